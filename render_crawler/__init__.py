@@ -1,0 +1,1 @@
+"""Crawl sites that need JavaScript."""

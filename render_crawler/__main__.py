@@ -1,0 +1,4 @@
+from render_crawler._cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Rendering. The only importer of Playwright; `js/` holds what runs inside pages."""

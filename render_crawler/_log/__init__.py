@@ -1,0 +1,1 @@
+"""The JSONL log: reading, appending, locking and setting aside."""

@@ -1,0 +1,13 @@
+"""Trouble that the user can do something about. A page's trouble is a `Failure` value instead."""
+
+
+class CrawlError(Exception):
+    """The crawl cannot go on. The message names the cause and the remedy."""
+
+    exit_code = 1
+
+
+class InputError(CrawlError):
+    """A bad option, config, input file or log."""
+
+    exit_code = 2

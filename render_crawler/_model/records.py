@@ -1,0 +1,122 @@
+"""The records of the log, format 1.
+
+Fields with a fixed set of values are typed `str`, because a reader must accept values that a later release adds.
+"""
+
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct, field
+
+FORMAT = 1
+
+
+class Link(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One target of a page."""
+
+    url: str
+    text: str
+    static: bool
+    rendered: bool | None
+    via: str
+    rel: str | None = None
+
+
+class Facts(Struct, frozen=True, kw_only=True, gc=False):
+    """What a search engine reads from a page, either as served or after scripts."""
+
+    title: str | None = None
+    description: str | None = None
+    h1: str | None = None
+    canonical: str | None = None
+    robots: str | None = None
+    words: int = 0
+    text_hash: str = ""
+
+
+class Start(Struct, frozen=True, kw_only=True, tag="start"):
+    """Begins each run."""
+
+    type: ClassVar[Literal["start"]] = "start"
+    format: int = FORMAT
+    version: str = ""
+    time: str = ""
+    seeds: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+class Queued(Struct, frozen=True, kw_only=True, tag="queued", gc=False):
+    """A URL that waits to be loaded."""
+
+    type: ClassVar[Literal["queued"]] = "queued"
+    url: str
+    depth: int = 0
+    parent: str | None = None
+    via: str = "anchor"
+    lastmod: str | None = None
+
+
+class Skipped(Struct, frozen=True, kw_only=True, tag="skipped", gc=False):
+    """A URL that a rule refused."""
+
+    type: ClassVar[Literal["skipped"]] = "skipped"
+    url: str
+    depth: int = 0
+    parent: str | None = None
+    via: str = "anchor"
+    reason: str
+    detail: str = ""
+
+
+class Page(Struct, frozen=True, kw_only=True, tag="page"):
+    """What came of loading one URL."""
+
+    type: ClassVar[Literal["page"]] = "page"
+    url: str
+    outcome: str
+    status: int | None = None
+    depth: int = 0
+    parent: str | None = None
+    title: str | None = None
+    content_type: str | None = None
+    time: str = ""
+    seconds: float = 0.0
+    loaded: str = "http"
+    settled: bool = True
+    redirect_to: str | None = None
+    final_url: str | None = None
+    error: str | None = None
+    detail: str | None = None
+    served: Facts | None = None
+    live: Facts | None = None
+    view_hash: str | None = None
+    gist_hash: str | None = None
+    clickables: int = 0
+    js_errors: list[str] = field(default_factory=list)
+    blocked: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+    links: list[Link] = field(default_factory=list)
+
+
+class Probe(Struct, frozen=True, kw_only=True, tag="probe"):
+    """What an origin shows for an address that does not exist."""
+
+    type: ClassVar[Literal["probe"]] = "probe"
+    url: str
+    status: int | None = None
+    redirect_to: str | None = None
+    final_url: str | None = None
+    served: Facts | None = None
+    live: Facts | None = None
+    view_hash: str | None = None
+
+
+class End(Struct, frozen=True, kw_only=True, tag="end"):
+    """Ends a run that was not killed."""
+
+    type: ClassVar[Literal["end"]] = "end"
+    time: str = ""
+    reason: str
+    detail: str | None = None
+
+
+Record = Start | Queued | Skipped | Page | Probe | End

@@ -1,0 +1,66 @@
+"""Everything that is known before a crawl starts, as plain data that can travel to another machine."""
+
+from dataclasses import dataclass, field
+
+from render_crawler._model.options import Options
+from render_crawler._model.version import __version__
+
+
+@dataclass(frozen=True)
+class BrowserSettings:
+    """The `[browser]` table of the config file."""
+
+    executable_path: str | None = None
+    headless: bool = True
+    args: tuple[str, ...] = ()
+    viewport: tuple[int, int] = (1280, 800)
+    device_scale_factor: float = 1.0
+    is_mobile: bool = False
+    locale: str = "en-US"
+    timezone_id: str | None = None
+    color_scheme: str | None = None
+
+
+@dataclass(frozen=True)
+class Cookie:
+    """A cookie in the browser's terms: a domain with a leading dot covers its subdomains."""
+
+    name: str
+    value: str = field(repr=False)
+    domain: str
+    path: str = "/"
+    expires: float | None = None
+    secure: bool = False
+    http_only: bool = False
+    same_site: str | None = None
+
+
+@dataclass(frozen=True)
+class StorageState:
+    cookies: tuple[Cookie, ...] = ()
+    local_storage: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Settings:
+    options: Options
+    seeds: tuple[str, ...]
+    browser: BrowserSettings = BrowserSettings()
+    state: StorageState = field(default_factory=StorageState)
+    # `user:password` from start URLs, by origin.
+    logins: dict[str, str] = field(default_factory=dict, repr=False)
+    # For a folder with --base-url: the public origin, and the loopback origin that answers in its place.
+    mirror: tuple[str, str] | None = None
+    # True when every start URL is public and --allow-private is off.
+    refuse_private: bool = False
+
+    @property
+    def signed_in(self) -> bool:
+        return bool(self.options.header or self.options.storage_state or self.logins)
+
+    @property
+    def user_agent(self) -> str:
+        return self.options.user_agent or (
+            "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
+            f"Chrome/150.0.0.0 {'Mobile ' if self.browser.is_mobile else ''}Safari/537.36 render-crawl/{__version__}"
+        )

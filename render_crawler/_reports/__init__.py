@@ -1,0 +1,1 @@
+"""Answers drawn from a log's records, and from nothing else."""
