@@ -137,6 +137,11 @@ class Options:
         None, ELSEWHERE, "Render on a Ray cluster: HOST:PORT of its head, or 'local'.", values.one_line, "ADDRESS")
 # fmt: on
 
+    @property
+    def draws(self) -> bool:
+        """True if pages are saved as pictures, which need a tab, images and fonts."""
+        return "screenshot" in self.save or "pdf" in self.save
+
 
 SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fields(Options)}
 DEFAULTS = Options()

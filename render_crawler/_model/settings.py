@@ -1,6 +1,7 @@
 """Everything that is known before a crawl starts, as plain data that can travel to another machine."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from render_crawler._model.options import Options
 from render_crawler._model.version import __version__
@@ -53,6 +54,7 @@ class Settings:
     mirror: tuple[str, str] | None = None
     # True when every start URL is public and --allow-private is off.
     refuse_private: bool = False
+    files_folder: Path = Path()
 
     @property
     def signed_in(self) -> bool:

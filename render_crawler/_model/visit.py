@@ -1,10 +1,11 @@
 """The seam between the crawl and whatever loads pages. Both sides are plain data."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from msgspec import Struct, field
 
-from render_crawler._model.records import Facts, Link
+from render_crawler._model.records import Facts, Link, Record
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -19,6 +20,7 @@ class Job(Struct, frozen=True, kw_only=True):
     shortcuts: dict[str, str] = field(default_factory=dict)
     # A probe or a second look: nothing is clicked or saved.
     glance: bool = False
+    probe: bool = False
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -40,8 +42,9 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    # For --save: kind to content.
-    files: dict[str, bytes] = field(default_factory=dict)
+    # For --save: the page's HTML, and its `screenshot` and `pdf`.
+    source: str = ""
+    pictures: dict[str, bytes] = field(default_factory=dict)
     retry_after: float | None = None
     # How long the server took to begin its answer.
     latency: float = 0.0
@@ -70,3 +73,15 @@ class Loader(Protocol):
     async def load(self, job: Job) -> Snapshot | Failure: ...
 
     async def close(self) -> None: ...
+
+
+class Observer(Protocol):
+    """Whoever watches a crawl: the terminal, or a Python caller."""
+
+    @property
+    def wants_more(self) -> bool:
+        """False holds back new pages until the crawl is woken."""
+
+    def recorded(self, records: Sequence[Record]) -> None: ...
+
+    def notice(self, text: str) -> None: ...

@@ -1,0 +1,213 @@
+// What tab.py calls. Frames of the same origin report to the top frame's agent, and share its clock.
+
+const AGENT = "__renderCrawl";
+// Finding new links earns a page's timers a fresh budget, this often at most.
+const RENEWALS = 3;
+const ANIMATION_ROUNDS = 10;
+// A link that stays this long has been within a person's reach.
+const LASTING_MS = 1000;
+
+const instrumented = new WeakSet();
+let framedAt = 0;
+let renewals = 0;
+let linksAtRenewal = null;
+
+function instrument(win) {
+  if (instrumented.has(win.Object)) return installLoadHolds(win);
+  instrumented.add(win.Object);
+  installClock(win);
+  installSources(win);
+  installLoadHolds(win);
+  installWatchers(win);
+  installGuards(win);
+}
+
+/** Jumps to the end of each short animation, for pages that wait for one. True if there was any. */
+function finishAnimations() {
+  let any = false;
+  for (const animation of document.getAnimations()) {
+    const { endTime } = animation.effect?.getComputedTiming() ?? {};
+    if (animation.playState === "running" && animation.playbackRate && endTime - animation.currentTime <= SHORT_TIMER.load) {
+      animation.finish();
+      any = true;
+    }
+  }
+  return any;
+}
+
+function earnsRenewal() {
+  if (phase !== "load" || linksAtRenewal === null || renewals >= RENEWALS) return false;
+  const links = currentLinks(new Map(linksAtRenewal));
+  if (links.size === linksAtRenewal.size) return false;
+  linksAtRenewal = links;
+  renewals++;
+  renewBudget();
+  return true;
+}
+
+/** Waits until only timers are left. The caller, which also sees scripts load, says whether to `skip` to them. */
+async function settle() {
+  for (let animations = 0; !departure; animations++) {
+    await untilQuiet();
+    // Observers, animation events and a muted page's frame callbacks all need a real frame.
+    const needsFrame = (observesLayout || muted.has(FRAME)) && framedAt !== changes;
+    if (animations >= ANIMATION_ROUNDS || !(finishAnimations() || needsFrame)) break;
+    framedAt = changes;
+    await nextFrame();
+  }
+  return { departure, timers: !!(nextTimer() || (earnsRenewal() && nextTimer())) };
+}
+
+/** Runs the next timer, and then any that merely tick on, while nothing else stirs. */
+async function skip() {
+  if (phase === "load") linksAtRenewal ??= currentLinks();
+  let timer = nextTimer();
+  while (timer && !holds.size && !departure) {
+    if (timer.delay >= LASTING_MS) phase === "load" ? currentLinks(passing) : harvest();
+    await runEarly(timer);
+    timer = nextTimer();
+    if (!tickers.has(timer?.kind)) break;
+  }
+  return settle();
+}
+
+function endLoad() {
+  if (phase !== "load") return;
+  found = currentLinks();
+  harvestedAt = changes;
+  loadedAt = location.href;
+  muteTickers();
+  phase = "scroll";
+}
+
+let loadedAt = "";
+
+const calls = {
+  begin(given) {
+    knownEndless = new Set(given.endless);
+    reloadsAreOver = given.reloadsAreOver;
+    if (reloadsAreOver && departure?.reload) departure = null;
+    // Holds taken before this call could not know what is endless.
+    for (const entry of holds) if (knownEndless.has(entry.key)) entry.until = Math.min(entry.until, realNow() + PATIENCE.knownEndless);
+    return settle();
+  },
+  settle,
+  skip,
+
+  /** True once the selector matches, anywhere that a link could be. */
+  has(selector) {
+    let any = false;
+    walk((element) => (any ||= matches(element, selector)));
+    return any;
+  },
+
+  /** Scrolls on, and returns the page if there is nowhere left to go. */
+  async scroll() {
+    endLoad();
+    return (await scrollOn()) ? null : calls.read();
+  },
+
+  read() {
+    endLoad();
+    harvest();
+    return {
+      ...serialize(),
+      url: loadedAt,
+      links: [...found.values()],
+      passing: [...passing.values()].filter(([url]) => !found.has(url)),
+      errors: [...errors],
+      dataRequests,
+      neverAnswered: [...neverAnswered],
+      answered: [...answered],
+    };
+  },
+
+  /** Moves a warm app to another route, as a click on a link to it or the back button would. */
+  async route(url) {
+    phase = "load";
+    [found, passing, errors, repeatedRequests, dataRequests] = [new Map(), new Map(), new Set(), new Map(), []];
+    [scrolling, linksAtRenewal, renewals, departure] = [null, null, 0, null];
+    renewBudget();
+    if (hasScrolled) scrollTo({ top: 0, behavior: "instant" });
+    hasScrolled = false;
+    if (takesClicks) {
+      const link = document.createElement("a");
+      link.href = url;
+      offerDeclined = false;
+      document.body.append(link);
+      link.click();
+      link.remove();
+      takesClicks = !offerDeclined;
+      offerDeclined = null;
+    }
+    if (!takesClicks) {
+      history.pushState(null, "", url);
+      dispatch(window, new PopStateEvent("popstate", { state: null }));
+    }
+    return settle();
+  },
+
+  /** Leaves nothing running, and nothing behind, for the tab's next page. */
+  finish(keepSession) {
+    phase = "over";
+    stopTimers();
+    for (const win of windows) {
+      if (win.closed) continue;
+      for (const type of FAREWELL_EVENTS) win[`on${type}`] = win.document[`on${type}`] = null;
+    }
+    window.name = "";
+    if (!keepSession && origin !== "null") clearStorage(sessionStorage);
+  },
+
+  controls() {
+    if (phase !== "click") for (const win of windows) win.closed || isolateStorage(win);
+    endLoad();
+    muteTickers();
+    phase = "click";
+    return listControls();
+  },
+
+  async activate(key) {
+    found = new Map();
+    await activate(key);
+    return settle();
+  },
+
+  /** What the last control led to. If the app has moved to another view, that view's links are not this page's. */
+  outcome() {
+    if (!cancelledInPlace) currentLinks(found);
+    return { links: [...found.values()], moved: cancelledInPlace };
+  },
+
+  showing: () => ({ links: [...currentLinks().values()], moved: false }),
+  pose: () => pose(),
+
+  /** The address has not changed, so a router that is told to look at it comes back to the page's own view. */
+  comeBack() {
+    renewBudget();
+    dispatch(window, new PopStateEvent("popstate", { state: history.state }));
+    dispatch(window, new Event("hashchange"));
+    return settle();
+  },
+};
+
+let takesClicks = true;
+
+function topAgent() {
+  try {
+    return window === top ? null : top[AGENT];
+  } catch {
+    return null;
+  }
+}
+
+if (window !== top) {
+  if (topAgent()) topAgent().instrument(window);
+  else window.alert = window.confirm = window.prompt = window.open = () => null;
+} else if (location.protocol !== "about:") {
+  defineProperty(window, AGENT, { value: { ...calls, instrument } });
+  instrument(window);
+  watchDom(document);
+  const items = config.localStorage[origin];
+  for (const key in items) if (localStorage.getItem(key) === null) localStorage.setItem(key, items[key]);
+}

@@ -1,0 +1,141 @@
+// Reports the page's asynchronous work to pending.js.
+
+const BODY_READERS = ["json", "text", "arrayBuffer", "blob", "bytes", "formData"];
+// Calls that answer with a promise, from another thread or process.
+const PROMISING = {
+  Response: BODY_READERS,
+  Blob: BODY_READERS,
+  SubtleCrypto: ["digest", "decrypt", "encrypt", "sign", "verify", "importKey", "generateKey", "deriveKey", "deriveBits"],
+  CacheStorage: ["open", "match", "has", "keys"],
+  Cache: ["match", "matchAll", "put", "add", "addAll", "keys"],
+  CookieStore: ["get", "getAll", "set"],
+  StorageManager: ["estimate", "getDirectory", "persisted"],
+  LockManager: ["request"],
+  Permissions: ["query"],
+  IDBFactory: ["databases"],
+  HTMLImageElement: ["decode"],
+  FontFace: ["load"],
+  FontFaceSet: ["load"],
+  Scheduler: ["postTask", "yield"],
+};
+// After a message, a socket or worker gets this long to send another; at most so many times.
+const LINGER_MS = 350;
+const LINGERS = 8;
+
+let dataRequests = [];
+let repeatedRequests = new Map();
+
+function holdRequest(win, method, address, body) {
+  const url = absolute(address, win.document.baseURI);
+  if (!url) return () => {};
+  const key = `${method} ${url.origin}${url.pathname}`;
+  if (dataRequests.length < 50) dataRequests.push(url.href.slice(0, 2000));
+  const exact = `${key}${url.search.replace(/\d{10,}/g, "")} ${typeof body === "string" ? body.slice(0, 500) : ""}`;
+  if (!isWorthWaiting(key) || repeatedRequests.get(exact) >= TIGHT_POLLS) return () => {};
+  const earlier = repeatedRequests.get(exact) ?? 0;
+  const release = hold(PATIENCE.request, key);
+  return () => {
+    repeatedRequests.set(exact, earlier + 1);
+    release();
+  };
+}
+
+function holdUntil(target, events, release) {
+  for (const name of events) listen(target, name, release, { once: true });
+}
+
+function installRequests(win) {
+  wrap(win, "fetch", (fetch) => function (resource, init) {
+    const method = String(init?.method ?? resource?.method ?? "GET").toUpperCase();
+    const release = holdRequest(win, method, resource?.url ?? resource, init?.body);
+    return holding(apply(fetch, this, arguments), release);
+  });
+  const opened = new WeakMap();
+  watchMethod(win.XMLHttpRequest.prototype, "open", (request, args) => opened.set(request, args));
+  watchMethod(win.XMLHttpRequest.prototype, "send", (request, [body]) => {
+    if (request.readyState !== 1) return;
+    const [method, address, async = true] = opened.get(request) ?? [];
+    if (async) holdUntil(request, ["loadend"], holdRequest(win, String(method).toUpperCase(), address, body));
+  });
+  // A stream that keeps sending is followed for as long as a request would be waited for.
+  const firstRead = new WeakMap();
+  wrap(win.ReadableStreamDefaultReader.prototype, "read", (read) => function () {
+    if (!firstRead.has(this)) firstRead.set(this, realNow());
+    const left = firstRead.get(this) + PATIENCE.request - realNow();
+    return left > 0 ? holding(apply(read, this, arguments), hold(Math.min(left, PATIENCE.worker))) : apply(read, this, arguments);
+  });
+}
+
+function installChannels(win) {
+  const expecting = new WeakMap();
+  function watch(channel, patience, key) {
+    let release = hold(patience, key);
+    let rounds = 0;
+    const expect = (milliseconds) => {
+      const earlier = release;
+      release = rounds++ < 2 * LINGERS ? hold(milliseconds) : () => {};
+      return earlier;
+    };
+    expecting.set(channel, () => {
+      // Sending is no answer, so the first wait goes on.
+      if (rounds) expect(patience)();
+    });
+    listen(channel, "message", () => expect(LINGER_MS)());
+    holdUntil(channel, ["error", "close"], () => release());
+    return () => expect(LINGER_MS)();
+  }
+  const named = (kind, address) => `${kind} ${String(address).replace(/^blob:.*|[?#].*/, "").slice(0, 200)}`;
+  const heard = new WeakMap();
+  watchConstructor(win, "Worker", (worker, [address]) => watch(worker, PATIENCE.worker, named("worker", address)));
+  watchConstructor(win, "WebSocket", (socket) => watch(socket, PATIENCE.socket, named("socket", socket.url)));
+  watchConstructor(win, "EventSource", (source) => heard.set(source, watch(source, PATIENCE.socket, named("events", source.url))));
+  // An event stream names its own event types.
+  namedEventListened = (target, type) => heard.has(target) && type !== "open" && listen(target, type, heard.get(target));
+  watchMethod(win.Worker.prototype, "postMessage", (worker) => expecting.get(worker)?.());
+  wrap(win.WebSocket.prototype, "send", (send) => function (message) {
+    // What a click sends over a socket could be a write, and cannot be told from a read.
+    if (phase === "click") return;
+    expecting.get(this)?.();
+    apply(send, this, [message]);
+  });
+}
+
+let namedEventListened = () => {};
+
+function installSources(win) {
+  installRequests(win);
+  installChannels(win);
+  const promising = (original) => function () {
+    return holding(apply(original, this, arguments), hold(PATIENCE.request));
+  };
+  for (const name in PROMISING) for (const method of PROMISING[name]) wrap(win[name]?.prototype, method, promising);
+  for (const method of ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]) wrap(win.WebAssembly, method, promising);
+  wrap(win, "createImageBitmap", promising);
+
+  const until = (events) => (original) => function () {
+    const made = apply(original, this, arguments);
+    holdUntil(made ?? this, events, hold(PATIENCE.storage));
+    return made;
+  };
+  for (const method of ["open", "deleteDatabase"]) wrap(win.IDBFactory.prototype, method, until(["success", "error", "blocked"]));
+  wrap(win.IDBDatabase.prototype, "transaction", until(["complete", "abort"]));
+  for (const method of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) wrap(win.FileReader.prototype, method, until(["loadend"]));
+  wrap(win.Document.prototype, "startViewTransition", (start) => function () {
+    const transition = apply(start, this, arguments);
+    const release = hold(PATIENCE.storage);
+    then(transition.updateCallbackDone, release, release);
+    return transition;
+  });
+
+  // Schedulers such as React's go on by posting themselves a message.
+  watchMethod(win.MessagePort.prototype, "postMessage", stir);
+  listen(win, "message", stir);
+}
+
+function installLoadHolds(win) {
+  // A frame's first, empty document never reports that it has loaded.
+  if (win.document.readyState !== "complete" && win.location.href !== "about:blank") {
+    if (win === window) holdUntil(win.document, ["DOMContentLoaded"], hold(2 ** 30));
+    holdUntil(win, ["load"], hold(PATIENCE.load, `load ${win.location.origin}`));
+  }
+}

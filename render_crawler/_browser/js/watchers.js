@@ -1,0 +1,65 @@
+// What the page listens to, and whether its DOM has changed.
+
+const CLICK_EVENTS = new Set(["click", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+const HOVER_EVENTS = new Set(["mouseenter", "mouseover", "pointerenter", "pointerover"]);
+// A handler for these could hang, or write, while the tab moves on to the next page.
+const FAREWELL_EVENTS = new Set(["beforeunload", "unload", "pagehide", "visibilitychange"]);
+
+const scrollListeners = new Set();
+const scrollCapturers = new Set();
+const clickListeners = new WeakSet();
+const hoverListeners = new WeakSet();
+// Framework roots that listen to every event there is, which says nothing about what the page does with one.
+const delegators = new WeakSet();
+const shadowRoots = new WeakMap();
+// Each element that an IntersectionObserver watches, with those observers.
+const observedTargets = new Map();
+const windows = new Set();
+let observesLayout = false;
+let changes = 0;
+
+const domWatcher = new MutationObserver((records) => {
+  changes++;
+  removeSpeculationRules(records);
+});
+const watchDom = (root) => domWatcher.observe(root, { childList: true, subtree: true, attributeFilter: ["href", "src"] });
+
+function noteListener(target, type, options) {
+  if (type === "scroll" || type === "scrollend") (options === true || options?.capture ? scrollCapturers : scrollListeners).add(target);
+  else if (type === "volumechange") delegators.add(target);
+  else if (CLICK_EVENTS.has(type)) clickListeners.add(target);
+  else if (HOVER_EVENTS.has(type)) hoverListeners.add(target);
+  else namedEventListened(target, type);
+}
+
+function installWatchers(win) {
+  windows.add(win);
+  wrap(win.EventTarget.prototype, "addEventListener", (add) => function (type, listener, options) {
+    if (FAREWELL_EVENTS.has(type)) return;
+    apply(add, this, arguments);
+    noteListener(this ?? win, type, options);
+  });
+  wrap(win.Element.prototype, "attachShadow", (attach) => function () {
+    const root = apply(attach, this, arguments);
+    shadowRoots.set(this, root);
+    watchDom(root);
+    return root;
+  });
+
+  const intersection = win.IntersectionObserver.prototype;
+  const forget = (observer, target) => {
+    const observers = observedTargets.get(target);
+    if (observers?.delete(observer) && !observers.size) observedTargets.delete(target);
+  };
+  const needsFrame = () => {
+    observesLayout = true;
+    changes++;
+  };
+  watchMethod(intersection, "observe", (observer, [target]) => {
+    if (target?.nodeType === 1) observedTargets.set(target, (observedTargets.get(target) ?? new Set()).add(observer));
+    needsFrame();
+  });
+  watchMethod(intersection, "unobserve", (observer, [target]) => forget(observer, target));
+  watchMethod(intersection, "disconnect", (observer) => observedTargets.forEach((_, target) => forget(observer, target)));
+  watchMethod(win.ResizeObserver.prototype, "observe", needsFrame);
+}

@@ -1,0 +1,145 @@
+"""The loader that renders: fetch the document, and hand it to a tab if it needs one."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Self
+
+from msgspec.structs import replace
+
+from render_crawler._browser import agent
+from render_crawler._browser.chromium import Chromium
+from render_crawler._browser.clicking import ControlMemory
+from render_crawler._browser.governor import Governor
+from render_crawler._browser.outside import Outside
+from render_crawler._browser.pool import Pool
+from render_crawler._browser.protocol import GoneError, ProtocolError
+from render_crawler._browser.rendering import Rendered, Rendering
+from render_crawler._browser.snapshots import scripts_added_nothing, snapshot_of, view_of
+from render_crawler._browser.tab import Outfit, StuckError, Tab
+from render_crawler._browser.traffic import Endless
+from render_crawler._http.client import Client
+from render_crawler._http.document import Document, Documents, as_served, too_many_links
+from render_crawler._model.settings import Settings
+from render_crawler._model.visit import Failure, Job, Snapshot
+from render_crawler._rules.urls import origin_of
+
+
+class _SpoiltError(Exception):
+    """Carries a good snapshot out of a tab that must not be used again."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+
+
+class BrowserLoader:
+    def __init__(self, settings: Settings, client: Client, notice: Callable[[str], None], cores: float | None) -> None:
+        self._options = settings.options
+        self._documents = Documents(settings, client)
+        self._controls = ControlMemory()
+        self._governor = Governor(settings.options, cores)
+        self._outfit = Outfit(settings, agent.source(settings), client.proxies, Outside(settings, client), Endless())
+        self.chromium = Chromium(settings, client, notice)
+        self._pool = Pool(self.chromium, self._outfit, self._governor)
+
+    @classmethod
+    async def start(
+        cls, settings: Settings, client: Client, notice: Callable[[str], None], cores: float | None = None
+    ) -> Self:
+        """`cores` is this loader's share, where others render on the same machine."""
+        loader = cls(settings, client, notice, cores)
+        try:
+            await loader.chromium.context()
+        except BaseException:
+            await loader.close()
+            raise
+        return loader
+
+    @property
+    def capacity(self) -> int:
+        # The extra jobs fetch their documents meanwhile, so that no tab waits for one.
+        tabs = self._governor.tabs
+        return tabs if self._governor.fixed else tabs + (tabs + 1) // 2
+
+    async def close(self) -> None:
+        self._outfit.outside.close()
+        await self.chromium.close()
+
+    async def load(self, job: Job) -> Snapshot | Failure:
+        loop = asyncio.get_running_loop()
+        began = loop.time()
+        document = await self._documents.fetch(job)
+        if isinstance(document, Failure):
+            return document
+        way = job.shortcuts.get(document.snapshot.fingerprint) if document.snapshot.status == 200 else None
+        if way == "http" or not self._needs_tab(document, job):
+            return as_served(document, job, self._options.save)
+        # The wait for a free tab is not the page's doing, so it does not count against the timeout.
+        snapshot = await self._render(job, document, way, self._options.timeout - (loop.time() - began))
+        return snapshot if isinstance(snapshot, Failure) else too_many_links(snapshot.links) or snapshot
+
+    def _needs_tab(self, document: Document, job: Job) -> bool:
+        draws = not job.glance and self._options.draws
+        return document.scripted or (draws and document.snapshot.html and not document.snapshot.redirect_to)
+
+    async def _render(self, job: Job, document: Document, way: str | None, seconds: float) -> Snapshot | Failure:
+        app = origin_of(job.url), document.snapshot.fingerprint
+        while True:
+            try:
+                async with self._pool.lend(app if way else None) as tab:
+                    deadline = asyncio.get_running_loop().time() + seconds
+                    async with asyncio.timeout_at(deadline):
+                        return await self._in_tab(tab, job, document, way if tab.app == app else None, deadline)
+            except StuckError:
+                continue
+            except _SpoiltError as spoilt:
+                return spoilt.snapshot
+            except TimeoutError:
+                return Failure("timeout", f"its scripts did not yield within {self._options.timeout:g} s", "page")
+            except GoneError as error:
+                # A renderer may have been killed from outside, or for another tab's use of memory.
+                return Failure("crashed", str(error), "ours")
+            except ProtocolError as error:
+                return Failure("other", str(error)[:300], "page")
+
+    async def _in_tab(self, tab: Tab, job: Job, document: Document, way: str | None, deadline: float) -> Snapshot:
+        agreed: dict[str, bool] = {}
+        routed = await self._by_route(tab, job, document, deadline) if way else None
+        if routed and way == "route":
+            return routed
+        rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._controls)
+        snapshot = self._snapshot(job, document, rendered, "browser")
+        if self._options.mode == "auto" and snapshot.status == 200:
+            agreed["http"] = scripts_added_nothing(snapshot, rendered.reading, job.url)
+            if way == "check" or (way and not snapshot.redirect_to):
+                agreed["route"] = routed is not None and view_of(routed) == view_of(snapshot)
+        snapshot = replace(snapshot, agreed=agreed)
+        if not rendered.settled:
+            raise _SpoiltError(snapshot)
+        if agreed and not agreed["http"] and rendered.reading and not self._options.click:
+            tab.app, tab.view = (origin_of(job.url), snapshot.fingerprint), view_of(snapshot)
+        else:
+            tab.finish(keep_session=rendered.departure is not None)
+        return snapshot
+
+    async def _by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Snapshot | None:
+        """None unless the app plainly showed a new page. Half the time is kept for a full load."""
+        halfway = (asyncio.get_running_loop().time() + deadline) / 2
+        try:
+            async with asyncio.timeout_at(halfway):
+                rendered = await Rendering(tab, job, document, self._options, halfway).by_route()
+        except (TimeoutError, ProtocolError):
+            raise StuckError from None
+        snapshot = self._snapshot(job, document, rendered, "route")
+        previous, tab.view = tab.view, view_of(snapshot)
+        if rendered.reading and rendered.settled and not snapshot.js_errors and tab.view != previous:
+            return snapshot
+        tab.finish()
+        return None
+
+    def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: str) -> Snapshot:
+        snapshot = snapshot_of(document, rendered, self._documents.identity, loaded)
+        if reading := rendered.reading:
+            self._outfit.endless.learn(reading.never_answered, reading.answered)
+            if self._options.save and not job.glance:
+                return replace(snapshot, source=reading.html)
+        return snapshot

@@ -1,0 +1,105 @@
+"""The loads that a script in the page cannot see, such as `import()`, counted from outside."""
+
+import asyncio
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from render_crawler._browser.protocol import Json, Session
+from render_crawler._rules.urls import origin_of
+
+# The agent follows data requests itself, because only it sees when their bodies have been read.
+_COUNTED = ("Script", "Stylesheet", "Document", "Image", "Font")
+_THIRD_PARTY_SECONDS = 10.0
+_KNOWN_ENDLESS_SECONDS = 0.4
+_SIGHTINGS = 2
+_REMEMBERED = 2_000
+
+
+class Endless:
+    """Requests, sockets and workers that page after page has waited for in vain."""
+
+    def __init__(self) -> None:
+        self._unanswered: Counter[str] = Counter()
+        self._answered: dict[str, None] = {}
+
+    def learn(self, unanswered: Iterable[str], answered: Iterable[str]) -> None:
+        # One answer shows that it is slow, not endless.
+        for key in answered:
+            self._answered[key] = None
+            del self._unanswered[key]
+        self._unanswered.update(key for key in unanswered if key not in self._answered)
+        for memory in (self._answered, self._unanswered):
+            while len(memory) > _REMEMBERED:
+                del memory[next(iter(memory))]
+
+    def keys(self) -> list[str]:
+        return [key for key in self._unanswered if key in self]
+
+    def __contains__(self, key: str) -> bool:
+        return self._unanswered[key] >= _SIGHTINGS
+
+
+class Traffic:
+    def __init__(self, session: Session, endless: Endless, see_request: Callable[[str, str], None]) -> None:
+        self._endless, self._see_request = endless, see_request
+        # By request: its address without the query, and when to stop waiting for it.
+        self._pending: dict[str, tuple[str, float]] = {}
+        self._changed = asyncio.Event()
+        self._origin = ""
+        # Counts beginnings and ends, so that a caller can tell whether anything happened meanwhile.
+        self.events = 0
+        self.gave_up = False
+        session.handlers |= {
+            "Network.requestWillBeSent": self._began,
+            "Network.loadingFinished": self._ended,
+            "Network.loadingFailed": self._ended,
+            "Page.frameNavigated": self._navigated,
+        }
+        session.on_end = self._abandon
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._pending)
+
+    def begin_page(self, url: str) -> None:
+        self._origin, self.gave_up = origin_of(url), False
+
+    async def until_idle(self) -> None:
+        while self._pending:
+            request, (address, until) = min(self._pending.items(), key=lambda item: item[1][1])
+            if until <= time.monotonic():
+                del self._pending[request]
+                self._endless.learn([address], [])
+                self.gave_up = True
+                continue
+            self._changed.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None if until == math.inf else until - time.monotonic()):
+                    await self._changed.wait()
+
+    def _began(self, event: Json) -> None:
+        url, kind = event["request"]["url"], event.get("type", "")
+        self._see_request(url, kind)
+        # A worker's own script has no loader, and never seems to end.
+        if kind in _COUNTED and event["loaderId"] and not (kind == "Image" and url.startswith("data:")):
+            address = url.partition("?")[0][:200]
+            patience = math.inf if origin_of(url) == self._origin and kind != "Document" else _THIRD_PARTY_SECONDS
+            patience = _KNOWN_ENDLESS_SECONDS if address in self._endless else patience
+            self._pending[event["requestId"]] = address, time.monotonic() + patience
+            self.events += 1
+
+    def _ended(self, event: Json) -> None:
+        if self._pending.pop(event["requestId"], None):
+            self.events += 1
+            self._changed.set()
+
+    def _navigated(self, event: Json) -> None:
+        if "parentId" not in event["frame"]:
+            self._abandon()
+
+    def _abandon(self) -> None:
+        self._pending.clear()
+        self._changed.set()

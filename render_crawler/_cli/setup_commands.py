@@ -1,0 +1,70 @@
+"""The commands that prepare for a crawl: reset, login and doctor."""
+
+import asyncio
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from render_crawler._cli.terminal import show, tell
+from render_crawler._inputs.config import find_config
+from render_crawler._inputs.targets import argument_url
+from render_crawler._log.writer import Log
+from render_crawler._model.errors import InputError
+
+ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Take the browser settings from this file.")]
+
+
+def reset(
+    log: Annotated[Path, typer.Argument(metavar="LOG", help="The log of a crawl.", show_default=False)],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Empty a crawl, so that the next run starts from nothing."""
+    if not log.exists():
+        raise InputError(f"There is no log at {log}. Check the name.")
+    with Log(log) as opened:
+        if not yes and not sys.stdin.isatty():
+            raise InputError(f"There is no terminal to ask whether to empty {log}. Pass --yes.")
+        if yes or typer.confirm(f"Empty {log}? Its pages cannot be brought back.", err=True):
+            opened.empty()
+            tell(f"Emptied {log}.")
+
+
+def login(
+    url: Annotated[str, typer.Argument(metavar="URL", help="The sign-in page.", show_default=False)],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="STATE", help="Where to save the browser state.")],
+    proxy: Annotated[str | None, typer.Option(metavar="URL", help="Send every request through this proxy.")] = None,
+    insecure: Annotated[bool, typer.Option("--insecure", help="Accept any TLS certificate.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Open a window to sign in by hand, and save the state for --storage-state."""
+    from render_crawler._browser.login import sign_in
+    from render_crawler._inputs.state import check_state_target, write_state
+    from render_crawler._model.options import parse_options
+
+    options = parse_options({"proxy": proxy, "insecure": insecure})
+    check_state_target(output)
+    state = asyncio.run(sign_in(argument_url(url), options, find_config(config).browser, tell))
+    write_state(output, state)
+    tell(f"Saved {output}, readable by you alone; keep it out of version control. Crawl with --storage-state {output}")
+
+
+def doctor(
+    install: Annotated[bool, typer.Option("--install", help="Install a browser if there is none.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Say which browser will be used, and prove that it renders."""
+    from render_crawler._browser.install import install_browser
+    from render_crawler._browser.launch import NoBrowserError
+    from render_crawler._engine.selftest import render_a_page
+
+    browser = find_config(config).browser
+    try:
+        description = asyncio.run(render_a_page(browser, tell))
+    except NoBrowserError:
+        if not install:
+            raise
+        install_browser(tell)
+        description = asyncio.run(render_a_page(browser, tell))
+    show(f"Browser: {description}\nIt rendered a test page and found the link that a script made.")

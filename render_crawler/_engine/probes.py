@@ -1,0 +1,55 @@
+"""Learns what each origin shows for an address that does not exist."""
+
+import asyncio
+import secrets
+
+from render_crawler._engine.permissions import Permissions
+from render_crawler._engine.state import Run
+from render_crawler._frontier.admission import Admission
+from render_crawler._model.records import Facts, Probe
+from render_crawler._model.visit import Job, Snapshot
+from render_crawler._rules.not_found import PROBE_NAME, shows_not_found
+from render_crawler._rules.retries import may_pass
+from render_crawler._rules.urls import origin_of
+
+
+class Probes:
+    def __init__(self, run: Run, permissions: Permissions, admission: Admission) -> None:
+        self._run, self._permissions, self._admission = run, permissions, admission
+        self._asked: dict[str, asyncio.Task[None]] = {}
+        self._homes: dict[str, Facts | None] = {}
+
+    def see_good_page(self, url: str, snapshot: Snapshot) -> None:
+        if self._run.options.mode != "static" and self._run.frontier.scope.is_own(url):
+            self._homes.setdefault(origin_of(url), snapshot.live)
+            self._ask(origin_of(url))
+
+    async def is_real_page(self, url: str, snapshot: Snapshot) -> bool:
+        """For an app shell served with status 404: true if it renders something else than a made-up address does."""
+        origin, served, live = origin_of(url), snapshot.served, snapshot.live
+        if served is None or live is None or live.text_hash == served.text_hash:
+            return False
+        if asking := self._ask(origin):
+            await asyncio.wait([asking])
+        probe = self._run.frontier.probes.get(origin)
+        if probe is None or probe.status != 404 or probe.served is None or probe.served.text_hash != served.text_hash:
+            return False
+        return not shows_not_found(snapshot.view_hash, live, probe, self._homes.get(origin))
+
+    def _ask(self, origin: str) -> asyncio.Task[None] | None:
+        if origin not in self._asked and origin not in self._run.frontier.probes:
+            self._asked[origin] = self._run.spawn(self._probe(origin))
+        return self._asked.get(origin)
+
+    async def _probe(self, origin: str) -> None:
+        run = self._run
+        url = run.frontier.scope.origins.get(origin, f"{origin}/") + PROBE_NAME + secrets.token_hex(4)
+        host = run.pace.of(url)
+        if host.given_up or self._permissions.refusal(url) or self._admission.excluding(url):
+            return
+        async with run.turn(host):
+            job = Job(url=url, robots=self._permissions.rules(url), secrets=run.secrets(), glance=True, probe=True)
+            seen = await run.loader.load(job)
+        if isinstance(seen, Snapshot) and not may_pass(seen):
+            fields = {name: getattr(seen, name) for name in Probe.__struct_fields__ if name != "url"}
+            run.record([Probe(url=url, **fields)])

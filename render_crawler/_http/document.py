@@ -1,0 +1,147 @@
+"""Fetches a page and reads it as served. Every loader begins here, so each page costs one document request."""
+
+import re
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+from multidict import CIMultiDictProxy
+
+from render_crawler._http.client import Client, Response
+from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
+from render_crawler._model.records import Link
+from render_crawler._model.settings import Settings
+from render_crawler._model.visit import Failure, Job, Snapshot
+from render_crawler._rules.charset import codec_of, decode
+from render_crawler._rules.facts import Content
+from render_crawler._rules.links import served_links
+from render_crawler._rules.markup import Markup, parse_refresh
+from render_crawler._rules.not_found import may_be_app_shell
+from render_crawler._rules.urls import Identity, resolve
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_LOOKS_LIKE_HTML = re.compile(
+    rb"(\xef\xbb\xbf)?\s*<(!doctype html|!--|html|head|body|script|title|div|h1|[abp])\b", re.I
+)
+_SNIFFED_BYTES = 512
+# A refresh that waits longer leaves a person time to read the page.
+REDIRECTING_REFRESH_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Document:
+    response: Response
+    # The page as a client without JavaScript sees it.
+    snapshot: Snapshot
+    html: str = ""
+    encoding: str = "utf-8"
+    links: dict[str, Link] = field(default_factory=dict)
+    # True if scripts could make it another page than the one served.
+    scripted: bool = False
+
+
+class Documents:
+    def __init__(self, settings: Settings, client: Client) -> None:
+        self._options, self._client = settings.options, client
+        self._rendering = settings.options.mode != "static"
+        self.identity = Identity(settings.options.drop_param, settings.options.keep_param)
+
+    async def fetch(self, job: Job) -> Document | Failure:
+        response = await self._client.get(job.url, job.secrets, self._appetite)
+        if isinstance(response, Failure):
+            return response
+        kind = response.header("Content-Type")
+        bare = Snapshot(
+            status=response.status,
+            content_type=_media_type(kind)[:100] or None,
+            retry_after=response.retry_after,
+            latency=response.latency,
+            cookies_changed=response.cookies_changed,
+        )
+        if response.is_redirect:
+            return Document(response, self._redirect(response, bare))
+        wanted = self._appetite(response.status, response.headers)
+        if not wanted or not (kind or _LOOKS_LIKE_HTML.match(response.body, 0, _SNIFFED_BYTES)):
+            return Document(response, bare)
+        if response.cut:
+            return Failure("too_large", f"body over the limit of {BODY_BYTES >> 20} MB", "page")
+        document = self._read(response, bare)
+        return too_many_links(document.snapshot.links) or document
+
+    def _appetite(self, status: int, headers: CIMultiDictProxy[str]) -> int:
+        if not (200 <= status < 300 or (status == 404 and self._rendering)) or status in (204, 205):
+            return 0
+        if headers.get("Content-Disposition", "").lower().startswith("attachment"):
+            return 0
+        return BODY_BYTES if _media_type(headers.get("Content-Type", "")) in ("", *_HTML_TYPES) else 0
+
+    def _redirect(self, response: Response, bare: Snapshot) -> Snapshot:
+        if (location := response.location) is None:
+            return replace(bare, detail="redirects to an address that is not http or https")
+        # Browsers carry the fragment over a redirect that names none.
+        route = "" if "#" in location else "".join(response.url.partition("#")[1:])
+        target = self.identity.of(location + route)
+        return replace(bare, redirect_to=target, links=[Link(target, "", True, True, "redirect")])
+
+    def _read(self, response: Response, bare: Snapshot) -> Document:
+        html, encoding = decode(response.body, response.header("Content-Type"))
+        markup = Markup(html, response.url, encoding)
+        scripted = markup.could_run() and not _sandboxed(response.header("Content-Security-Policy"))
+        rendered = None if scripted else True
+        links = served_links(markup, self.identity, rendered)
+        redirect_to = None
+        if refresh := self._refresh(response, markup, scripted):
+            target, at_once = refresh
+            links[target] = Link(target, "", True, True if at_once else rendered, "redirect")
+            redirect_to = target if at_once else None
+        fingerprint = markup.fingerprint() if scripted and self._options.mode == "auto" else ""
+        content = Content(markup, with_scripts=False)
+        facts = content.facts(response.header("X-Robots-Tag"))
+        if response.status == 404 and not (scripted and may_be_app_shell(404, facts)):
+            return Document(response, bare)
+        snapshot = replace(
+            bare,
+            html=True,
+            redirect_to=redirect_to,
+            links=list(links.values()),
+            served=facts,
+            live=None if scripted else facts,
+            gist_hash=content.gist_hash(links),
+            view_hash=content.view_hash() if self._rendering and not scripted else None,
+            fingerprint=fingerprint,
+        )
+        return Document(response, snapshot, html, encoding, links, scripted and redirect_to is None)
+
+    def _refresh(self, response: Response, markup: Markup, scripted: bool) -> tuple[str, bool] | None:
+        """Where a refresh leads, and whether it makes the page a redirect."""
+        header = parse_refresh(response.header("Refresh"))
+        if (refresh := header or markup.refresh(with_scripts=False)) is None:
+            return None
+        url = resolve(refresh[1], markup.base, codec_of(markup.encoding)) if refresh[1] else response.url
+        if url is None:
+            return None
+        target, soon = self.identity.of(url), refresh[0] <= REDIRECTING_REFRESH_SECONDS
+        if target == response.url:
+            # A page that refreshes itself is only a bounce if it came with a new cookie.
+            return (target, True) if refresh[0] <= 1 and response.cookies_changed else None
+        only_without_scripts = scripted and self._rendering and not (header or markup.refresh(with_scripts=True))
+        return target, soon and not only_without_scripts
+
+
+def too_many_links(links: list[Link]) -> Failure | None:
+    if len(links) > LINKS_PER_PAGE:
+        return Failure("too_large", f"over the limit of {LINKS_PER_PAGE:,} links per page", "page")
+    return None
+
+
+def as_served(document: Document, job: Job, save: tuple[str, ...]) -> Snapshot:
+    """The snapshot of a page that gets no tab."""
+    wanted = save and document.snapshot.html and not job.glance
+    return replace(document.snapshot, source=document.html) if wanted else document.snapshot
+
+
+def _media_type(content_type: str) -> str:
+    return re.split("[;,]", content_type)[0].strip().lower()
+
+
+def _sandboxed(policy: str) -> bool:
+    return any(rule.split()[:1] == ["sandbox"] and "allow-scripts" not in rule for rule in re.split("[;,]", policy))

@@ -1,0 +1,85 @@
+"""A parsed HTML page, and what its markup says about scripts and refreshing."""
+
+import hashlib
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from render_crawler._rules.urls import resolve
+
+_SCRIPT_TYPE = re.compile(r"\s*(|module|(text|application)/(x-)?(java|ecma|j)script[\d.]*)\s*(;.*)?", re.I | re.S)
+_HANDLER = re.compile(r"""[\s"'/]on[a-z]{3,30}\s*=|(?:src|href)\s*=\s*["']?javascript:|&lt;script""", re.I)
+_REFRESH = re.compile(r"""\s*(\d+|(?=\.))[\d.]*\s*[;,]?\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.S)
+_LITERAL = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\d+""")
+_SHADOW_DEPTH = 32
+
+
+def digest(text: str) -> str:
+    return hashlib.sha1(text.encode(errors="replace"), usedforsecurity=False).hexdigest()[:16]
+
+
+def squeezed(text: str, length: int) -> str:
+    return " ".join(text.split())[:length]
+
+
+def parse_refresh(content: str) -> tuple[int, str] | None:
+    """The seconds and the address (empty for the page itself) of a Refresh header or meta tag."""
+    found = _REFRESH.match(content)
+    return (int(found[1][:9] or 0), (found[2] or found[3] or found[4] or "").strip()) if found else None
+
+
+def inside(node: LexborNode, *tags: str) -> bool:
+    parent = node.parent
+    while parent is not None and parent.tag not in tags:
+        parent = parent.parent
+    return parent is not None
+
+
+class Markup:
+    """Declarative shadow roots are opened in place, so that selectors and text reach into them."""
+
+    def __init__(self, html: str, url: str, encoding: str = "utf-8") -> None:
+        self.html, self.url, self.encoding = html, url, encoding
+        self.tree = LexborHTMLParser(html)
+        if self.tree.tags("template"):
+            self._open_shadow_roots()
+        href = next((node.attrs.sget("href", "") for node in self.tree.tags("base") if "href" in node.attrs), "")
+        self.base = (href and resolve(href, url, encoding)) or url
+        self._scripts = [
+            (node.attrs.sget("src", ""), node.text())
+            for node in self.tree.tags("script")
+            # A type of its own making means that a loader, such as a consent tool, may run it later.
+            if _SCRIPT_TYPE.fullmatch(node.attrs.sget("type", ""))
+        ]
+
+    def could_run(self) -> bool:
+        """False only if a browser would run no script at all. A wrong True merely costs a tab."""
+        return bool(self._scripts) or _HANDLER.search(self.html) is not None
+
+    def fingerprint(self) -> str:
+        """The same for pages that load the same code, whatever data their inline scripts carry."""
+        sources = {resolve(src, self.base) or src if src else _LITERAL.sub("", code) for src, code in self._scripts}
+        return digest("\n".join(sorted(sources)))
+
+    def refresh(self, *, with_scripts: bool) -> tuple[int, str] | None:
+        for meta in self.tree.tags("meta"):
+            if meta.attrs.sget("http-equiv", "").lower() == "refresh" and not (
+                with_scripts and inside(meta, "noscript")
+            ):
+                return parse_refresh(meta.attrs.sget("content", ""))
+        return None
+
+    def ids(self) -> set[str]:
+        return {node.id or "" for node in self.tree.css("[id]")}
+
+    def _open_shadow_roots(self) -> None:
+        for _ in range(_SHADOW_DEPTH):
+            templates = self.tree.css("template[shadowrootmode]")
+            if not templates:
+                return
+            for template in templates:
+                outer = template.html or ""
+                holder = self.tree.create_node("shadow-root")
+                template.insert_before(holder, move=True)
+                holder.inner_html = re.sub(r'^<template(?:[^>"]|"[^"]*")*>', "", outer).removesuffix("</template>")
+                template.decompose()

@@ -1,0 +1,79 @@
+"""What becomes of each request that a page makes."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from render_crawler._model.settings import Settings
+from render_crawler._rules.harm import may_write, signs_out
+from render_crawler._rules.robots import Robots
+from render_crawler._rules.trackers import is_tracker
+from render_crawler._rules.urls import origin_of
+
+# Kinds of request, as the browser names them, whose absence changes what a search engine renders.
+NEEDED_TO_RENDER = ("Script", "Stylesheet", "XHR", "Fetch", "EventSource")
+_PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
+
+
+class Verdict(Enum):
+    SEND = auto()
+    # Answered on the spot with something empty but valid, so that the page carries on as if it had loaded.
+    STAND_IN = auto()
+    REFUSE = auto()
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str
+    kind: str
+    method: str
+    # With lower-case names.
+    headers: Mapping[str, str]
+    body: str | None = None
+
+
+@lru_cache(maxsize=64)
+def robots_of(rules: str) -> Robots:
+    return Robots(rules)
+
+
+class RequestRules:
+    def __init__(self, settings: Settings) -> None:
+        self._options, self._signed_in = settings.options, settings.signed_in
+        self._blocked = [re.compile(pattern) for pattern in self._options.block]
+        self._excluded = [re.compile(pattern) for pattern in self._options.exclude]
+
+    def judge(self, request: Request, page_url: str, robots: Robots, *, clicking: bool) -> Verdict:
+        """For anything but the page's own document. `robots` is that of the page's origin."""
+        url, own = request.url, origin_of(request.url) == origin_of(page_url)
+        if any(pattern.search(url) for pattern in self._blocked) or _is_prefetch(request):
+            return Verdict.REFUSE
+        if (clicking and may_write(request.method, url, request.body)) or (self._signed_in and _ends_session(request)):
+            return Verdict.REFUSE
+        if not self._options.allow_trackers and (
+            request.kind == "Ping" or (is_tracker(url) and not is_tracker(page_url))
+        ):
+            return Verdict.STAND_IN
+        if request.kind == "Document":
+            # A frame is a link: one to another origin is left for the crawl to judge and load as a page of its own.
+            allowed = own and not robots.refusal(url) and not any(pattern.search(url) for pattern in self._excluded)
+            return Verdict.SEND if allowed else Verdict.STAND_IN
+        if request.kind == "Media" or (request.kind in ("Image", "Font") and not self._options.draws):
+            return Verdict.STAND_IN
+        if request.kind in ("Manifest", "CSPViolationReport") or (
+            self._options.strict_robots and own and robots.refusal(url)
+        ):
+            return Verdict.REFUSE
+        return Verdict.SEND
+
+
+def _is_prefetch(request: Request) -> bool:
+    announced = any("prefetch" in request.headers.get(name, "") for name in _PREFETCH_HEADERS)
+    return announced or request.kind == "Prefetch" or "next-router-prefetch" in request.headers
+
+
+def _ends_session(request: Request) -> bool:
+    # A route's code may well be called logout.js.
+    return request.kind not in ("Script", "Stylesheet") and signs_out(request.url)
