@@ -1,0 +1,1 @@
+"""Lists drawn from a log, for other programs."""

@@ -1,0 +1,1 @@
+"""The kinds of finding, and how each is detected."""

@@ -1,0 +1,1 @@
+"""The comparison as text, Markdown and JUnit XML."""

@@ -1,0 +1,39 @@
+"""Pages that are served as an empty shell. Single links do little for them; prerendering does."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from render_crawler._reports.survey import Survey
+from render_crawler._rules.not_found import SHELL_WORDS
+from render_crawler._rules.urls import origin_of, route_pattern
+
+# One document that turns into this many different pages is a shell, however long its menu and footer are.
+_LEAST_VIEWS = 3
+
+
+class ShellGroup(NamedTuple):
+    pattern: str
+    nodes: list[int]
+
+
+def shell_groups(survey: Survey, missing: set[str]) -> list[ShellGroup]:
+    """By URL pattern, the largest first. Hash routes cannot be prerendered, and `missing` pages should not be."""
+    rewritten = {
+        node: (page.served, page.live)
+        for node, page in survey.ok.items()
+        if page.served and page.live and page.served.text_hash != page.live.text_hash
+        if not survey.graph.is_route(node) and page.url not in missing
+    }
+    views = Counter(served for served, _ in {(served.text_hash, live.text_hash) for served, live in rewritten.values()})
+    groups: dict[str, list[int]] = defaultdict(list)
+    for node, (served, live) in rewritten.items():
+        links = survey.links[node]
+        nearly_empty = served.words < SHELL_WORDS and live.words >= 2 * served.words and links.js_only > links.both
+        if nearly_empty or views[served.text_hash] >= _LEAST_VIEWS:
+            url = survey.graph.urls[node]
+            groups[survey.short(origin_of(url) + route_pattern(url))].append(node)
+    named = (
+        ShellGroup(pattern if len(nodes) > 1 else survey.short(survey.graph.urls[nodes[0]]), nodes)
+        for pattern, nodes in groups.items()
+    )
+    return sorted(named, key=lambda group: (-len(group.nodes), group.pattern))
