@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from render_crawler._reports.analysis import Analysis
-from render_crawler._reports.graph import NEED_MASK, STATIC
+from render_crawler._reports.graph import HOP, NEED_MASK, STATIC
 from render_crawler._reports.reach import NEEDS_SCRIPTS
 from render_crawler._reports.results import Finding, Fix
 from render_crawler._reports.shells import ShellGroup, shell_groups
@@ -95,8 +95,8 @@ class Briefing:
         shells = {node for group in self._shells for node in group.nodes}
         hidden_shells = sum(self._survey.reach.class_of(node) in NEEDS_SCRIPTS for node in shells)
         routes = sum(map(self._survey.graph.is_route, self._survey.ok)) if self._survey.ran_scripts else 0
-        if shells and 2 * hidden_shells >= self._hidden - routes:
-            worthwhile = [fix for fix in fixes if fix.unlocks > 1]
+        worthwhile = [fix for fix in fixes if fix.unlocks > 1]
+        if 2 * hidden_shells > self._hidden - routes and hidden_shells > sum(fix.unlocks for fix in worthwhile):
             advice = [self._prerendering(most_steps), self._linking(worthwhile, most_steps)]
         else:
             advice = [self._linking(fixes, most_steps), self._prerendering(most_steps)]
@@ -121,7 +121,9 @@ class Briefing:
     def _linking(self, fixes: list[Fix], most_steps: int) -> Advice:
         shown, rest, graph = fixes[:most_steps], fixes[most_steps:], self._survey.graph
         links = graph.links_into({graph.nodes[fix.to] for fix in shown})
-        lacking = Counter(graph.urls[target] for _, target, edge in links if edge & NEED_MASK != STATIC)
+        lacking = Counter(
+            graph.urls[target] for _, target, edge in links if edge & NEED_MASK != STATIC and not edge & HOP
+        )
         pages = counted(sum(fix.unlocks for fix in rest), "page")
         more = f"And {counted(len(rest), 'more link')} for {pages}." if rest else ""
         return Advice("Serve these links first", [self._step(fix, lacking[fix.to]) for fix in shown], more)

@@ -33,7 +33,17 @@ def shell_groups(survey: Survey, missing: set[str]) -> list[ShellGroup]:
             url = survey.graph.urls[node]
             groups[survey.short(origin_of(url) + route_pattern(url))].append(node)
     named = (
-        ShellGroup(pattern if len(nodes) > 1 else survey.short(survey.graph.urls[nodes[0]]), nodes)
+        ShellGroup(_narrowed(pattern, [survey.short(survey.graph.urls[node]) for node in nodes]), nodes)
         for pattern, nodes in groups.items()
     )
     return sorted(named, key=lambda group: (-len(group.nodes), group.pattern))
+
+
+def _narrowed(pattern: str, addresses: list[str]) -> str:
+    """A star stays only where the addresses differ."""
+    if len(addresses) == 1:
+        return addresses[0]
+    names = pattern.partition("?")[2]
+    columns = zip(*(address.partition("?")[0].split("/") for address in addresses), strict=False)
+    steps = (column[0] if len(set(column)) == 1 else "*" for column in columns)
+    return "/".join(steps) + ("?" + "&".join(f"{name}=*" for name in names.split("&")) if names else "")

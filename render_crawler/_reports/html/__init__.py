@@ -1,0 +1,1 @@
+"""The comparison as one HTML file that works offline."""

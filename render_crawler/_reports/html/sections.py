@@ -1,0 +1,56 @@
+"""Groups a site's pages by folder, into few enough sections to take in at a glance."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from render_crawler._reports.survey import Survey
+from render_crawler._rules.urls import origin_of, path_of
+
+_MOST_SECTIONS = 18
+# A folder with this much of the site, such as /en/ or /docs/, says little; its subfolders say more.
+_DOMINANT_SHARE = 0.7
+_DEEPEST_FOLDER = 4
+
+
+class Section(NamedTuple):
+    name: str
+    nodes: list[int]
+
+
+def sections_of(survey: Survey) -> list[Section]:
+    """The largest first. The smallest are joined into one if there are too many."""
+    groups = _by_folder(survey, list(survey.ok), 1)
+    for depth in range(2, _DEEPEST_FOLDER + 1):
+        largest = max(groups, key=lambda name: len(groups[name]))
+        if len(groups[largest]) < _DOMINANT_SHARE * len(survey.ok):
+            break
+        subfolders = _by_folder(survey, groups[largest], depth)
+        # Folders that hold a page each, as in /product/12/, are pages and no sections.
+        if 2 * len(subfolders) > len(groups[largest]):
+            break
+        del groups[largest]
+        for name, nodes in subfolders.items():
+            groups.setdefault(name, []).extend(nodes)
+    sections = sorted(map(Section._make, groups.items()), key=lambda section: (-len(section.nodes), section.name))
+    if len(sections) <= _MOST_SECTIONS:
+        return sections
+    kept, rest = sections[: _MOST_SECTIONS - 1], sections[_MOST_SECTIONS - 1 :]
+    return [*kept, Section(f"{len(rest):,} smaller sections", [node for section in rest for node in section.nodes])]
+
+
+def _by_folder(survey: Survey, nodes: list[int], depth: int) -> dict[str, list[int]]:
+    places = {node: _place(survey, survey.graph.urls[node]) for node in nodes}
+    folders = {"/".join(place[:-1][: depth + 1]) for place in places.values()}
+    groups: dict[str, list[int]] = defaultdict(list)
+    for node, place in places.items():
+        # The page /blog belongs with /blog/first-post.
+        whole = "/".join(place[: depth + 1])
+        groups[f"{whole if whole in folders else '/'.join(place[:-1])}/"].append(node)
+    return dict(groups)
+
+
+def _place(survey: Survey, url: str) -> list[str]:
+    """The origin, if it is not the site's, and then each step of the path or the hash route."""
+    origin, route = origin_of(url), url.partition("#")[2].partition("?")[0]
+    steps = (path_of(url) + (f"#{route}" if route else "")).split("/")[1:]
+    return ["" if origin == survey.origin else origin, *steps]
