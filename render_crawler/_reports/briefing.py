@@ -126,7 +126,7 @@ class Briefing:
         )
         pages = counted(sum(fix.unlocks for fix in rest), "page")
         more = f"And {counted(len(rest), 'more link')} for {pages}." if rest else ""
-        return Advice("Serve these links first", [self._step(fix, lacking[fix.to]) for fix in shown], more)
+        return Advice("Serve these links", [self._step(fix, lacking[fix.to]) for fix in shown], more)
 
     def _step(self, fix: Fix, pages_lacking_it: int) -> Step:
         source = self._survey.page_at(fix.from_)

@@ -11,7 +11,7 @@ from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_URLS
 from render_crawler._model.records import Page
 from render_crawler._reports.coverage import Coverage
 from render_crawler._reports.escaping import as_markup
-from render_crawler._reports.findings.script_effects import robots_rules
+from render_crawler._reports.findings.script_effects import canonical_of, robots_rules
 from render_crawler._reports.findings.soft_404 import find_soft_404s
 from render_crawler._reports.survey import Survey, shown_facts
 from render_crawler._rules.urls import folder_of, is_hash_route, origin_of
@@ -64,14 +64,14 @@ class Sitemap:
         return notices
 
     def _objection(self, page: Page, soft_404s: Collection[str]) -> str | None:
-        survey, canonical = self._survey, shown_facts(page).canonical
+        survey, canonical = self._survey, canonical_of(shown_facts(page), self._survey)
         rules = [rule for facts in (page.served, page.live) if facts for rule in robots_rules(facts)]
         rewritten = page.final_url and not is_hash_route(page.final_url) and survey.page_at(page.final_url)
         objections = {
             "hash route": is_hash_route(page.url),
             # A rule in X-Robots-Tag may be addressed to one crawler, as in "googlebot: noindex".
             "noindex": any(rule.rpartition(":")[2] == "noindex" for rule in rules),
-            "not canonical": survey.identity.of(canonical) != page.url if canonical else rewritten,
+            "not canonical": canonical != page.url if canonical else rewritten,
             "not found": page.status == 404 or page.url in soft_404s,
             "on another site": origin_of(page.url) not in survey.own_origins,
             "too long": len(page.url) > _LONGEST_URL,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from render_crawler._model.records import Page
-from render_crawler._reports.findings.script_effects import robots_rules
+from render_crawler._reports.findings.script_effects import canonical_of, robots_rules
 from render_crawler._reports.results import Finding
 from render_crawler._reports.survey import Survey, shown_facts
 from render_crawler._rules.not_found import SHELL_WORDS
@@ -37,8 +37,7 @@ def _competes(page: Page) -> bool:
 
 def _defers(page: Page, survey: Survey) -> bool:
     """True if the page names another as the one to index. A staging site's canonical links name production."""
-    canonical = shown_facts(page).canonical
+    canonical = canonical_of(shown_facts(page), survey)
     if canonical is None:
         return False
-    canonical = survey.identity.of(canonical)
     return canonical != page.url and (target_of(canonical) != target_of(page.url) or canonical in survey.graph.nodes)

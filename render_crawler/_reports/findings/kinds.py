@@ -26,7 +26,7 @@ KINDS = {
     "js_only_page": Kind(
         "high",
         "Pages found only with JavaScript",
-        "A crawler that runs no scripts never learns that the page exists, and none scrolls or clicks for it.",
+        "A crawler that runs no scripts finds no way to the page. Even those that do seldom scroll or click.",
         "Put an ordinary <a href> to it in the served HTML of a page that is already reachable.",
     ),
     "served_as_404": Kind(
@@ -85,8 +85,8 @@ KINDS = {
     ),
     "orphan": Kind(
         "medium",
-        "Pages that only a sitemap names",
-        "Visitors cannot get there, and search engines give little weight to a page without links.",
+        "Orphan pages",
+        "Only the sitemap leads there, so visitors miss the page and search engines give it little weight.",
         "Link to it from a related page, or take it out of the sitemap.",
         needs_rendering=False,
     ),

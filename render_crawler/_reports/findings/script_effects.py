@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from render_crawler._model.records import Facts, Page
 from render_crawler._reports.results import Finding
-from render_crawler._reports.sameness import address_gist, same_text
+from render_crawler._reports.sameness import same_text
 from render_crawler._reports.survey import Survey
 from render_crawler._reports.wording import listed
 
@@ -33,7 +33,7 @@ def changed_fields(old: Facts, new: Facts, survey: Survey) -> list[str]:
         "title": same_text(old.title, new.title),
         "description": same_text(old.description, new.description),
         "h1": same_text(old.h1, new.h1),
-        "canonical": _canonical_gist(old, survey) == _canonical_gist(new, survey),
+        "canonical": canonical_of(old, survey) == canonical_of(new, survey),
         "robots": robots_rules(old) == robots_rules(new),
     }
     return [name for name, is_same in same.items() if not is_same]
@@ -47,8 +47,9 @@ def robots_rules(facts: Facts) -> set[str]:
     return rules - _DEFAULT_ROBOTS_RULES
 
 
-def _canonical_gist(facts: Facts, survey: Survey) -> str | None:
-    return facts.canonical and address_gist(survey.identity.of(facts.canonical))
+def canonical_of(facts: Facts, survey: Survey) -> str | None:
+    """Spelled as the log spells its pages."""
+    return facts.canonical and survey.identity.of(facts.canonical)
 
 
 def _adds_much_text(served: Facts, live: Facts) -> bool:

@@ -47,19 +47,22 @@ class _MissingPage:
         self._probe, self._home, self._survey = probe, home, survey
         self._destination = self._catch_all(probe.redirect_to or probe.final_url)
         # An app may show its start page for any address. That page exists, under each of its spellings.
-        real = (home.url, home.final_url, folder_of(probe.url), f"{origin_of(probe.url)}/", probe.final_url)
-        self._real_places = {_place(url) for url in real if url}
+        starts = (home.url, home.final_url, folder_of(probe.url), f"{origin_of(probe.url)}/")
+        self._start_places = {_place(url) for url in starts if url}
+        self._shows_start_page = self._looks_missing(home)
 
     def likeness(self, page: Page) -> str | None:
         """How the page resembles a missing one, if it does."""
-        if _place(page.url) in self._real_places:
+        place, moved_to = _place(page.url), page.redirect_to or page.final_url
+        is_start = place in self._start_places
+        if place == self._destination or (is_start and self._shows_start_page):
             return None
-        moved_to = page.redirect_to or page.final_url
-        if moved_to and self._destination == _place(moved_to) != _place(page.url):
+        if moved_to and _place(moved_to) == self._destination and not is_start:
             return f"leads to {self._survey.short(moved_to)}, as a made-up address does"
         if page.outcome == "ok" and page.status != 404 and self._looks_missing(page):
-            view = "the start page" if page.view_hash == self._home.view_hash else "the same page"
-            return f"status {page.status}, but shows {view} as a made-up address does"
+            if self._shows_start_page:
+                return f"status {page.status}, but shows the start page, as a made-up address does"
+            return f"status {page.status}, but shows what a made-up address shows"
         return None
 
     def _catch_all(self, target: str | None) -> str | None:

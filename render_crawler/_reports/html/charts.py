@@ -12,6 +12,7 @@ from render_crawler._reports.wording import counted
 
 _MOST_SQUARES_IN_A_SECTION = 330
 _DEEPEST_ROW = 10
+_NEVER = _DEEPEST_ROW + 1
 
 
 def percent(number: int, total: int) -> str:
@@ -58,6 +59,7 @@ def depth_chart(survey: Survey) -> Html:
     rows = (
         part(
             "depth",
+            style="never" if row == _NEVER else "",
             label=_row_label(row),
             cells=joined(
                 part("depth_cell", series=name, number=tally[row], width=percent(tally[row], longest))
@@ -71,9 +73,9 @@ def depth_chart(survey: Survey) -> Html:
 
 
 def _row(depth: int | None) -> int:
-    return _DEEPEST_ROW + 1 if depth is None else min(depth, _DEEPEST_ROW)
+    return _NEVER if depth is None else min(depth, _DEEPEST_ROW)
 
 
 def _row_label(row: int) -> str:
-    special = {0: "Start", _DEEPEST_ROW: f"{_DEEPEST_ROW} or more", _DEEPEST_ROW + 1: "Never"}
+    special = {0: "Start", _DEEPEST_ROW: f"{_DEEPEST_ROW} or more", _NEVER: "Unreached"}
     return special.get(row) or counted(row, "click")

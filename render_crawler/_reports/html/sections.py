@@ -1,6 +1,6 @@
 """Groups a site's pages by folder, into few enough sections to take in at a glance."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from render_crawler._reports.survey import Survey
@@ -10,6 +10,8 @@ _MOST_SECTIONS = 18
 # A folder with this much of the site, such as /en/ or /docs/, says little; its subfolders say more.
 _DOMINANT_SHARE = 0.7
 _DEEPEST_FOLDER = 4
+# A path with this many different queries, such as /product?id=12, works as a folder.
+_LEAST_QUERIES = 3
 
 
 class Section(NamedTuple):
@@ -41,11 +43,18 @@ def sections_of(survey: Survey) -> list[Section]:
 def _by_folder(survey: Survey, nodes: list[int], depth: int) -> dict[str, list[int]]:
     places = {node: _place(survey, survey.graph.urls[node]) for node in nodes}
     folders = {"/".join(place[:-1][: depth + 1]) for place in places.values()}
+    variants = Counter(map("/".join, places.values()))
     groups: dict[str, list[int]] = defaultdict(list)
     for node, place in places.items():
-        # The page /blog belongs with /blog/first-post.
-        whole = "/".join(place[: depth + 1])
-        groups[f"{whole if whole in folders else '/'.join(place[:-1])}/"].append(node)
+        head = "/".join(place[: depth + 1])
+        if head in folders:
+            # This also puts the page /blog with /blog/first-post.
+            name = f"{head}/"
+        elif place[-1] and variants[head] >= _LEAST_QUERIES:
+            name = f"{head}?…"
+        else:
+            name = "/".join([*place[:-1], ""])
+        groups[name].append(node)
     return dict(groups)
 
 

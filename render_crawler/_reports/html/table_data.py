@@ -8,7 +8,7 @@ from render_crawler._reports.html.sections import Section
 from render_crawler._reports.reach import CLASSES
 
 MOST_PAGES, MOST_FINDINGS_OF_A_KIND = 50_000, 10_000
-_MOST_SOURCES = 3
+_MOST_SOURCES = 8
 
 
 class TableData:
@@ -73,4 +73,6 @@ class TableData:
 
 
 def _reading(facts: Facts | None, links: int) -> tuple[object, ...] | None:
-    return facts and (facts.title, facts.description, facts.h1, facts.canonical, facts.robots, facts.words, links)
+    if facts is None:
+        return None
+    return (facts.title, facts.description, facts.h1, facts.canonical, facts.robots, facts.words, links)

@@ -1,0 +1,196 @@
+import json
+import subprocess
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import msgspec
+import pytest
+from reports.logs import facts, removed, scripted, unverified
+
+from render_crawler._reports.findings.kinds import KINDS
+
+ROOT = Path(__file__).parents[2]
+NASTY = "\x1b[2J\u202e<b>|`x`\n[a](b)"
+
+
+@pytest.fixture
+def shop(new_log):
+    log = new_log().page("/", "/about", "/dead", scripted("/catalog")).page("/about", scripted("/catalog"))
+    return log.page("/catalog", "/boots").page("/boots").error("/dead").end()
+
+
+def test_the_text_leads_with_the_verdict_and_the_best_fix(run, shop):
+    lines = run("compare", shop).lines
+
+    assert lines[0] == "2 of 4 pages can be reached only with JavaScript."
+    assert "  1. Put the link / → /catalog in the served HTML: 2 more pages (scripts add it on 2 pages)" in lines
+    assert lines[lines.index("3 findings") + 1].split() == ["high", "1", "Broken", "links", "(broken_link)"]
+
+
+def test_json_is_the_python_result(run, shop):
+    printed = json.loads(run("compare", shop, "--json").out)
+
+    assert list(printed) == ["complete", "reach", "links", "fixes", "findings"]
+    assert printed["fixes"] == [{"from": shop.url("/"), "to": shop.url("/catalog"), "unlocks": 2}]
+    assert printed == json.loads(msgspec.json.encode(shop.compare()))
+
+
+def test_empty_shells_lead_with_routes_to_prerender_and_fit_one_screen(run, new_log):
+    paths = [f"/p/{n}" for n in range(40)] + [f"/search?q={n}" for n in range(3)]
+    log = new_log()
+    for path in ("/", *paths):
+        live = facts(path, title=path, h1=path, description=path, robots="noindex", canonical=log.url(path))
+        links = removed("/basic"), *map(scripted, paths)
+        log.page(path, *links, served=facts("shell", words=0), live=live, js_errors=["x"], blocked=["/api"])
+
+    lines = run("compare", log).lines
+
+    steps = [line for line in lines if line[3:5] == ". "]
+    assert steps == ["  1. Prerender /p/*: 40 pages", "  2. Prerender /search?q=*: 3 pages", "  3. Prerender /: 1 page"]
+    assert len(lines) <= 40
+
+
+def test_script_redirects_and_hash_routes_get_advice_of_their_own(run, new_log):
+    log = new_log().redirect("/", "/en/", by_script=True).page("/en/", scripted("/en/#/a")).page("/en/#/a")
+
+    out = run("compare", log).out
+
+    assert "Make the redirect / → /en/ an HTTP redirect: 1 more page" in out
+    assert "Switch the router from hash routes to paths: 1 page" in out
+
+
+def test_kind_lists_every_finding_of_that_kind(run, new_log):
+    paths = [f"/{n}" for n in range(30)]
+    log = new_log().page("/", "/dead", *map(scripted, paths)).pages(*paths).error("/dead")
+
+    listed = run("compare", log, "--kind", "js_only_page")
+    findings = json.loads(run("compare", log, "--kind", "broken_link", "--json").out)["findings"]
+
+    assert [line.split()[0] for line in listed.lines if line.startswith("  ")] == [log.url(path) for path in paths]
+    assert KINDS["js_only_page"].mend in listed.out
+    assert [finding["url"] for finding in findings] == [log.url("/dead")]
+
+
+def test_shortcuts_and_unsettled_pages_are_owned_up_to(run, new_log):
+    log = new_log(mode="auto").page("/", "/a", "/b", settled=False).page("/a", unverified("/"), live=None)
+
+    out = run("compare", log.page("/b", loaded="route")).out
+
+    for words in ("1 page took a shortcut and ran no", "1 page took a shortcut by", "1 page had not", "1 not verified"):
+        assert words in out
+
+
+def test_a_static_crawl_gives_no_verdict_on_scripts(run, new_log):
+    log = new_log(mode="static").page("/", unverified("/"), live=None)
+
+    assert "cannot say what JavaScript hides" in run("compare", log).lines[0]
+
+
+def test_the_gate_fails_on_its_kinds_alone(run, shop):
+    assert (
+        "Gate failed: 1 broken_link.\n  broken_link: /dead"
+        in run("compare", shop, "--fail-on", "broken_link,js_error", code=3).err
+    )
+    assert "Gate passed" in run("compare", shop, "--fail-on", "js_error", "--fail-on", "soft_404").err
+    assert "no new findings" in run("compare", shop, "--fail-on", "broken_link", "--baseline", shop).err
+
+
+def test_the_gate_does_not_pass_an_incomplete_crawl_unless_told_to(run, shop):
+    gate = "compare", shop.queue("/more"), "--fail-on", "js_error"
+
+    refused = run(*gate, "--junit", "out.xml", code=1)
+
+    assert "--allow-incomplete" in refused.err
+    assert "Provisional" in refused.out
+    assert ET.parse("out.xml").getroot().get("errors") == "1"
+    assert "provisional" in run(*gate, "--allow-incomplete").err
+
+
+@pytest.mark.parametrize(
+    ("options", "kind", "remedy"),
+    [
+        ({"mode": "static"}, "js_only_page", "--mode static"),
+        ({"mode": "auto"}, "js_error", "--mode render"),
+        ({}, "orphan", "--sitemaps"),
+        ({"ignore_robots_txt": True}, "blocked_resource", "--ignore-robots-txt"),
+    ],
+)
+def test_the_gate_refuses_a_kind_that_the_log_cannot_judge(run, new_log, options, kind, remedy):
+    log = new_log(**options).page("/", live=None)
+
+    assert remedy in run("compare", log, "--fail-on", kind, "--allow-incomplete", code=2).err
+
+
+def test_the_gate_fails_even_if_nobody_reads_the_output(start, shop):
+    process = start("compare", shop.write(), "--fail-on", "broken_link", stdout=subprocess.PIPE)
+    process.stdout.close()
+
+    assert process.wait() == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--fail-on", "broken_links"], "Did you mean broken_link?"),
+        (["--fail-on", ""], "no kind"),
+        (["--kind", "x"], "js_only_page"),
+        (["--json", "--markdown"], "Drop one"),
+        (["--baseline", "nowhere.jsonl"], "no log at nowhere.jsonl"),
+        (["--junit", "log.jsonl"], "left alone"),
+        (["--junit", "."], "is a folder"),
+    ],
+)
+def test_a_bad_option_gets_one_sentence(run, shop, arguments, words):
+    done = run("compare", shop, *arguments, code=2)
+
+    assert words in done.err
+    assert done.out == ""
+
+
+@pytest.mark.parametrize("command", ["compare", "report"])
+def test_a_log_without_pages_or_with_damage_gets_no_verdict(run, new_log, log, command):
+    log.touch()
+    assert "is empty" in run(command, log, code=2).err
+    assert "no page that loaded" in run(command, new_log().error("/"), code=2).err
+    log.write_bytes(new_log().page("/").write().read_bytes() + b"{oops\n")
+    assert "line 4" in run(command, log, code=2).err
+
+
+def test_junit_has_a_failure_for_each_finding(run, shop):
+    run("compare", shop, "--junit", "out/junit.xml")
+
+    root = ET.parse("out/junit.xml").getroot()
+    failed = [case.get("name") for case in root.iter("testcase") if case.find("failure") is not None]
+    assert failed == ["/dead", "/catalog", "/boots"]
+    assert (root.get("failures"), root.get("skipped")) == ("3", "1")
+
+
+def test_page_text_stays_text_in_every_format(run, new_log):
+    log = new_log().page("/", js_errors=[NASTY])
+
+    text, markdown = run("compare", log, "--junit", "out.xml").out, run("compare", log, "--markdown").out
+    printed = run("compare", log, "--json").out
+
+    assert not {"\x1b", "\u202e"} & set(text + markdown + printed)
+    assert "| `/` | `` \ufffd[2J\ufffd<b>\\|`x` [a](b) `` |" in markdown
+    assert json.loads(printed)["findings"][0]["detail"] == NASTY
+    assert "<b>" in ET.parse("out.xml").find(".//failure").get("message")
+
+
+def test_the_docs_describe_every_kind():
+    manual = (ROOT / "docs/reports.md").read_text(encoding="utf-8")
+
+    assert [kind for kind in KINDS if f"| `{kind}` |" not in manual] == []
+
+
+def test_the_example_shop_shows_what_its_readme_says(cli, log):
+    cli(ROOT / "examples/shop", "-o", log)
+
+    result = json.loads(cli("compare", log, "--json").stdout)
+
+    assert [(fix["to"].split("/", 3)[3], fix["unlocks"]) for fix in result["fixes"][:2]] == [
+        ("journal/", 6),
+        ("catalog", 4),
+    ]
+    kinds = "broken_link js_only_page js_only_content js_error script_redirect title_changed h1_changed"
+    assert {finding["kind"] for finding in result["findings"]} == set(kinds.split())
