@@ -3,6 +3,7 @@
 from render_crawler._api import crawl, crawl_sync, read_log
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.records import End, Facts, Link, Page, Probe, Queued, Skipped, Start
+from render_crawler._reports.comparison import compare
 
 __all__ = [
     "CrawlError",
@@ -14,6 +15,7 @@ __all__ = [
     "Queued",
     "Skipped",
     "Start",
+    "compare",
     "crawl",
     "crawl_sync",
     "read_log",

@@ -5,17 +5,22 @@ from importlib.resources import files
 
 from msgspec import Struct
 
+from render_crawler._browser.flags import images_are_off
 from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
 from render_crawler._model.records import Link
 from render_crawler._model.settings import Settings
 
 NAME = "__renderCrawl"
+# The answer to a call that must be resumed once the page has had a frame.
+WANTS_FRAME = "frame"
 _PARTS = (
     "natives",
     "pending",
     "clock",
     "sources",
     "watchers",
+    "frames",
+    "images",
     "guards",
     "links",
     "scroll",
@@ -26,7 +31,13 @@ _PARTS = (
 
 
 def source(settings: Settings) -> str:
-    config = {"linksPerPage": LINKS_PER_PAGE, "htmlLength": BODY_BYTES, "localStorage": settings.state.local_storage}
+    config = {
+        "imagesAreOff": images_are_off(settings),
+        "draws": settings.options.draws,
+        "linksPerPage": LINKS_PER_PAGE,
+        "htmlLength": BODY_BYTES,
+        "localStorage": settings.state.local_storage,
+    }
     wanted = {"controls": settings.options.click, "pose": settings.options.draws}
     parts = (part for part in _PARTS if wanted.get(part, True))
     body = "\n".join(files(__package__).joinpath("js", f"{part}.js").read_text("utf-8") for part in parts)

@@ -14,7 +14,7 @@ from render_crawler._browser.outside import Outside
 from render_crawler._browser.pool import Pool
 from render_crawler._browser.protocol import GoneError, ProtocolError
 from render_crawler._browser.rendering import Rendered, Rendering
-from render_crawler._browser.snapshots import scripts_added_nothing, snapshot_of, view_of
+from render_crawler._browser.snapshots import agree, plainly_another_page, scripts_added_nothing, snapshot_of
 from render_crawler._browser.tab import Outfit, StuckError, Tab
 from render_crawler._browser.traffic import Endless
 from render_crawler._http.client import Client
@@ -90,7 +90,7 @@ class BrowserLoader:
                     async with asyncio.timeout_at(deadline):
                         return await self._in_tab(tab, job, document, way if tab.app == app else None, deadline)
             except StuckError:
-                continue
+                way = None
             except _SpoiltError as spoilt:
                 return spoilt.snapshot
             except TimeoutError:
@@ -102,27 +102,31 @@ class BrowserLoader:
                 return Failure("other", str(error)[:300], "page")
 
     async def _in_tab(self, tab: Tab, job: Job, document: Document, way: str | None, deadline: float) -> Snapshot:
-        agreed: dict[str, bool] = {}
-        routed = await self._by_route(tab, job, document, deadline) if way else None
-        if routed and way == "route":
-            return routed
+        """`way` is `route` or `check` if the tab's app can be moved to the page."""
+        routed = None
+        if way:
+            previous = tab.showing
+            routed = await self._by_route(tab, job, document, deadline)
+            if way == "route" and plainly_another_page(routed, previous):
+                return routed
+            tab.finish()
         rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._controls)
         snapshot = self._snapshot(job, document, rendered, "browser")
         if self._options.mode == "auto" and snapshot.status == 200:
-            agreed["http"] = scripts_added_nothing(snapshot, rendered.reading, job.url)
-            if way == "check" or (way and not snapshot.redirect_to):
-                agreed["route"] = routed is not None and view_of(routed) == view_of(snapshot)
-        snapshot = replace(snapshot, agreed=agreed)
+            agreed = {"http": scripts_added_nothing(snapshot, rendered.reading, job.url)}
+            snapshot = replace(snapshot, agreed=agreed | ({"route": agree(routed, snapshot)} if routed else {}))
         if not rendered.settled:
             raise _SpoiltError(snapshot)
-        if agreed and not agreed["http"] and rendered.reading and not self._options.click:
-            tab.app, tab.view = (origin_of(job.url), snapshot.fingerprint), view_of(snapshot)
+        if snapshot.agreed.get("http") is False and rendered.reading and not self._options.click:
+            tab.keep_running(job.url, snapshot)
         else:
             tab.finish(keep_session=rendered.departure is not None)
         return snapshot
 
-    async def _by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Snapshot | None:
-        """None unless the app plainly showed a new page. Half the time is kept for a full load."""
+    async def _by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Snapshot:
+        """Half the time is kept for a full load."""
+        if tab.showing and tab.url == job.url:
+            return tab.showing
         halfway = (asyncio.get_running_loop().time() + deadline) / 2
         try:
             async with asyncio.timeout_at(halfway):
@@ -130,11 +134,8 @@ class BrowserLoader:
         except (TimeoutError, ProtocolError):
             raise StuckError from None
         snapshot = self._snapshot(job, document, rendered, "route")
-        previous, tab.view = tab.view, view_of(snapshot)
-        if rendered.reading and rendered.settled and not snapshot.js_errors and tab.view != previous:
-            return snapshot
-        tab.finish()
-        return None
+        tab.keep_running(job.url, snapshot)
+        return snapshot
 
     def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: str) -> Snapshot:
         snapshot = snapshot_of(document, rendered, self._documents.identity, loaded)

@@ -67,8 +67,18 @@ def _sent_elsewhere(document: Document, served: Snapshot, address: str, identity
     return replace(served, redirect_to=target, links=list(links.values()))
 
 
-def view_of(snapshot: Snapshot) -> object:
-    """What two ways of loading a page must agree on."""
+def agree(one: Snapshot, other: Snapshot) -> bool:
+    """True if two loads show the same page, numbers and dates aside."""
+    return _view(one) == _view(other)
+
+
+def plainly_another_page(routed: Snapshot, previous: Snapshot | None) -> bool:
+    """Anything else after an in-app navigation, such as an error or the old view, calls for a full load."""
+    calm = routed.settled and not (routed.js_errors or routed.redirect_to or routed.final_url)
+    return calm and not (previous and agree(routed, previous))
+
+
+def _view(snapshot: Snapshot) -> object:
     links = {(link.url, link.via) for link in snapshot.links if link.rendered}
     return links, _headlines(snapshot.live), snapshot.gist_hash, snapshot.redirect_to, snapshot.final_url
 

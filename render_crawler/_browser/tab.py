@@ -18,7 +18,8 @@ from render_crawler._http.document import Document
 from render_crawler._http.network import Proxies
 from render_crawler._model.errors import InputError
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Job
+from render_crawler._model.visit import Job, Snapshot
+from render_crawler._rules.urls import origin_of
 
 T = TypeVar("T")
 
@@ -49,8 +50,10 @@ class Tab:
         self.uses = 0
         # For --mode auto: the origin and fingerprint of the app that still runs here, and what it shows.
         self.app: tuple[str, str] | None = None
-        self.view: object = None
+        self.showing: Snapshot | None = None
+        self.url = ""
         self._events_at_call = 0
+        self._drawing = False
         session.handlers["Page.javascriptDialogOpening"] = self._dismiss
 
     @classmethod
@@ -118,15 +121,28 @@ class Tab:
 
     async def call(self, answer: type[T], name: str, *arguments: object) -> T:
         self._events_at_call = self.traffic.events
-        result = await self.session.send("Runtime.evaluate", _evaluation(name, arguments))
-        if thrown := result.get("exceptionDetails"):
-            raise ProtocolError(thrown.get("exception", {}).get("description", "the page threw").splitlines()[0])
+        value = await self._evaluate(name, arguments)
+        while value == agent.WANTS_FRAME:
+            self.draw(True)
+            value = await self._evaluate("resume", ())
         try:
-            return msgspec.convert(result["result"].get("value"), answer)
+            return msgspec.convert(value, answer)
         except msgspec.ValidationError:
             raise ProtocolError("the page has broken the script that reads it") from None
 
+    def draw(self, wanted: bool) -> None:
+        """A tab is hidden, which spares it layout and painting, until its page needs a real frame."""
+        if wanted != self._drawing:
+            self._drawing = wanted
+            self.session.post("Emulation.setFocusEmulationEnabled", {"enabled": wanted})
+
+    def keep_running(self, url: str, showing: Snapshot) -> None:
+        """Leave the app as it is, to be moved to another route."""
+        self.draw(False)
+        self.app, self.url, self.showing = (origin_of(url), showing.fingerprint), url, showing
+
     def finish(self, *, keep_session: bool = False) -> None:
+        self.draw(False)
         self.app = self.gate.passage = None
         self.session.post("Runtime.evaluate", _evaluation("finish", (keep_session,)))
 
@@ -134,6 +150,12 @@ class Tab:
     def passage(self) -> Passage:
         assert self.gate.passage is not None
         return self.gate.passage
+
+    async def _evaluate(self, name: str, arguments: tuple[object, ...]) -> object:
+        result = await self.session.send("Runtime.evaluate", _evaluation(name, arguments))
+        if thrown := result.get("exceptionDetails"):
+            raise ProtocolError(thrown.get("exception", {}).get("description", "the page threw").splitlines()[0])
+        return result["result"].get("value")
 
     async def _set(self, method: str, params: Json) -> None:
         try:
@@ -151,7 +173,7 @@ class Tab:
 
 
 def _evaluation(name: str, arguments: tuple[object, ...]) -> Json:
-    expression = f"{agent.NAME}.{name}({json.dumps(arguments)[1:-1]})"
+    expression = f"{agent.NAME}.call({json.dumps([name, *arguments])[1:-1]})"
     return {"expression": expression, "awaitPromise": True, "returnByValue": True}
 
 
@@ -161,7 +183,6 @@ def _setup(outfit: Outfit) -> list[tuple[str, Json]]:
     steps: list[tuple[str, Json]] = [
         ("Page.enable", {}),
         ("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
-        ("Network.setBypassServiceWorker", {"bypass": True}),
         ("Page.setPrerenderingAllowed", {"isAllowed": False}),
         ("Fetch.enable", {"handleAuthRequests": True}),
         ("Page.addScriptToEvaluateOnNewDocument", {"source": outfit.script}),
@@ -169,6 +190,9 @@ def _setup(outfit: Outfit) -> list[tuple[str, Json]]:
         ("Emulation.setDeviceMetricsOverride", {**screen, "deviceScaleFactor": browser.device_scale_factor}),
         ("Emulation.setLocaleOverride", {"locale": browser.locale}),
     ]
+    if not settings.options.draws:
+        # Freezing hides the tab, and thawing leaves it hidden.
+        steps += [("Page.setWebLifecycleState", {"state": state}) for state in ("frozen", "active")]
     if settings.options.insecure:
         steps.append(("Security.setIgnoreCertificateErrors", {"ignore": True}))
     if browser.timezone_id:

@@ -58,7 +58,10 @@ class Crawl:
             self._hand_out(now)
             if not run.tasks and (self._is_full() or not self._waiting_hosts()) and not self._take_second_looks():
                 return self._conclusion()
-            await run.until_woken(min(deadline, self._next_change(now)) - now)
+            busy = run.pace.in_flight >= run.loader.capacity
+            waiting = run.frontier.counts["queued"] > self._visits.open and not self._is_full()
+            await run.until_woken(min(deadline, now + SYNC_SECONDS if busy else self._next_change(now)) - now)
+            run.seconds_held_by["loader" if busy else "host"] += waiting * (time.monotonic() - now)
             if syncing.done():
                 syncing.result()
         return "max_time"
@@ -105,8 +108,7 @@ class Crawl:
 
     def _next_change(self, now: float) -> float:
         queue = self.run.frontier.queue
-        busy = self.run.pace.in_flight >= self.run.loader.capacity
-        times = () if busy else (queue.next_retry(), self.run.pace.next_free(queue.hosts(), now))
+        times = (queue.next_retry(), self.run.pace.next_free(queue.hosts(), now))
         return min([now + SYNC_SECONDS, *(moment for moment in times if moment and moment > now)])
 
     def _take_second_looks(self) -> bool:

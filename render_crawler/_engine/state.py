@@ -33,6 +33,8 @@ class Run:
         self.shortcuts = Shortcuts(settings.options)
         self.pace = Pace(settings.options, settings.mirror and settings.mirror[0])
         self.tasks: set[asyncio.Task[None]] = set()
+        # How long waiting pages were held up by their `host`'s limits, and by the `loader`'s.
+        self.seconds_held_by = {"host": 0.0, "loader": 0.0}
         self._changed = asyncio.Event()
         self._error: BaseException | None = None
         self._secrets: tuple[int, dict[str, dict[str, str]]] = 0, {}

@@ -3,12 +3,11 @@
 const AGENT = "__renderCrawl";
 // Finding new links earns a page's timers a fresh budget, this often at most.
 const RENEWALS = 3;
-const ANIMATION_ROUNDS = 10;
+const FRAME_ROUNDS = 10;
 // A link that stays this long has been within a person's reach.
 const LASTING_MS = 1000;
 
 const instrumented = new WeakSet();
-let framedAt = 0;
 let renewals = 0;
 let linksAtRenewal = null;
 
@@ -19,20 +18,9 @@ function instrument(win) {
   installSources(win);
   installLoadHolds(win);
   installWatchers(win);
+  installFrames(win);
   installGuards(win);
-}
-
-/** Jumps to the end of each short animation, for pages that wait for one. True if there was any. */
-function finishAnimations() {
-  let any = false;
-  for (const animation of document.getAnimations()) {
-    const { endTime } = animation.effect?.getComputedTiming() ?? {};
-    if (animation.playState === "running" && animation.playbackRate && endTime - animation.currentTime <= SHORT_TIMER.load) {
-      animation.finish();
-      any = true;
-    }
-  }
-  return any;
+  if (config.imagesAreOff) installImages(win);
 }
 
 function earnsRenewal() {
@@ -47,15 +35,14 @@ function earnsRenewal() {
 
 /** Waits until only timers are left. The caller, which also sees scripts load, says whether to `skip` to them. */
 async function settle() {
-  for (let animations = 0; !departure; animations++) {
+  for (let frames = 0; !departure; frames++) {
     await untilQuiet();
-    // Observers, animation events and a muted page's frame callbacks all need a real frame.
-    const needsFrame = (observesLayout || muted.has(FRAME)) && framedAt !== changes;
-    if (animations >= ANIMATION_ROUNDS || !(finishAnimations() || needsFrame)) break;
-    framedAt = changes;
-    await nextFrame();
+    if (muted.has(FRAME)) await afterFrameCallbacks();
+    noteAnimations();
+    if (nextTimer() || (earnsRenewal() && nextTimer())) return { departure, timers: true };
+    if (frames >= FRAME_ROUNDS || !(await frame())) break;
   }
-  return { departure, timers: !!(nextTimer() || (earnsRenewal() && nextTimer())) };
+  return { departure, timers: false };
 }
 
 /** Runs the next timer, and then any that merely tick on, while nothing else stirs. */
@@ -126,7 +113,7 @@ const calls = {
   async route(url) {
     phase = "load";
     [found, passing, errors, repeatedRequests, dataRequests] = [new Map(), new Map(), new Set(), new Map(), []];
-    [scrolling, linksAtRenewal, renewals, departure] = [null, null, 0, null];
+    [scrolling, linksAtRenewal, renewals, departure, messagesHeld] = [null, null, 0, null, 0];
     renewBudget();
     if (hasScrolled) scrollTo({ top: 0, behavior: "instant" });
     hasScrolled = false;
@@ -192,6 +179,15 @@ const calls = {
 };
 
 let takesClicks = true;
+let underWay = null;
+
+function call(name, ...args) {
+  return new Promise((resolve, reject) => {
+    askForFrame = () => resolve("frame");
+    if (name !== "resume") underWay = (async () => calls[name](...args))();
+    then(underWay, resolve, reject);
+  });
+}
 
 function topAgent() {
   try {
@@ -205,9 +201,15 @@ if (window !== top) {
   if (topAgent()) topAgent().instrument(window);
   else window.alert = window.confirm = window.prompt = window.open = () => null;
 } else if (location.protocol !== "about:") {
-  defineProperty(window, AGENT, { value: { ...calls, instrument } });
+  defineProperty(window, AGENT, { value: { call, instrument } });
   instrument(window);
   watchDom(document);
+  if (!config.draws) {
+    // Laid out as ever, but with nothing to paint.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("html { opacity: 0 !important }");
+    document.adoptedStyleSheets = [sheet];
+  }
   const items = config.localStorage[origin];
   for (const key in items) if (localStorage.getItem(key) === null) localStorage.setItem(key, items[key]);
 }

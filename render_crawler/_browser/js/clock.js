@@ -7,6 +7,8 @@ const TICKS = 300;
 const TICKING_MS = 1500;
 const POLLS = 5;
 const FRAME = "frame";
+const FRAME_MS = 16;
+const CANCELLERS = ["clearTimeout", "clearInterval", "cancelIdleCallback", "cancelAnimationFrame", "webkitCancelAnimationFrame"];
 
 const timers = new Set();
 // By delay: how much skipping such timers have had. Past a bound they are muted, and left to the real clock.
@@ -53,7 +55,7 @@ async function runEarly(timer) {
   const due = timer.kind === FRAME && ticker.runs > 60 ? timer.due + 84 : timer.due;
   if (due > pageNow()) {
     skipped = due - began;
-    for (const other of timers) if (other !== timer && isShort(other) && other.kind !== FRAME) other.arm();
+    for (const other of timers) if (other !== timer && isShort(other)) other.arm();
   }
   running = timer;
   timer.fire();
@@ -73,29 +75,33 @@ function isWorthWaiting(key) {
   return true;
 }
 
+/** On a page that animates for ever, frame callbacks keep real time; this waits for those requested so far. */
+async function afterFrameCallbacks() {
+  await new Promise((resolve) => realTimeout(resolve, 2 * FRAME_MS + 2));
+  await untilQuiet();
+}
+
 function stopTimers() {
   for (const timer of timers) timer.cancel();
 }
 
 function installClock(win) {
-  const { setTimeout, clearTimeout, requestAnimationFrame, cancelAnimationFrame, reportError, Date, performance } = win;
+  const { setTimeout, clearTimeout, reportError, Date, performance } = win;
   const evaluate = win.eval;
-  const timeouts = new Map();
-  const frames = new Map();
+  const byId = new Map();
   const winNow = performance.now.bind(performance);
 
-  function add(table, { kind, delay, repeats, run }) {
+  function add({ kind, delay, repeats, run }) {
     const timer = { win, kind, delay, due: pageNow() + delay, setAfter: skipped };
     let id, native;
-    const disarm = () => native && (kind === FRAME ? cancelAnimationFrame(native) : clearTimeout(native));
     timer.arm = () => {
-      disarm();
+      clearTimeout(native);
       const wait = isShort(timer) ? Math.max(0, Math.round(timer.due - pageNow())) : delay;
-      native = kind === FRAME ? requestAnimationFrame(timer.fire) : setTimeout(timer.fire, wait);
+      native = setTimeout(timer.fire, wait);
     };
     timer.cancel = () => {
-      disarm();
-      table.delete(id);
+      clearTimeout(native);
+      byId.delete(id);
       timers.delete(timer);
     };
     timer.fire = () => {
@@ -116,7 +122,7 @@ function installClock(win) {
     };
     timer.arm();
     id = native;
-    table.set(id, timer);
+    byId.set(id, timer);
     timers.add(timer);
     if (phase === "over") timer.cancel();
     return id;
@@ -125,7 +131,7 @@ function installClock(win) {
   const scheduler = (repeats) => (callback, delay, ...args) => {
     delay = Math.max(0, delay | 0);
     const run = () => (typeof callback === "function" ? apply(callback, win, args) : evaluate(String(callback)));
-    return add(timeouts, { kind: delay, delay, repeats, run });
+    return add({ kind: delay, delay, repeats, run });
   };
   win.setTimeout = scheduler(false);
   win.setInterval = scheduler(true);
@@ -134,12 +140,11 @@ function installClock(win) {
       const end = realNow() + 50;
       callback({ didTimeout: false, timeRemaining: () => Math.max(0, end - realNow()) });
     };
-    return add(timeouts, { kind: "idle", delay: 16, run });
+    return add({ kind: "idle", delay: FRAME_MS, run });
   };
-  win.clearTimeout = win.clearInterval = win.cancelIdleCallback = (id) => void timeouts.get(+id)?.cancel();
   win.requestAnimationFrame = win.webkitRequestAnimationFrame = (callback) =>
-    add(frames, { kind: FRAME, delay: 16, run: () => callback(winNow() + skipped) });
-  win.cancelAnimationFrame = win.webkitCancelAnimationFrame = (id) => void frames.get(id)?.cancel();
+    add({ kind: FRAME, delay: FRAME_MS, run: () => callback(winNow() + skipped) });
+  for (const name of CANCELLERS) win[name] = (id) => void byId.get(+id)?.cancel();
 
   const dateNow = Date.now;
   win.Performance.prototype.now = () => winNow() + skipped;

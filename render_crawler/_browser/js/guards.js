@@ -68,6 +68,11 @@ function isolateStorage(win) {
 }
 
 function installGuards(win) {
+  // Apps put off fetching and rendering while they believe that nobody is looking.
+  for (const [name, value] of [["hidden", false], ["webkitHidden", false], ["visibilityState", "visible"]]) {
+    defineProperty(win.Document.prototype, name, { get: () => value });
+  }
+  win.Document.prototype.hasFocus = () => true;
   win.alert = win.print = win.close = () => {};
   // Yes lets a page past its own gate; after a click, it could agree to anything.
   win.confirm = () => phase === "load";

@@ -1,6 +1,6 @@
 // Work under way that could still add a link. Scripts, styles and frames are counted from outside, in traffic.py.
 
-const PATIENCE = { request: 8000, load: 10000, worker: 4000, socket: 2000, storage: 5000, knownEndless: 400 };
+const PATIENCE = { request: 8000, load: 10000, worker: 4000, socket: 2000, storage: 5000, frame: 5000, message: 1000, knownEndless: 400 };
 // The same request this often, one after the other, is a poll.
 const TIGHT_POLLS = 25;
 // A page that keeps posting itself messages is let go after this many turns of the event loop.
@@ -53,16 +53,6 @@ function nextTurn() {
   });
 }
 
-function nextFrame() {
-  return new Promise((resolve) => {
-    const fallback = realTimeout(resolve, 1000);
-    realFrame(() => {
-      realClearTimeout(fallback);
-      resolve();
-    });
-  });
-}
-
 async function untilReleased() {
   const now = realNow();
   let until = Infinity;
@@ -75,8 +65,11 @@ async function untilReleased() {
   if (!holds.size) return;
   await new Promise((resolve) => {
     const timer = realTimeout(resolve, until - now);
+    // A wait as long as a frame would have seen one.
+    const framing = realTimeout(noteAnimations, FRAME_MS);
     wake = () => {
       realClearTimeout(timer);
+      realClearTimeout(framing);
       resolve();
     };
   });

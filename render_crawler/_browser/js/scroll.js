@@ -95,7 +95,7 @@ async function scrollOn() {
     const before = changes;
     await nextTurn();
     await nextTurn();
-    if (holds.size || nextTimer() || changes !== before || observesLayout) return true;
+    if (holds.size || nextTimer() || changes !== before || observedTargets.size) return true;
   }
   return false;
 }

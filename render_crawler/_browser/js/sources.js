@@ -100,6 +100,24 @@ function installChannels(win) {
   });
 }
 
+/** Schedulers such as React's go on by posting themselves a message, which may arrive later than one of ours. */
+function installPorts(win) {
+  const underWay = new WeakMap();
+  watchConstructor(win, "MessageChannel", ({ port1, port2 }) => {
+    const releases = [];
+    for (const port of [port1, port2]) {
+      underWay.set(port, releases);
+      // An answer on the sending port counts too, in case the other has been handed to a worker.
+      listen(port, "message", () => releases.shift()?.());
+    }
+  });
+  watchMethod(win.MessagePort.prototype, "postMessage", (port) => {
+    if (underWay.has(port) && messagesHeld++ < STIRRED_TURNS) underWay.get(port).push(hold(PATIENCE.message));
+    else stir();
+  });
+}
+
+let messagesHeld = 0;
 let namedEventListened = () => {};
 
 function installSources(win) {
@@ -124,11 +142,12 @@ function installSources(win) {
     const transition = apply(start, this, arguments);
     const release = hold(PATIENCE.storage);
     then(transition.updateCallbackDone, release, release);
+    // In a hidden tab the animation is skipped, which is no error of the page's.
+    then(transition.ready, undefined, () => {});
     return transition;
   });
 
-  // Schedulers such as React's go on by posting themselves a message.
-  watchMethod(win.MessagePort.prototype, "postMessage", stir);
+  installPorts(win);
   listen(win, "message", stir);
 }
 

@@ -12,15 +12,13 @@ const hoverListeners = new WeakSet();
 // Framework roots that listen to every event there is, which says nothing about what the page does with one.
 const delegators = new WeakSet();
 const shadowRoots = new WeakMap();
-// Each element that an IntersectionObserver watches, with those observers.
-const observedTargets = new Map();
 const windows = new Set();
-let observesLayout = false;
 let changes = 0;
 
 const domWatcher = new MutationObserver((records) => {
   changes++;
   removeSpeculationRules(records);
+  if (config.imagesAreOff) announceImagesIn(records);
 });
 const watchDom = (root) => domWatcher.observe(root, { childList: true, subtree: true, attributeFilter: ["href", "src"] });
 
@@ -45,21 +43,4 @@ function installWatchers(win) {
     watchDom(root);
     return root;
   });
-
-  const intersection = win.IntersectionObserver.prototype;
-  const forget = (observer, target) => {
-    const observers = observedTargets.get(target);
-    if (observers?.delete(observer) && !observers.size) observedTargets.delete(target);
-  };
-  const needsFrame = () => {
-    observesLayout = true;
-    changes++;
-  };
-  watchMethod(intersection, "observe", (observer, [target]) => {
-    if (target?.nodeType === 1) observedTargets.set(target, (observedTargets.get(target) ?? new Set()).add(observer));
-    needsFrame();
-  });
-  watchMethod(intersection, "unobserve", (observer, [target]) => forget(observer, target));
-  watchMethod(intersection, "disconnect", (observer) => observedTargets.forEach((_, target) => forget(observer, target)));
-  watchMethod(win.ResizeObserver.prototype, "observe", needsFrame);
 }
