@@ -124,9 +124,12 @@ def why(
 
 def export(
     log: LogFile,
-    what: Annotated[Listing, typer.Option(help="What to list.")] = Listing.PAGES,
+    what: Annotated[Listing, typer.Option(metavar="WHAT", help="pages, queued, skipped or links.")] = Listing.PAGES,
     form: Annotated[
-        Format | None, typer.Option("--format", help="Default: text, or by the ending of -o (.csv, .jsonl, .xml).")
+        Format | None,
+        typer.Option(
+            "--format", metavar="FORMAT", help="text, csv, jsonl or sitemap. Default: by -o's ending, or text."
+        ),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
     baseline: Annotated[

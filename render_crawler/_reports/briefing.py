@@ -91,15 +91,16 @@ class Briefing:
 
     def advice(self, most_steps: int) -> list[Advice]:
         """What to do first comes first."""
-        fixes = self.analysis.fixes
+        survey = self._survey
         shells = {node for group in self._shells for node in group.nodes}
-        hidden_shells = sum(self._survey.reach.class_of(node) in NEEDS_SCRIPTS for node in shells)
-        routes = sum(map(self._survey.graph.is_route, self._survey.ok)) if self._survey.ran_scripts else 0
-        worthwhile = [fix for fix in fixes if fix.unlocks > 1]
-        if 2 * hidden_shells > self._hidden - routes and hidden_shells > sum(fix.unlocks for fix in worthwhile):
-            advice = [self._prerendering(most_steps), self._linking(worthwhile, most_steps)]
-        else:
-            advice = [self._linking(fixes, most_steps), self._prerendering(most_steps)]
+        # Prerendering a shell serves all its links at once.
+        fixes = [fix for fix in self.analysis.fixes if fix.unlocks > 1 or survey.graph.nodes[fix.from_] not in shells]
+        advice = [self._linking(fixes, most_steps), self._prerendering(most_steps)]
+        hidden_shells = sum(survey.reach.class_of(node) in NEEDS_SCRIPTS for node in shells)
+        routes = sum(map(survey.graph.is_route, survey.ok)) if survey.ran_scripts else 0
+        opened_in_bulk = sum(fix.unlocks for fix in fixes if fix.unlocks > 1)
+        if 2 * hidden_shells > self._hidden - routes and hidden_shells > opened_in_bulk:
+            advice.reverse()
         if routes:
             step = Step("Switch the router from hash routes to paths", (), counted(routes, "page"))
             paths = Advice("Give each view a real address", [step], "No link can lead a crawler past a #.")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import count
+from math import ceil
 
 from render_crawler._reports.briefing import REACH_LABELS
 from render_crawler._reports.html.parts import Html, joined, part
@@ -36,13 +37,15 @@ def site_picture(survey: Survey, sections: list[Section]) -> Html:
 
 def _section(number: int, name: str, tally: Counter[str], scale: int) -> Html:
     hidden = sum(tally[reach] for reach in NEEDS_SCRIPTS)
+    # Rounded up, so that a single hidden page still shows.
+    squares = [reach for reach in CLASSES for _ in range(ceil(tally[reach] / scale))]
     return part(
         "section",
         number=number,
         name=name,
-        size=counted(tally.total(), "page") + (f", {hidden:,} only with JavaScript" if hidden else ""),
-        # Rounded up, so that a single hidden page still shows.
-        squares=Html("".join(part("square", reach=reach) * -(-tally[reach] // scale) for reach in CLASSES)),
+        size=counted(tally.total(), "page") + (f", {hidden:,} hidden" if hidden else ""),
+        squares=joined(part("square", reach=reach) for reach in squares),
+        square_count=len(squares),
     )
 
 
