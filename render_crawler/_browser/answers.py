@@ -19,9 +19,8 @@ _REWRITES = (
     # No script can enter a closed root that the parser made.
     (re.compile(rb"""(<template\s[^<>]*?shadowrootmode\s*=\s*["']?)closed""", re.I), rb"\1open"),
     (re.compile(rb"""(<script\s[^<>]*?type\s*=\s*["']?)speculationrules""", re.I), rb"\1text/plain"),
-    # A served refresh is a link already.
-    (re.compile(rb"""(<meta\s[^<>]*?)(http-equiv\s*=\s*["']?refresh)""", re.I), rb"\1data-\2"),
 )
+_REFRESH = re.compile(rb"""(<meta\s[^<>]*?)(http-equiv\s*=\s*["']?refresh)""", re.I)
 _CLEAR_PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw==")
 _EMPTY_TYPES = {"Script": "text/javascript", "Stylesheet": "text/css", "Document": "text/html"}
 
@@ -30,6 +29,9 @@ def document_answer(document: Document) -> Json:
     response, body = document.response, document.response.body
     for pattern, replacement in _REWRITES:
         body = pattern.sub(replacement, body)
+    if any(link.via == "redirect" for link in document.links.values()):
+        # It is a link already, and must not be taken for a script's doing.
+        body = _REFRESH.sub(rb"\1data-\2", body)
     names = {name.lower() for name in response.headers} - _NOT_PASSED_ON
     headers = {name: value for name in names if (value := response.header(name)).isprintable()}
     # Naming the encoding makes the browser read the bytes exactly as we did.

@@ -86,14 +86,12 @@ class Tab:
             async with asyncio.timeout(_STUCK_SECONDS if used else None):
                 if used and "#" in job.url:
                     # Or else the browser would only move the old document to the new fragment.
-                    await self.session.send("Page.navigate", {"url": "about:blank"})
+                    await self._navigate("about:blank")
                 self.gate.passage = Passage(job, document)
                 self.traffic.begin_page(job.url)
-                answer = await self.session.send("Page.navigate", {"url": job.url})
+                await self._navigate(job.url)
         except TimeoutError:
             raise StuckError from None
-        if answer.get("errorText") and answer["errorText"] != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
-            raise ProtocolError(f"the browser would not show it ({answer['errorText']})")
         return await self.call(Quiet, "begin", {"endless": self._endless.keys(), "reloadsAreOver": reloads_are_over})
 
     async def route(self, job: Job) -> Quiet:
@@ -150,6 +148,12 @@ class Tab:
     def passage(self) -> Passage:
         assert self.gate.passage is not None
         return self.gate.passage
+
+    async def _navigate(self, url: str) -> None:
+        self.traffic.committed.clear()
+        if error := (await self.session.send("Page.navigate", {"url": url})).get("errorText"):
+            raise ProtocolError(f"the browser would not show it ({error})")
+        await self.traffic.committed.wait()
 
     async def _evaluate(self, name: str, arguments: tuple[object, ...]) -> object:
         result = await self.session.send("Runtime.evaluate", _evaluation(name, arguments))

@@ -52,6 +52,8 @@ class Traffic:
         # Counts beginnings and ends, so that a caller can tell whether anything happened meanwhile.
         self.events = 0
         self.gave_up = False
+        # Set once the renderer itself has taken up a new document.
+        self.committed = asyncio.Event()
         session.handlers |= {
             "Network.requestWillBeSent": self._began,
             "Network.loadingFinished": self._ended,
@@ -102,4 +104,5 @@ class Traffic:
 
     def _abandon(self) -> None:
         self._pending.clear()
+        self.committed.set()
         self._changed.set()

@@ -102,6 +102,10 @@ async def _start_loader(settings: Settings, client: Client, observer: Observer) 
     # Imported only when chosen: Playwright and Ray are slow to import, and Ray may not be there.
     if settings.options.mode == "static":
         return HttpLoader(settings, client)
+    if settings.options.ray:
+        from render_crawler._cluster.loader import ClusterLoader
+
+        return await ClusterLoader.start(settings, client, observer.notice)
     from render_crawler._browser.loader import BrowserLoader
 
     return await BrowserLoader.start(settings, client, observer.notice)

@@ -8,14 +8,16 @@ import re
 from render_crawler._rules.urls import host_of, path_of
 
 _DOMAINS = frozenset(
-    """2mdn.net adform.net adnxs.com ads-twitter.com ads.linkedin.com adsafeprotected.com adsrvr.org
+    """
+    2mdn.net adform.net adnxs.com ads-twitter.com ads.linkedin.com adsafeprotected.com adsrvr.org
     amazon-adsystem.com analytics.google.com analytics.tiktok.com analytics.twitter.com api-js.mixpanel.com
     api.amplitude.com api.mixpanel.com api.segment.io api2.amplitude.com bat.bing.com casalemedia.com
     chartbeat.net clarity.ms cloudflareinsights.com criteo.com criteo.net ct.pinterest.com demdex.net
     doubleclick.net fullstory.com google-analytics.com googleadservices.com googlesyndication.com
     heapanalytics.com hm.baidu.com hotjar.com hotjar.io hs-analytics.net mc.yandex.ru moatads.com mouseflow.com
     nr-data.net openx.net outbrain.com pixel.wp.com pubmatic.com quantserve.com rubiconproject.com sc.omtrdc.net
-    scorecardresearch.com stats.wp.com taboola.com tr.snapchat.com track.hubspot.com vitals.vercel-insights.com""".split()
+    scorecardresearch.com stats.wp.com taboola.com tr.snapchat.com track.hubspot.com vitals.vercel-insights.com
+    """.split()
 )
 _ENDPOINTS = {"www.facebook.com": "/tr", "plausible.io": "/api/event", "www.google.com": "/pagead"}
 # Collectors that sites run under their own name.

@@ -143,7 +143,7 @@ const calls = {
       for (const type of FAREWELL_EVENTS) win[`on${type}`] = win.document[`on${type}`] = null;
     }
     window.name = "";
-    if (!keepSession && origin !== "null") clearStorage(sessionStorage);
+    if (!keepSession && origin !== "null") clearStorage(sessionOf(window));
   },
 
   controls() {

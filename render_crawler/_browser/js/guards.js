@@ -64,6 +64,14 @@ function isolateStorage(win) {
   storage.setItem = (key, value) => void written.set(String(key), String(value));
   storage.removeItem = (key) => void written.set(String(key), null);
   storage.clear = () => {};
+  for (const name of win.origin === "null" ? [] : ["localStorage", "sessionStorage"]) {
+    const value = new Proxy(win[name], {
+      get: (real, key) => written.get(key) ?? (typeof real[key] === "function" ? real[key].bind(real) : real[key]),
+      set: (_, key, item) => !!written.set(key, String(item)),
+      deleteProperty: (_, key) => !!written.set(key, null),
+    });
+    defineProperty(win, name, { value });
+  }
   defineProperty(win.Document.prototype, "cookie", { set() {} });
 }
 

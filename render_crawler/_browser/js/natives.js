@@ -18,6 +18,7 @@ const attribute = unbound(Element.prototype.getAttribute);
 const matches = unbound(Element.prototype.matches);
 const closest = unbound(Element.prototype.closest);
 const clearStorage = unbound(Storage.prototype.clear);
+const sessionOf = getter(window, "sessionStorage");
 const isHidden = getter(Document.prototype, "hidden");
 const textOf = getter(Node.prototype, "textContent");
 const selectors = {

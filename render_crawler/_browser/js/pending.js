@@ -1,6 +1,6 @@
 // Work under way that could still add a link. Scripts, styles and frames are counted from outside, in traffic.py.
 
-const PATIENCE = { request: 8000, load: 10000, worker: 4000, socket: 2000, storage: 5000, frame: 5000, message: 1000, knownEndless: 400 };
+const PATIENCE = { request: 8000, load: 10000, worker: 4000, socket: 2000, storage: 5000, frame: 5000, message: 1000, stream: 4000, knownEndless: 400 };
 // The same request this often, one after the other, is a poll.
 const TIGHT_POLLS = 25;
 // A page that keeps posting itself messages is let go after this many turns of the event loop.

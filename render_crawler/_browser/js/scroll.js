@@ -34,14 +34,18 @@ function scrollers() {
 /** Moves one stride down, or else to the right. False at the end. */
 function stride(element) {
   const page = element === element.ownerDocument.scrollingElement;
-  const reached = scrolling.reached.get(element) ?? { top: 0, left: 0 };
+  const reached = scrolling.reached.get(element) ?? { top: 0, left: 0, size: Infinity, loads: 0 };
+  // A feed grows by a good part of a screen at a time; a virtual list only corrects its estimate by a little.
+  const size = extent(element);
+  const loads = reached.loads + (size - reached.size > Math.min(element.clientHeight, innerHeight) / 2);
+  if (loads >= FEED_LOADS) return false;
   // A page that scrolls itself back must not be followed round and round.
   const top = Math.max(element.scrollTop, reached.top);
   const left = Math.max(element.scrollLeft, reached.left);
   element.scrollTo({ top: top + STRIDE * Math.min(element.clientHeight, innerHeight), behavior: "instant" });
   if (element.scrollTop <= top && !page) element.scrollTo({ left: left + STRIDE * element.clientWidth, behavior: "instant" });
   if (element.scrollTop <= top && element.scrollLeft <= left) return false;
-  scrolling.reached.set(element, { top: element.scrollTop, left: element.scrollLeft });
+  scrolling.reached.set(element, { top: element.scrollTop, left: element.scrollLeft, size, loads });
   // The browser would tell the page only at its next frame.
   for (const type of ["scroll", "scrollend"]) dispatch(page ? element.ownerDocument : element, new Event(type, { bubbles: page }));
   return true;
@@ -49,50 +53,52 @@ function stride(element) {
 
 /** Brings the next watched element into view. False if all have been seen. */
 async function revealTarget() {
-  for (const target of observedTargets.keys()) {
-    if (!target.isConnected) observedTargets.delete(target);
-    if (scrolling.seen.has(target) || !target.isConnected) continue;
-    scrolling.seen.add(target);
-    const before = target.getBoundingClientRect();
-    target.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-    const after = target.getBoundingClientRect();
-    if (before.top === after.top && before.left === after.left) continue;
-    target.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    await nextFrame();
-    return true;
+  const { targets, seen } = scrolling;
+  for (let fresh = false; ; fresh = true) {
+    while (targets.length) {
+      const target = targets.shift();
+      if (!target.isConnected || !observedTargets.has(target)) continue;
+      seen.add(target);
+      scrolling.justSeen.push(target);
+      const before = target.getBoundingClientRect();
+      target.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+      const after = target.getBoundingClientRect();
+      if (before.top === after.top && before.left === after.left) continue;
+      target.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+      await nextFrame();
+      return true;
+    }
+    if (fresh || scrolling.loads++ >= FEED_LOADS) return false;
+    for (const target of observedTargets.keys()) {
+      if (!target.isConnected) observedTargets.delete(target);
+      else if (!seen.has(target)) targets.push(target);
+    }
   }
-  return false;
 }
 
 function scrollOnce() {
-  const { queue } = scrolling;
+  const { panels } = scrolling;
   for (let fresh = false; ; fresh = true) {
-    while (queue.length) {
-      if (queue[0].isConnected && stride(queue[0])) return true;
-      queue.shift();
+    while (panels.length) {
+      if (panels[0].isConnected && stride(panels[0])) return true;
+      panels.shift();
     }
     if (fresh) return false;
-    queue.push(...scrollers());
+    panels.push(...scrollers());
   }
 }
 
 /** Scrolls on until the page has something to work out. False when there is nowhere left to go. */
 async function scrollOn() {
-  scrolling ??= { steps: 0, loads: 0, size: 0, queue: [], reached: new WeakMap(), seen: new WeakSet() };
+  scrolling ??= { steps: 0, loads: 0, panels: [], reached: new WeakMap(), targets: [], seen: new WeakSet(), justSeen: [] };
   while (scrolling.steps++ < SCROLL_STEPS) {
-    const added = harvest();
-    // A virtual list swaps its rows, while a feed grows.
-    const size = scrolling.steps > 1 && extent(scrolling.queue[0] ?? document.documentElement);
-    if (scrolling.queue.length ? scrolling.size && size > scrolling.size : added) {
-      if (++scrolling.loads >= FEED_LOADS) return false;
-      // What was added may have pushed the element that asks for more out of view again.
-      scrolling.seen = new WeakSet();
-    }
-    scrolling.size = size;
+    harvest();
+    // What was added may have pushed the element that asks for more out of view again.
+    for (const target of scrolling.justSeen.splice(0)) if (changes !== scrolling.changes) scrolling.seen.delete(target);
+    const before = (scrolling.changes = changes);
     renewBudget();
     if (!scrollOnce() && !(await revealTarget())) return false;
     hasScrolled = true;
-    const before = changes;
     await nextTurn();
     await nextTurn();
     if (holds.size || nextTimer() || changes !== before || observedTargets.size) return true;

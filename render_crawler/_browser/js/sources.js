@@ -59,11 +59,21 @@ function installRequests(win) {
   });
   // A stream that keeps sending is followed for as long as a request would be waited for.
   const firstRead = new WeakMap();
-  wrap(win.ReadableStreamDefaultReader.prototype, "read", (read) => function () {
+  const reading = (read) => function () {
     if (!firstRead.has(this)) firstRead.set(this, realNow());
     const left = firstRead.get(this) + PATIENCE.request - realNow();
-    return left > 0 ? holding(apply(read, this, arguments), hold(Math.min(left, PATIENCE.worker))) : apply(read, this, arguments);
+    const result = apply(read, this, arguments);
+    return left > 0 ? holding(result, hold(Math.min(left, PATIENCE.stream))) : result;
+  };
+  const stream = win.ReadableStream.prototype;
+  wrap(win.ReadableStreamDefaultReader.prototype, "read", reading);
+  wrap(stream, "pipeTo", reading);
+  wrap(stream, "values", (values) => function () {
+    const iterator = apply(values, this, arguments);
+    wrap(iterator, "next", reading);
+    return iterator;
   });
+  stream[Symbol.asyncIterator] = stream.values;
 }
 
 function installChannels(win) {

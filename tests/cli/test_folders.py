@@ -1,0 +1,57 @@
+from pathlib import Path
+
+from support.site import LINK_MAKER, html, scripted
+
+from render_crawler import read_log
+
+
+def build(files):
+    for name, page in files.items():
+        Path("dist", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("dist", name).write_text(getattr(page, "body", page))
+
+
+def statuses():
+    return {"/" + r.url.split("/", 3)[3]: r.status for r in read_log("dist.jsonl") if r.type == "page"}
+
+
+def test_files_are_served_as_static_hosts_do(cli, tmp_path):
+    links = ["/about", "/docs", "/route", "/.env", "/outside.html", "/..%2fsecret.html"]
+    build(
+        {
+            "index.html": html(*links),
+            "about.html": html(),
+            "docs/index.html": html("b"),
+            "docs/b.html": html(),
+            ".env": "x",
+        }
+    )
+    Path("secret.html").write_text("<p>")
+    Path("dist/outside.html").symlink_to(tmp_path / "secret.html")
+
+    done = cli("dist", "--mode", "static")
+
+    found = {"/": 200, "/about": 200, "/docs": 301, "/docs/": 200, "/docs/b": 200}
+    assert statuses() == found | dict.fromkeys(links[2:], 404)
+    assert "--spa" in done.stderr
+    cli("dist", "--mode", "static", "--spa")
+    assert (statuses()["/route"], statuses()["/.env"]) == (200, 404)
+
+
+def test_a_lone_index_answers_routes_but_not_missing_assets(cli):
+    build({"index.html": scripted("/users/j.doe", "/logo.png")})
+
+    cli("./dist")
+
+    assert statuses() == {"/": 200, "/users/j.doe": 200, "/logo.png": 404}
+
+
+def test_base_url_gives_the_build_its_public_address(cli):
+    page = html("https://shop.test/app/absolute", "/elsewhere", body="<script type=module src=/app/main.js></script>")
+    code = f"{LINK_MAKER} fetch('https://shop.test/app/a.json').then(r => r.json()).then(link)"
+    build({"index.html": page, "main.js": code, "a.json": '"/app/fetched"'})
+
+    cli("./dist", "--base-url", "https://shop.test/app")
+
+    pages = {r.url for r in read_log("dist.jsonl") if r.type == "page" and r.outcome == "ok"}
+    assert pages == {f"https://shop.test/app/{name}" for name in ("", "absolute", "fetched")}
