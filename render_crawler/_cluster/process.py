@@ -1,0 +1,90 @@
+"""The driver's process: started apart from the terminal, and ended with everything that it started."""
+
+import asyncio
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import psutil
+
+from render_crawler._cluster.channel import Channel
+from render_crawler._cluster.messages import LOCAL
+
+_OUTPUT = "driver.log"
+_STOP_SECONDS = 5
+_POLL_SECONDS = 0.02
+
+
+class DriverProcess:
+    def __init__(self, process: subprocess.Popen[bytes], channel: Channel, scratch: Path) -> None:
+        self._process, self.channel, self._scratch = process, channel, scratch
+
+    @classmethod
+    async def start(cls, address: str) -> Self:
+        ours, theirs = socket.socketpair()
+        channel = await Channel.over(ours)
+        # Not TMPDIR: Ray puts its sockets here, and their paths must stay short.
+        scratch = Path(tempfile.mkdtemp(prefix="ray-", dir=os.environ.get("RAY_TMPDIR", "/tmp")))
+        with theirs, (scratch / _OUTPUT).open("wb") as output:
+            process = subprocess.Popen(
+                [sys.executable, "-m", "render_crawler._cluster.driver"],
+                stdin=theirs.fileno(),
+                stdout=output,
+                stderr=output,
+                # Ray lets workers import from the driver's folder, and the user's may hold a stranger's code.
+                cwd=scratch,
+                env=_environment(address),
+                # Ctrl-C is for the coordinator, which then stops the browsers in good order.
+                start_new_session=True,
+            )
+        return cls(process, channel, scratch)
+
+    def last_words(self) -> str:
+        with suppress(OSError, IndexError):
+            return (self._scratch / _OUTPUT).read_text(errors="replace").strip().splitlines()[-1][:200]
+        return "it gave no reason"
+
+    async def stop(self) -> None:
+        """The driver cleans up when its channel closes, which covers a coordinator that is killed too."""
+        self.channel.close()
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_STOP_SECONDS):
+                    while self._process.poll() is None:
+                        await asyncio.sleep(_POLL_SECONDS)
+        finally:
+            if self._process.poll() is None:
+                kill_descendants(self._process.pid)
+                self._process.kill()
+                self._process.wait()
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def kill_descendants(pid: int) -> None:
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _environment(address: str) -> dict[str, str]:
+    # Under `uv run`, Ray would otherwise upload the current folder and install it on each node.
+    environment = {**os.environ, "RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
+    if address == LOCAL:
+        environment |= {
+            # Despite its name, this is what keeps Ray on loopback on every system.
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": secrets.token_hex(32),
+            # Ray would start an idle Python for each core.
+            "RAY_enable_worker_prestart": "0",
+            "RAY_prestart_worker_first_driver": "0",
+        }
+    return environment
