@@ -78,6 +78,11 @@ async def connect(playwright: Playwright, address: str) -> Browser:
             return await way(address, timeout=_CONNECT_MILLISECONDS)
         except Error as error:
             causes.append(error.message)
+    if any("Executable doesn't exist" in cause for cause in causes):
+        raise CrawlError(
+            f"The Playwright server at {without_secrets(address)} has no browser. "
+            "Run 'playwright install chromium' there."
+        )
     mismatch = any("version mismatch" in cause for cause in causes)
     advice = "Its Playwright must be the same version as ours" if mismatch else "Check --browser-url and that it runs"
     raise CrawlError(f"Cannot reach a browser at {without_secrets(address)}. {advice}.")
