@@ -191,8 +191,6 @@ def _plan(settings: Settings, renderer: str) -> Plan:
     address = settings.options.ray or LOCAL
     if sys.platform == "win32":
         raise InputError("--ray works on Linux and macOS only. Run it under WSL, or use --browser-url.")
-    if settings.mirror and address != LOCAL:
-        raise InputError("A folder is served to this machine only. Use --ray local, or serve it and crawl its URL.")
     # The total of pages in flight and the cookies as they are now both come from the coordinator.
     for_workers = replace(
         settings, options=replace(settings.options, concurrency=None), state=replace(settings.state, cookies=())
