@@ -5,6 +5,7 @@ any interception turns the cache off; none of its calls can be given a deadline 
 """
 
 import asyncio
+import inspect
 import itertools
 import json
 from collections.abc import Callable
@@ -36,7 +37,14 @@ class Connection:
         self._tabs: dict[str, Session] = {}
         self._sending: set[asyncio.Task[Json]] = set()
         self._lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        session.on("Target.receivedMessageFromTarget", self._receive)
+
+        def receive(event: Json) -> None:
+            if tab := self._tabs.get(event["sessionId"]):
+                tab.receive(json.loads(event["message"]))
+
+        # Playwright works out a handler's signature anew for every event, unless it is already there.
+        receive.__signature__ = inspect.signature(receive)  # type: ignore[attr-defined]
+        session.on("Target.receivedMessageFromTarget", receive)
         session.on("Target.detachedFromTarget", self._detached)
 
     @property
@@ -79,10 +87,6 @@ class Connection:
         error = None if task.cancelled() else task.exception()
         if error and "Protocol error" not in str(error):
             self.lose()
-
-    def _receive(self, event: Json) -> None:
-        if tab := self._tabs.get(event["sessionId"]):
-            tab.receive(json.loads(event["message"]))
 
     def _detached(self, event: Json) -> None:
         if tab := self._tabs.pop(event["sessionId"], None):

@@ -15,6 +15,7 @@ from render_crawler._inputs.request import CrawlRequest
 def run_crawl(request: CrawlRequest) -> None:
     # What has been imported stays for good, so the collector need not go through it again and again.
     gc.freeze()
+    gc.set_threshold(20_000)
     stopped_by: list[int] = []
     with suppress(asyncio.CancelledError):
         asyncio.run(_crawl(request, stopped_by))

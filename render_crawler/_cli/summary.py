@@ -82,7 +82,7 @@ def _leftovers(run: Run, tally: Tally) -> Iterator[str]:
 def _advice(run: Run, request: CrawlRequest, tally: Tally) -> Iterator[str]:
     options, counts = run.options, run.frontier.counts
     if request.targets.folder and tally.not_found and not options.spa:
-        yield f"{_count(tally.not_found, 'address')} had no file. If they are routes of a single-page app, pass --spa."
+        yield f"{_count(tally.not_found, 'address')} had no file. For the routes of a single-page app, pass --spa."
     if tally.mostly_sent_to_sign_in:
         fix = "The session may have expired: sign in again" if run.settings.signed_in else "Use 'render-crawl login'"
         yield f"Most of the last pages redirected to a sign-in page. {fix}, then crawl with --fresh."

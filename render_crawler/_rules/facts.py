@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+from selectolax.lexbor import LexborNode
+
 from render_crawler._model.limits import TEXT_FIELD_LENGTH
 from render_crawler._model.records import Facts
 from render_crawler._rules.markup import Markup, digest, inside, squeezed
@@ -12,9 +14,12 @@ from render_crawler._rules.urls import path_of, resolve, target_of
 
 _NOT_TEXT = ["script", "style", "template", "iframe", "noframes"]
 _UNSPACED_SCRIPTS = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_TOKEN = r"\b(?=[\w-]*\d)[\w-]{16,}"
-_CLOCK_OR_TOKEN = re.compile(rf"\b\d{{4}}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{{10,}}|{_TOKEN}")
-_NUMBER_OR_TOKEN = re.compile(rf"{_TOKEN}|\b\d+(st|nd|rd|th)?\b|\d+(?=[年月日])")
+_TOKEN_LENGTH = 16
+_TOKEN = re.compile(rf"(?<![\w-])(?=[\w-]*\d)[\w-]{{{_TOKEN_LENGTH}}}")
+# Begins with a digit so that the search can skip all other characters.
+_CLOCK = re.compile(r"\d(?:\d{3}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|\d?:\d\d:\d\d(?:\.\d+)?|\d{9,})")
+_WORD = re.compile(r"\w+")
+_NUMBER = re.compile(r"\d+(st|nd|rd|th)?|(\d+[年月日])+")
 _DATE_WORDS = frozenset(
     """january february march april may june july august september october november december jan feb mar apr jun jul
     aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat
@@ -31,7 +36,10 @@ class Content:
 
     def __init__(self, markup: Markup, *, with_scripts: bool) -> None:
         self._markup = markup
-        markup.tree.strip_tags([*_NOT_TEXT, "noscript"] if with_scripts else _NOT_TEXT)
+        self._hidden_by_scripts = with_scripts and bool(markup.nodes["noscript"])
+        for tag in [*_NOT_TEXT, "noscript"] if with_scripts else _NOT_TEXT:
+            for node in markup.nodes[tag]:
+                node.decompose(recursive=False)
         body = markup.tree.body
         words = body.text(separator=" ").split() if body else []
         self._text = " ".join(words)
@@ -40,9 +48,9 @@ class Content:
             self._words += len(_UNSPACED_SCRIPTS.findall(self._text)) // 2
 
     def facts(self, robots_header: str = "") -> Facts:
-        markup, metas = self._markup, self._metas()
-        title = next((node for node in markup.tree.tags("title") if not inside(node, "svg")), None)
-        heading = markup.tree.css_first("h1")
+        metas = self._metas()
+        title = next((node for node in self._nodes("title") if not inside(node, "svg")), None)
+        heading = next(iter(self._nodes("h1")), None)
         rules = ",".join([robots_header, *metas.get("robots", ())]).lower().split(",")
         short = len(self._text) < _SHORT_TEXT
         return Facts(
@@ -52,15 +60,16 @@ class Content:
             canonical=self._canonical(),
             robots=_field(", ".join(dict.fromkeys(rule.strip() for rule in rules if rule.strip()))),
             words=self._words,
-            text_hash=digest(_CLOCK_OR_TOKEN.sub("", self._text) if short else self._text),
+            text_hash=digest(_steady(self._text) if short else self._text),
         )
 
     def gist_hash(self, targets: Iterable[str]) -> str:
         """The same for pages that differ only in numbers, dates and links to more of their own kind."""
         if len(self._text) >= _SHORT_TEXT:
             return digest(self._text)
-        words = set(re.findall(r"\w+", _NUMBER_OR_TOKEN.sub("", " ".join(set(self._text.lower().split())))))
-        images = {node.attrs.sget("src", "").partition("?")[0] for node in self._markup.tree.tags("img")}
+        parts = set(_WORD.findall(_steady(" ".join(set(self._text.lower().split())))))
+        words = {part for part in parts if part.isalpha() or not _NUMBER.fullmatch(part)}
+        images = {node.attrs.sget("src", "").partition("?")[0] for node in self._nodes("img")}
         return digest(" ".join(sorted((words - _DATE_WORDS) | images | leads_elsewhere(self._markup.url, targets))))
 
     def view_hash(self) -> str:
@@ -78,16 +87,19 @@ class Content:
         forms = [url, target_of(url), path, path.strip("/"), path.rstrip("/").rpartition("/")[2]]
         if echo := next((f for form in forms for f in (form, unquote(form)) if len(f) > 1 and f in text), None):
             text = re.sub(rf"(?<!\w){re.escape(echo)}(?!\w)", "", text)
-        return digest(_CLOCK_OR_TOKEN.sub("", text))
+        return digest(_steady(text))
+
+    def _nodes(self, tag: str) -> list[LexborNode]:
+        return [node for node in self._markup.nodes[tag] if not (self._hidden_by_scripts and inside(node, "noscript"))]
 
     def _metas(self) -> dict[str, list[str]]:
         metas: dict[str, list[str]] = {}
-        for node in self._markup.tree.tags("meta"):
+        for node in self._nodes("meta"):
             metas.setdefault(node.attrs.sget("name", "").lower(), []).append(node.attrs.sget("content", ""))
         return metas
 
     def _canonical(self) -> str | None:
-        for node in self._markup.tree.tags("link"):
+        for node in self._nodes("link"):
             if "canonical" in node.attrs.sget("rel", "").lower().split() and (href := node.attrs.get("href")):
                 return resolve(href, self._markup.base)
         return None
@@ -95,3 +107,9 @@ class Content:
 
 def _field(text: str | None) -> str | None:
     return squeezed(text or "", TEXT_FIELD_LENGTH) or None
+
+
+def _steady(text: str) -> str:
+    """Without the clock times and tokens that differ from one load to the next."""
+    words = [word for word in text.split() if len(word) < _TOKEN_LENGTH or not _TOKEN.search(word)]
+    return " ".join(_CLOCK.sub("", " ".join(words)).split())

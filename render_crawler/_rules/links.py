@@ -32,8 +32,8 @@ def served_links(markup: Markup, identity: Identity, rendered: bool | None) -> d
 
 def _targets(markup: Markup, identity: Identity, depth: int) -> Iterator[tuple[str, LexborNode, str]]:
     base, codec, seen = markup.base, codec_of(markup.encoding), set()
-    folder = folder_of(base)
-    for node in markup.tree.css("a, area, iframe, frame"):
+    folder, base_is_the_page = folder_of(base), without_route(base) == without_route(markup.url)
+    for node in markup.linking:
         attributes, via = node.attrs, "anchor"
         href = attributes.get("href")
         if href is None:
@@ -48,7 +48,7 @@ def _targets(markup: Markup, identity: Identity, depth: int) -> Iterator[tuple[s
         # Manuals link to thousands of headings in a few pages, so the fragment goes before any parsing.
         address, hash_mark, fragment = href.partition("#")
         if hash_mark and not fragment.startswith(_ROUTE_MARKS):
-            if not address and without_route(base) == without_route(markup.url):
+            if not address and base_is_the_page:
                 continue
             href = f"{address}#"
         if href not in seen:

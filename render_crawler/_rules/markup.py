@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from render_crawler._rules.urls import resolve
 
@@ -12,6 +12,23 @@ _HANDLER = re.compile(r"""[\s"'/]on[a-z]{3,30}\s*=|(?:src|href)\s*=\s*["']?javas
 _REFRESH = re.compile(r"""\s*(\d+|(?=\.))[\d.]*\s*[;,]?\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.S)
 _LITERAL = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\d+""")
 _SHADOW_DEPTH = 32
+_LINKING = {"a", "area", "iframe", "frame"}
+_GATHERED = {
+    "base",
+    "title",
+    "meta",
+    "link",
+    "h1",
+    "img",
+    "script",
+    "style",
+    "template",
+    "iframe",
+    "noframes",
+    "noscript",
+}
+# Ruling out the commonest elements first spares them a comparison with every name.
+_SELECTOR = f":not(span, div, p):is({','.join(sorted(_LINKING | _GATHERED))})"
 
 
 def digest(text: str) -> str:
@@ -40,17 +57,14 @@ class Markup:
 
     def __init__(self, html: str, url: str, encoding: str = "utf-8") -> None:
         self.html, self.url, self.encoding = html, url, encoding
-        self.tree = LexborHTMLParser(html)
-        if self.tree.tags("template"):
+        self.tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+        self._gather()
+        if self.nodes["template"]:
             self._open_shadow_roots()
-        href = next((node.attrs.sget("href", "") for node in self.tree.tags("base") if "href" in node.attrs), "")
+            self._gather()
+        href = next((node.attrs.sget("href", "") for node in self.nodes["base"] if "href" in node.attrs), "")
         self.base = (href and resolve(href, url, encoding)) or url
-        self._scripts = [
-            (node.attrs.sget("src", ""), node.text())
-            for node in self.tree.tags("script")
-            # A type of its own making means that a loader, such as a consent tool, may run it later.
-            if _SCRIPT_TYPE.fullmatch(node.attrs.sget("type", ""))
-        ]
+        self._scripts = [node for node in self.nodes["script"] if _SCRIPT_TYPE.fullmatch(node.attrs.sget("type", ""))]
 
     def could_run(self) -> bool:
         """False only if a browser would run no script at all. A wrong True merely costs a tab."""
@@ -58,11 +72,14 @@ class Markup:
 
     def fingerprint(self) -> str:
         """The same for pages that load the same code, whatever data their inline scripts carry."""
-        sources = {resolve(src, self.base) or src if src else _LITERAL.sub("", code) for src, code in self._scripts}
+        sources = {
+            resolve(src, self.base) or src if (src := node.attrs.get("src")) else _LITERAL.sub("", node.text())
+            for node in self._scripts
+        }
         return digest("\n".join(sorted(sources)))
 
     def refresh(self, *, with_scripts: bool) -> tuple[int, str] | None:
-        for meta in self.tree.tags("meta"):
+        for meta in self.nodes["meta"]:
             if meta.attrs.sget("http-equiv", "").lower() == "refresh" and not (
                 with_scripts and inside(meta, "noscript")
             ):
@@ -71,6 +88,17 @@ class Markup:
 
     def ids(self) -> set[str]:
         return {node.id or "" for node in self.tree.css("[id]")}
+
+    def _gather(self) -> None:
+        """One walk finds everything: on a large page, each further one would cost a sixth of the parsing."""
+        self.linking: list[LexborNode] = []
+        self.nodes: dict[str, list[LexborNode]] = {tag: [] for tag in _GATHERED}
+        for node in self.tree.css(_SELECTOR):
+            tag = node.tag or ""
+            if tag in _LINKING:
+                self.linking.append(node)
+            if tag in self.nodes:
+                self.nodes[tag].append(node)
 
     def _open_shadow_roots(self) -> None:
         for _ in range(_SHADOW_DEPTH):

@@ -1,0 +1,49 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from promises.generated import DOCS, current
+from support.site import Answer, html, scripted
+
+RECIPES = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / "recipes.md").read_text("utf-8"), re.S)
+
+
+def test_the_option_reference_and_the_schema_are_current():
+    stale = [path.name for path, content in current().items() if path.read_text("utf-8") != content]
+    assert not stale, "run `make generated`"
+
+
+def test_every_flag_in_the_help_is_in_the_reference(cli):
+    shown = set(re.findall(r"--[a-z-]+", cli("--help", env={**os.environ, "COLUMNS": "300", "NO_COLOR": "1"}).stdout))
+    reference = set(re.findall(r"--[a-z-]+", (DOCS / "options.md").read_text("utf-8")))
+
+    assert len(shown) > 40 and shown - reference == {"--help", "--show-completion"}
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for page in [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]:
+        prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+        for name, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            if heading:
+                titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+                assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles], page.name
+
+
+@pytest.mark.parametrize(("language", "code"), RECIPES, ids=[f"block-{n}" for n in range(len(RECIPES))])
+def test_the_recipe_runs(site, language, code):
+    site |= {"/": scripted("/a"), "/a": html(), "/orphan": html()}
+    site["/sitemap.xml"] = Answer(f"<urlset><url><loc>{site.url('/orphan')}</loc></url></urlset>")
+    Path("state.json").write_text('{"cookies": []}')
+    code = re.sub(r"https://(\S+@)?shop\.example", lambda m: site.origin.replace("//", f"//{m[1] or ''}"), code)
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
+
+    done = subprocess.run([*runner, code], env=environment, capture_output=True, text=True, timeout=120)
+
+    assert done.returncode == 0, done.stderr
+    assert site.asked("/a")
