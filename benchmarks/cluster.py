@@ -1,7 +1,7 @@
 """What limits a cluster: the cost of Ray beside real browsers, and the rate of one coordinator.
 
 python benchmarks/cluster.py overhead [URL_OR_FOLDER] [--pages N] [--rounds N]
-python benchmarks/cluster.py coordinator [--pages N] [--workers N]
+python benchmarks/cluster.py coordinator [--pages N] [--workers N] [--browser-paced]
 """
 
 import argparse
@@ -22,6 +22,7 @@ from unittest.mock import patch
 import cluster_site
 import psutil
 
+from render_crawler._cluster import watchdog
 from render_crawler._cluster.loader import ClusterLoader
 from render_crawler._engine.setup import prepared
 from render_crawler._inputs.config import Config
@@ -120,7 +121,12 @@ def coordinator(arguments, scratch):
     os.environ["RAY_OVERRIDE_RESOURCES"] = json.dumps({"CPU": 4 * arguments.workers})
     os.environ["PYTHONPATH"] = str(Path(__file__).resolve().parent)
     log = scratch / "log.jsonl"
-    with patch.object(ClusterLoader, "start", partial(ClusterLoader.start, renderer="cluster_stand_in:StandIn")):
+    renderer = f"cluster_stand_in:{'BrowserPaced' if arguments.browser_paced else 'StandIn'}"
+    with (
+        patch.object(ClusterLoader, "start", partial(ClusterLoader.start, renderer=renderer)),
+        # Many workers on few cores are slow to start, and start-up is not what is measured.
+        patch.multiple(watchdog, FIRST_WORKER_SECONDS=300, OTHER_WORKERS_SECONDS=300),
+    ):
         # Nothing is requested from this address.
         meter = measure("http://127.0.0.1:9/", log, arguments.pages, ray="local", ignore_robots_txt=True)
     print(meter)
@@ -140,6 +146,7 @@ def main():
     command = commands.add_parser("coordinator", help="the coordinator's rate, with stand-ins for the browsers")
     command.add_argument("--pages", type=int, default=30_000)
     command.add_argument("--workers", type=int, default=8)
+    command.add_argument("--browser-paced", action="store_true", help="at most 30 pages/s per worker")
     command.set_defaults(run=coordinator)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

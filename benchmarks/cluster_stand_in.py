@@ -7,13 +7,14 @@ from typing import Self
 from render_crawler._model.records import Facts, Link
 from render_crawler._model.visit import Job, Snapshot
 
-PAUSE_SECONDS = 0.1
 # Most links of a real page are its site's navigation, or lead to pages that are known already.
 NAVIGATION, RELATED, NEW = 60, 37, 3
 
 
 class StandIn:
-    capacity = 64
+    """Much faster than a browser, so that a few of them saturate the coordinator."""
+
+    capacity, pause = 64, 0.1
 
     def __init__(self, origin: str, pages: int) -> None:
         self._origin, self._pages = origin, pages
@@ -24,7 +25,7 @@ class StandIn:
         return cls(settings.seeds[0].rstrip("/"), settings.options.max_pages)
 
     async def load(self, job: Job) -> Snapshot:
-        await asyncio.sleep(PAUSE_SECONDS)
+        await asyncio.sleep(self.pause)
         if job.probe:
             return Snapshot(status=404)
         number = int(job.url.rpartition("-")[2]) if "/products/" in job.url else 0
@@ -53,3 +54,9 @@ class StandIn:
     def _link(self, number: int) -> Link:
         url = f"{self._origin}/products/walking-boot-{number}"
         return Link(url, f"Walking boot, model {number}", False, True, "anchor")
+
+
+class BrowserPaced(StandIn):
+    """About as fast as a browser on four cores, so that few of its pages share a call."""
+
+    capacity, pause = 9, 0.3

@@ -83,6 +83,8 @@ def _environment(address: str) -> dict[str, str]:
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
+            # Ray would run the browsers at a low priority, behind everything else on the machine.
+            "RAY_worker_niceness": "0",
             # Ray would start an idle Python for each core.
             "RAY_enable_worker_prestart": "0",
             "RAY_prestart_worker_first_driver": "0",
