@@ -22,7 +22,7 @@ PEERS = {
     "scrapy": ["scrapy==2.19.0", "scrapy-playwright==0.0.48"],
     "crawl4ai": ["crawl4ai==0.9.5"],
 }
-# Waiting for a selector is the fastest that a peer can be, but takes knowing the site. Waiting for `load` finds one page.
+# Waiting for a selector is a peer's fastest way, but takes knowing the site. Waiting for `load` finds one page.
 PEER_SETTINGS = list(itertools.product(["networkidle", ".tiles"], [4, 8]))
 TUNING_RECIPES = 24
 

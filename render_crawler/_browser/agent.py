@@ -76,6 +76,7 @@ class Reading(Struct, rename="camel"):
     data_requests: list[str]
     never_answered: list[str]
     answered: list[str]
+    gave_up: bool
 
 
 class Control(Struct, frozen=True):

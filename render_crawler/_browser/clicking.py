@@ -134,7 +134,7 @@ class Clicker:
             return False
         self._reloads += 1
         self._tab.finish()
-        await self._tab.until_ready(await self._tab.open(self._job, self._document, reloads_are_over=True))
+        await self._tab.until_ready(await self._tab.open(self._job, self._document, again_at=self._job.url, last=True))
         await self._look()
         return True
 

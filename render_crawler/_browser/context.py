@@ -42,11 +42,14 @@ class Context:
         """Hand over what our own requests have received."""
         async with self._cookie_lock:
             cookies = list(self._unsent.values())
-            self._unsent.clear()
             if cookies and not await self._set(cookies):
                 # One that the browser dislikes makes it refuse them all.
                 for cookie in cookies:
                     await self._set([cookie])
+            # Only now, since this visit may have been cancelled and newer values may have come.
+            for cookie in cookies:
+                if self._unsent.get(key_of(cookie)) is cookie:
+                    del self._unsent[key_of(cookie)]
 
     async def take_cookies(self) -> bool:
         """Take over what pages have set or removed. True if there was any such change."""

@@ -12,7 +12,8 @@ from render_crawler._http.network import Proxies
 from render_crawler._model.limits import REPORTED_PER_PAGE, TEXT_FIELD_LENGTH
 from render_crawler._model.settings import Settings
 from render_crawler._model.visit import Job
-from render_crawler._rules.requests import NEEDED_TO_RENDER, Request, RequestRules, Verdict, robots_of
+from render_crawler._rules.requests import NEEDED_TO_RENDER, Request, RequestRules, Verdict, with_secrets
+from render_crawler._rules.robots import robots_of
 from render_crawler._rules.urls import origin_of, target_of
 
 
@@ -64,8 +65,7 @@ class Gate:
         else:
             headers = {name.lower(): value for name, value in raw["headers"].items()}
             request = Request(raw["url"], event["resourceType"], raw["method"], headers, raw.get("postData"))
-            job = passage.job
-            verdict = self._rules.judge(request, job.url, robots_of(job.robots), clicking=passage.clicking)
+            verdict = self._rules.judge(request, passage.job, clicking=passage.clicking)
             self._carry_out(verdict, event, request, passage)
 
     def _navigation(self, event: Json, passage: Passage) -> None:
@@ -107,9 +107,7 @@ class Gate:
         origin, mirror = origin_of(request.url), self._settings.mirror
         # A stranger's page must not be able to act in the user's name by requesting a start origin.
         if origin_of(passage.job.url) in passage.job.secrets and (secrets := passage.job.secrets.get(origin)):
-            # A token that the app sends itself is what its API expects.
-            added = {name.lower(): value for name, value in secrets.items()}
-            headers = {**request.headers, **added, **{k: v for k, v in request.headers.items() if k == "authorization"}}
+            headers = with_secrets(request.headers, secrets)
             params["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
         if mirror and origin == mirror[0] != mirror[1]:
             params["url"] = mirror[1] + target_of(request.url)

@@ -12,7 +12,9 @@ from render_crawler._model.options import Options
 
 TAB_BYTES = 400 * 1024 * 1024
 MOST_TABS_PER_CORE = 8
-_GROW_BELOW, _SHRINK_ABOVE = 0.75, 0.97
+# To begin with. An app that is only moved from route to route spends more of its time waiting.
+_TABS_PER_CORE = {"render": 1.5, "auto": 2}
+_GROW_BELOW, _SHRINK_ABOVE = 0.88, 0.98
 _SAMPLE_SECONDS = 0.7
 _CGROUP = Path("/sys/fs/cgroup")
 
@@ -24,7 +26,7 @@ class Governor:
         share = cores or self._cores
         fitting = max(1, int(_usable_memory() * share / self._cores) // TAB_BYTES)
         self.fixed = options.concurrency is not None
-        self.tabs = self._least = options.concurrency or min(fitting, math.ceil(share * 1.5))
+        self.tabs = self._least = options.concurrency or min(fitting, math.ceil(share * _TABS_PER_CORE[options.mode]))
         # The load on a remote browser's machine cannot be seen from here.
         adaptive = not (self.fixed or options.browser_url)
         self._most = min(fitting, math.ceil(share * MOST_TABS_PER_CORE)) if adaptive else self.tabs

@@ -20,7 +20,7 @@ from render_crawler._browser.traffic import Endless
 from render_crawler._http.client import Client
 from render_crawler._http.document import Document, Documents, as_served, too_many_links
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Failure, Job, Snapshot
+from render_crawler._model.visit import ANY_OTHER, Failure, Job, Snapshot
 from render_crawler._rules.urls import origin_of
 
 
@@ -70,7 +70,8 @@ class BrowserLoader:
         document = await self._documents.fetch(job)
         if isinstance(document, Failure):
             return document
-        way = job.shortcuts.get(document.snapshot.fingerprint) if document.snapshot.status == 200 else None
+        plan = job.shortcuts if document.snapshot.status == 200 else {}
+        way = plan.get(document.snapshot.fingerprint) or plan.get(ANY_OTHER)
         if way == "http" or not self._needs_tab(document, job):
             return as_served(document, job, self._options.save)
         # The wait for a free tab is not the page's doing, so it does not count against the timeout.
@@ -94,7 +95,7 @@ class BrowserLoader:
             except _SpoiltError as spoilt:
                 return spoilt.snapshot
             except TimeoutError:
-                return Failure("timeout", f"its scripts did not yield within {self._options.timeout:g} s", "page")
+                return Failure("timeout", f"not rendered within {self._options.timeout:g} s (--timeout)", "page")
             except GoneError as error:
                 # A renderer may have been killed from outside, or for another tab's use of memory.
                 return Failure("crashed", str(error), "ours")
@@ -115,7 +116,7 @@ class BrowserLoader:
         if self._options.mode == "auto" and snapshot.status == 200:
             agreed = {"http": scripts_added_nothing(snapshot, rendered.reading, job.url)}
             snapshot = replace(snapshot, agreed=agreed | ({"route": agree(routed, snapshot)} if routed else {}))
-        if not rendered.settled:
+        if rendered.cut_off:
             raise _SpoiltError(snapshot)
         if snapshot.agreed.get("http") is False and rendered.reading and not self._options.click:
             tab.keep_running(job.url, snapshot)

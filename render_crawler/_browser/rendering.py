@@ -13,6 +13,7 @@ from render_crawler._http.document import Document
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
 from render_crawler._model.visit import Job
+from render_crawler._rules.urls import Identity, resolve
 
 # A page that reloads without having set a cookie is shown its document again this often, and then read as it is.
 RELOADS = 2
@@ -24,19 +25,26 @@ class Rendered:
     # None if the page left before it could be read.
     reading: Reading | None = None
     departure: Departure | None = None
-    settled: bool = True
+    # By the deadline; and whether a request that it seemed to need was never answered.
+    cut_off: bool = False
+    gave_up: bool = False
     detail: str | None = None
     cookies_changed: bool = False
     forbidden: list[str] = field(default_factory=list)
     clicked: list[Found] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
 
+    @property
+    def settled(self) -> bool:
+        return not (self.cut_off or self.gave_up)
+
 
 class Rendering:
     def __init__(self, tab: Tab, job: Job, document: Document, options: Options, deadline: float) -> None:
         self._tab, self._job, self._document, self._options = tab, job, document, options
         # Waiting stops early enough to read what is there, and to draw it.
-        self._patience = deadline - (min(options.timeout / 3, 10.0) if options.draws else min(options.timeout / 5, 3.0))
+        left = deadline - asyncio.get_running_loop().time()
+        self._patience = deadline - (min(left / 3, 10.0) if options.draws else min(left / 5, 3.0))
         self._result = Rendered()
 
     async def in_full(self, controls: ControlMemory) -> Rendered:
@@ -60,27 +68,33 @@ class Rendering:
                 result.departure = await (tab.until_ready(await tab.route(self._job)) if route else self._load())
                 result.departure = result.departure or await self._wait_for_selector()
         except TimeoutError:
-            result.settled = False
+            if not tab.shows(self._job):
+                raise
+            result.cut_off = True
         if not result.departure:
-            result.reading = (await self._scroll() if result.settled else None) or await tab.call(Reading, "read")
-        result.settled = result.settled and not tab.traffic.gave_up
+            result.reading = (None if result.cut_off else await self._scroll()) or await tab.call(Reading, "read")
+        result.gave_up = tab.traffic.gave_up or (result.reading is not None and result.reading.gave_up)
         result.forbidden = list(tab.passage.forbidden)
         result.cookies_changed |= await tab.context.take_cookies()
         return result
 
     async def _load(self) -> Departure | None:
-        tab, reloads = self._tab, 0
-        while True:
-            quiet = await tab.open(self._job, self._document, reloads_are_over=reloads >= RELOADS)
+        tab, job, identity = self._tab, self._job, Identity(self._options.drop_param, self._options.keep_param)
+        again_at = None
+        for reloads in range(RELOADS + 1):
+            quiet = await tab.open(job, self._document, again_at=again_at, last=reloads == RELOADS)
             departure = await tab.until_ready(quiet)
-            if not (departure and departure.reload):
-                return departure
+            # Going to itself with a parameter that the crawl drops is a reload too.
+            if not departure or not (departure.reload or identity.of(resolve(departure.url) or "") == job.url):
+                break
             # With a new cookie the server may answer otherwise, and asking it again is the crawl's decision.
             if await tab.context.take_cookies() or self._document.snapshot.cookies_changed:
                 self._result.cookies_changed = True
-                return departure
-            reloads += 1
-            tab.finish(keep_session=True)
+                break
+            if reloads < RELOADS:
+                again_at = departure.url
+                tab.finish(keep_session=True)
+        return departure
 
     async def _wait_for_selector(self) -> Departure | None:
         selector, tab = self._options.wait_for, self._tab
@@ -109,7 +123,7 @@ class Rendering:
                 while (reading := await tab.call(Reading | None, "scroll")) is None:  # type: ignore[arg-type]
                     await tab.until_ready(await tab.call(Quiet, "settle"))
                 return reading
-        self._result.settled = False
+        self._result.cut_off = True
         return None
 
     async def _click(self, reading: Reading, controls: ControlMemory) -> None:
@@ -119,5 +133,5 @@ class Rendering:
                 await clicker.explore()
         except (TimeoutError, ProtocolError):
             # The page has been read already, and a control that hangs or breaks it takes nothing from that.
-            self._result.settled = False
+            self._result.cut_off = True
         self._result.clicked = list(clicker.found.values())

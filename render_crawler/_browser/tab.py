@@ -77,22 +77,30 @@ class Tab:
         self.gate.passage = None
         self.context.connection.post("Target.closeTarget", {"targetId": self._target})
 
-    async def open(self, job: Job, document: Document, *, reloads_are_over: bool = False) -> Quiet:
-        """Show the document, and wait until its scripts first have nothing to do."""
-        self.app, used = None, self.uses > 0
+    async def open(self, job: Job, document: Document, *, again_at: str | None = None, last: bool = False) -> Quiet:
+        """Show the document, and wait until its scripts first have nothing to do.
+
+        `again_at` is the address for showing it anew within one visit. If that is the `last` time, it cannot reload.
+        """
+        url, used = again_at or job.url, self.uses > 0
+        self.app = None
         self.uses += 1
         await self.context.give_cookies()
         try:
-            async with asyncio.timeout(_STUCK_SECONDS if used else None):
-                if used and "#" in job.url:
+            async with asyncio.timeout(_STUCK_SECONDS if used and not again_at else None):
+                if used and "#" in url:
                     # Or else the browser would only move the old document to the new fragment.
                     await self._navigate("about:blank")
                 self.gate.passage = Passage(job, document)
-                self.traffic.begin_page(job.url)
-                await self._navigate(job.url)
+                self.traffic.begin_page(url)
+                await self._navigate(url)
         except TimeoutError:
             raise StuckError from None
-        return await self.call(Quiet, "begin", {"endless": self._endless.keys(), "reloadsAreOver": reloads_are_over})
+        return await self.call(Quiet, "begin", {"endless": self._endless.keys(), "reloadsAreOver": last})
+
+    def shows(self, job: Job) -> bool:
+        passage = self.gate.passage
+        return passage is not None and passage.job is job and not passage.document and self.traffic.committed.is_set()
 
     async def route(self, job: Job) -> Quiet:
         """Move the running app to the job's URL."""

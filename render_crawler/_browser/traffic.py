@@ -13,7 +13,7 @@ from render_crawler._rules.urls import origin_of
 # The agent follows data requests itself, because only it sees when their bodies have been read.
 _COUNTED = ("Script", "Stylesheet", "Document", "Image", "Font")
 _THIRD_PARTY_SECONDS = 10.0
-_KNOWN_ENDLESS_SECONDS = 0.4
+_KNOWN_ENDLESS_SECONDS = 0.75
 _SIGHTINGS = 2
 _REMEMBERED = 2_000
 
@@ -23,15 +23,15 @@ class Endless:
 
     def __init__(self) -> None:
         self._unanswered: Counter[str] = Counter()
-        self._answered: dict[str, None] = {}
+        self._slow: dict[str, None] = {}
 
     def learn(self, unanswered: Iterable[str], answered: Iterable[str]) -> None:
-        # One answer shows that it is slow, not endless.
+        # A page on which it was answered shows that it is slow, not endless.
         for key in answered:
-            self._answered[key] = None
-            del self._unanswered[key]
-        self._unanswered.update(key for key in unanswered if key not in self._answered)
-        for memory in (self._answered, self._unanswered):
+            if self._unanswered.pop(key, 0):
+                self._slow[key] = None
+        self._unanswered.update(key for key in unanswered if key not in self._slow)
+        for memory in (self._slow, self._unanswered):
             while len(memory) > _REMEMBERED:
                 del memory[next(iter(memory))]
 
@@ -74,8 +74,8 @@ class Traffic:
             request, (address, until) = min(self._pending.items(), key=lambda item: item[1][1])
             if until <= time.monotonic():
                 del self._pending[request]
+                self.gave_up |= address not in self._endless
                 self._endless.learn([address], [])
-                self.gave_up = True
                 continue
             self._changed.clear()
             with suppress(TimeoutError):
@@ -94,7 +94,8 @@ class Traffic:
             self.events += 1
 
     def _ended(self, event: Json) -> None:
-        if self._pending.pop(event["requestId"], None):
+        if ended := self._pending.pop(event["requestId"], None):
+            self._endless.learn([], [ended[0]])
             self.events += 1
             self._changed.set()
 

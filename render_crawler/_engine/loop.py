@@ -76,7 +76,7 @@ class Crawl:
             if self._sitemaps.hold_back(entry, now):
                 break
             # Judged again, because robots.txt may be newly read and a trap newly seen.
-            if refusal := self.admission.refusal(entry.url, entry.depth, entry.parent):
+            if refusal := self.admission.refusal_of(entry):
                 if refusal.reason != "robots" or not self.permissions.must_read(entry.url, now):
                     run.record([skipped(entry, refusal)])
                     continue

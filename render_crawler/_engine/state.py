@@ -14,7 +14,7 @@ from render_crawler._http.client import Client
 from render_crawler._log.writer import Log
 from render_crawler._model.records import Record
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Loader, Observer
+from render_crawler._model.visit import Job, Loader, Observer
 from render_crawler._rules.scope import same_site
 from render_crawler._rules.urls import origin_of
 
@@ -94,6 +94,9 @@ class Run:
             yield
         finally:
             self.pace.end(host)
+
+    def job(self, url: str, robots: str, **more: Any) -> Job:
+        return Job(url=url, robots=robots, folders=self.frontier.scope.folders_of(url), secrets=self.secrets(), **more)
 
     def secrets(self) -> dict[str, dict[str, str]]:
         """The headers for each start origin. They move with it to https or www, and nowhere else."""

@@ -27,7 +27,7 @@ def why_nothing_was_crawled(run: Run, admission: Admission) -> str:
 
 def _fate(run: Run, admission: Admission, entry: Entry) -> str:
     if entry.state == "skipped":
-        refusal = admission.refusal(entry.url, entry.depth, entry.parent)
+        refusal = admission.refusal_of(entry)
         detail = refusal.detail if refusal else entry.note
         what = f"is forbidden by robots.txt ({detail})" if entry.note == "robots" else f"was not requested ({detail})"
         return f"{what}. {_SKIP_REMEDIES.get(entry.note or '', 'Change the options, or the address.')}"

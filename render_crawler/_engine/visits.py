@@ -64,9 +64,7 @@ class Visits:
     def _job(self, url: str, glance: bool = False) -> Job:
         run = self._run
         shortcuts = run.shortcuts.plan(url, check=glance)
-        return Job(
-            url=url, robots=self._permissions.rules(url), secrets=run.secrets(), shortcuts=shortcuts, glance=glance
-        )
+        return run.job(url, self._permissions.rules(url), shortcuts=shortcuts, glance=glance)
 
     async def _conclude(self, entry: Entry, result: Snapshot | Failure, seconds: float) -> None:
         """Record the result, unless it turns out that the page must be loaded again."""
@@ -109,9 +107,12 @@ class Visits:
     def _admit(self, entry: Entry, page: Page) -> list[Record]:
         frontier, moved_to = self._run.frontier, page.redirect_to or page.final_url
         records: dict[str, Queued | Skipped] = {}
+        size = frontier.scope.size
         if moved_to and frontier.follow_start(page.url, moved_to):
-            outside = (known for known in frontier.entries.values() if known.note in ("scope", "excluded"))
-            records = {record.url: record for record in self._admission.changed_verdicts(outside)}
+            # A list may have thousands of start URLs that redirect, but few of them widen the scope.
+            affected = frontier.entries.values() if frontier.scope.size > size else [frontier.entries.get(moved_to)]
+            refused = (known for known in affected if known and known.note in ("scope", "excluded"))
+            records = {record.url: record for record in self._admission.changed_verdicts(refused)}
         for record in self._admission.of_links(entry, page.links, redirected=bool(moved_to), links_of=self._links_of):
             records[record.url] = record
         return list(records.values())

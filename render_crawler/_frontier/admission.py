@@ -9,7 +9,7 @@ from render_crawler._frontier.frontier import Frontier
 from render_crawler._model.records import REDIRECT_VIAS, Link, Queued, Skipped
 from render_crawler._model.settings import Settings
 from render_crawler._rules.addresses import is_private
-from render_crawler._rules.harm import signs_out
+from render_crawler._rules.harm import may_write, signs_out
 from render_crawler._rules.traps import past_a_limit
 from render_crawler._rules.urls import host_of, without_route
 
@@ -33,14 +33,14 @@ class Admission:
         self._include = [re.compile(pattern) for pattern in self._options.include]
         self._exclude = [re.compile(pattern) for pattern in self._options.exclude]
 
-    def refusal(self, url: str, depth: int, parent: Entry | None, label: str = "") -> Refusal | None:
+    def refusal(self, url: str, depth: int, parent: Entry | None, via: str, label: str = "") -> Refusal | None:
         """The first rule that refuses the URL, or None to queue it."""
         options, scope = self._options, self._frontier.scope
         if not scope.holds(url):
             return Refusal("scope", f"outside --scope {options.scope}")
         if self._settings.refuse_private and is_private(host_of(url)):
             return Refusal("private", "a private address; see --allow-private")
-        if url not in scope.starts and (filtered := self._filter(url, label)):
+        if url not in scope.starts and (filtered := self._filter(url, via, label)):
             return Refusal("excluded", filtered)
         if forbidden := self._robots(url):
             return forbidden
@@ -50,18 +50,21 @@ class Admission:
             return Refusal("depth", f"beyond --max-depth {options.max_depth}")
         return None
 
+    def refusal_of(self, entry: Entry) -> Refusal | None:
+        return self.refusal(entry.url, entry.depth, entry.parent, entry.via, "Sign out" if entry.signs_out else "")
+
     def judge(
         self, url: str, depth: int, parent: Entry | None, via: str, *, label: str = "", lastmod: str | None = None
     ) -> Queued | Skipped:
         parent_url = parent.url if parent else None
-        if refusal := self.refusal(url, depth, parent, label):
+        if refusal := self.refusal(url, depth, parent, via, label):
             return Skipped(url=url, depth=depth, parent=parent_url, via=via, reason=refusal[0], detail=refusal[1])
         return Queued(url=url, depth=depth, parent=parent_url, via=via, lastmod=lastmod)
 
     def changed_verdicts(self, entries: Iterable[Entry]) -> Iterator[Queued | Skipped]:
         """Judge waiting and skipped URLs again, and give a record for each that the rules now treat otherwise."""
         for entry in entries:
-            refusal = self.refusal(entry.url, entry.depth, entry.parent, "Sign out" if entry.signs_out else "")
+            refusal = self.refusal_of(entry)
             if (refusal.reason if refusal else None) != entry.note:
                 yield skipped(entry, refusal) if refusal else entry.queued()
 
@@ -102,13 +105,15 @@ class Admission:
             elif lastmod and known.state == "queued" and known.via != "sitemap":
                 yield known.queued(lastmod)
 
-    def _filter(self, url: str, label: str) -> str | None:
+    def _filter(self, url: str, via: str, label: str) -> str | None:
         if pattern := self.excluding(url):
             return f"--exclude {pattern}"
         if self._include and not self._included(url):
             return "matches no --include"
         if self._settings.signed_in and signs_out(url, label):
             return SIGN_OUT
+        if via == "click" and may_write("GET", url, None):
+            return "a click leads there, and it looks as if it changes something"
         return None
 
     def _included(self, url: str) -> bool:

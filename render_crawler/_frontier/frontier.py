@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 
 from render_crawler._frontier.entry import NO_TRAIL, SIGN_OUT, Entry
-from render_crawler._frontier.queue import OUTSIDE, OWN, SITEMAP_ONLY, Queue
+from render_crawler._frontier.queue import OUTSIDE, OWN, SITEMAP_ONLY, START, Queue
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.records import REDIRECT_VIAS, Page, Probe, Queued, Record, Skipped
 from render_crawler._model.settings import Settings
@@ -18,6 +18,7 @@ class Frontier:
         self.scope = Scope(settings.options.scope, settings.seeds)
         self.queue = Queue(settings.options.order)
         self.traps = Traps()
+        self._reads_sitemaps = settings.options.sitemaps
         self.entries: dict[str, Entry] = {}
         # Distinct URLs in each state.
         self.counts: Counter[str] = Counter()
@@ -41,9 +42,16 @@ class Frontier:
             self.probes[origin_of(record.url)] = record
 
     def line_up(self, entry: Entry, not_before: float = 0.0) -> None:
+        self.queue.add(entry, self._tier(entry), not_before)
+
+    def _tier(self, entry: Entry) -> int:
+        if not self.scope.is_own(entry.url):
+            return OUTSIDE
+        # Sitemaps are read once the start URLs have shown where the site is.
+        if self._reads_sitemaps and entry.url in self.scope.starts:
+            return START
         # Pages that only a sitemap names go late, so that those which are linked too keep their true depth and parent.
-        tier = OUTSIDE if not self.scope.is_own(entry.url) else SITEMAP_ONLY if entry.via == "sitemap" else OWN
-        self.queue.add(entry, tier, not_before)
+        return SITEMAP_ONLY if entry.via == "sitemap" else OWN
 
     def _apply_page(self, page: Page, offset: int) -> None:
         entry = self.entries.get(page.url) or self.entries.setdefault(page.url, Entry(page.url, page.depth))

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.pace import host_key
 
-OWN, SITEMAP_ONLY, OUTSIDE = range(3)
+START, OWN, SITEMAP_ONLY, OUTSIDE = range(4)
+# Among more hosts than this, the order is only roughly kept, so that choosing stays quick.
+_HOSTS_COMPARED = 64
 
 _Place = tuple[int, int, int, Entry]
 
@@ -17,7 +19,7 @@ class Queue:
 
     def __init__(self, order: str) -> None:
         self._depth_first = order == "dfs"
-        self._heaps: dict[str, list[_Place]] = {}
+        self._tiers: list[dict[str, list[_Place]]] = [{} for _ in range(OUTSIDE + 1)]
         self._later: list[tuple[float, int, _Place]] = []
         self._tickets = itertools.count(1)
         self._parent: Entry | None = None
@@ -39,28 +41,31 @@ class Queue:
         """The first entry, with its tier, among the hosts that are ready. It stays until its ticket is void."""
         while self._later and self._later[0][0] <= now:
             self._push(heapq.heappop(self._later)[2])
-        place = min((place for host, place in self._heads() if ready(host)), default=None)
-        return (place[0], place[3]) if place else None
+        for tier in range(OUTSIDE + 1):
+            heads = itertools.islice((place for host, place in self._heads(tier) if ready(host)), _HOSTS_COMPARED)
+            if place := min(heads, default=None):
+                return tier, place[3]
+        return None
 
     def hosts(self, below_tier: int = OUTSIDE + 1) -> set[str]:
         """The hosts that have something waiting, now or after a backoff."""
-        later = ((host_key(place[3].url), place) for _, _, place in self._later if _holds(place))
-        return {host for host, place in itertools.chain(self._heads(), later) if place[0] < below_tier}
+        later = {host_key(place[3].url) for _, _, place in self._later if _holds(place) and place[0] < below_tier}
+        return later | {host for tier in range(below_tier) for host, _ in self._heads(tier)}
 
     def next_retry(self) -> float | None:
         return self._later[0][0] if self._later else None
 
     def _push(self, place: _Place) -> None:
-        heapq.heappush(self._heaps.setdefault(host_key(place[3].url), []), place)
+        heapq.heappush(self._tiers[place[0]].setdefault(host_key(place[3].url), []), place)
 
-    def _heads(self) -> Iterator[tuple[str, _Place]]:
-        for host, heap in list(self._heaps.items()):
+    def _heads(self, tier: int) -> Iterator[tuple[str, _Place]]:
+        for host, heap in list(self._tiers[tier].items()):
             while heap and not _holds(heap[0]):
                 heapq.heappop(heap)
             if heap:
                 yield host, heap[0]
             else:
-                del self._heaps[host]
+                del self._tiers[tier][host]
 
 
 def _holds(place: _Place) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from render_crawler._model.options import Options
 from render_crawler._model.records import End, Page, Record
-from render_crawler._model.visit import Snapshot
+from render_crawler._model.visit import ANY_OTHER, Snapshot
 from render_crawler._rules.urls import origin_of, route_pattern
 
 # Agreeing samples that earn trust. A page's need for a tab shows in every full load, so those samples are free.
@@ -59,8 +59,10 @@ class Shortcuts:
             return {}
         self._turn += 1
         self._turns[url] = self._turn
-        plan = {}
-        for fingerprint, trust in self._kinds.get(_pattern(url), {}).items():
+        kinds = self._kinds.get(_pattern(url), {})
+        # A kind that is new may already run in some tab, as another route of the same app.
+        plan = {ANY_OTHER: "check"} if "route" in self._ways and not kinds else {}
+        for fingerprint, trust in kinds.items():
             trust.since_check += 1
             if trust.way and not check and trust.since_check <= trust.interval:
                 plan[fingerprint] = trust.way
@@ -106,7 +108,8 @@ class Shortcuts:
             return []
         doubtful = [*self._inherited.pop((_pattern(url), trust.ways.pop(0)), ()), *(u for _, u in trust.unchecked)]
         trust.agreed, trust.interval, trust.unchecked = 0, FIRST_INTERVAL, []
-        return doubtful
+        # The same load may have tried the next way too.
+        return doubtful + self._weigh(trust, url, turn, agreed)
 
 
 def _pattern(url: str) -> str:

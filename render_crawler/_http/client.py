@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import aiohttp
 from aiohttp.http_exceptions import LineTooLong
-from multidict import CIMultiDict, CIMultiDictProxy
+from multidict import CIMultiDictProxy
 from yarl import URL
 
 from render_crawler._http.cookies import Jar
@@ -19,6 +19,7 @@ from render_crawler._model.limits import HEADER_BYTES, REDIRECT_HOPS
 from render_crawler._model.settings import Settings
 from render_crawler._model.visit import Failure
 from render_crawler._rules.addresses import is_private
+from render_crawler._rules.requests import with_secrets
 from render_crawler._rules.retries import parse_retry_after
 from render_crawler._rules.urls import host_of, origin_of, resolve, split_login, target_of, without_route
 
@@ -107,9 +108,9 @@ class Client:
         return result
 
     async def _exchange(self, url: str, secrets: Secrets, appetite: Appetite) -> Response:
-        headers = CIMultiDict(secrets.get(origin_of(url), {}))
-        if cookies := self.jar.header(url):
-            headers["Cookie"] = "; ".join([*headers.getall("Cookie", ()), cookies])
+        cookies = self.jar.header(url)
+        headers = with_secrets({"cookie": cookies} if cookies else {}, secrets.get(origin_of(url), {}))
+        headers = {name.title(): value for name, value in headers.items()}
         address, proxy = without_route(url), self.proxies.for_url(url)
         if (mirror := self._settings.mirror) and origin_of(url) == mirror[0]:
             address, proxy = mirror[1] + target_of(address), None

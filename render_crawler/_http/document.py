@@ -1,5 +1,6 @@
 """Fetches a page and reads it as served. Every loader begins here, so each page costs one document request."""
 
+import dataclasses
 import re
 from dataclasses import dataclass, field
 
@@ -16,7 +17,8 @@ from render_crawler._rules.facts import Content
 from render_crawler._rules.links import served_links
 from render_crawler._rules.markup import Markup, parse_refresh
 from render_crawler._rules.not_found import may_be_app_shell
-from render_crawler._rules.urls import Identity, resolve
+from render_crawler._rules.robots import robots_of
+from render_crawler._rules.urls import Identity, resolve, split_login
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _LOOKS_LIKE_HTML = re.compile(
@@ -46,7 +48,7 @@ class Documents:
         self.identity = Identity(settings.options.drop_param, settings.options.keep_param)
 
     async def fetch(self, job: Job) -> Document | Failure:
-        response = await self._client.get(job.url, job.secrets, self._appetite)
+        response = await self._get(job)
         if isinstance(response, Failure):
             return response
         kind = response.header("Content-Type")
@@ -66,6 +68,17 @@ class Documents:
             return Failure("too_large", f"body over the limit of {BODY_BYTES >> 20} MB", "page")
         document = self._read(response, bare)
         return too_many_links(document.snapshot.links) or document
+
+    async def _get(self, job: Job) -> Response | Failure:
+        """A site that insists on a parameter which the crawl drops, such as a session id, is asked with it."""
+        first = await self._client.get(job.url, job.secrets, self._appetite)
+        location = first.location if isinstance(first, Response) and first.is_redirect else None
+        if not location or location == job.url or self.identity.of(location) != job.url:
+            return first
+        if robots_of(job.robots).refusal(location):
+            return first
+        second = await self._client.get(split_login(location)[0], job.secrets, self._appetite)
+        return second if isinstance(second, Failure) else dataclasses.replace(second, url=job.url)
 
     def _appetite(self, status: int, headers: CIMultiDictProxy[str]) -> int:
         if not (200 <= status < 300 or (status == 404 and self._rendering)) or status in (204, 205):
@@ -93,7 +106,7 @@ class Documents:
             target, at_once = refresh
             links[target] = Link(target, "", True, True if at_once else rendered, "redirect")
             redirect_to = target if at_once else None
-        fingerprint = markup.fingerprint() if scripted and self._options.mode == "auto" else ""
+        fingerprint = markup.fingerprint() if scripted and not redirect_to and self._options.mode == "auto" else ""
         content = Content(markup, with_scripts=False)
         facts = content.facts(response.header("X-Robots-Tag"))
         if response.status == 404 and not (scripted and may_be_app_shell(404, facts)):

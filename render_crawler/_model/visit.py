@@ -7,6 +7,9 @@ from msgspec import Struct, field
 
 from render_crawler._model.records import Facts, Link, Record
 
+# In `Job.shortcuts`, stands for every fingerprint that is not named.
+ANY_OTHER = "*"
+
 
 class Job(Struct, frozen=True, kw_only=True):
     """One attempt at one URL."""
@@ -14,6 +17,8 @@ class Job(Struct, frozen=True, kw_only=True):
     url: str
     # The robots.txt rules of the URL's origin, for the requests that the page makes.
     robots: str = ""
+    # With --scope prefix: the folders that hold the frames which may load.
+    folders: tuple[str, ...] = ()
     # Headers that hold secrets, by the origin that may see them.
     secrets: dict[str, dict[str, str]] = field(default_factory=dict)
     # For --mode auto: by the fingerprint of a page's scripts, `http`, `route` or `check`. Others load in full.

@@ -69,7 +69,7 @@ class Content:
             return digest(self._text)
         parts = set(_WORD.findall(_steady(" ".join(set(self._text.lower().split())))))
         words = {part for part in parts if part.isalpha() or not _NUMBER.fullmatch(part)}
-        images = {node.attrs.sget("src", "").partition("?")[0] for node in self._nodes("img")}
+        images = {_CLOCK.sub("", node.attrs.sget("src", "")) for node in self._nodes("img")}
         return digest(" ".join(sorted((words - _DATE_WORDS) | images | leads_elsewhere(self._markup.url, targets))))
 
     def view_hash(self) -> str:

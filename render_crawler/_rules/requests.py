@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 
 from render_crawler._model.settings import Settings
+from render_crawler._model.visit import Job
 from render_crawler._rules.harm import may_write, signs_out
-from render_crawler._rules.robots import Robots
+from render_crawler._rules.robots import robots_of
 from render_crawler._rules.trackers import is_tracker
 from render_crawler._rules.urls import origin_of
 
@@ -34,20 +34,16 @@ class Request:
     body: str | None = None
 
 
-@lru_cache(maxsize=64)
-def robots_of(rules: str) -> Robots:
-    return Robots(rules)
-
-
 class RequestRules:
     def __init__(self, settings: Settings) -> None:
         self._options, self._signed_in = settings.options, settings.signed_in
         self._blocked = [re.compile(pattern) for pattern in self._options.block]
         self._excluded = [re.compile(pattern) for pattern in self._options.exclude]
 
-    def judge(self, request: Request, page_url: str, robots: Robots, *, clicking: bool) -> Verdict:
-        """For anything but the page's own document. `robots` is that of the page's origin."""
-        url, own = request.url, origin_of(request.url) == origin_of(page_url)
+    def judge(self, request: Request, job: Job, *, clicking: bool) -> Verdict:
+        """For anything but the page's own document."""
+        url, page_url, robots = request.url, job.url, robots_of(job.robots)
+        own = origin_of(url) == origin_of(page_url)
         if any(pattern.search(url) for pattern in self._blocked) or _is_prefetch(request):
             return Verdict.REFUSE
         if (clicking and may_write(request.method, url, request.body)) or (self._signed_in and _ends_session(request)):
@@ -58,7 +54,10 @@ class RequestRules:
             return Verdict.STAND_IN
         if request.kind == "Document":
             # A frame is a link: one to another origin is left for the crawl to judge and load as a page of its own.
-            allowed = own and not robots.refusal(url) and not any(pattern.search(url) for pattern in self._excluded)
+            in_scope = own and (not job.folders or url.startswith(job.folders))
+            allowed = (
+                in_scope and not robots.refusal(url) and not any(pattern.search(url) for pattern in self._excluded)
+            )
             return Verdict.SEND if allowed else Verdict.STAND_IN
         if request.kind == "Media" or (request.kind in ("Image", "Font") and not self._options.draws):
             return Verdict.STAND_IN
@@ -67,6 +66,16 @@ class RequestRules:
         ):
             return Verdict.REFUSE
         return Verdict.SEND
+
+
+def with_secrets(headers: Mapping[str, str], secrets: Mapping[str, str]) -> dict[str, str]:
+    """`headers` has lower-case names. Cookies are joined, and a token that an app sends itself is kept."""
+    joined = {**headers, **{name.lower(): value for name, value in secrets.items()}}
+    if "authorization" in headers:
+        joined["authorization"] = headers["authorization"]
+    if headers.get("cookie") and joined["cookie"] != headers["cookie"]:
+        joined["cookie"] += f"; {headers['cookie']}"
+    return joined
 
 
 def _is_prefetch(request: Request) -> bool:

@@ -7,7 +7,7 @@ takes `User-agent: render` for us and misses `render-crawl/1.0`.
 import math
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import quote
 
 from protego import Protego
@@ -41,6 +41,12 @@ class Robots:
     def _disallows(self) -> list[tuple[str, Protego]]:
         lines = sorted((line for line in self.rules.split("\n") if line.startswith("Disallow")), key=len, reverse=True)
         return [(line, Protego.parse(f"User-agent: *\n{line}")) for line in lines]
+
+
+@lru_cache(maxsize=64)
+def robots_of(rules: str) -> Robots:
+    """For the rules that come with a job."""
+    return Robots(rules)
 
 
 def parse_robots(body: bytes, token: str) -> Robots:

@@ -59,9 +59,18 @@ class Scope:
     def holds(self, url: str) -> bool:
         if self.kind != "prefix":
             return self.kind == "any" or self._name(url) in self._names
-        origin, path = origin_of(url), path_of(url)
-        folders = (origin + path[: n + 1] for n, character in enumerate(path) if character == "/")
-        return url in self.starts or any(folder in self._folders for folder in folders)
+        return url in self.starts or bool(self.folders_of(url))
+
+    def folders_of(self, url: str) -> tuple[str, ...]:
+        """The folders of a prefix scope that the URL is in. Other scopes have none."""
+        origin, path = origin_of(url), path_of(url) if self.kind == "prefix" else ""
+        above = (origin + path[: n + 1] for n, character in enumerate(path) if character == "/")
+        return tuple(folder for folder in above if folder in self._folders)
+
+    @property
+    def size(self) -> int:
+        """Grows whenever the scope does."""
+        return len(self._names) + (len(self._folders) if self.kind == "prefix" else 0)
 
     def is_own(self, url: str) -> bool:
         return origin_of(url) in self.origins
@@ -76,6 +85,7 @@ class Scope:
             # `/docs` turns out to be the folder `/docs/`, not a file in `/`.
             self._folders.discard(folder_of(start))
             self._folders.add(folder_of(target))
+            self.origins[origin_of(target)] = folder_of(target)
         else:
             self._folders.add(origin_of(target) + old_folder if path.startswith(old_folder) else folder_of(target))
         return True

@@ -27,7 +27,10 @@ _DATE = re.compile(
     r"|[?&][\w-]*(date|day|week|month|year)=",
     re.I,
 )
-_SESSION = re.compile(r"(?<=[=/(])(?=[A-Za-z_]*\d)\w{16,}|[0-9a-f]{8}-[0-9a-f-]{27}|(?:sid|sess\w*|token)=[^&/]+", re.I)
+_SESSION = re.compile(
+    r"(?<=[=/(])(?=[A-Za-z_]*\d)\w{16,}|[0-9a-f]{8}-[0-9a-f-]{27}|(?<=[?&;])(?:sid|\w*sess(?:ion)?_?(?:id)?|token)=[^&/]+",
+    re.I,
+)
 _LIST_SEPARATOR = re.compile(r",|\||%2C|%7C", re.I)
 _NUMBER = re.compile(r"-?\d+")
 
@@ -42,6 +45,9 @@ class Trail:
     # Pages in a row that were the previous one again, a folder deeper.
     echoes: int = 0
     echo_key: int = 0
+    # The address that the last page gave itself, and how many pages in a row were such an address of the one before.
+    renamed_to: str | None = None
+    renamings: int = 0
 
 
 @dataclass
@@ -53,6 +59,8 @@ class _Family:
     stale_run: int = 0
     barren_run: int = 0
     pairs: set[str] = field(default_factory=set)
+    # The URLs that were the first to have one of those pairs.
+    novel: set[str] = field(default_factory=set)
     layouts: set[str] = field(default_factory=set)
 
 
@@ -72,6 +80,7 @@ class Traps:
             self._fruitful.add(parent)
         elif not known.issuperset(pairs):
             known.update(pairs)
+            self._family(key).novel.add(url)
             self._fruitful.add(parent)
 
     def see_page(self, page: Page, before: Trail) -> Trail:
@@ -94,12 +103,16 @@ class Traps:
                 family.layouts.add("&".join(pair.partition("=")[0] for pair in _pairs(page.url)))
         echo_key = _echo_key(page)
         echoed = echo_key == before.echo_key and _goes_deeper(page.url, page.parent or page.url)
-        return Trail(0, before.stale + 1 if stale else 0, before.echoes + 1 if echoed else 0, echo_key)
+        renamings = before.renamings + 1 if page.url == before.renamed_to else 0
+        echoes = before.echoes + 1 if echoed else 0
+        return Trail(0, before.stale + 1 if stale else 0, echoes, echo_key, page.final_url, renamings)
 
     def verdict(self, url: str, parent: str, trail: Trail) -> str | None:
         """Why the link from `parent` looks endless, or None."""
         if _repeats(url):
             return "growing path: a part of the address keeps repeating"
+        if trail.renamings and url == trail.renamed_to:
+            return "a page that gives itself a new address each time"
         if trail.echoes >= ECHOES and _goes_deeper(url, parent):
             return "growing path: the same page, ever deeper"
         if trail.stale >= STALE_CHAIN and (_stem(url) == _stem(parent) or _goes_deeper(url, parent)):
@@ -108,7 +121,9 @@ class Traps:
         if key is None or (family := self._families.get(key)) is None:
             return None
         if key[0] == "session":
-            same_page = family.loaded >= SESSION_SAMPLES and family.fresh <= 1 and _SESSION.search(target_of(parent))
+            # Items with random ids can look alike too, but are not what leads to ever more of them.
+            carried_on = _family_key(parent) == key or (_undated(url) != url and _undated(parent) != parent)
+            same_page = carried_on and family.loaded >= SESSION_SAMPLES and family.fresh <= 1
             return "session ids: the same page under ever new ids (see --drop-param)" if same_page else None
         # What other pages list is finite; only a family that feeds itself can go on for ever.
         if _family_key(parent) != key and path_of(parent) != path_of(url):
@@ -145,7 +160,15 @@ def leads_elsewhere(url: str, targets: Iterable[str]) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def _undated(url: str) -> str | None:
-    return None if _DATE.search(target_of(url)) else _SESSION.sub("", url)
+    """None for a dated address. Tokens go, except one that ends the path or is a plain `id`: that names an item."""
+    if _DATE.search(target_of(url)):
+        return None
+    return _SESSION.sub(lambda token: token[0] if _names_an_item(url, token) else "", url)
+
+
+def _names_an_item(url: str, token: re.Match[str]) -> bool:
+    before, after = url[: token.start()], url[token.end() :]
+    return before.endswith(("?id=", "&id=")) or (before.endswith("/") and after in ("", "/"))
 
 
 @lru_cache(maxsize=4096)
@@ -175,7 +198,7 @@ def _facets_are_spent(family: _Family, url: str) -> bool:
     # Three fixed parameters may be book, chapter and verse. Filters come and go, or are many.
     pairs = _pairs(url)
     filters = len(pairs) >= (3 if len(family.layouts) >= FACET_LAYOUTS else 4)
-    return filters and family.barren_run >= DRY_PAGES and family.pairs.issuperset(pairs)
+    return filters and family.barren_run >= DRY_PAGES and family.pairs.issuperset(pairs) and url not in family.novel
 
 
 def _repeats(url: str) -> bool:

@@ -83,3 +83,10 @@ def test_a_link_on_the_very_last_page_is_caught_by_the_closing_check(site, crawl
     site |= dict.fromkeys(PAGES, html(body="<script src=/app.js></script>"))
 
     assert "/hidden" in crawl(mode="auto", concurrency=1).ok
+
+
+def test_a_redirect_stub_with_a_script_is_requested_once(site, crawl):
+    site |= {"/": html("/old"), "/old": html(head="<meta http-equiv=refresh content='0;/'>", script="location = '/'")}
+
+    assert crawl(mode="auto", max_time=20).pages["/old"].outcome == "redirect"
+    assert len(site.asked("/old")) == 1

@@ -11,6 +11,7 @@ def test_pages_that_hang_or_crash_leave_the_others_alone(site, crawl):
     bad = {
         "/loop": "for (;;);",
         "/late-loop": "setTimeout(() => { for (;;); }, 50)",
+        "/reload-and-loop": "if (sessionStorage.again) for (;;); sessionStorage.again = 1; location.reload()",
         "/alerts": "for (;;) alert()",
         "/hog": "const all = []; for (;;) all.push(new Array(1e7).fill(1.5))",
     }
@@ -45,6 +46,14 @@ def test_a_stuck_script_leaves_the_page_unsettled_but_read(site, crawl):
     result = crawl(timeout=4, retries=0)
 
     assert (result.ok, result.pages["/"].settled) == ({"/", "/a"}, False)
+
+
+def test_a_document_that_comes_just_before_the_deadline_is_rendered_or_fails_cleanly(site, crawl):
+    site |= {"/": scripted("/late"), "/late": scripted("/a", pause=4.3, headers={"Set-Cookie": "a=1"})}
+
+    page = crawl(timeout=5, retries=0, max_depth=1).pages["/late"]
+
+    assert page.error == "timeout" or [link.url for link in page.links] == [site.url("/a")] or not page.settled
 
 
 def test_a_killed_renderer_and_a_killed_browser_cost_no_page(site, start, log, result):

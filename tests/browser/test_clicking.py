@@ -78,6 +78,7 @@ def test_nothing_changes_on_the_server_or_for_later_pages(site, crawl):
         "Log out": "fetch('/write')",
         "Konto löschen": "fetch('/write')",
         "Bye": "fetch('/session/logout')",
+        "X": "location = '/items/1/delete'",
         "Sure": "confirm('Really?') && fetch('/write')",
         "Send": "document.forms[0].submit()",
         "Deutsch": "document.cookie = 'lang=de'; localStorage.lang = 'de'; localStorage.setItem('lang', 'de')",

@@ -69,6 +69,7 @@ WAYS = {
     "indexeddb": {"script": "indexedDB.open('a').onsuccess = go"},
     "cache-storage": {"script": "caches.open('a').then(c => c.match('/x')).then(go)"},
     "crypto": {"script": "crypto.subtle.digest('SHA-256', new Uint8Array(9e6)).then(go)"},
+    "lock": {"script": "navigator.locks.request('leader', () => (go(), new Promise(() => {})))"},
     "file-reader": {"script": "const r = new FileReader(); r.onload = go; r.readAsText(new Blob(['x']))"},
     "worker": {"script": "const w = new Worker('/worker.js'); w.onmessage = go; w.postMessage(0)"},
     "socket": {"script": "new WebSocket(`ws://${location.host}/socket`).onmessage = e => e.data === 'b' && go()"},
@@ -106,11 +107,17 @@ BY_SCROLLING = {
         "script": "let t, n = 0; addEventListener('scroll', () => { clearTimeout(t); t = setTimeout(() => {"
         f"if (scrollY + innerHeight > document.body.scrollHeight - 50) ++n > 3 ? go() : {FEED} }}, 300) }})",
     },
+    "debounce-beside-a-ticker": {
+        "body": SPACER,
+        "script": "setInterval(() => document.title = Date.now(), 200); let t;"
+        "onscroll = () => { clearTimeout(t); t = setTimeout(() => scrollY > 5000 && fetch('/medium').then(go), 200) }",
+    },
     "virtual-list": {
         "body": f"<div id=d style='height:200px;overflow:auto'>{SPACER}</div><p id=p>",
         "script": "d.addEventListener('scroll', () => requestAnimationFrame(() => { p.textContent = '';"
         "if (Math.abs(d.scrollTop - 6000) < 110) link(goal, p) }))",
     },
+    "first-sign-of-a-person": {"script": "addEventListener('mousemove', () => import('/late.js').then(go), { once: true })"},
     "sideways": {
         "body": "<div id=d style='overflow:auto'><p style='width:9000px'>x</div>",
         "script": "document.addEventListener('scroll', () => d.scrollLeft > 7000 && go(), true)",
@@ -210,6 +217,12 @@ def test_a_long_poll_is_given_up_and_the_page_counts_as_settled(site, crawl):
     result = crawl()
 
     assert (list(result.links()), result.pages["/"].settled) == (["/a"], True)
+
+
+def test_a_page_that_never_gets_what_it_seems_to_wait_for_is_not_settled(site, crawl):
+    site |= {"/": html("/menu", body=TEXT, script="fetch('/content').then(() => link('/a'))"), "/content": never}
+
+    assert crawl(max_depth=0).pages["/"].settled is False
 
 
 def test_an_endless_feed_is_bounded(site, crawl):

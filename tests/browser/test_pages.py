@@ -178,3 +178,33 @@ def test_browser_settings_reach_the_page(site, crawl, tmp_path):
     site["/"] = scripted(script=f"document.title = [{shown}]")
 
     assert crawl(config="c.toml").pages["/"].title == "400,de-DE,-540,true"
+
+
+def test_a_page_that_renames_itself_on_every_load_is_not_copied_for_ever(site, crawl):
+    site["/"] = html(script="history.replaceState(null, '', '?t=' + Math.random())")
+
+    result = crawl(max_pages=10)
+
+    assert (len(result.ok), list(result.skipped.values())) == (2, ["trap"])
+
+
+def test_a_page_that_insists_on_a_dropped_parameter_is_read_with_it(site, crawl):
+    site["/"] = html(script="location.search ? link('/php') : location.replace('?utm_source=x')")
+    site |= {"/php": redirect("/php?PHPSESSID=1"), "/php?PHPSESSID=1": html()}
+
+    assert crawl().ok == {"/", "/php"}
+
+
+def test_a_prefix_scope_holds_for_frames_and_the_probe(site, crawl):
+    site |= {"/docs": redirect("/docs/"), "/docs/": html(body="<iframe src=/outside></iframe>", script=";")}
+
+    assert crawl(site.url("/docs"), scope="prefix").skipped == {"/outside": "scope"}
+    assert not site.asked("/outside") and site.probes[0].path.startswith("/docs/")
+
+
+def test_a_cookie_header_joins_the_cookies_that_the_page_sets(site, crawl):
+    site["/"] = html(script="document.cookie = 'xsrf=2'; fetch('/api')")
+
+    crawl(header="Cookie: sid=1")
+
+    assert site.asked("/api")[0].headers["Cookie"] == "sid=1; xsrf=2"

@@ -192,3 +192,11 @@ def test_sitemaps_add_orphans_and_one_bad_file_is_only_a_notice(site, cli, log, 
     assert (result().pages["/a1"].depth, result().pages["/orphan"].parent) == (2, None)
     assert {result().short(r.url) for r in result().of("queued") if r.lastmod == "2026-01-05"} == {"/a1", "/orphan"}
     assert "missing.xml answered with status 404" in done.stderr and not site.asked("/no.xml")
+
+
+def test_sitemaps_are_read_after_all_start_urls_in_either_order(site, crawl):
+    site |= TREE | {"/sitemap.xml": plain(site.url("/orphan")), "/orphan": html()}
+
+    result = crawl([site.url("/a"), site.url("/b")], sitemaps=True, order="dfs", concurrency=1, max_time=30)
+
+    assert (result.order[:2], result.order[-1], result.reason) == (["/a", "/b"], "/orphan", "finished")

@@ -78,6 +78,24 @@ HONEST = {
         ),
         300,
     ),
+    "articles-behind-one-script": (
+        ["/i.php?option=c&view=list&menu=5&id=0"],
+        lambda v: html(
+            *(f"/i.php?option=c&view=item&menu=5&id={n}" for n in range(300) if "list" in v.target),
+            body=words(v.target),
+        ),
+        301,
+    ),
+    "page-tokens": (
+        [f"/orders?pageToken={0:020}"],
+        lambda v: (
+            html(f"/orders?pageToken={min(numbered(v) + 1, 19):020}", f"/order/{numbered(v):020}")
+            if v.path == "/orders"
+            else html()
+        ),
+        40,
+    ),
+    "gallery": (["/g/0"], lambda v: html(f"/g/{min(numbered(v) + 1, 149)}", body=f"<img src=/i?u={v.path}>"), 150),
     "identical-items": ([f"/item?id={n}&lang=en" for n in range(300)], html(), 300),
     "random-ids": (
         [f"/doc/{0:020}"],

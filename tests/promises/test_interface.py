@@ -58,8 +58,8 @@ def test_a_format_1_log_opens_whole():
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["status", "--json"], '"ok": 23'),
-        (["compare"], "16 of 23 pages"),
+        (["status", "--json"], '"ok":22'),
+        (["compare"], "16 of 22 pages"),
         (["export"], "https://fernway.example/catalog\t"),
         (["why", "https://fernway.example/catalog"], "https://fernway.example/"),
         (["report", "-o", "report.html"], "report.html"),

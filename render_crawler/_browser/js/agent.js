@@ -37,7 +37,7 @@ function earnsRenewal() {
 async function settle() {
   for (let frames = 0; !departure; frames++) {
     await untilQuiet();
-    if (muted.has(FRAME)) await afterFrameCallbacks();
+    await afterEndlessFrames();
     noteAnimations();
     if (nextTimer() || (earnsRenewal() && nextTimer())) return { departure, timers: true };
     if (frames >= FRAME_ROUNDS || !(await frame())) break;
@@ -75,7 +75,7 @@ const calls = {
     reloadsAreOver = given.reloadsAreOver;
     if (reloadsAreOver && departure?.reload) departure = null;
     // Holds taken before this call could not know what is endless.
-    for (const entry of holds) if (knownEndless.has(entry.key)) entry.until = Math.min(entry.until, realNow() + PATIENCE.knownEndless);
+    for (const entry of holds) if (knownEndless.has(entry.key)) [entry.patience, entry.links] = [PATIENCE.knownEndless, null];
     return settle();
   },
   settle,
@@ -105,7 +105,8 @@ const calls = {
       errors: [...errors],
       dataRequests,
       neverAnswered: [...neverAnswered],
-      answered: [...answered],
+      answered: [...answered].filter((key) => !neverAnswered.has(key)),
+      gaveUp,
     };
   },
 
@@ -113,7 +114,8 @@ const calls = {
   async route(url) {
     phase = "load";
     [found, passing, errors, repeatedRequests, dataRequests] = [new Map(), new Map(), new Set(), new Map(), []];
-    [scrolling, linksAtRenewal, renewals, departure, messagesHeld] = [null, null, 0, null, 0];
+    [scrolling, linksAtRenewal, renewals, departure, messagesHeld, gaveUp] = [null, null, 0, null, 0, false];
+    answered.clear();
     renewBudget();
     if (hasScrolled) scrollTo({ top: 0, behavior: "instant" });
     hasScrolled = false;

@@ -2,16 +2,15 @@
 
 // A longer timer is never run early. Nor is one that is set after this much time has been skipped.
 const SHORT_TIMER = { load: 5000, scroll: 1500, click: 2500 };
-// Bounds on timers that keep coming back with one delay: runs, real time, and requests to one address.
+// Bounds on timers that keep coming back: runs, real time, and requests to one address.
 const TICKS = 300;
 const TICKING_MS = 1500;
 const POLLS = 5;
-const FRAME = "frame";
 const FRAME_MS = 16;
 const CANCELLERS = ["clearTimeout", "clearInterval", "cancelIdleCallback", "cancelAnimationFrame", "webkitCancelAnimationFrame"];
 
 const timers = new Set();
-// By delay: how much skipping such timers have had. Past a bound they are muted, and left to the real clock.
+// By kind, which is a delay and a callback's source: how much skipping such timers have had. Past a bound they are muted, and left to the real clock.
 let tickers = new Map();
 const muted = new Set();
 let skipped = 0;
@@ -52,7 +51,7 @@ async function runEarly(timer) {
   const ticker = tickerOf(timer);
   const began = realNow();
   // After a second of frames, an animation that goes by the clock is served in longer strides.
-  const due = timer.kind === FRAME && ticker.runs > 60 ? timer.due + 84 : timer.due;
+  const due = timer.isFrame && ticker.runs > 60 ? timer.due + 84 : timer.due;
   if (due > pageNow()) {
     skipped = due - began;
     for (const other of timers) if (other !== timer && isShort(other)) other.arm();
@@ -75,10 +74,13 @@ function isWorthWaiting(key) {
   return true;
 }
 
-/** On a page that animates for ever, frame callbacks keep real time; this waits for those requested so far. */
-async function afterFrameCallbacks() {
-  await new Promise((resolve) => realTimeout(resolve, 2 * FRAME_MS + 2));
-  await untilQuiet();
+/** An animation loop that never ends keeps real time, and may have been given work; this lets it have its turn. */
+async function afterEndlessFrames() {
+  for (const timer of timers) {
+    if (!timer.isFrame || !muted.has(timer.kind)) continue;
+    await new Promise((resolve) => realTimeout(resolve, FRAME_MS + 2));
+    return untilQuiet();
+  }
 }
 
 function stopTimers() {
@@ -91,8 +93,9 @@ function installClock(win) {
   const byId = new Map();
   const winNow = performance.now.bind(performance);
 
-  function add({ kind, delay, repeats, run }) {
-    const timer = { win, kind, delay, due: pageNow() + delay, setAfter: skipped };
+  function add(callback, { delay, repeats, isFrame, run }) {
+    const kind = `${delay} ${typeof callback === "function" ? sourceOf(callback).slice(0, 200) : callback}`;
+    const timer = { win, kind, isFrame, delay, due: pageNow() + delay, setAfter: skipped };
     let id, native;
     timer.arm = () => {
       clearTimeout(native);
@@ -131,7 +134,7 @@ function installClock(win) {
   const scheduler = (repeats) => (callback, delay, ...args) => {
     delay = Math.max(0, delay | 0);
     const run = () => (typeof callback === "function" ? apply(callback, win, args) : evaluate(String(callback)));
-    return add({ kind: delay, delay, repeats, run });
+    return add(callback, { delay, repeats, run });
   };
   win.setTimeout = scheduler(false);
   win.setInterval = scheduler(true);
@@ -140,10 +143,10 @@ function installClock(win) {
       const end = realNow() + 50;
       callback({ didTimeout: false, timeRemaining: () => Math.max(0, end - realNow()) });
     };
-    return add({ kind: "idle", delay: FRAME_MS, run });
+    return add(callback, { delay: FRAME_MS, run });
   };
   win.requestAnimationFrame = win.webkitRequestAnimationFrame = (callback) =>
-    add({ kind: FRAME, delay: FRAME_MS, run: () => callback(winNow() + skipped) });
+    add(callback, { isFrame: true, delay: FRAME_MS, run: () => callback(winNow() + skipped) });
   for (const name of CANCELLERS) win[name] = (id) => void byId.get(+id)?.cancel();
 
   const dateNow = Date.now;

@@ -106,8 +106,12 @@ function installGuards(win) {
   delete win.SharedWorker;
   const container = win.ServiceWorkerContainer?.prototype;
   if (container) {
-    const settled = async () => true;
-    const registration = async () => Object.assign(new EventTarget(), { scope: `${win.origin}/`, update: settled, unregister: settled });
+    const nothing = async () => null;
+    const registration = async () => Object.assign(new EventTarget(), {
+      scope: `${win.origin}/`, update: nothing, unregister: nothing, showNotification: nothing, sync: { register: nothing },
+      active: Object.assign(new EventTarget(), { state: "activated", postMessage: nothing }),
+      pushManager: { getSubscription: nothing, permissionState: async () => "denied" },
+    });
     container.register = registration;
     defineProperty(container, "ready", { get: registration });
   }

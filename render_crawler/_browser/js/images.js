@@ -1,13 +1,15 @@
 // With images switched off, the browser never tells a page that one has loaded, and some apps wait for that.
 
 const announced = new WeakMap();
+const parsed = new Promise((resolve) => listen(document, "DOMContentLoaded", resolve));
 
 function announceImage(image) {
   const source = attribute(image, "src") ?? attribute(image, "srcset");
   if (!source || /^(data|blob):/.test(source) || announced.get(image) === source) return;
   announced.set(image, source);
   const release = hold(PATIENCE.storage);
-  then(nextTurn(), () => {
+  // A real image takes long enough for the page's scripts to have added their handlers.
+  then(then(parsed, nextTurn), () => {
     dispatch(image, new Event("load"));
     release();
   });

@@ -14,6 +14,7 @@ const then = unbound(Promise.prototype.then);
 const listen = unbound(EventTarget.prototype.addEventListener);
 const dispatch = unbound(EventTarget.prototype.dispatchEvent);
 const postToPort = unbound(MessagePort.prototype.postMessage);
+const sourceOf = unbound(Function.prototype.toString);
 const attribute = unbound(Element.prototype.getAttribute);
 const matches = unbound(Element.prototype.matches);
 const closest = unbound(Element.prototype.closest);

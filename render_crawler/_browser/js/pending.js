@@ -1,6 +1,9 @@
 // Work under way that could still add a link. Scripts, styles and frames are counted from outside, in traffic.py.
 
-const PATIENCE = { request: 8000, load: 10000, worker: 4000, socket: 2000, storage: 5000, frame: 5000, message: 1000, stream: 4000, knownEndless: 400 };
+const PATIENCE = {
+  request: 8000, idleRequest: 12000, load: 10000, worker: 4000, stream: 4000, socket: 2000, storage: 5000, frame: 5000,
+  message: 1000, knownEndless: 750,
+};
 // The same request this often, one after the other, is a poll.
 const TIGHT_POLLS = 25;
 // A page that keeps posting itself messages is let go after this many turns of the event loop.
@@ -11,6 +14,8 @@ const holds = new Set();
 const neverAnswered = new Set();
 const answered = new Set();
 let knownEndless = new Set();
+// True once a request that the page seemed to need has been given up.
+let gaveUp = false;
 let stirs = 0;
 let wake = null;
 
@@ -19,18 +24,21 @@ function stir() {
   stirs++;
 }
 
-/** Keeps the page from counting as ready until the returned function is called or patience runs out. */
-function hold(patience, key = null) {
-  if (neverAnswered.has(key)) patience = 0;
-  else if (knownEndless.has(key)) patience = Math.min(patience, PATIENCE.knownEndless);
-  const entry = { key, until: realNow() + patience };
+/**
+ * Keeps the page from counting as ready until the returned function is called or patience runs out.
+ * With a `key`, waiting in vain is remembered, on this page and on later ones.
+ */
+function hold(patience, key = null, isRequest = false) {
+  const endless = neverAnswered.has(key) || knownEndless.has(key);
+  const entry = { key, began: realNow(), patience, links: isRequest && !endless ? document.links.length : null };
+  if (endless) entry.patience = neverAnswered.has(key) ? 0 : Math.min(patience, PATIENCE.knownEndless);
   holds.add(entry);
   stir();
+  wake?.();
   return () => {
     if (key) answered.add(key);
-    neverAnswered.delete(key);
     if (holds.delete(entry)) stir();
-    if (!holds.size) wake?.();
+    wake?.();
   };
 }
 
@@ -53,30 +61,43 @@ function nextTurn() {
   });
 }
 
+/** When to look at a hold again, or null if it has been given up. */
+function reviewTime(entry, now) {
+  if (entry.began + entry.patience > now) return entry.began + entry.patience;
+  // A long poll runs beside a page that gets on without it. If no link has come since, this may be what is missing.
+  if (entry.links !== null && phase === "load" && document.links.length <= entry.links) {
+    if (entry.began + PATIENCE.idleRequest > now || isBlank()) return now + 500;
+    gaveUp = true;
+  }
+  if (entry.key) neverAnswered.add(entry.key);
+  return null;
+}
+
 async function untilReleased() {
   const now = realNow();
   let until = Infinity;
   for (const entry of holds) {
-    if (entry.until > now) until = Math.min(until, entry.until);
-    // A page that shows nothing yet has only this to wait for, however slow it is.
-    else if (entry.key && !knownEndless.has(entry.key) && isBlank()) until = Math.min(until, now + 500);
-    else if (holds.delete(entry) && entry.key) neverAnswered.add(entry.key);
+    const time = reviewTime(entry, now);
+    if (time === null) holds.delete(entry);
+    else until = Math.min(until, time);
   }
   if (!holds.size) return;
   await new Promise((resolve) => {
-    const timer = realTimeout(resolve, until - now);
-    // A wait as long as a frame would have seen one.
-    const framing = realTimeout(noteAnimations, FRAME_MS);
-    wake = () => {
+    const end = () => {
+      wake = null;
       realClearTimeout(timer);
       realClearTimeout(framing);
       resolve();
     };
+    const timer = realTimeout(end, until - now);
+    // A wait as long as a frame would have seen one.
+    const framing = realTimeout(noteAnimations, FRAME_MS);
+    wake = end;
   });
 }
 
 function isBlank() {
-  return phase === "load" && !currentLinks().size && (document.body?.innerText ?? "").trim().length < 20;
+  return !currentLinks().size && (document.body?.innerText ?? "").trim().length < 20;
 }
 
 /** Resolves when nothing is held and the event loop has gone round without anything new being scheduled. */

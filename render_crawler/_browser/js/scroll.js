@@ -88,6 +88,13 @@ function scrollOnce() {
   }
 }
 
+/** Some sites hold their scripts back until the first sign of a person. True if this one listens for that. */
+function movePointer() {
+  const heard = [window, document, document.body].some((target) => pointerListeners.has(target) && !delegators.has(target));
+  if (heard) dispatch(document.body ?? document, new MouseEvent("mousemove", { bubbles: true, clientX: 1, clientY: innerHeight / 2 }));
+  return heard;
+}
+
 /** Scrolls on until the page has something to work out. False when there is nowhere left to go. */
 async function scrollOn() {
   scrolling ??= { steps: 0, loads: 0, panels: [], reached: new WeakMap(), targets: [], seen: new WeakSet(), justSeen: [] };
@@ -97,6 +104,7 @@ async function scrollOn() {
     for (const target of scrolling.justSeen.splice(0)) if (changes !== scrolling.changes) scrolling.seen.delete(target);
     const before = (scrolling.changes = changes);
     renewBudget();
+    if (scrolling.steps === 1 && movePointer()) return true;
     if (!scrollOnce() && !(await revealTarget())) return false;
     hasScrolled = true;
     await nextTurn();

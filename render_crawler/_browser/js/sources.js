@@ -10,7 +10,6 @@ const PROMISING = {
   Cache: ["match", "matchAll", "put", "add", "addAll", "keys"],
   CookieStore: ["get", "getAll", "set"],
   StorageManager: ["estimate", "getDirectory", "persisted"],
-  LockManager: ["request"],
   Permissions: ["query"],
   IDBFactory: ["databases"],
   HTMLImageElement: ["decode"],
@@ -28,12 +27,15 @@ let repeatedRequests = new Map();
 function holdRequest(win, method, address, body) {
   const url = absolute(address, win.document.baseURI);
   if (!url) return () => {};
-  const key = `${method} ${url.origin}${url.pathname}`;
   if (dataRequests.length < 50) dataRequests.push(url.href.slice(0, 2000));
-  const exact = `${key}${url.search.replace(/\d{10,}/g, "")} ${typeof body === "string" ? body.slice(0, 500) : ""}`;
+  const payload = typeof body === "string" ? body.slice(0, 500) : "";
+  // One address may serve both queries and a poll, so the words of its parameters count, but not their numbers and ids.
+  const words = `${url.search} ${payload.slice(0, 100)}`.replace(/([?&](t|_|sid)=)[^& ]*|[\w-]*\d[\w-]*/g, "$1");
+  const key = `${method} ${url.origin}${url.pathname}${words}`.slice(0, 300).toWellFormed();
+  const exact = `${key}${url.search.replace(/\d{10,}/g, "")} ${payload}`;
   if (!isWorthWaiting(key) || repeatedRequests.get(exact) >= TIGHT_POLLS) return () => {};
   const earlier = repeatedRequests.get(exact) ?? 0;
-  const release = hold(PATIENCE.request, key);
+  const release = hold(PATIENCE.request, key, true);
   return () => {
     repeatedRequests.set(exact, earlier + 1);
     release();
@@ -63,7 +65,7 @@ function installRequests(win) {
     if (!firstRead.has(this)) firstRead.set(this, realNow());
     const left = firstRead.get(this) + PATIENCE.request - realNow();
     const result = apply(read, this, arguments);
-    return left > 0 ? holding(result, hold(Math.min(left, PATIENCE.stream))) : result;
+    return left > 0 ? holding(result, hold(Math.min(left, PATIENCE.stream), `stream ${win.origin}`)) : result;
   };
   const stream = win.ReadableStream.prototype;
   wrap(win.ReadableStreamDefaultReader.prototype, "read", reading);
@@ -81,14 +83,14 @@ function installChannels(win) {
   function watch(channel, patience, key) {
     let release = hold(patience, key);
     let rounds = 0;
-    const expect = (milliseconds) => {
+    const expect = (milliseconds, reason) => {
       const earlier = release;
-      release = rounds++ < 2 * LINGERS ? hold(milliseconds) : () => {};
+      release = rounds++ < 2 * LINGERS ? hold(milliseconds, reason) : () => {};
       return earlier;
     };
     expecting.set(channel, () => {
       // Sending is no answer, so the first wait goes on.
-      if (rounds) expect(patience)();
+      if (rounds) expect(patience, `reply from ${key}`)();
     });
     listen(channel, "message", () => expect(LINGER_MS)());
     holdUntil(channel, ["error", "close"], () => release());
@@ -139,6 +141,11 @@ function installSources(win) {
   for (const name in PROMISING) for (const method of PROMISING[name]) wrap(win[name]?.prototype, method, promising);
   for (const method of ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]) wrap(win.WebAssembly, method, promising);
   wrap(win, "createImageBitmap", promising);
+  // Only until it is granted: a page that elects a leader among its tabs keeps the lock for good.
+  wrap(win.LockManager?.prototype, "request", (request) => function (...args) {
+    const [callback, release] = [args.pop(), hold(PATIENCE.message, `lock ${String(args[0]).slice(0, 100)}`)];
+    return apply(request, this, [...args, (lock) => (release(), callback(lock))]);
+  });
 
   const until = (events) => (original) => function () {
     const made = apply(original, this, arguments);

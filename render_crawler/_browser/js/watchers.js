@@ -7,6 +7,7 @@ const FAREWELL_EVENTS = new Set(["beforeunload", "unload", "pagehide", "visibili
 
 const scrollListeners = new Set();
 const scrollCapturers = new Set();
+const pointerListeners = new WeakSet();
 const clickListeners = new WeakSet();
 const hoverListeners = new WeakSet();
 // Framework roots that listen to every event there is, which says nothing about what the page does with one.
@@ -24,6 +25,7 @@ const watchDom = (root) => domWatcher.observe(root, { childList: true, subtree: 
 
 function noteListener(target, type, options) {
   if (type === "scroll" || type === "scrollend") (options === true || options?.capture ? scrollCapturers : scrollListeners).add(target);
+  else if (type === "mousemove") pointerListeners.add(target);
   else if (type === "volumechange") delegators.add(target);
   else if (CLICK_EVENTS.has(type)) clickListeners.add(target);
   else if (HOVER_EVENTS.has(type)) hoverListeners.add(target);
