@@ -77,6 +77,7 @@ class Reading(Struct, rename="camel"):
     never_answered: list[str]
     answered: list[str]
     gave_up: bool
+    wrote_cookies: bool
 
 
 class Control(Struct, frozen=True):

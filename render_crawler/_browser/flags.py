@@ -18,9 +18,8 @@ _ENABLED = ["MemoryCacheStrongReference", "NetworkServiceInProcess2", "CDPScreen
 # A page lives for a fraction of a second: too short for optimised code to pay, or for most garbage to need collecting.
 _V8 = [
     "--no-turbofan",
-    "--no-maglev",
     "--no-flush-bytecode",
-    "--min-semi-space-size=32",
+    "--min-semi-space-size=16",
     f"--max-old-space-size={PAGE_HEAP_MEGABYTES}",
 ]
 
@@ -33,10 +32,12 @@ def images_are_off(settings: Settings) -> bool:
 def crawl_flags(settings: Settings) -> list[str]:
     # To Chromium, a document that we hand over comes from nowhere, so it would keep it from its own local server.
     disabled = _DISABLED if settings.refuse_private else [*_DISABLED, "LocalNetworkAccessChecks"]
+    # Only in auto mode does an app run long enough to gain from the quicker of the two optimisers.
+    v8 = _V8 if settings.options.mode == "auto" else [*_V8, "--no-maglev"]
     return [
         f"--disable-features={','.join(disabled)}",
         f"--enable-features={','.join(_ENABLED)}",
-        f"--js-flags={' '.join(_V8)}",
+        f"--js-flags={' '.join(v8)}",
         "--disable-site-isolation-trials",
         "--block-new-web-contents",
         "--disable-gpu",

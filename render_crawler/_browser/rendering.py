@@ -75,7 +75,9 @@ class Rendering:
             result.reading = (None if result.cut_off else await self._scroll()) or await tab.call(Reading, "read")
         result.gave_up = tab.traffic.gave_up or (result.reading is not None and result.reading.gave_up)
         result.forbidden = list(tab.passage.forbidden)
-        result.cookies_changed |= await tab.context.take_cookies()
+        if tab.traffic.brought_cookies or result.reading is None or result.reading.wrote_cookies:
+            tab.traffic.brought_cookies = False
+            result.cookies_changed |= await tab.context.take_cookies()
         return result
 
     async def _load(self) -> Departure | None:

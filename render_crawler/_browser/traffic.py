@@ -52,12 +52,15 @@ class Traffic:
         # Counts beginnings and ends, so that a caller can tell whether anything happened meanwhile.
         self.events = 0
         self.gave_up = False
+        # Set by any answer with a cookie, and cleared by whoever fetches the browser's cookies.
+        self.brought_cookies = False
         # Set once the renderer itself has taken up a new document.
         self.committed = asyncio.Event()
         session.handlers |= {
             "Network.requestWillBeSent": self._began,
             "Network.loadingFinished": self._ended,
             "Network.loadingFailed": self._ended,
+            "Network.responseReceivedExtraInfo": self._answered,
             "Page.frameNavigated": self._navigated,
         }
         session.on_end = self._abandon
@@ -98,6 +101,9 @@ class Traffic:
             self._endless.learn([], [ended[0]])
             self.events += 1
             self._changed.set()
+
+    def _answered(self, event: Json) -> None:
+        self.brought_cookies |= any(name.lower() == "set-cookie" for name in event["headers"])
 
     def _navigated(self, event: Json) -> None:
         if "parentId" not in event["frame"]:

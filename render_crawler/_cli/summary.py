@@ -1,5 +1,6 @@
 """The few lines that end a crawl: the point first, then what was left out and why, then what to try next."""
 
+import math
 import shlex
 import time
 from collections import Counter
@@ -9,7 +10,6 @@ from pathlib import Path
 from render_crawler._cli.progress import Progress
 from render_crawler._cli.tally import Tally
 from render_crawler._engine.state import Run
-from render_crawler._frontier.pace import PER_HOST
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._log.reader import read_records
 from render_crawler._reports.reach import count_reach
@@ -25,14 +25,15 @@ _SKIPS = {
 }
 _STOPS = {"max_pages": "Stopped at --max-pages", "max_time": "Stopped at --max-time"}
 _TRAPS_NAMED = 3
+_LARGEST_LOG_READ_AGAIN = 4 << 30
 
 
 def summarize(run: Run, request: CrawlRequest, progress: Progress, log: Path | None, *, brief: bool) -> str:
     """`brief` is for a crawl that was told to stop, and does not go through the log again."""
     counts, seconds = run.frontier.counts, time.monotonic() - progress.began
     pace = f"This run: {_count(progress.pages, 'page')} in {seconds:.1f} s ({progress.pages / seconds:.1f} pages/s)."
-    if brief:
-        return f"{_count(counts['ok'], 'page')} so far, {counts['queued']:,} queued. {pace}"
+    if brief or run.log.path.stat().st_size > _LARGEST_LOG_READ_AGAIN:
+        return f"{_count(counts['ok'], 'page')} in the log, {counts['queued']:,} queued. {pace}"
     tally = Tally()
     if run.options.mode == "static":
         for record in read_records(run.log.path):
@@ -92,7 +93,9 @@ def _advice(run: Run, request: CrawlRequest, tally: Tally) -> Iterator[str]:
         yield "Many pages have few links but many clickable things; --click may find more."
     if (options.ray or options.browser_url) and run.seconds_held_by["host"] > run.seconds_held_by["loader"]:
         limit = "--delay or Crawl-delay" if any(h.delay or h.crawl_delay for h in run.pace.hosts.values()) else None
-        yield f"{limit or f'--per-host {options.per_host or PER_HOST}'} set the pace, not the machines that render."
+        per_host = min((host.limit for host in run.pace.hosts.values()), default=math.inf)
+        if limit or per_host < math.inf:
+            yield f"{limit or f'--per-host {per_host:g}'} set the pace, not the machines that render."
 
 
 def _why_one_page(run: Run, tally: Tally) -> str:

@@ -1,5 +1,6 @@
 """Fetches a page and reads it as served. Every loader begins here, so each page costs one document request."""
 
+import asyncio
 import dataclasses
 import re
 from dataclasses import dataclass, field
@@ -25,6 +26,8 @@ _LOOKS_LIKE_HTML = re.compile(
     rb"(\xef\xbb\xbf)?\s*<(!doctype html|!--|html|head|body|script|title|div|h1|[abp])\b", re.I
 )
 _SNIFFED_BYTES = 512
+# Reading a larger page would hold up every other one, so it goes to a thread.
+_LARGE_BYTES = 4 * 1024 * 1024
 # A refresh that waits longer leaves a person time to read the page.
 REDIRECTING_REFRESH_SECONDS = 5
 
@@ -66,7 +69,8 @@ class Documents:
             return Document(response, bare)
         if response.cut:
             return Failure("too_large", f"body over the limit of {BODY_BYTES >> 20} MB", "page")
-        document = self._read(response, bare)
+        large = len(response.body) > _LARGE_BYTES
+        document = await asyncio.to_thread(self._read, response, bare) if large else self._read(response, bare)
         return too_many_links(document.snapshot.links) or document
 
     async def _get(self, job: Job) -> Response | Failure:

@@ -44,6 +44,7 @@ class Content:
         words = body.text(separator=" ").split() if body else []
         self._text = " ".join(words)
         self._words = len(words)
+        self._long_hash = digest(self._text) if len(self._text) >= _SHORT_TEXT else None
         if len(self._text) > 10 * len(words):
             self._words += len(_UNSPACED_SCRIPTS.findall(self._text)) // 2
 
@@ -52,7 +53,6 @@ class Content:
         title = next((node for node in self._nodes("title") if not inside(node, "svg")), None)
         heading = next(iter(self._nodes("h1")), None)
         rules = ",".join([robots_header, *metas.get("robots", ())]).lower().split(",")
-        short = len(self._text) < _SHORT_TEXT
         return Facts(
             title=_field(title.text() if title else None),
             description=_field(metas.get("description", [""])[0]),
@@ -60,13 +60,13 @@ class Content:
             canonical=self._canonical(),
             robots=_field(", ".join(dict.fromkeys(rule.strip() for rule in rules if rule.strip()))),
             words=self._words,
-            text_hash=digest(_steady(self._text) if short else self._text),
+            text_hash=self._long_hash or digest(_steady(self._text)),
         )
 
     def gist_hash(self, targets: Iterable[str]) -> str:
         """The same for pages that differ only in numbers, dates and links to more of their own kind."""
-        if len(self._text) >= _SHORT_TEXT:
-            return digest(self._text)
+        if self._long_hash:
+            return self._long_hash
         parts = set(_WORD.findall(_steady(" ".join(set(self._text.lower().split())))))
         words = {part for part in parts if part.isalpha() or not _NUMBER.fullmatch(part)}
         images = {_CLOCK.sub("", node.attrs.sget("src", "")) for node in self._nodes("img")}
@@ -78,8 +78,8 @@ class Content:
         Takes the menus out of the markup, so call it last.
         """
         tree, url = self._markup.tree, self._markup.url
-        if len(self._text) >= _SHORT_TEXT:
-            return digest(self._text)
+        if self._long_hash:
+            return self._long_hash
         tree.strip_tags(["nav", "aside", "footer"])
         main = tree.css_first("main, [role=main]") or tree.body
         text = " ".join(main.text(separator=" ").split()) if main else ""

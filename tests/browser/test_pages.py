@@ -106,12 +106,14 @@ def test_cookies_pass_both_ways_between_scripts_and_documents(site, crawl):
     site["/"] = html(
         script="document.cookie = 'page=2'; link('/' + document.cookie.slice(0, 8))", headers={"Set-Cookie": "served=1"}
     )
-    site["/served=1"] = html(script="document.cookie = 'served=; max-age=0'; link('/last')")
+    site["/served=1"] = html(script="document.cookie = 'served=; max-age=0'; link('/fetches')")
+    site["/fetches"] = html(script="fetch('/api').then(() => link('/last'))")
+    site["/api"] = api(headers={"Set-Cookie": "api=3; HttpOnly"})
 
     crawl()
 
     assert site.asked("/served=1")[0].headers["Cookie"] == "served=1; page=2"
-    assert site.asked("/last")[0].headers["Cookie"] == "page=2"
+    assert site.asked("/last")[0].headers["Cookie"] == "page=2; api=3"
 
 
 def test_a_page_that_sets_a_cookie_and_reloads_is_loaded_again(site, crawl):

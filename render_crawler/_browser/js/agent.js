@@ -107,6 +107,7 @@ const calls = {
       neverAnswered: [...neverAnswered],
       answered: [...answered].filter((key) => !neverAnswered.has(key)),
       gaveUp,
+      wroteCookies,
     };
   },
 

@@ -14,6 +14,7 @@ const hoverListeners = new WeakSet();
 const delegators = new WeakSet();
 const shadowRoots = new WeakMap();
 const windows = new Set();
+let wroteCookies = false;
 let changes = 0;
 
 const domWatcher = new MutationObserver((records) => {
@@ -34,6 +35,14 @@ function noteListener(target, type, options) {
 
 function installWatchers(win) {
   windows.add(win);
+  const { set } = getOwnPropertyDescriptor(win.Document.prototype, "cookie");
+  defineProperty(win.Document.prototype, "cookie", {
+    set(line) {
+      wroteCookies = true;
+      apply(set, this, [line]);
+    },
+  });
+  for (const name of ["set", "delete"]) watchMethod(win.CookieStore?.prototype, name, () => (wroteCookies = true));
   wrap(win.EventTarget.prototype, "addEventListener", (add) => function (type, listener, options) {
     if (FAREWELL_EVENTS.has(type)) return;
     apply(add, this, arguments);
