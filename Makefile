@@ -13,7 +13,7 @@ test: .venv/with-dev-tools browser
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n 3 --dist loadfile -ra
 
 bench: browser

@@ -26,6 +26,7 @@ _PARTS = (
     "scroll",
     "controls",
     "pose",
+    "readiness",
     "agent",
 )
 

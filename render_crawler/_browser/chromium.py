@@ -93,16 +93,21 @@ class Chromium:
             await _briefly(context.dispose())
         if context:
             context.connection.lose()
-        if process:
-            # Nothing in its temporary profile is worth an orderly shutdown.
-            with suppress(psutil.Error):
-                for member in [process, *process.children(recursive=True)]:
-                    with suppress(psutil.Error):
-                        member.kill()
-        elif browser:
+        family = _with_descendants(process)
+        if browser:
+            # An orderly close is what makes Playwright remove the temporary profile.
             await _briefly(browser.close())
+        for member in family:
+            with suppress(psutil.Error):
+                member.kill()
         if playwright:
             await _briefly(playwright.stop())
+
+
+def _with_descendants(process: psutil.Process | None) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        return [process, *process.children(recursive=True)] if process else []
+    return []
 
 
 async def _briefly(step: Coroutine[Any, Any, object]) -> None:

@@ -62,9 +62,8 @@ class Progress:
         while not self._options.quiet:
             await asyncio.sleep(_LIVE_SECONDS if self._live else _PLAIN_SECONDS)
             limit = f"/{self._options.max_pages:,}" if self._options.max_pages else ""
-            failed = counts["failed"] + counts["http_error"]
             line = (
-                f"{counts['ok']:,}{limit} done, {counts['queued']:,} queued, {failed:,} failed, "
+                f"{counts['ok']:,}{limit} done, {counts['queued']:,} queued, {counts['failed']:,} failed, "
                 f"{self.pages / (time.monotonic() - self.began):.1f} pages/s  {self._current}"
             )
             if self._live:

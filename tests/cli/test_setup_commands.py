@@ -13,6 +13,12 @@ def test_doctor_names_the_browser_and_proves_that_it_renders(cli):
     assert "found the link that a script made" in cli("doctor").stdout
 
 
+def test_the_browser_leaves_no_temporary_files(cli, tmp_path):
+    cli("doctor", env={**os.environ, "TMPDIR": str(tmp_path)})
+
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_reset_empties_a_log_and_nothing_else(site, cli, crawl, log, tmp_path):
     site["/"] = html()
     crawl(mode="static")

@@ -1,15 +1,13 @@
 // What tab.py calls. Frames of the same origin report to the top frame's agent, and share its clock.
 
 const AGENT = "__renderCrawl";
-// Finding new links earns a page's timers a fresh budget, this often at most.
-const RENEWALS = 3;
-const FRAME_ROUNDS = 10;
-// A link that stays this long has been within a person's reach.
-const LASTING_MS = 1000;
 
 const instrumented = new WeakSet();
-let renewals = 0;
-let linksAtRenewal = null;
+// The page's address when it was ready, before scrolling could change it.
+let loadedAt = "";
+// False once the app has let a click on a link through to the browser.
+let takesClicks = true;
+let underWay = null;
 
 function instrument(win) {
   if (instrumented.has(win.Object)) return installLoadHolds(win);
@@ -23,41 +21,6 @@ function instrument(win) {
   if (config.imagesAreOff) installImages(win);
 }
 
-function earnsRenewal() {
-  if (phase !== "load" || linksAtRenewal === null || renewals >= RENEWALS) return false;
-  const links = currentLinks(new Map(linksAtRenewal));
-  if (links.size === linksAtRenewal.size) return false;
-  linksAtRenewal = links;
-  renewals++;
-  renewBudget();
-  return true;
-}
-
-/** Waits until only timers are left. The caller, which also sees scripts load, says whether to `skip` to them. */
-async function settle() {
-  for (let frames = 0; !departure; frames++) {
-    await untilQuiet();
-    await afterEndlessFrames();
-    noteAnimations();
-    if (nextTimer() || (earnsRenewal() && nextTimer())) return { departure, timers: true };
-    if (frames >= FRAME_ROUNDS || !(await frame())) break;
-  }
-  return { departure, timers: false };
-}
-
-/** Runs the next timer, and then any that merely tick on, while nothing else stirs. */
-async function skip() {
-  if (phase === "load") linksAtRenewal ??= currentLinks();
-  let timer = nextTimer();
-  while (timer && !holds.size && !departure) {
-    if (timer.delay >= LASTING_MS) phase === "load" ? currentLinks(passing) : harvest();
-    await runEarly(timer);
-    timer = nextTimer();
-    if (!tickers.has(timer?.kind)) break;
-  }
-  return settle();
-}
-
 function endLoad() {
   if (phase !== "load") return;
   found = currentLinks();
@@ -66,8 +29,6 @@ function endLoad() {
   muteTickers();
   phase = "scroll";
 }
-
-let loadedAt = "";
 
 const calls = {
   begin(given) {
@@ -181,9 +142,7 @@ const calls = {
   },
 };
 
-let takesClicks = true;
-let underWay = null;
-
+/** Answers "frame" to have the tab shown, after which "resume" goes on with the same call. */
 function call(name, ...args) {
   return new Promise((resolve, reject) => {
     askForFrame = () => resolve("frame");
