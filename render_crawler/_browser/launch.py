@@ -41,7 +41,7 @@ class Launched:
 async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[str]) -> Launched:
     """The configured browser; or else the first of Playwright's own and the system's that starts."""
     trouble = None
-    for executable in _candidates(settings):
+    for executable in _candidates(playwright, settings):
         # Chromium refuses to sandbox as root, and some containers and kernels do not let it.
         for sandboxed in (False,) if is_root() else (True, False):
             try:
@@ -56,8 +56,6 @@ async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[
                     timeout=_START_MILLISECONDS,
                 )
             except Error as error:
-                if "Executable doesn't exist" in error.message:
-                    break
                 trouble = f"{executable or OWN} does not start ({_cause(error)})"
             else:
                 return Launched(browser, executable or OWN, sandboxed)
@@ -88,14 +86,20 @@ async def connect(playwright: Playwright, address: str) -> Browser:
     raise CrawlError(f"Cannot reach a browser at {without_secrets(address)}. {advice}.")
 
 
-def _candidates(settings: BrowserSettings) -> Iterator[str | None]:
+def _candidates(playwright: Playwright, settings: BrowserSettings) -> Iterator[str | None]:
     if named := settings.executable_path or os.environ.get(VARIABLE):
         if (found := shutil.which(os.path.expanduser(named))) is None:
             where = "executable_path" if settings.executable_path else VARIABLE
             raise CrawlError(f"The browser {named} does not exist or cannot be run. Correct or remove {where}.")
         yield found
         return
-    yield None
+    # Looked for, not just tried: a launch that finds no executable leaves its temporary folders behind.
+    own = Path(playwright.chromium.executable_path)
+    build = next((folder for folder in own.parents if folder.name.startswith("chromium-")), None)
+    if settings.headless and build and build.with_name(build.name.replace("-", "_headless_shell-")).is_dir():
+        yield None
+    if own.is_file():
+        yield str(own)
     # The headless shell starts and navigates much faster than a full browser, but has no window.
     names = ("chromium-headless-shell", "chrome-headless-shell", *_NAMES) if settings.headless else _NAMES
     yield from filter(None, map(shutil.which, names))

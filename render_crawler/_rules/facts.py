@@ -14,10 +14,9 @@ from render_crawler._rules.urls import path_of, resolve, target_of
 
 _NOT_TEXT = ["script", "style", "template", "iframe", "noframes"]
 _UNSPACED_SCRIPTS = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_TOKEN_LENGTH = 16
-_TOKEN = re.compile(rf"(?<![\w-])(?=[\w-]*\d)[\w-]{{{_TOKEN_LENGTH}}}")
-# Begins with a digit so that the search can skip all other characters.
-_CLOCK = re.compile(r"\d(?:\d{3}-\d\d-\d\d[T ]\d\d:[\d:.+Z-]+|\d?:\d\d:\d\d(?:\.\d+)?|\d{9,})")
+_TIMESTAMP_LENGTH = 10
+_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{16}")
+_CLOCK = re.compile(r"\d(?:\d{3}-\d\d-\d\dT\d\d:[\d:.+Z-]+|\d?:\d\d:\d\d(?:\.\d+)?|\d{9,})")
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+(st|nd|rd|th)?|(\d+[年月日])+")
 _DATE_WORDS = frozenset(
@@ -111,5 +110,9 @@ def _field(text: str | None) -> str | None:
 
 def _steady(text: str) -> str:
     """Without the clock times and tokens that differ from one load to the next."""
-    words = [word for word in text.split() if len(word) < _TOKEN_LENGTH or not _TOKEN.search(word)]
-    return " ".join(_CLOCK.sub("", " ".join(words)).split())
+    words = (word if len(word) < _TIMESTAMP_LENGTH and ":" not in word else _steady_word(word) for word in text.split())
+    return " ".join(filter(None, words))
+
+
+def _steady_word(word: str) -> str:
+    return word if word.isalpha() else "" if _TOKEN.search(word) else _CLOCK.sub("", word)

@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from render_crawler._rules.urls import resolve
 
 _SCRIPT_TYPE = re.compile(r"\s*(|module|(text|application)/(x-)?(java|ecma|j)script[\d.]*)\s*(;.*)?", re.I | re.S)
-_HANDLER = re.compile(r"""[\s"'/]on[a-z]{3,30}\s*=|(?:src|href)\s*=\s*["']?javascript:|&lt;script""", re.I)
+# Begins with plain letters, which the search can skip to; what must come before them is checked afterwards.
+_HANDLER = re.compile(r"""on(?<=[\s"'/]on)[a-z]{3,30}\s*=""")
 _REFRESH = re.compile(r"""\s*(\d+|(?=\.))[\d.]*\s*[;,]?\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.S)
 _LITERAL = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\d+""")
 _SHADOW_DEPTH = 32
@@ -68,7 +69,10 @@ class Markup:
 
     def could_run(self) -> bool:
         """False only if a browser would run no script at all. A wrong True merely costs a tab."""
-        return bool(self._scripts) or _HANDLER.search(self.html) is not None
+        if self._scripts:
+            return True
+        html = self.html.lower()
+        return "javascript:" in html or "&lt;script" in html or _HANDLER.search(html) is not None
 
     def fingerprint(self) -> str:
         """The same for pages that load the same code, whatever data their inline scripts carry."""
