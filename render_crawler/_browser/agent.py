@@ -94,3 +94,5 @@ class Outcome(Struct):
     links: list[Found]
     # True if the app tried to change its route.
     moved: bool
+    # False if the DOM is as it was, and so are its controls.
+    changed: bool

@@ -117,7 +117,8 @@ class Clicker:
                 self.found.setdefault(link.url, link)
         if outcome.moved:
             await self._come_back()
-        await self._look()
+        if outcome.moved or outcome.changed:
+            await self._look()
         return outcome.moved
 
     async def _come_back(self) -> None:

@@ -31,6 +31,7 @@ class Rendered:
     detail: str | None = None
     cookies_changed: bool = False
     forbidden: list[str] = field(default_factory=list)
+    missing_scripts: list[str] = field(default_factory=list)
     clicked: list[Found] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
 
@@ -74,6 +75,7 @@ class Rendering:
         if not result.departure:
             result.reading = (None if result.cut_off else await self._scroll()) or await tab.call(Reading, "read")
         result.gave_up = tab.traffic.gave_up or (result.reading is not None and result.reading.gave_up)
+        result.missing_scripts = list(tab.traffic.missing_scripts)
         result.forbidden = list(tab.passage.forbidden)
         if tab.traffic.brought_cookies or result.reading is None or result.reading.wrote_cookies:
             tab.traffic.brought_cookies = False

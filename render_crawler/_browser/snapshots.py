@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from render_crawler._browser.agent import Reading
 from render_crawler._browser.rendering import Rendered
 from render_crawler._http.document import REDIRECTING_REFRESH_SECONDS, Document
+from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.records import Facts, Link
 from render_crawler._model.visit import Snapshot
 from render_crawler._rules.facts import Content
@@ -56,7 +57,8 @@ def snapshot_of(document: Document, rendered: Rendered, identity: Identity, load
         gist_hash=content.gist_hash(link.url for link in links),
         view_hash=content.view_hash(),
         clickables=reading.clickables,
-        js_errors=reading.errors,
+        # A missing script is usually the cause of whatever follows.
+        js_errors=[*rendered.missing_scripts, *reading.errors][:REPORTED_PER_PAGE],
         pictures=rendered.pictures,
     )
 

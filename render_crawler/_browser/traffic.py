@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from render_crawler._browser.protocol import Json, Session
+from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._rules.urls import origin_of
 
 # The agent follows data requests itself, because only it sees when their bodies have been read.
@@ -52,6 +53,7 @@ class Traffic:
         # Counts beginnings and ends, so that a caller can tell whether anything happened meanwhile.
         self.events = 0
         self.gave_up = False
+        self.missing_scripts: list[str] = []
         # Set by any answer with a cookie, and cleared by whoever fetches the browser's cookies.
         self.brought_cookies = False
         # Set once the renderer itself has taken up a new document.
@@ -60,6 +62,7 @@ class Traffic:
             "Network.requestWillBeSent": self._began,
             "Network.loadingFinished": self._ended,
             "Network.loadingFailed": self._ended,
+            "Network.responseReceived": self._got_status,
             "Network.responseReceivedExtraInfo": self._answered,
             "Page.frameNavigated": self._navigated,
         }
@@ -70,7 +73,7 @@ class Traffic:
         return bool(self._pending)
 
     def begin_page(self, url: str) -> None:
-        self._origin, self.gave_up = origin_of(url), False
+        self._origin, self.gave_up, self.missing_scripts = origin_of(url), False, []
 
     async def until_idle(self) -> None:
         while self._pending:
@@ -101,6 +104,11 @@ class Traffic:
             self._endless.learn([], [ended[0]])
             self.events += 1
             self._changed.set()
+
+    def _got_status(self, event: Json) -> None:
+        answer = event["response"]
+        if event["type"] == "Script" and answer["status"] >= 400 and len(self.missing_scripts) < REPORTED_PER_PAGE:
+            self.missing_scripts.append(f"The script {answer['url'][:250]} answered with status {answer['status']}")
 
     def _answered(self, event: Json) -> None:
         self.brought_cookies |= any(name.lower() == "set-cookie" for name in event["headers"])

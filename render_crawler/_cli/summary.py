@@ -70,7 +70,9 @@ def _leftovers(run: Run, tally: Tally) -> Iterator[str]:
     if loops := tally.redirect_loops():
         yield f"Trap: {_count(len(loops), 'URL')} in redirect loops, such as {loops[0][:100]}"
     if tally.unsettled:
-        yield f"{_count(len(tally.unsettled), 'page')} still loading when read, so links may be missing; see --timeout."
+        busy = "still loading, or being clicked," if run.options.click else "still loading"
+        pages, example = _count(len(tally.unsettled), "page"), min(tally.unsettled)[:100]
+        yield f"{pages} {busy} when read, so links may be missing; see --timeout. One is {example}"
     if run.options.mode == "auto":
         routed, unrendered = len(tally.routed), len(tally.unrendered)
         yield f"Full loads saved: {routed:,} by in-app navigation, {unrendered:,} by needing no tab."
@@ -83,7 +85,10 @@ def _leftovers(run: Run, tally: Tally) -> Iterator[str]:
 def _advice(run: Run, request: CrawlRequest, tally: Tally) -> Iterator[str]:
     options, counts = run.options, run.frontier.counts
     if request.targets.folder and tally.not_found and not options.spa:
-        yield f"{_count(tally.not_found, 'address')} had no file. For the routes of a single-page app, pass --spa."
+        yield (
+            f"{_count(tally.not_found, 'address')} had no file: broken links, unless the app draws them itself "
+            "(then pass --spa) or the build will live under a path (then --base-url)."
+        )
     if tally.mostly_sent_to_sign_in:
         fix = "The session may have expired: sign in again" if run.settings.signed_in else "Use 'render-crawl login'"
         yield f"Most of the last pages redirected to a sign-in page. {fix}, then crawl with --fresh."

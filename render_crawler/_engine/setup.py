@@ -118,8 +118,8 @@ def _require_extras(options: Options) -> None:
     ):
         if wanted and importlib.util.find_spec(module) is None:
             raise InputError(
-                f"{option} needs the extra '{extra}'. Add it with: pip install 'render-crawler[{extra}]' "
-                f"(in a checkout: pip install '.[{extra}]')."
+                f"{option} needs the extra '{extra}'. In a clone of the project, run: pip install '.[{extra}]' "
+                f"(its full name is render-crawler[{extra}])."
             )
 
 

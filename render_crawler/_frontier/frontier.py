@@ -8,9 +8,9 @@ from render_crawler._frontier.queue import OUTSIDE, OWN, SITEMAP_ONLY, START, Qu
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.records import REDIRECT_VIAS, Page, Probe, Queued, Record, Skipped
 from render_crawler._model.settings import Settings
+from render_crawler._rules.not_found import probe_key
 from render_crawler._rules.scope import Scope
 from render_crawler._rules.traps import Traps
-from render_crawler._rules.urls import origin_of
 
 
 class Frontier:
@@ -39,7 +39,7 @@ class Frontier:
         elif isinstance(record, Page):
             self._apply_page(record, offset)
         elif isinstance(record, Probe):
-            self.probes[origin_of(record.url)] = record
+            self.probes[probe_key(record.url)] = record
 
     def line_up(self, entry: Entry, not_before: float = 0.0) -> None:
         self.queue.add(entry, self._tier(entry), not_before)

@@ -15,7 +15,7 @@ from render_crawler._reports.graph import LinkGraph
 from render_crawler._reports.reach import Reach
 from render_crawler._reports.sameness import address_gist
 from render_crawler._rules.scope import Scope
-from render_crawler._rules.urls import Identity, origin_of, target_of
+from render_crawler._rules.urls import Identity, is_hash_route, origin_of, target_of
 
 
 class PageLinks(Struct, frozen=True, gc=False):
@@ -49,6 +49,7 @@ class Survey:
         self.in_sitemap: set[int] = set()
         self.lastmod: dict[int, str] = {}
         self.probes: dict[str, Probe] = {}
+        self.route_probes: dict[str, Probe] = {}
         # None while a run is under way, and after one that was killed.
         self.end: End | None = None
         for record in read_records(log):
@@ -127,7 +128,7 @@ class Survey:
         elif isinstance(record, End):
             self.end = record
         elif isinstance(record, Probe):
-            self.probes[origin_of(record.url)] = record
+            (self.route_probes if is_hash_route(record.url) else self.probes)[origin_of(record.url)] = record
         else:
             self._apply_to_url(self.graph.nodes[record.url], record)
 

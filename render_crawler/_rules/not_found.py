@@ -1,11 +1,17 @@
 """Tells real pages from what a site shows for an address that does not exist."""
 
 from render_crawler._model.records import Facts, Probe
+from render_crawler._rules.urls import is_hash_route, origin_of
 
 PROBE_NAME = "render-crawl-not-found-"
 
 # An app shell says next to nothing until its scripts run.
 SHELL_WORDS = 50
+
+
+def probe_key(url: str) -> str:
+    """An origin has one probe for its paths and, if it has hash routes, one for those."""
+    return origin_of(url) + "#" * is_hash_route(url)
 
 
 def may_be_app_shell(status: int, served: Facts | None) -> bool:

@@ -27,6 +27,8 @@ CONTROLS = {
     "row": (html(body="<table><tr id=r style='cursor:pointer'><td>Row</table>", script="onclick = e => e.target.closest('tr') && location.assign('/a')"), ["/a"]),
     "select": (html(body="<select onchange='location = this.value'><option value=/a>A<option value=/b>B</select>"), ["/a", "/b"]),
     "hover": (html(body="<nav><ul><li id=i><a href=/>Shop</a></ul></nav>", script="i.onmouseover = () => setTimeout(() => link('/a', i), 300)"), ["/a"]),
+    "delegated-hover": (html(body="<nav><ul><li><a id=i href=/>Shop</a></ul></nav>", script="document.addEventListener('mouseover', e => e.target === i && link('/a'))"), ["/a"]),
+    "shown-by-a-class": (html(body="<button onclick=\"b.className = ''\">Open</button><style>.x{display:none}</style><button id=b class=x onclick=\"location = '/a'\">Go</button>"), ["/a"]),
     "tabs": (html(body="<p role=tab>a</p><p role=tab>b</p><p id=v>", script="onclick = e => { v.textContent = ''; fetch('/api').then(() => link('/' + e.target.textContent, v)) }"), ["/a", "/b"]),
     "load-more": (
         html(body="<p id=v>", script="let n = 0; (function draw() { v.innerHTML = n < 8 ? '<button>More</button>' : '';"

@@ -2,6 +2,8 @@
 
 from support.site import Answer, api, html, javascript, plain, redirect, scripted
 
+from render_crawler import compare
+
 
 def test_each_link_says_on_which_side_it_is(site, crawl):
     body = "<a id=a href=/removed>x</a><noscript><a href=/fallback>x</a></noscript><a href=/both rel=nofollow>Both</a>"
@@ -210,3 +212,21 @@ def test_a_cookie_header_joins_the_cookies_that_the_page_sets(site, crawl):
     crawl(header="Cookie: sid=1")
 
     assert site.asked("/api")[0].headers["Cookie"] == "sid=1; xsrf=2"
+
+
+def test_a_missing_script_is_named_before_the_errors_that_it_causes(site, crawl):
+    site["/"] = html(body="<script src=/jquery.js></script>", script="$()")
+
+    assert crawl().pages["/"].js_errors == [
+        f"The script {site.url('/jquery.js')} answered with status 404",
+        "Uncaught ReferenceError: $ is not defined",
+    ]
+
+
+def test_a_dead_hash_route_is_a_soft_404(site, crawl, log):
+    show = "m.textContent = { '': 'Welcome', '#/a': 'All about A' }[location.hash] ?? 'No such page'"
+    site["/"] = html("#/a", "#/dead", body="<main id=m></main>", script=show)
+
+    crawl()
+
+    assert [finding.url for finding in compare(log).findings if finding.kind == "soft_404"] == [site.url("/#/dead")]

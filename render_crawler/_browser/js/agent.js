@@ -126,11 +126,11 @@ const calls = {
 
   /** What the last control led to. If the app has moved to another view, that view's links are not this page's. */
   outcome() {
-    if (!cancelledInPlace) currentLinks(found);
-    return { links: [...found.values()], moved: cancelledInPlace };
+    if (restyled && !cancelledInPlace) currentLinks(found);
+    return { links: [...found.values()], moved: cancelledInPlace, changed: restyled };
   },
 
-  showing: () => ({ links: [...currentLinks().values()], moved: false }),
+  showing: () => ({ links: [...currentLinks().values()], moved: false, changed: false }),
   pose: () => pose(),
 
   /** The address has not changed, so a router that is told to look at it comes back to the page's own view. */

@@ -10,10 +10,28 @@ const HOVER = ["pointerover", "pointerenter", "mouseover", "mouseenter", "pointe
 const PRESS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 
 let controls = new Map();
+// Any change at all, a class included, may show another control.
+let restyled = false;
+const restyleWatcher = new MutationObserver(() => (restyled = true));
 
 function submitsForm(element) {
   const button = closest(element, "button, input");
   return button?.form && /^(submit|reset|image)$/.test(button.type);
+}
+
+/** True for `href="#"` and the like. A jump to a heading is none, unless it is marked or wired as a control. */
+function actsAsButton(link) {
+  const href = attribute(link, "href").trim();
+  if (targetOf(link) || !/^(#|javascript:)/i.test(href)) return false;
+  const jumps = href[0] === "#" && (link.ownerDocument.getElementById(href.slice(1)) || link.ownerDocument.getElementsByName(href.slice(1)).length);
+  return !jumps || !!link.onclick || matches(link, "[role], [aria-expanded], [aria-controls], [data-toggle], [data-bs-toggle]");
+}
+
+/** Frameworks listen at their root, which hides what reacts; so every item of a menu under such a root is pointed at. */
+function isHoveredFromAbove(element) {
+  if (!closest(element, MENU)) return false;
+  for (let node = element.parentNode; node; node = node.parentNode ?? node.host) if (hoverListeners.has(node)) return true;
+  return false;
 }
 
 /** "click", "hover" or null. */
@@ -22,14 +40,11 @@ function actionFor(element) {
   const hovers = hoverListeners.has(element) || element.onmouseenter || element.onmouseover || matches(element, "[aria-haspopup]");
   const link = closest(element, "a[href]");
   // A real link is followed anyway, but a button inside it, or pointing at it, may open a menu.
-  if (link && (targetOf(link) || !/^\s*(#|javascript:)/i.test(attribute(link, "href"))) && !matches(element, "button")) {
-    return hovers || (link === element && closest(link, MENU)) ? "hover" : null;
-  }
+  if (link && !matches(element, "button") && !actsAsButton(link)) return hovers || (link === element && isHoveredFromAbove(link)) ? "hover" : null;
   if (matches(element, CONTROL) || element.onclick || element.onmousedown || clickListeners.has(element)) return submitsForm(element) ? null : "click";
   const points = (node) => node && getComputedStyle(node).cursor === "pointer";
   if (points(element) && !points(element.parentElement)) return submitsForm(element) ? null : "click";
-  // Frameworks hide who listens for the pointer, so every item of a menu is pointed at.
-  return hovers || (matches(element, "li, nav > *, nav > * > *") && closest(element, MENU)) ? "hover" : null;
+  return hovers || (matches(element, "li, nav > *, nav > * > *") && !select(element, "a").length && isHoveredFromAbove(element)) ? "hover" : null;
 }
 
 /** The nearest text around a control, which tells one "Details" button from the next. */
@@ -44,6 +59,8 @@ function surroundings(element, label) {
 
 function listControls() {
   controls = new Map();
+  restyled = false;
+  const watched = new Set();
   const listed = [];
   const counts = new Map();
   const add = (element, action, label, option) => {
@@ -62,6 +79,7 @@ function listControls() {
     });
   };
   walk((element) => {
+    watched.add(element.getRootNode());
     if (listed.length >= CONTROLS_LISTED || typeof element.id !== "string") return;
     const action = actionFor(element);
     // A menu that opens by CSS alone never opens for us, so what it holds counts as visible.
@@ -71,6 +89,7 @@ function listControls() {
       if (!option.disabled) add(element, "select", tidy(option.text, LINK_TEXT), option);
     }
   });
+  for (const root of watched) restyleWatcher.observe(root, { attributes: true, childList: true, characterData: true, subtree: true });
   return listed;
 }
 
@@ -102,4 +121,6 @@ async function activate(key) {
   // If pointing opened a menu, the click may close it again.
   if (changes !== before) harvest();
   if (action === "click") fire(element, PRESS);
+  // Ticking a box shows things by CSS alone.
+  restyled ||= matches(element, "input, [popovertarget]");
 }

@@ -27,7 +27,8 @@ KINDS = {
         "high",
         "Pages found only with JavaScript",
         "A crawler that runs no scripts finds no way to the page. Even those that do seldom scroll or click.",
-        "Put an ordinary <a href> to it in the served HTML of a page that is already reachable.",
+        "Put an ordinary <a href> to it in the served HTML of a page that is already reachable. "
+        "A hash route needs a path of its own first.",
     ),
     "served_as_404": Kind(
         "high",

@@ -8,7 +8,7 @@ from render_crawler._reports.results import Finding
 from render_crawler._reports.survey import Survey, shown_facts
 from render_crawler._rules.markup import digest
 from render_crawler._rules.not_found import PROBE_NAME, shows_not_found
-from render_crawler._rules.urls import folder_of, origin_of, path_of
+from render_crawler._rules.urls import folder_of, origin_of, path_of, without_route
 
 _INDEX_FILE = re.compile(r"/(index\.\w+)?$")
 _SIGN_IN = re.compile(r"\b(log|sign)[-_]?(in|on)\b|\b(auth|authorize|sso)\b", re.I)
@@ -25,6 +25,9 @@ def find_soft_404s(survey: Survey) -> list[Finding]:
         if home := _home(pages, survey):
             missing = _MissingPage(probe, home, survey)
             details |= {node: detail for node, page in pages.items() if (detail := missing.likeness(page))}
+    for origin, probe in survey.route_probes.items():
+        dead = _dead_routes(probe, by_origin[origin], survey)
+        details |= dict.fromkeys(dead, "shows what a made-up hash route shows")
     sources: dict[int, list[str]] = defaultdict(list)
     for source, target, _ in survey.graph.links_into(details):
         if source not in details:
@@ -32,6 +35,16 @@ def find_soft_404s(survey: Survey) -> list[Finding]:
     return [
         Finding("soft_404", survey.graph.urls[node], detail, tuple(sources[node])) for node, detail in details.items()
     ]
+
+
+def _dead_routes(probe: Probe, pages: dict[int, Page], survey: Survey) -> list[int]:
+    document = without_route(probe.url)
+    default = survey.page_at(document)
+    # An app that answers any route with nothing, or with its first view, gives no sign by which to tell.
+    if probe.final_url or probe.view_hash in (None, _EMPTY_VIEW, default and default.view_hash):
+        return []
+    routes = ((node, page) for node, page in pages.items() if page.url.startswith(f"{document}#"))
+    return [node for node, page in routes if page.outcome == "ok" and page.view_hash == probe.view_hash]
 
 
 def _home(pages: dict[int, Page], survey: Survey) -> Page | None:
