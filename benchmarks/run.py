@@ -118,7 +118,7 @@ async def main(options):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--recipes", type=int, default=300)
+    parser.add_argument("--recipes", type=int, default=150)
     parser.add_argument("--round-trip", type=int, default=30, help="milliseconds")
     parser.add_argument("--peers", nargs="*", default=list(PEERS), choices=PEERS)
     parser.add_argument("--modes", nargs="*", default=["render", "auto", "static"])
