@@ -1,8 +1,8 @@
 import json
-import os
 import sys
 import threading
 import urllib.request
+from pathlib import Path
 
 import pytest
 from cluster.nodes import Program, free_port, is_listening
@@ -18,8 +18,11 @@ from render_crawler._model.settings import BrowserSettings
 @pytest.fixture(scope="module")
 def executable():
     with sync_playwright() as playwright:
-        found = (name or playwright.chromium.executable_path for name in _candidates(BrowserSettings()))
-        return next(name for name in found if os.path.exists(name))
+        if named := next(filter(None, _candidates(playwright, BrowserSettings())), None):
+            return named
+        # Playwright tells where its full browser would be, but not where its headless shell is.
+        browsers = Path(playwright.chromium.executable_path).parents[2]
+        return str(max(browsers.glob("chromium_headless_shell-*/*/*headless?shell")))
 
 
 @pytest.fixture
