@@ -1,4 +1,4 @@
-// What a page expects of being drawn. Tabs stay hidden, which saves over a third of a page's cost, so the ends of
+// What a page expects of being drawn. Tabs stay hidden, which spares them painting and most layout, so the ends of
 // animations and the sizes of elements are reported from here. Only IntersectionObserver gets real frames.
 
 const SEARCHED_SHADOW_ROOTS = 300;
