@@ -161,7 +161,8 @@ def leads_elsewhere(url: str, targets: Iterable[str]) -> set[str]:
 @lru_cache(maxsize=4096)
 def _undated(url: str) -> str | None:
     """None for a dated address. Tokens go, except one that ends the path or is a plain `id`: that names an item."""
-    if _DATE.search(target_of(url)):
+    # A random token now and then holds digits that look like a date.
+    if _DATE.search(_SESSION.sub("", target_of(url))):
         return None
     return _SESSION.sub(lambda token: token[0] if _names_an_item(url, token) else "", url)
 

@@ -1,6 +1,5 @@
 import datetime
 import random
-import secrets
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
@@ -29,8 +28,9 @@ def facets(visit):
     return html(*(f"/shop?{q}" for q in more), *(f"/item/{n}" for n in shown), body=" ".join(map(words, shown)))
 
 
-def session_ids(_):
-    token = secrets.token_hex(12)
+def session_ids(visit):
+    pick = random.Random(visit.target)
+    token = f"{pick.getrandbits(96):024x}{pick.choice(['', 'a20260105b'])}"
     return html(*(f"/{name}?s=1{token}" for name in "abc"))
 
 
