@@ -5,6 +5,8 @@ from urllib.parse import parse_qsl, urlencode
 import pytest
 from support.site import html, redirect
 
+from render_crawler._rules.traps import leads_elsewhere
+
 
 def query(visit):
     return dict(parse_qsl(visit.target.partition("?")[2]))
@@ -118,3 +120,11 @@ def test_a_long_honest_site_is_no_trap(site, crawl, name):
     result = crawl()
 
     assert (len(result.ok), result.skipped) == (pages + 1, {})
+
+
+def test_digits_in_a_token_are_no_date():
+    plain, dated = (
+        leads_elsewhere("http://a.test/", [f"http://a.test/b?s={t}"]) for t in ("1f" * 10, "a20260105b" * 2)
+    )
+
+    assert plain == dated == {"http://a.test/b?s="}
