@@ -19,21 +19,24 @@ class Bounces:
         """What to load again, now that `entry` has redirected to `target`."""
         if cookies_changed:
             self._set_a_cookie.add(entry.url)
-        waiting = self._turned_away.pop(entry.url, [])
         if cycle := self._cycle(entry, target):
             urls = {hop.url for hop in cycle}
             if self._set_a_cookie.isdisjoint(urls):
                 return []
             self._set_a_cookie -= urls
             wanted = next((hop for hop in cycle if hop.parent not in cycle), cycle[0])
-            return self._within_limit([wanted, *waiting])
+            # The hops answer in any order, so the gate need not be the one that closes the cycle.
+            gates = urls - {wanted.url}
+            self._frontier.cookie_gates |= gates
+            return self._within_limit([wanted, *(page for url in gates for page in self._turned_away.pop(url, []))])
         if entry.url in self._frontier.cookie_gates:
-            return self._within_limit(waiting)
+            return self._within_limit(self._turned_away.pop(entry.url, []))
         gate = self._frontier.entries.get(target)
-        if gate is None or (gate.state != "queued" and target not in self._frontier.cookie_gates):
+        is_gate = target in self._frontier.cookie_gates
+        if gate is None or not (is_gate or gate.state == "queued" or target in self._set_a_cookie):
             return []
         self._turned_away.setdefault(target, []).append(entry)
-        return [gate] if gate.state == "redirect" and self._reloads[entry.url] < COOKIE_BOUNCES else []
+        return [gate] if is_gate and gate.state == "redirect" and self._reloads[entry.url] < COOKIE_BOUNCES else []
 
     def _cycle(self, entry: Entry, target: str) -> list[Entry]:
         """The redirects that lead from `target` back to `entry`, both included, or nothing."""
