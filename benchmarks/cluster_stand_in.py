@@ -4,8 +4,8 @@ import asyncio
 import hashlib
 from typing import Self
 
+from render_crawler._model.loading import Job, Snapshot
 from render_crawler._model.records import Facts, Link
-from render_crawler._model.visit import Job, Snapshot
 
 # Most links of a real page are its site's navigation, or lead to pages that are known already.
 NAVIGATION, RELATED, NEW = 60, 37, 3

@@ -6,22 +6,22 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from render_crawler._browser import agent
-from render_crawler._browser.chromium import Chromium
-from render_crawler._browser.clicking import ControlMemory
-from render_crawler._browser.governor import Governor
-from render_crawler._browser.outside import Outside
-from render_crawler._browser.pool import Pool
-from render_crawler._browser.protocol import GoneError, ProtocolError
-from render_crawler._browser.rendering import Rendered, Rendering
-from render_crawler._browser.snapshots import agree, plainly_another_page, scripts_added_nothing, snapshot_of
-from render_crawler._browser.tab import Outfit, StuckError, Tab
-from render_crawler._browser.traffic import Endless
+from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
+from render_crawler._browser.network.dns_cache import Outside
+from render_crawler._browser.network.pending_loads import Endless
+from render_crawler._browser.page import script
+from render_crawler._browser.page.clicking import ControlMemory
+from render_crawler._browser.page.pool import Pool
+from render_crawler._browser.page.rendering import Rendered, Rendering
+from render_crawler._browser.page.snapshots import agree, plainly_another_page, scripts_added_nothing, snapshot_of
+from render_crawler._browser.page.tab import Outfit, StuckError, Tab
+from render_crawler._browser.process.chromium import Chromium
+from render_crawler._browser.process.tab_budget import Governor
 from render_crawler._http.client import Client
 from render_crawler._http.document import Document, Documents, as_served, too_many_links
+from render_crawler._model.loading import ANY_OTHER, Failure, Job, Snapshot
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import ANY_OTHER, Failure, Job, Snapshot
-from render_crawler._rules.urls import origin_of
+from render_crawler._urls.parts import origin_of
 
 
 class _SpoiltError(Exception):
@@ -37,7 +37,7 @@ class BrowserLoader:
         self._documents = Documents(settings, client)
         self._controls = ControlMemory()
         self._governor = Governor(settings.options, cores)
-        self._outfit = Outfit(settings, agent.source(settings), client.proxies, Outside(settings, client), Endless())
+        self._outfit = Outfit(settings, script.source(settings), client.proxies, Outside(settings, client), Endless())
         self.chromium = Chromium(settings, client, notice)
         self._pool = Pool(self.chromium, self._outfit, self._governor)
 
@@ -79,7 +79,7 @@ class BrowserLoader:
         return snapshot if isinstance(snapshot, Failure) else too_many_links(snapshot.links) or snapshot
 
     def _needs_tab(self, document: Document, job: Job) -> bool:
-        draws = not job.glance and self._options.draws
+        draws = not job.verify_only and self._options.draws
         return document.scripted or (draws and document.snapshot.html and not document.snapshot.redirect_to)
 
     async def _render(self, job: Job, document: Document, way: str | None, seconds: float) -> Snapshot | Failure:
@@ -142,6 +142,6 @@ class BrowserLoader:
         snapshot = snapshot_of(document, rendered, self._documents.identity, loaded)
         if reading := rendered.reading:
             self._outfit.endless.learn(reading.never_answered, reading.answered)
-            if self._options.save and not job.glance:
+            if self._options.save and not job.verify_only:
                 return replace(snapshot, source=reading.html)
         return snapshot

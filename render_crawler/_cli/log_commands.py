@@ -34,8 +34,8 @@ JsonSwitch = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def status(log: LogFile, json: JsonSwitch = False) -> None:
     """Count a crawl's pages, errors and waiting URLs. Works while the crawl runs."""
-    from render_crawler._reports.escaping import as_json
-    from render_crawler._reports.status import read_status
+    from render_crawler._output.escaping import as_json
+    from render_crawler._output.status import read_status
 
     found = read_status(log)
     show(as_json(found.counts()) if json else "\n".join(found.lines()))
@@ -60,14 +60,14 @@ def compare(
     ] = False,
 ) -> None:
     """Say what JavaScript hides, which links to fix first, and what else is wrong."""
-    from render_crawler._reports.analysis import Analysis
-    from render_crawler._reports.briefing import Briefing
-    from render_crawler._reports.escaping import as_json
-    from render_crawler._reports.findings.kinds import parse_kinds
-    from render_crawler._reports.formats.junit import junit_xml
-    from render_crawler._reports.formats.markdown import summary
-    from render_crawler._reports.formats.text import listing, overview
-    from render_crawler._reports.gate import Gate
+    from render_crawler._analysis.analysis import Analysis
+    from render_crawler._analysis.checks.kinds import parse_kinds
+    from render_crawler._analysis.gate import Gate
+    from render_crawler._output.advice import Briefing
+    from render_crawler._output.escaping import as_json
+    from render_crawler._output.formats.junit import junit_xml
+    from render_crawler._output.formats.markdown import summary
+    from render_crawler._output.formats.text import listing, overview
 
     if json and markdown:
         raise InputError("--json and --markdown contradict each other. Drop one of the two.")
@@ -99,9 +99,9 @@ def report(
     ] = None,
 ) -> None:
     """Write the comparison as one HTML file that works offline."""
-    from render_crawler._reports.analysis import Analysis
-    from render_crawler._reports.briefing import Briefing
-    from render_crawler._reports.html.document import SIGNATURE, report_html
+    from render_crawler._analysis.analysis import Analysis
+    from render_crawler._output.advice import Briefing
+    from render_crawler._output.html.document import SIGNATURE, report_html
 
     path = destination(output or log.parent / f"{log.stem}.html", "-o", log)
     if output is None and path and (opening := opening_of(path)) and SIGNATURE not in opening:
@@ -117,7 +117,7 @@ def why(
     url: Annotated[str, typer.Argument(metavar="URL", help="A URL, or a path on the site.", show_default=False)],
 ) -> None:
     """Show the chain of links that led to a URL, or the rule that refused it."""
-    from render_crawler._reports.why import explain
+    from render_crawler._output.why import explain
 
     write_lines(explain(log, url))
 
@@ -137,8 +137,8 @@ def export(
     ] = None,
 ) -> None:
     """List a crawl's pages, queue, skips or links as text, CSV, JSONL or a sitemap."""
-    from render_crawler._reports.export.changes import changes_between
-    from render_crawler._reports.export.tables import table_of
+    from render_crawler._output.export.changes import changes_between
+    from render_crawler._output.export.tables import table_of
 
     path = destination(output, "-o", log, baseline)
     form = form or _FORMATS_BY_SUFFIX.get(path.suffix.lower() if path else "", Format.TEXT)
@@ -156,7 +156,7 @@ def export(
 
 
 def _write_sitemap(log: Path, path: Path | None) -> list[str]:
-    from render_crawler._reports.export.sitemap import Sitemap
+    from render_crawler._output.export.sitemap import Sitemap
 
     sitemap = Sitemap(log)
     files = {destination(name, "-o", log): pieces for name, pieces in sitemap.files(path).items()}

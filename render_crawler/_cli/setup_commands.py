@@ -39,7 +39,7 @@ def login(
     config: ConfigFile = None,
 ) -> None:
     """Open a window to sign in by hand, and save the state for --storage-state."""
-    from render_crawler._browser.login import sign_in
+    from render_crawler._browser.process.login import sign_in
     from render_crawler._inputs.state import check_state_target, write_state
     from render_crawler._model.options import parse_options
 
@@ -55,8 +55,8 @@ def doctor(
     config: ConfigFile = None,
 ) -> None:
     """Say which browser will be used, and prove that it renders."""
-    from render_crawler._browser.install import install_browser
-    from render_crawler._browser.launch import NoBrowserError
+    from render_crawler._browser.process.install import install_browser
+    from render_crawler._browser.process.launch import NoBrowserError
     from render_crawler._engine.selftest import render_a_page
 
     browser = find_config(config).browser

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from render_crawler._analysis.reach import count_reach
 from render_crawler._cli.progress import Progress
 from render_crawler._cli.tally import Tally
 from render_crawler._engine.state import Run
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._log.reader import read_records
-from render_crawler._reports.reach import count_reach
 
 _SKIPS = {
     "scope": "outside the scope (--scope)",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.records import End, Page, Record, Skipped
-from render_crawler._rules.harm import is_sign_in_page
+from render_crawler._policy.sign_in import is_sign_in_page
 
 _RECENT_PAGES = 20
 _FEW_LINKS, _MANY_CLICKABLES = 5, 5

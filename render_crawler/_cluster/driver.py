@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import ray
 
-from render_crawler._browser.governor import usable_cores
+from render_crawler._browser.process.tab_budget import usable_cores
 from render_crawler._cluster.channel import Channel
 from render_crawler._cluster.fleet import Fleet
 from render_crawler._cluster.messages import LOCAL, Parcel, Plan, Trouble, cluster_name

@@ -30,8 +30,8 @@ from render_crawler._cluster.watchdog import Watchdog
 from render_crawler._http.client import Client
 from render_crawler._http.cookies import Key, key_of
 from render_crawler._model.errors import CrawlError, InputError
+from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.settings import Cookie, Settings
-from render_crawler._model.visit import Failure, Job, Snapshot
 
 _BROWSER = "render_crawler._browser.loader:BrowserLoader"
 _reports = msgpack.Decoder(Report)

@@ -6,8 +6,8 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from render_crawler._model.errors import CrawlError, InputError
+from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.settings import Cookie
-from render_crawler._model.visit import Failure, Job, Snapshot
 
 LOCAL = "local"
 

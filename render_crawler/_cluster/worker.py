@@ -12,7 +12,7 @@ from render_crawler._cluster.messages import Order, Plan, Report, Trouble
 from render_crawler._http.client import Client
 from render_crawler._http.cookies import key_of
 from render_crawler._model.errors import CrawlError
-from render_crawler._model.visit import Failure, Loader
+from render_crawler._model.loading import Failure, Loader
 
 _QUIET_SECONDS = 1
 _orders = msgpack.Decoder(Order)

@@ -4,10 +4,10 @@ import asyncio
 import math
 import time
 
+from render_crawler._engine.empty_crawl import why_nothing_was_crawled
 from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.sitemaps import SitemapReader
 from render_crawler._engine.state import Run, timestamp
-from render_crawler._engine.verdict import why_nothing_was_crawled
 from render_crawler._engine.visits import Visits
 from render_crawler._frontier.admission import Admission, skipped
 from render_crawler._frontier.entry import Entry

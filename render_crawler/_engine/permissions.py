@@ -9,10 +9,10 @@ from render_crawler._engine.state import Run
 from render_crawler._frontier.admission import Refusal
 from render_crawler._http.client import Response
 from render_crawler._model.limits import LONGEST_WAIT_SECONDS, ROBOTS_BYTES
-from render_crawler._model.visit import Failure
-from render_crawler._rules.retries import backoff, may_pass, status_may_pass
-from render_crawler._rules.robots import Robots, parse_robots
-from render_crawler._rules.urls import origin_of
+from render_crawler._model.loading import Failure
+from render_crawler._policy.retries import backoff, may_pass, status_may_pass
+from render_crawler._policy.robots import Robots, parse_robots
+from render_crawler._urls.parts import origin_of
 
 LIFETIME_SECONDS = 24 * 3600
 _NO_RULES = Robots()

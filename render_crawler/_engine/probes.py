@@ -7,11 +7,11 @@ import secrets
 from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.state import Run
 from render_crawler._frontier.admission import Admission
+from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Facts, Probe
-from render_crawler._model.visit import Snapshot
-from render_crawler._rules.not_found import PROBE_NAME, probe_key, shows_not_found
-from render_crawler._rules.retries import may_pass
-from render_crawler._rules.urls import origin_of
+from render_crawler._policy.not_found import PROBE_NAME, probe_key, shows_not_found
+from render_crawler._policy.retries import may_pass
+from render_crawler._urls.parts import origin_of
 
 _ROUTE_START = re.compile(r"[^#]*#!?/?")
 
@@ -57,7 +57,7 @@ class Probes:
         if host.given_up or self._permissions.refusal(url) or self._admission.excluding(url):
             return
         async with run.turn(host):
-            seen = await run.loader.load(run.job(url, self._permissions.rules(url), glance=True, probe=True))
+            seen = await run.loader.load(run.job(url, self._permissions.rules(url), verify_only=True, probe=True))
         if isinstance(seen, Snapshot) and not may_pass(seen):
             fields = {name: getattr(seen, name) for name in Probe.__struct_fields__ if name != "url"}
             run.record([Probe(url=url, **fields)])

@@ -11,8 +11,8 @@ from render_crawler._frontier.entry import Entry
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import flag, for_the_log
 from render_crawler._model.records import End, Page, Queued, Record, Skipped, Start
-from render_crawler._rules.scope import same_site
-from render_crawler._rules.urls import origin_of
+from render_crawler._urls.parts import origin_of
+from render_crawler._urls.scope import same_site
 
 _ROBOTS_AT_ONCE = 16
 

@@ -8,9 +8,9 @@ from render_crawler._browser.loader import BrowserLoader
 from render_crawler._http.client import Client
 from render_crawler._http.folder import serve_folder
 from render_crawler._model.errors import CrawlError
+from render_crawler._model.loading import Failure, Job
 from render_crawler._model.options import Options
 from render_crawler._model.settings import BrowserSettings, Settings
-from render_crawler._model.visit import Failure, Job
 
 _PAGE = Path(__file__).with_name("selftest.html")
 

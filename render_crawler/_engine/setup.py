@@ -19,16 +19,17 @@ from render_crawler._inputs.state import read_state
 from render_crawler._log.rotation import set_aside
 from render_crawler._log.writer import Log
 from render_crawler._model.errors import InputError
+from render_crawler._model.loading import CrawlListener, Loader
 from render_crawler._model.options import Options
 from render_crawler._model.records import Record
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Loader, Observer
-from render_crawler._rules.urls import origin_of, path_of, resolve, split_login
+from render_crawler._urls.parts import origin_of, path_of, split_login
+from render_crawler._urls.resolving import resolve
 
 
 @asynccontextmanager
 async def prepared(
-    request: CrawlRequest, log_path: Path | None, observer: Observer
+    request: CrawlRequest, log_path: Path | None, observer: CrawlListener
 ) -> AsyncIterator[tuple[Crawl, list[Record]]]:
     """A crawl that is ready to go, with its opening records. Without `log_path`, the log is a temporary file."""
     targets, options = request.targets, request.options
@@ -98,7 +99,7 @@ async def _all_public(seeds: Sequence[str], options: Options) -> bool:
     return not any(await asyncio.gather(*(leads_to_private(o, proxies) for o in {origin_of(seed) for seed in seeds})))
 
 
-async def _start_loader(settings: Settings, client: Client, observer: Observer) -> Loader:
+async def _start_loader(settings: Settings, client: Client, observer: CrawlListener) -> Loader:
     # Imported only when chosen: Playwright and Ray are slow to import, and Ray may not be there.
     if settings.options.mode == "static":
         return HttpLoader(settings, client)

@@ -9,14 +9,16 @@ from collections import deque
 
 from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.state import Run
+from render_crawler._extract.sitemaps import Sitemap, parse_sitemap
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
 from render_crawler._http.client import Response
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_FILES
-from render_crawler._model.visit import Failure
-from render_crawler._rules.retries import backoff, may_pass, status_may_pass
-from render_crawler._rules.sitemaps import Sitemap, parse_sitemap
-from render_crawler._rules.urls import Identity, origin_of, resolve, split_login
+from render_crawler._model.loading import Failure
+from render_crawler._policy.retries import backoff, may_pass, status_may_pass
+from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import origin_of, split_login
+from render_crawler._urls.resolving import resolve
 
 # Linked pages wait this long for the sitemaps, so that they get their `lastmod` before they are loaded.
 _HOLD_SECONDS = 10.0

@@ -8,15 +8,15 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from render_crawler._frontier.frontier import Frontier
-from render_crawler._frontier.pace import Host, Pace
+from render_crawler._frontier.host_limits import Host, HostLimits
 from render_crawler._frontier.shortcuts import Shortcuts
 from render_crawler._http.client import Client
 from render_crawler._log.writer import Log
+from render_crawler._model.loading import CrawlListener, Job, Loader
 from render_crawler._model.records import Record
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Job, Loader, Observer
-from render_crawler._rules.scope import same_site
-from render_crawler._rules.urls import origin_of
+from render_crawler._urls.parts import origin_of
+from render_crawler._urls.scope import same_site
 
 _TURN_POLL_SECONDS = 0.02
 
@@ -26,12 +26,12 @@ def timestamp() -> str:
 
 
 class Run:
-    def __init__(self, settings: Settings, log: Log, client: Client, loader: Loader, observer: Observer) -> None:
+    def __init__(self, settings: Settings, log: Log, client: Client, loader: Loader, observer: CrawlListener) -> None:
         self.settings, self.options = settings, settings.options
         self.log, self.client, self.loader, self.observer = log, client, loader, observer
         self.frontier = Frontier(settings)
         self.shortcuts = Shortcuts(settings.options)
-        self.pace = Pace(settings.options, settings.mirror and settings.mirror[0])
+        self.pace = HostLimits(settings.options, settings.mirror and settings.mirror[0])
         self.tasks: set[asyncio.Task[None]] = set()
         # How long waiting pages were held up by their `host`'s limits, and by the `loader`'s.
         self.seconds_held_by = {"host": 0.0, "loader": 0.0}

@@ -5,16 +5,16 @@ import time
 
 from msgspec.structs import replace
 
-from render_crawler._engine.files import Files
-from render_crawler._engine.health import Health
+from render_crawler._engine.outages import Health
 from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.probes import Probes
+from render_crawler._engine.saved_files import Files
 from render_crawler._engine.state import Run, timestamp
 from render_crawler._frontier.admission import Admission, Refusal, skipped
-from render_crawler._frontier.bounces import Bounces
+from render_crawler._frontier.cookie_redirects import Bounces
 from render_crawler._frontier.entry import Entry
+from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.records import Link, Page, Queued, Record, Skipped
-from render_crawler._model.visit import Failure, Job, Snapshot
 
 _SHARED_FIELDS = [name for name in Page.__struct_fields__ if name in Snapshot.__struct_fields__]
 
@@ -39,7 +39,7 @@ class Visits:
         """Check a page that took a shortcut against a full load, recording nothing if they agree."""
         run = self._run
         async with run.turn(run.pace.of(url)):
-            result = await run.loader.load(self._job(url, glance=True))
+            result = await run.loader.load(self._job(url, verify_only=True))
         if isinstance(result, Snapshot):
             self._withdraw(run.shortcuts.learn(url, result))
 
@@ -61,10 +61,10 @@ class Visits:
             self.open -= 1
             self.open_at_home -= own
 
-    def _job(self, url: str, glance: bool = False) -> Job:
+    def _job(self, url: str, verify_only: bool = False) -> Job:
         run = self._run
-        shortcuts = run.shortcuts.plan(url, check=glance)
-        return run.job(url, self._permissions.rules(url), shortcuts=shortcuts, glance=glance)
+        shortcuts = run.shortcuts.plan(url, check=verify_only)
+        return run.job(url, self._permissions.rules(url), shortcuts=shortcuts, verify_only=verify_only)
 
     async def _conclude(self, entry: Entry, result: Snapshot | Failure, seconds: float) -> None:
         """Record the result, unless it turns out that the page must be loaded again."""

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from render_crawler._frontier.entry import NO_TRAIL, SIGN_OUT, Entry
 from render_crawler._frontier.frontier import Frontier
+from render_crawler._frontier.traps import past_a_limit
 from render_crawler._model.records import REDIRECT_VIAS, Link, Queued, Skipped
 from render_crawler._model.settings import Settings
-from render_crawler._rules.addresses import is_private
-from render_crawler._rules.harm import may_write, signs_out
-from render_crawler._rules.traps import past_a_limit
-from render_crawler._rules.urls import host_of, without_route
+from render_crawler._policy.unsafe_actions import may_write, signs_out
+from render_crawler._urls.addresses import is_private
+from render_crawler._urls.parts import host_of, without_route
 
 
 class Refusal(NamedTuple):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from render_crawler._frontier.traps import Trail
 from render_crawler._model.records import Queued
-from render_crawler._rules.traps import Trail
 
 NO_TRAIL = Trail()
 SIGN_OUT = "a sign-out link, which would end the session"

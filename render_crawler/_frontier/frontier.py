@@ -5,12 +5,12 @@ from collections import Counter
 
 from render_crawler._frontier.entry import NO_TRAIL, SIGN_OUT, Entry
 from render_crawler._frontier.queue import OUTSIDE, OWN, SITEMAP_ONLY, START, Queue
+from render_crawler._frontier.traps import Traps
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.records import REDIRECT_VIAS, Page, Probe, Queued, Record, Skipped
 from render_crawler._model.settings import Settings
-from render_crawler._rules.not_found import probe_key
-from render_crawler._rules.scope import Scope
-from render_crawler._rules.traps import Traps
+from render_crawler._policy.not_found import probe_key
+from render_crawler._urls.scope import Scope
 
 
 class Frontier:

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from render_crawler._frontier.entry import Entry
-from render_crawler._frontier.pace import host_key
+from render_crawler._frontier.host_limits import host_key
 
 START, OWN, SITEMAP_ONLY, OUTSIDE = range(4)
 # Among more hosts than this, the order is only roughly kept, so that choosing stays quick.

@@ -6,10 +6,11 @@ A kind is a URL pattern together with the fingerprint of the page's scripts.
 from collections import deque
 from dataclasses import dataclass, field
 
+from render_crawler._model.loading import ANY_OTHER, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._model.records import End, Page, Record
-from render_crawler._model.visit import ANY_OTHER, Snapshot
-from render_crawler._rules.urls import origin_of, route_pattern
+from render_crawler._urls.parts import origin_of
+from render_crawler._urls.patterns import route_pattern
 
 # Agreeing samples that earn trust. A page's need for a tab shows in every full load, so those samples are free.
 SAMPLES = {"http": 5, "route": 3}

@@ -16,12 +16,13 @@ from yarl import URL
 from render_crawler._http.cookies import Jar
 from render_crawler._http.network import PrivateAddressError, Proxies, PublicResolver
 from render_crawler._model.limits import HEADER_BYTES, REDIRECT_HOPS
+from render_crawler._model.loading import Failure
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Failure
-from render_crawler._rules.addresses import is_private
-from render_crawler._rules.requests import with_secrets
-from render_crawler._rules.retries import parse_retry_after
-from render_crawler._rules.urls import host_of, origin_of, resolve, split_login, target_of, without_route
+from render_crawler._policy.request_rules import with_secrets
+from render_crawler._policy.retries import parse_retry_after
+from render_crawler._urls.addresses import is_private
+from render_crawler._urls.parts import host_of, origin_of, split_login, target_of, without_route
+from render_crawler._urls.resolving import resolve
 
 Secrets = Mapping[str, Mapping[str, str]]
 

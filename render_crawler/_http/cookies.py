@@ -6,9 +6,9 @@ from dataclasses import replace
 from http.cookiejar import http2time  # type: ignore[attr-defined]
 
 from render_crawler._model.settings import Cookie
-from render_crawler._rules.addresses import is_loopback, literal
-from render_crawler._rules.scope import registrable_domain
-from render_crawler._rules.urls import host_of, path_of
+from render_crawler._urls.addresses import is_loopback, literal
+from render_crawler._urls.parts import host_of, path_of
+from render_crawler._urls.scope import registrable_domain
 
 # Chromium's own bounds.
 _PER_DOMAIN = 180

@@ -8,18 +8,20 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 from multidict import CIMultiDictProxy
 
+from render_crawler._extract.charset import codec_of, decode
+from render_crawler._extract.facts import Content
+from render_crawler._extract.links import served_links
+from render_crawler._extract.markup import Markup, parse_refresh
 from render_crawler._http.client import Client, Response
 from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
+from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.records import Link
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Failure, Job, Snapshot
-from render_crawler._rules.charset import codec_of, decode
-from render_crawler._rules.facts import Content
-from render_crawler._rules.links import served_links
-from render_crawler._rules.markup import Markup, parse_refresh
-from render_crawler._rules.not_found import may_be_app_shell
-from render_crawler._rules.robots import robots_of
-from render_crawler._rules.urls import Identity, resolve, split_login
+from render_crawler._policy.not_found import may_be_app_shell
+from render_crawler._policy.robots import robots_of
+from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import split_login
+from render_crawler._urls.resolving import resolve
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _LOOKS_LIKE_HTML = re.compile(
@@ -152,7 +154,7 @@ def too_many_links(links: list[Link]) -> Failure | None:
 
 def as_served(document: Document, job: Job, save: tuple[str, ...]) -> Snapshot:
     """The snapshot of a page that gets no tab."""
-    wanted = save and document.snapshot.html and not job.glance
+    wanted = save and document.snapshot.html and not job.verify_only
     return replace(document.snapshot, source=document.html) if wanted else document.snapshot
 
 

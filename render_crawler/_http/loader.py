@@ -2,8 +2,8 @@
 
 from render_crawler._http.client import Client
 from render_crawler._http.document import Documents, as_served
+from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.settings import Settings
-from render_crawler._model.visit import Failure, Job, Snapshot
 
 DEFAULT_CONCURRENCY = 16
 

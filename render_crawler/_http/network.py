@@ -10,8 +10,8 @@ from aiohttp.resolver import ThreadedResolver
 
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
-from render_crawler._rules.addresses import is_loopback, is_private, literal
-from render_crawler._rules.urls import host_of
+from render_crawler._urls.addresses import is_loopback, is_private, literal
+from render_crawler._urls.parts import host_of
 
 _LOOKUP_SECONDS = 5
 

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
-from render_crawler._rules.addresses import is_loopback
-from render_crawler._rules.urls import Identity, host_of, origin_of, resolve, split_login
+from render_crawler._urls.addresses import is_loopback
+from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import host_of, origin_of, split_login
+from render_crawler._urls.resolving import resolve
 
 _WRITTEN_AS_PATH = re.compile(r"\.\.?($|[/\\])|~[/\\]")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(//|(?![^/]*@|\d+($|[/?#])))|(mailto):", re.I)

@@ -10,7 +10,7 @@ import trustme
 from support.site import Answer, api, html, javascript, redirect, scripted
 
 from render_crawler import CrawlError
-from render_crawler._rules import addresses
+from render_crawler._urls import addresses
 
 
 def basic(login):

@@ -11,7 +11,7 @@ from support.results import wait_until
 from support.site import scripted
 
 from render_crawler import CrawlError
-from render_crawler._browser.launch import _candidates
+from render_crawler._browser.process.launch import _candidates
 from render_crawler._model.settings import BrowserSettings
 
 

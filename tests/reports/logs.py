@@ -2,8 +2,8 @@
 
 import msgspec
 
+from render_crawler._analysis.comparison import compare
 from render_crawler._model.records import End, Facts, Link, Page, Probe, Queued, Skipped, Start
-from render_crawler._reports.comparison import compare
 
 ORIGIN = "https://shop.test"
 

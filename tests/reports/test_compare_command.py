@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from reports.logs import facts, removed, scripted, unverified
 
-from render_crawler._reports.findings.kinds import KINDS
+from render_crawler._analysis.checks.kinds import KINDS
 
 ROOT = Path(__file__).parents[2]
 NASTY = "\x1b[2J\u202e<b>|`x`\n[a](b)"

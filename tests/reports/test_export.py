@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from reports.logs import facts, scripted
 
-from render_crawler._reports.export import sitemap
+from render_crawler._output.export import sitemap
 
 
 def locations(xml):

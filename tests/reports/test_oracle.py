@@ -5,8 +5,8 @@ import random
 import pytest
 from reports.logs import removed, scripted, served
 
-from render_crawler._reports.closures import closure_sizes
-from render_crawler._reports.reach import count_reach
+from render_crawler._analysis.reach import count_reach
+from render_crawler._analysis.reachable_counts import closure_sizes
 
 MAKERS = [served, served, scripted, scripted, removed, lambda url: scripted(url, via="click")]
 

@@ -2,8 +2,8 @@ import msgspec
 import pytest
 from reports.logs import removed, scripted, unverified
 
+from render_crawler._analysis.reach import count_reach
 from render_crawler._model.records import Start
-from render_crawler._reports.reach import count_reach
 
 
 def test_each_page_is_classed_by_the_least_that_it_takes(new_log):

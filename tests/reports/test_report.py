@@ -7,11 +7,11 @@ import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 from reports.logs import facts, scripted
 
-from render_crawler._browser.launch import launch
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._browser.process.launch import launch
 from render_crawler._model.settings import BrowserSettings
-from render_crawler._reports.html import table_data
-from render_crawler._reports.html.sections import sections_of
-from render_crawler._reports.survey import Survey
+from render_crawler._output.html import table_data
+from render_crawler._output.html.sections import sections_of
 
 in_browser = pytest.mark.asyncio(loop_scope="module")
 HOSTILE = "</script><img src=x onerror=alert(1)>$data{0}<!--"
@@ -159,7 +159,7 @@ def test_a_large_site_is_drawn_with_a_bounded_number_of_squares(run, new_log):
 def test_sections_look_inside_a_folder_that_holds_nearly_everything(new_log):
     paths = [f"/en/{name}{n}" for name in ("blog/", "docs/", "item?id=") for n in range(4)]
 
-    sections = sections_of(Survey(new_log().pages("/", "/en/blog", *paths).write()))
+    sections = sections_of(CrawlIndex(new_log().pages("/", "/en/blog", *paths).write()))
 
     assert [(name, len(nodes)) for name, nodes in sections] == [
         ("/en/blog/", 5),

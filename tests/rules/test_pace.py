@@ -1,10 +1,10 @@
-from render_crawler._frontier.pace import Pace
+from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.options import Options
-from render_crawler._rules.retries import backoff, parse_retry_after
+from render_crawler._policy.retries import backoff, parse_retry_after
 
 
 def filled(url, **options):
-    pace = Pace(Options(**options))
+    pace = HostLimits(Options(**options))
     host = pace.of(url)
     while host.has_room(0) and host.in_flight < 50:
         pace.begin(host, 0)
@@ -38,7 +38,7 @@ def test_trouble_and_slow_answers_narrow_the_window_and_good_ones_widen_it_again
 
 
 def test_a_wait_of_over_five_minutes_gives_the_host_up():
-    host = Pace(Options()).of("https://shop.test/")
+    host = HostLimits(Options()).of("https://shop.test/")
 
     host.refused(0, 300)
     assert (host.has_room(299), host.has_room(300), host.given_up) == (False, True, None)

@@ -4,15 +4,15 @@ import gzip
 
 import pytest
 
+from render_crawler._extract.charset import decode
+from render_crawler._extract.facts import Content
+from render_crawler._extract.links import served_links
+from render_crawler._extract.markup import Markup
+from render_crawler._extract.saved_text import as_markdown
+from render_crawler._extract.sitemaps import parse_sitemap
 from render_crawler._http.cookies import Jar
-from render_crawler._rules.charset import decode
-from render_crawler._rules.facts import Content
-from render_crawler._rules.harm import may_write
-from render_crawler._rules.links import served_links
-from render_crawler._rules.markup import Markup
-from render_crawler._rules.saved_text import as_markdown
-from render_crawler._rules.sitemaps import parse_sitemap
-from render_crawler._rules.urls import Identity
+from render_crawler._policy.unsafe_actions import may_write
+from render_crawler._urls.identity import Identity
 
 SITE = "https://shop.test"
 

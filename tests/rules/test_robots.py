@@ -1,6 +1,6 @@
 import pytest
 
-from render_crawler._rules.robots import parse_robots
+from render_crawler._policy.robots import parse_robots
 
 RULES = b"User-agent: *\nDisallow: /no\n"
 

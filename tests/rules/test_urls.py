@@ -3,8 +3,11 @@ import random
 import pytest
 
 from render_crawler._inputs.targets import start_url
-from render_crawler._rules.scope import Scope
-from render_crawler._rules.urls import Identity, host_of, resolve, route_pattern
+from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import host_of
+from render_crawler._urls.patterns import route_pattern
+from render_crawler._urls.resolving import resolve
+from render_crawler._urls.scope import Scope
 
 BASE = "https://shop.test/dir/page"
 

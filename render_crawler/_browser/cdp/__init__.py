@@ -1,0 +1,1 @@
+"""Speaking the Chrome DevTools Protocol (CDP) with the browser and its tabs."""

@@ -1,0 +1,1 @@
+"""One page in one tab: loading, waiting, reading and clicking."""

@@ -1,0 +1,1 @@
+"""Finding, starting and sizing the browser."""

@@ -1,0 +1,1 @@
+"""Turns HTML and sitemaps into data. No I/O."""

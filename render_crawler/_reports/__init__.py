@@ -1,1 +1,0 @@
-"""Answers drawn from a log's records, and from nothing else."""
