@@ -21,12 +21,12 @@ class StandIn:
         self._navigation = [self._link(n) for n in range(NAVIGATION)]
 
     @classmethod
-    async def start(cls, settings, client, notice, cores) -> Self:
+    async def start(cls, settings, fetcher, notice, cores) -> Self:
         return cls(settings.seeds[0].rstrip("/"), settings.options.max_pages)
 
     async def load(self, job: Job) -> Snapshot:
         await asyncio.sleep(self.pause)
-        if job.probe:
+        if job.is_probe:
             return Snapshot(status=404)
         number = int(job.url.rpartition("-")[2]) if "/products/" in job.url else 0
         # Each page is found once and loaded once, as in a whole crawl.
@@ -38,7 +38,7 @@ class StandIn:
         return Snapshot(
             status=200,
             content_type="text/html",
-            html=True,
+            is_html=True,
             loaded="browser",
             served=Facts(title="Shop", words=4, text_hash="0" * 16),
             live=facts,

@@ -4,7 +4,8 @@ from array import array
 from collections.abc import Collection, Iterator, Sequence
 from sys import intern
 
-from render_crawler._model.records import REDIRECT_VIAS, Link, Page, Queued, Record, Skipped, Start
+from render_crawler._model.enums import REDIRECT_VIAS
+from render_crawler._model.records import Link, Page, Queued, Record, Skipped, Start
 from render_crawler._urls.parts import is_hash_route, without_route
 
 # What it takes to follow a link. Each includes the ones before it.

@@ -7,7 +7,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
-from render_crawler._browser.network.dns_cache import Outside
+from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.pending_loads import Endless
 from render_crawler._browser.page import script
 from render_crawler._browser.page.clicking import ControlMemory
@@ -17,9 +17,10 @@ from render_crawler._browser.page.snapshots import agree, plainly_another_page, 
 from render_crawler._browser.page.tab import Outfit, StuckError, Tab
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.process.tab_budget import Governor
-from render_crawler._http.client import Client
 from render_crawler._http.document import Document, Documents, as_served, too_many_links
-from render_crawler._model.loading import ANY_OTHER, Failure, Job, Snapshot
+from render_crawler._http.fetcher import Fetcher
+from render_crawler._model.enums import LoadedBy, LoadError
+from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Failure, Fault, Job, Shortcut, Snapshot
 from render_crawler._model.settings import Settings
 from render_crawler._urls.parts import origin_of
 
@@ -32,21 +33,23 @@ class _SpoiltError(Exception):
 
 
 class BrowserLoader:
-    def __init__(self, settings: Settings, client: Client, notice: Callable[[str], None], cores: float | None) -> None:
+    def __init__(
+        self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], cores: float | None
+    ) -> None:
         self._options = settings.options
-        self._documents = Documents(settings, client)
+        self._documents = Documents(settings, fetcher)
         self._controls = ControlMemory()
         self._governor = Governor(settings.options, cores)
-        self._outfit = Outfit(settings, script.source(settings), client.proxies, Outside(settings, client), Endless())
-        self.chromium = Chromium(settings, client, notice)
+        self._outfit = Outfit(settings, script.source(settings), fetcher, DnsCache(fetcher.proxies), Endless())
+        self.chromium = Chromium(settings, fetcher, notice)
         self._pool = Pool(self.chromium, self._outfit, self._governor)
 
     @classmethod
     async def start(
-        cls, settings: Settings, client: Client, notice: Callable[[str], None], cores: float | None = None
+        cls, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], cores: float | None = None
     ) -> Self:
         """`cores` is this loader's share, where others render on the same machine."""
-        loader = cls(settings, client, notice, cores)
+        loader = cls(settings, fetcher, notice, cores)
         try:
             await loader.chromium.context()
         except BaseException:
@@ -61,7 +64,7 @@ class BrowserLoader:
         return tabs if self._governor.fixed else tabs + (tabs + 1) // 2
 
     async def close(self) -> None:
-        self._outfit.outside.close()
+        self._outfit.dns_cache.close()
         await self.chromium.close()
 
     async def load(self, job: Job) -> Snapshot | Failure:
@@ -71,18 +74,18 @@ class BrowserLoader:
         if isinstance(document, Failure):
             return document
         plan = job.shortcuts if document.snapshot.status == 200 else {}
-        way = plan.get(document.snapshot.fingerprint) or plan.get(ANY_OTHER)
-        if way == "http" or not self._needs_tab(document, job):
+        way = plan.get(document.snapshot.fingerprint) or plan.get(ANY_OTHER_FINGERPRINT)
+        if way is Shortcut.HTTP or not self._needs_tab(document, job):
             return as_served(document, job, self._options.save)
         # The wait for a free tab is not the page's doing, so it does not count against the timeout.
         snapshot = await self._render(job, document, way, self._options.timeout - (loop.time() - began))
         return snapshot if isinstance(snapshot, Failure) else too_many_links(snapshot.links) or snapshot
 
     def _needs_tab(self, document: Document, job: Job) -> bool:
-        draws = not job.verify_only and self._options.draws
-        return document.scripted or (draws and document.snapshot.html and not document.snapshot.redirect_to)
+        draws = not job.verify_only and self._options.takes_pictures
+        return document.scripted or (draws and document.snapshot.is_html and not document.snapshot.redirect_to)
 
-    async def _render(self, job: Job, document: Document, way: str | None, seconds: float) -> Snapshot | Failure:
+    async def _render(self, job: Job, document: Document, way: Shortcut | None, seconds: float) -> Snapshot | Failure:
         app = origin_of(job.url), document.snapshot.fingerprint
         while True:
             try:
@@ -95,30 +98,32 @@ class BrowserLoader:
             except _SpoiltError as spoilt:
                 return spoilt.snapshot
             except TimeoutError:
-                return Failure("timeout", f"not rendered within {self._options.timeout:g} s (--timeout)", "page")
+                return Failure(
+                    LoadError.TIMEOUT, f"not rendered within {self._options.timeout:g} s (--timeout)", Fault.PAGE
+                )
             except GoneError as error:
                 # A renderer may have been killed from outside, or for another tab's use of memory.
-                return Failure("crashed", str(error), "ours")
+                return Failure(LoadError.CRASHED, str(error), Fault.OURS)
             except ProtocolError as error:
-                return Failure("other", str(error)[:300], "page")
+                return Failure(LoadError.OTHER, str(error)[:300], Fault.PAGE)
 
-    async def _in_tab(self, tab: Tab, job: Job, document: Document, way: str | None, deadline: float) -> Snapshot:
+    async def _in_tab(self, tab: Tab, job: Job, document: Document, way: Shortcut | None, deadline: float) -> Snapshot:
         """`way` is `route` or `check` if the tab's app can be moved to the page."""
         routed = None
         if way:
             previous = tab.showing
             routed = await self._by_route(tab, job, document, deadline)
-            if way == "route" and plainly_another_page(routed, previous):
+            if way is Shortcut.ROUTE and plainly_another_page(routed, previous):
                 return routed
             tab.finish()
         rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._controls)
-        snapshot = self._snapshot(job, document, rendered, "browser")
+        snapshot = self._snapshot(job, document, rendered, LoadedBy.BROWSER)
         if self._options.mode == "auto" and snapshot.status == 200:
-            agreed = {"http": scripts_added_nothing(snapshot, rendered.reading, job.url)}
-            snapshot = replace(snapshot, agreed=agreed | ({"route": agree(routed, snapshot)} if routed else {}))
+            agreed = {Shortcut.HTTP: scripts_added_nothing(snapshot, rendered.reading, job.url)}
+            snapshot = replace(snapshot, agreed=agreed | ({Shortcut.ROUTE: agree(routed, snapshot)} if routed else {}))
         if rendered.cut_off:
             raise _SpoiltError(snapshot)
-        if snapshot.agreed.get("http") is False and rendered.reading and not self._options.click:
+        if snapshot.agreed.get(Shortcut.HTTP) is False and rendered.reading and not self._options.click:
             tab.keep_running(job.url, snapshot)
         else:
             tab.finish(keep_session=rendered.departure is not None)
@@ -134,11 +139,11 @@ class BrowserLoader:
                 rendered = await Rendering(tab, job, document, self._options, halfway).by_route()
         except (TimeoutError, ProtocolError):
             raise StuckError from None
-        snapshot = self._snapshot(job, document, rendered, "route")
+        snapshot = self._snapshot(job, document, rendered, LoadedBy.ROUTE)
         tab.keep_running(job.url, snapshot)
         return snapshot
 
-    def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: str) -> Snapshot:
+    def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy) -> Snapshot:
         snapshot = snapshot_of(document, rendered, self._documents.identity, loaded)
         if reading := rendered.reading:
             self._outfit.endless.learn(reading.never_answered, reading.answered)

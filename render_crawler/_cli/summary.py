@@ -97,8 +97,8 @@ def _advice(run: Run, request: CrawlRequest, tally: Tally) -> Iterator[str]:
     elif tally.mostly_clickable and not options.click:
         yield "Many pages have few links but many clickable things; --click may find more."
     if (options.ray or options.browser_url) and run.seconds_held_by["host"] > run.seconds_held_by["loader"]:
-        limit = "--delay or Crawl-delay" if any(h.delay or h.crawl_delay for h in run.pace.hosts.values()) else None
-        per_host = min((host.limit for host in run.pace.hosts.values()), default=math.inf)
+        limit = "--delay or Crawl-delay" if any(h.delay or h.crawl_delay for h in run.pace.by_key.values()) else None
+        per_host = min((host.limit for host in run.pace.by_key.values()), default=math.inf)
         if limit or per_host < math.inf:
             yield f"{limit or f'--per-host {per_host:g}'} set the pace, not the machines that render."
 

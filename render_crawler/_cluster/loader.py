@@ -27,10 +27,11 @@ from render_crawler._cluster.messages import (
 )
 from render_crawler._cluster.process import DriverProcess
 from render_crawler._cluster.watchdog import Watchdog
-from render_crawler._http.client import Client
 from render_crawler._http.cookies import Key, key_of
+from render_crawler._http.fetcher import Fetcher
+from render_crawler._model.enums import LoadError
 from render_crawler._model.errors import CrawlError, InputError
-from render_crawler._model.loading import Failure, Job, Snapshot
+from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.settings import Cookie, Settings
 
 _BROWSER = "render_crawler._browser.loader:BrowserLoader"
@@ -48,9 +49,9 @@ class _Worker:
 
 class ClusterLoader:
     def __init__(
-        self, settings: Settings, client: Client, notice: Callable[[str], None], driver: DriverProcess
+        self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], driver: DriverProcess
     ) -> None:
-        self._jar, self._notice, self._driver = client.jar, notice, driver
+        self._jar, self._notice, self._driver = fetcher.jar, notice, driver
         self._address = settings.options.ray or LOCAL
         self._watchdog = Watchdog(self._address)
         self._workers: dict[int, _Worker] = {}
@@ -63,11 +64,11 @@ class ClusterLoader:
 
     @classmethod
     async def start(
-        cls, settings: Settings, client: Client, notice: Callable[[str], None], renderer: str = _BROWSER
+        cls, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], renderer: str = _BROWSER
     ) -> Self:
         """`renderer` names the loader class that the workers run."""
         plan = _plan(settings, renderer)
-        loader = cls(settings, client, notice, await DriverProcess.start(plan.address))
+        loader = cls(settings, fetcher, notice, await DriverProcess.start(plan.address))
         loader._driver.channel.send(plan)
         try:
             await loader._until(lambda: loader._watchdog.is_ready(loader._working()))
@@ -180,7 +181,7 @@ class ClusterLoader:
         # The crawl hands these out again, which keeps them under --delay and --per-host.
         for result in lost.waiting.values():
             if not result.done():
-                result.set_result(Failure("crashed", f"the worker on {lost.node} was lost", "ours"))
+                result.set_result(Failure(LoadError.CRASHED, f"the worker on {lost.node} was lost", Fault.OURS))
 
     def _resize(self, worker: _Worker, capacity: int) -> None:
         self._capacity += capacity - worker.capacity

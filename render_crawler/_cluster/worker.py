@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack, suppress
 from msgspec import msgpack
 
 from render_crawler._cluster.messages import Order, Plan, Report, Trouble
-from render_crawler._http.client import Client
 from render_crawler._http.cookies import key_of
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.loading import Failure, Loader
 
@@ -66,11 +66,11 @@ class Worker:
         if plan.folder:
             os.chdir(plan.folder)
         settings = pickle.loads(plan.pickled_settings)
-        client = Client(settings)
-        self._cleanup.push_async_callback(client.close)
-        self._jar, self._unreported = client.jar, client.jar.subscribe()
+        fetcher = Fetcher(settings, self._notice)
+        self._cleanup.push_async_callback(fetcher.close)
+        self._jar, self._unreported = fetcher.jar, fetcher.jar.subscribe()
         renderer = pkgutil.resolve_name(plan.renderer)
-        self._loader: Loader = await renderer.start(settings, client, self._notice, cores=cores)
+        self._loader: Loader = await renderer.start(settings, fetcher, self._notice, cores=cores)
         self._cleanup.push_async_callback(self._loader.close)
 
     async def _load(self, order: Order) -> None:

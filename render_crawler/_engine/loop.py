@@ -5,7 +5,6 @@ import math
 import time
 
 from render_crawler._engine.empty_crawl import why_nothing_was_crawled
-from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.sitemaps import SitemapReader
 from render_crawler._engine.state import Run, timestamp
 from render_crawler._engine.visits import Visits
@@ -23,8 +22,8 @@ SYNC_SECONDS = 1.0
 class Crawl:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.permissions = Permissions(run)
-        self.admission = Admission(run.settings, run.frontier, self.permissions.refusal)
+        self.permissions = run.client.robots
+        self.admission = Admission(run.settings, run.frontier, self.permissions.known_refusal)
         self._visits = Visits(run, self.permissions, self.admission)
         self._sitemaps = SitemapReader(run, self.permissions, self.admission)
         self._looked_again: set[str] = set()
@@ -77,10 +76,10 @@ class Crawl:
                 break
             # Judged again, because robots.txt may be newly read and a trap newly seen.
             if refusal := self.admission.refusal_of(entry):
-                if refusal.reason != "robots" or not self.permissions.must_read(entry.url, now):
+                if refusal.reason != "robots" or not self.permissions.must_read(entry.url):
                     run.record([skipped(entry, refusal)])
                     continue
-            if self.permissions.must_read(entry.url, now):
+            if self.permissions.must_read(entry.url):
                 self._read_robots(entry)
             else:
                 self._visits.begin(entry, now)
@@ -90,14 +89,14 @@ class Crawl:
     def _read_robots(self, entry: Entry) -> None:
         pace = self.run.pace
         host = pace.of(entry.url)
-        host.errands += 1
-        pace.begin(host, None)
+        host.urgent_requests += 1
+        pace.begin_request(host, None)
 
         def done() -> None:
-            host.errands -= 1
-            pace.end(host)
+            host.urgent_requests -= 1
+            pace.end_request(host)
 
-        self.run.spawn(self.permissions.read(entry.url), done)
+        self.run.spawn(self.permissions.read(entry.url, self.run.secrets()), done)
 
     def _is_full(self) -> bool:
         """Counts the visits under way as pages, so that none is requested beyond the limit."""
@@ -125,7 +124,7 @@ class Crawl:
             return "max_pages" if run.frontier.counts["queued"] else "finished"
         own = {origin.partition("://")[2] for origin in run.frontier.scope.origins}
         for host in sorted(run.frontier.queue.hosts(), key=lambda host: host in own):
-            problem = f"Stopped asking {host}: {run.pace.hosts[host].given_up}. Its URLs stay queued"
+            problem = f"Stopped asking {host}: {run.pace.by_key[host].given_up}. Its URLs stay queued"
             if host in own:
                 raise CrawlError(f"{problem}; run the same command later to continue.")
             run.observer.notice(f"{problem} for the next run.")

@@ -8,9 +8,10 @@ from collections import Counter
 from render_crawler._engine.state import Run
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import Host, host_key
-from render_crawler._http.client import Response
+from render_crawler._http.request import Purpose, Request
+from render_crawler._http.response import Response
 from render_crawler._model.loading import Failure, Snapshot
-from render_crawler._policy.retries import backoff, host_trouble, may_pass, status_may_pass
+from render_crawler._policy.retries import backoff, host_trouble, may_pass
 from render_crawler._urls.parts import origin_of
 
 # This many URLs in trouble, with no good answer in between, raise the question of an outage.
@@ -46,8 +47,8 @@ class Health:
             if host.given_up:
                 return 0.0
         elif isinstance(result, Snapshot):
-            host.answered(result.latency)
-            host.last_good = url if result.status < 300 else host.last_good
+            host.note_answer(result.latency)
+            host.last_good_url = url if result.status < 300 else host.last_good_url
         if again:
             self._attempts[url] += 1
             return wait
@@ -57,15 +58,15 @@ class Health:
     def _slow_down(self, host: Host, url: str, result: Snapshot | Failure, wait: float) -> None:
         host.failing.add(url)
         if may_pass(result):
-            host.struggled()
+            host.note_trouble()
         if isinstance(result, Snapshot) and (result.status in (429, 503) or result.retry_after):
-            host.refused(time.monotonic(), wait if result.retry_after is None else result.retry_after)
+            host.back_off(time.monotonic(), wait if result.retry_after is None else result.retry_after)
 
     async def _was_down(self, host: Host, url: str, trouble: str) -> bool:
         """Asks for something that worked before. Every page in trouble waits for the one inquiry."""
         key, outages = host_key(url), host.outages
         if key not in self._inquiries:
-            host.errands += 1
+            host.urgent_requests += 1
             self._inquiries[key] = self._run.spawn(self._inquire(host, url, trouble))
         await asyncio.wait([self._inquiries[key]])
         return host.outages > outages
@@ -87,19 +88,17 @@ class Health:
                     del self._attempts[failing]
             host.failing.clear()
         finally:
-            host.errands -= 1
+            host.urgent_requests -= 1
             del self._inquiries[host_key(url)]
 
     async def _answers(self, host: Host, url: str) -> bool:
         run = self._run
-        known_good = host.last_good or self._good_before(url)
-        async with run.turn(host):
-            answer = await run.client.get(known_good or f"{origin_of(url)}/robots.txt", run.secrets(), lambda *_: 0)
+        known_good = host.last_good_url or self._good_before(url)
+        target = known_good or f"{origin_of(url)}/robots.txt"
+        answer = await run.client.fetch(Request(target, Purpose.OUTAGE_CHECK, run.secrets()))
         if not isinstance(answer, Response):
             return False
-        if answer.retry_after:
-            host.refused(time.monotonic(), answer.retry_after)
-        return not status_may_pass(answer.status) and not (known_good and answer.status == 403)
+        return not may_pass(answer) and not (known_good and answer.status == 403)
 
     def _good_before(self, url: str) -> str | None:
         entries = self._run.frontier.entries.values()

@@ -4,9 +4,9 @@ import asyncio
 import re
 import secrets
 
-from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.state import Run
 from render_crawler._frontier.admission import Admission
+from render_crawler._http.robots_cache import RobotsCache
 from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Facts, Probe
 from render_crawler._policy.not_found import PROBE_NAME, probe_key, shows_not_found
@@ -17,7 +17,7 @@ _ROUTE_START = re.compile(r"[^#]*#!?/?")
 
 
 class Probes:
-    def __init__(self, run: Run, permissions: Permissions, admission: Admission) -> None:
+    def __init__(self, run: Run, permissions: RobotsCache, admission: Admission) -> None:
         self._run, self._permissions, self._admission = run, permissions, admission
         self._asked: dict[str, asyncio.Task[None]] = {}
         self._homes: dict[str, Facts | None] = {}
@@ -54,10 +54,12 @@ class Probes:
     async def _probe(self, url: str) -> None:
         run = self._run
         host = run.pace.of(url)
-        if host.given_up or self._permissions.refusal(url) or self._admission.excluding(url):
+        if host.given_up or self._permissions.known_refusal(url) or self._admission.excluding(url):
             return
         async with run.turn(host):
-            seen = await run.loader.load(run.job(url, self._permissions.rules(url), verify_only=True, probe=True))
+            seen = await run.loader.load(
+                run.job(url, self._permissions.known_rules(url), verify_only=True, is_probe=True)
+            )
         if isinstance(seen, Snapshot) and not may_pass(seen):
             fields = {name: getattr(seen, name) for name in Probe.__struct_fields__ if name != "url"}
             run.record([Probe(url=url, **fields)])

@@ -4,10 +4,10 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import Any
 
-from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.state import Run
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
+from render_crawler._http.robots_cache import RobotsCache
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import flag, for_the_log
 from render_crawler._model.records import End, Page, Queued, Record, Skipped, Start
@@ -61,12 +61,12 @@ def can_continue(run: Run, past: Past) -> bool:
     return changed is None
 
 
-async def take_up(run: Run, permissions: Permissions, admission: Admission) -> list[Record]:
+async def take_up(run: Run, permissions: RobotsCache, admission: Admission) -> list[Record]:
     """The records that begin a run: new start URLs, pages to try again, and changed verdicts."""
     frontier, seeds = run.frontier, run.settings.seeds
     undecided = [entry for entry in frontier.entries.values() if entry.state in ("queued", "skipped")]
     forbidden = {origin_of(entry.url) for entry in undecided if entry.note == "robots"}
-    await _read_robots(permissions, set() if run.options.ignore_robots_txt else forbidden)
+    await _read_robots(run, permissions, set() if run.options.ignore_robots_txt else forbidden)
     if run.settings.refuse_private:
         undecided = [entry for entry in undecided if entry.note != "private"]
     records: dict[str, Queued | Skipped] = {record.url: record for record in admission.changed_verdicts(undecided)}
@@ -124,9 +124,9 @@ def _reading_change(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     return None
 
 
-async def _read_robots(permissions: Permissions, origins: set[str]) -> None:
+async def _read_robots(run: Run, permissions: RobotsCache, origins: set[str]) -> None:
     async def reader() -> None:
         while origins:
-            await permissions.read(origins.pop())
+            await permissions.read(origins.pop(), run.secrets())
 
     await asyncio.gather(*(reader() for _ in range(_ROBOTS_AT_ONCE)))

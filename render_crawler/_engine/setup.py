@@ -11,18 +11,20 @@ from pathlib import Path
 from render_crawler._engine.loop import Crawl
 from render_crawler._engine.resume import can_continue, has_work, replay, take_up
 from render_crawler._engine.state import Run
-from render_crawler._http.client import Client
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.loader import HttpLoader
 from render_crawler._http.network import Proxies, leads_to_private
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._inputs.state import read_state
 from render_crawler._log.rotation import set_aside
 from render_crawler._log.writer import Log
+from render_crawler._model.enums import ScopeKind
 from render_crawler._model.errors import InputError
-from render_crawler._model.loading import CrawlListener, Loader
+from render_crawler._model.listener import CrawlListener
+from render_crawler._model.loading import Loader
 from render_crawler._model.options import Options
 from render_crawler._model.records import Record
-from render_crawler._model.settings import Settings
+from render_crawler._model.settings import FolderServer, Settings
 from render_crawler._urls.parts import origin_of, path_of, split_login
 from render_crawler._urls.resolving import resolve
 
@@ -40,7 +42,7 @@ async def prepared(
         if not path.exists():
             stack.callback(_remove_if_empty, path)
         log = stack.enter_context(Log(path))
-        client = Client(settings)
+        client = Fetcher(settings, observer.notice)
         stack.push_async_callback(client.close)
         # Before the log is touched, so that a missing browser costs nothing.
         loader = await _start_loader(settings, client, observer)
@@ -90,8 +92,8 @@ async def _settings(request: CrawlRequest, log_path: Path, stack: AsyncExitStack
     public = origin_of(base) if options.base_url else local
     if base_path != "/" and options.scope == "origin":
         # The rest of that origin is not in this folder, so links to it are not broken.
-        options = replace(options, scope="prefix")
-    return replace(settings, options=options, seeds=(public + base_path,), mirror=(public, local))
+        options = replace(options, scope=ScopeKind.PREFIX)
+    return replace(settings, options=options, seeds=(public + base_path,), folder_server=FolderServer(public, local))
 
 
 async def _all_public(seeds: Sequence[str], options: Options) -> bool:
@@ -99,7 +101,7 @@ async def _all_public(seeds: Sequence[str], options: Options) -> bool:
     return not any(await asyncio.gather(*(leads_to_private(o, proxies) for o in {origin_of(seed) for seed in seeds})))
 
 
-async def _start_loader(settings: Settings, client: Client, observer: CrawlListener) -> Loader:
+async def _start_loader(settings: Settings, client: Fetcher, observer: CrawlListener) -> Loader:
     # Imported only when chosen: Playwright and Ray are slow to import, and Ray may not be there.
     if settings.options.mode == "static":
         return HttpLoader(settings, client)

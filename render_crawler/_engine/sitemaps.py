@@ -3,21 +3,19 @@
 import asyncio
 import itertools
 import math
-import random
-import time
 from collections import deque
 
-from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.state import Run
 from render_crawler._extract.sitemaps import Sitemap, parse_sitemap
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
-from render_crawler._http.client import Response
+from render_crawler._http.request import Purpose, Request
+from render_crawler._http.robots_cache import RobotsCache
+from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_FILES
 from render_crawler._model.loading import Failure
-from render_crawler._policy.retries import backoff, may_pass, status_may_pass
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import origin_of, split_login
+from render_crawler._urls.parts import split_login
 from render_crawler._urls.resolving import resolve
 
 # Linked pages wait this long for the sitemaps, so that they get their `lastmod` before they are loaded.
@@ -26,7 +24,7 @@ _BATCH = 2_000
 
 
 class SitemapReader:
-    def __init__(self, run: Run, permissions: Permissions, admission: Admission) -> None:
+    def __init__(self, run: Run, permissions: RobotsCache, admission: Admission) -> None:
         self._run, self._permissions, self._admission = run, permissions, admission
         self._identity = Identity(run.options.drop_param, run.options.keep_param)
         self._due = run.options.sitemaps
@@ -51,9 +49,8 @@ class SitemapReader:
         # Each file with whether somebody named it: a guessed one may simply not be there.
         files: deque[tuple[str, bool]] = deque()
         for origin, folder in list(run.frontier.scope.origins.items()):
-            if run.options.ignore_robots_txt or self._permissions.must_read(origin, time.monotonic()):
-                await self._permissions.read(origin)
-            named = (resolve(address, f"{origin}/") for address in self._permissions.robots(origin).sitemaps)
+            written = await self._permissions.sitemaps(origin, run.secrets())
+            named = (resolve(address, f"{origin}/") for address in written)
             files += [(url, True) for url in named if url]
             files += [(f"{origin}/sitemap.xml", False), (f"{folder}sitemap.xml", False)]
         seen: set[str] = set()
@@ -81,30 +78,14 @@ class SitemapReader:
             await asyncio.sleep(0)
 
     async def _read(self, url: str) -> Sitemap:
-        if self._permissions.must_read(url, time.monotonic()):
-            await self._permissions.read(origin_of(url))
-        if refusal := self._permissions.refusal(url):
-            return Sitemap(problem=f"was not requested ({refusal.reason}: {refusal.detail})")
-        answer = await self._fetch(url)
+        request = Request(url, Purpose.SITEMAP, self._run.secrets(), lambda status, _: SITEMAP_BYTES * (status == 200))
+        answer = await self._run.client.fetch(request)
+        if isinstance(answer, Failure) and answer.error is LoadError.ROBOTS:
+            return Sitemap(problem=f"was not requested ({answer.detail})")
         if isinstance(answer, Failure):
             return Sitemap(problem=f"cannot be read: {answer.detail}")
         if answer.is_redirect and answer.location:
             return Sitemap(children=[answer.location], moved=True)
         if answer.status != 200:
             return Sitemap(problem=f"answered with status {answer.status}")
-        return await asyncio.to_thread(parse_sitemap, answer.body, url, cut=answer.cut)
-
-    async def _fetch(self, url: str) -> Response | Failure:
-        run, host = self._run, self._run.pace.of(url)
-        for attempt in itertools.count():
-            if host.given_up:
-                return Failure("other", host.given_up)
-            async with run.turn(host):
-                answer = await run.client.get(url, run.secrets(), lambda status, _: SITEMAP_BYTES * (status == 200))
-            passing = may_pass(answer) if isinstance(answer, Failure) else status_may_pass(answer.status)
-            if passing and isinstance(answer, Response) and answer.retry_after:
-                host.refused(time.monotonic(), answer.retry_after)
-            if not passing or attempt >= run.options.retries:
-                break
-            await asyncio.sleep(backoff(attempt, random.random()))
-        return answer
+        return await asyncio.to_thread(parse_sitemap, answer.body, url, cut=answer.truncated)

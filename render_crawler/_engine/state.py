@@ -8,11 +8,12 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from render_crawler._frontier.frontier import Frontier
-from render_crawler._frontier.host_limits import Host, HostLimits
+from render_crawler._frontier.host_limits import Host
 from render_crawler._frontier.shortcuts import Shortcuts
-from render_crawler._http.client import Client
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._log.writer import Log
-from render_crawler._model.loading import CrawlListener, Job, Loader
+from render_crawler._model.listener import CrawlListener
+from render_crawler._model.loading import Job, Loader
 from render_crawler._model.records import Record
 from render_crawler._model.settings import Settings
 from render_crawler._urls.parts import origin_of
@@ -26,12 +27,12 @@ def timestamp() -> str:
 
 
 class Run:
-    def __init__(self, settings: Settings, log: Log, client: Client, loader: Loader, observer: CrawlListener) -> None:
+    def __init__(self, settings: Settings, log: Log, client: Fetcher, loader: Loader, observer: CrawlListener) -> None:
         self.settings, self.options = settings, settings.options
         self.log, self.client, self.loader, self.observer = log, client, loader, observer
         self.frontier = Frontier(settings)
         self.shortcuts = Shortcuts(settings.options)
-        self.pace = HostLimits(settings.options, settings.mirror and settings.mirror[0])
+        self.pace = client.hosts
         self.tasks: set[asyncio.Task[None]] = set()
         # How long waiting pages were held up by their `host`'s limits, and by the `loader`'s.
         self.seconds_held_by = {"host": 0.0, "loader": 0.0}
@@ -82,21 +83,27 @@ class Run:
     @asynccontextmanager
     async def turn(self, host: Host) -> AsyncIterator[None]:
         """A place for a request that is not a queued page, under the same limits and ahead of those pages."""
-        host.errands += 1
+        host.urgent_requests += 1
         try:
             while not host.has_room(time.monotonic()):
                 await asyncio.sleep(_TURN_POLL_SECONDS)
         finally:
-            host.errands -= 1
-        self.pace.begin(host, time.monotonic())
+            host.urgent_requests -= 1
+        self.pace.begin_request(host, time.monotonic())
         self.wake()
         try:
             yield
         finally:
-            self.pace.end(host)
+            self.pace.end_request(host)
 
     def job(self, url: str, robots: str, **more: Any) -> Job:
-        return Job(url=url, robots=robots, folders=self.frontier.scope.folders_of(url), secrets=self.secrets(), **more)
+        return Job(
+            url=url,
+            robots_rules=robots,
+            scope_folders=self.frontier.scope.folders_of(url),
+            secrets=self.secrets(),
+            **more,
+        )
 
     def secrets(self) -> dict[str, dict[str, str]]:
         """The headers for each start origin. They move with it to https or www, and nowhere else."""

@@ -6,21 +6,23 @@ import time
 from msgspec.structs import replace
 
 from render_crawler._engine.outages import Health
-from render_crawler._engine.permissions import Permissions
 from render_crawler._engine.probes import Probes
 from render_crawler._engine.saved_files import Files
 from render_crawler._engine.state import Run, timestamp
-from render_crawler._frontier.admission import Admission, Refusal, skipped
+from render_crawler._frontier.admission import Admission, skipped
 from render_crawler._frontier.cookie_redirects import Bounces
 from render_crawler._frontier.entry import Entry
+from render_crawler._http.robots_cache import RobotsCache
+from render_crawler._model.enums import SkipReason
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.records import Link, Page, Queued, Record, Skipped
+from render_crawler._model.refusal import Refusal
 
 _SHARED_FIELDS = [name for name in Page.__struct_fields__ if name in Snapshot.__struct_fields__]
 
 
 class Visits:
-    def __init__(self, run: Run, permissions: Permissions, admission: Admission) -> None:
+    def __init__(self, run: Run, permissions: RobotsCache, admission: Admission) -> None:
         self._run, self._permissions, self._admission = run, permissions, admission
         self._health, self._bounces, self._files = Health(run), Bounces(run.frontier), Files(run)
         self._probes = Probes(run, permissions, admission)
@@ -29,7 +31,7 @@ class Visits:
 
     def begin(self, entry: Entry, now: float) -> None:
         run, own = self._run, self._run.frontier.scope.is_own(entry.url)
-        run.pace.begin(run.pace.of(entry.url), now)
+        run.pace.begin_request(run.pace.of(entry.url), now)
         entry.ticket, entry.in_flight = 0, True
         self.open += 1
         self.open_at_home += own
@@ -49,7 +51,7 @@ class Visits:
             try:
                 result = await run.loader.load(self._job(entry.url))
             finally:
-                run.pace.end(run.pace.of(entry.url))
+                run.pace.end_request(run.pace.of(entry.url))
             seconds = time.monotonic() - began
             wait = await self._health.wait_before_retry(entry, result)
             if wait is None:
@@ -64,7 +66,7 @@ class Visits:
     def _job(self, url: str, verify_only: bool = False) -> Job:
         run = self._run
         shortcuts = run.shortcuts.plan(url, check=verify_only)
-        return run.job(url, self._permissions.rules(url), shortcuts=shortcuts, verify_only=verify_only)
+        return run.job(url, self._permissions.known_rules(url), shortcuts=shortcuts, verify_only=verify_only)
 
     async def _conclude(self, entry: Entry, result: Snapshot | Failure, seconds: float) -> None:
         """Record the result, unless it turns out that the page must be loaded again."""
@@ -72,7 +74,7 @@ class Visits:
         page = Page(url=entry.url, outcome="failed", depth=entry.depth, parent=entry.parent_url, time=timestamp())
         if isinstance(result, Failure):
             if result.error == "private":
-                run.record([skipped(entry, Refusal("private", f"{result.detail}; see --allow-private"))])
+                run.record([skipped(entry, Refusal(SkipReason.PRIVATE, f"{result.detail}; see --allow-private"))])
             else:
                 loaded = "http" if result.fault == "server" or result.error == "too_large" else "browser"
                 failed = replace(page, error=result.error, detail=result.detail, loaded=loaded, settled=False)
@@ -91,7 +93,7 @@ class Visits:
             self._probes.see_good_page(page.url, result)
 
     async def _page(self, blank: Page, seen: Snapshot) -> Page:
-        outcome = "redirect" if seen.redirect_to else "ok" if seen.html else "not_html"
+        outcome = "redirect" if seen.redirect_to else "ok" if seen.is_html else "not_html"
         if seen.status >= 300 and outcome != "redirect":
             real = seen.status == 404 and await self._probes.is_real_page(blank.url, seen)
             outcome = "ok" if real else "http_error"

@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from render_crawler._frontier.entry import NO_TRAIL, SIGN_OUT, Entry
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.traps import past_a_limit
-from render_crawler._model.records import REDIRECT_VIAS, Link, Queued, Skipped
+from render_crawler._model.enums import REDIRECT_VIAS, SkipReason
+from render_crawler._model.records import Link, Queued, Skipped
+from render_crawler._model.refusal import Refusal
 from render_crawler._model.settings import Settings
-from render_crawler._policy.unsafe_actions import may_write, signs_out
+from render_crawler._policy.unsafe_actions import is_sign_out_label, may_write, signs_out
 from render_crawler._urls.addresses import is_private
 from render_crawler._urls.parts import host_of, without_route
-
-
-class Refusal(NamedTuple):
-    reason: str
-    detail: str
 
 
 def skipped(entry: Entry, refusal: Refusal) -> Skipped:
@@ -37,17 +33,17 @@ class Admission:
         """The first rule that refuses the URL, or None to queue it."""
         options, scope = self._options, self._frontier.scope
         if not scope.holds(url):
-            return Refusal("scope", f"outside --scope {options.scope}")
+            return Refusal(SkipReason.SCOPE, f"outside --scope {options.scope}")
         if self._settings.refuse_private and is_private(host_of(url)):
-            return Refusal("private", "a private address; see --allow-private")
+            return Refusal(SkipReason.PRIVATE, "a private address; see --allow-private")
         if url not in scope.starts and (filtered := self._filter(url, via, label)):
-            return Refusal("excluded", filtered)
+            return Refusal(SkipReason.EXCLUDED, filtered)
         if forbidden := self._robots(url):
             return forbidden
         if trap := self._trap(url, parent):
-            return Refusal("trap", trap)
+            return Refusal(SkipReason.TRAP, trap)
         if options.max_depth is not None and depth > options.max_depth:
-            return Refusal("depth", f"beyond --max-depth {options.max_depth}")
+            return Refusal(SkipReason.DEPTH, f"beyond --max-depth {options.max_depth}")
         return None
 
     def refusal_of(self, entry: Entry) -> Refusal | None:
@@ -110,7 +106,7 @@ class Admission:
             return f"--exclude {pattern}"
         if self._include and not self._included(url):
             return "matches no --include"
-        if self._settings.signed_in and signs_out(url, label):
+        if self._settings.signed_in and (signs_out(url) or is_sign_out_label(label)):
             return SIGN_OUT
         if via == "click" and may_write("GET", url, None):
             return "a click leads there, and it looks as if it changes something"

@@ -6,8 +6,9 @@ from collections import Counter
 from render_crawler._frontier.entry import NO_TRAIL, SIGN_OUT, Entry
 from render_crawler._frontier.queue import OUTSIDE, OWN, SITEMAP_ONLY, START, Queue
 from render_crawler._frontier.traps import Traps
+from render_crawler._model.enums import REDIRECT_VIAS
 from render_crawler._model.limits import REDIRECT_HOPS
-from render_crawler._model.records import REDIRECT_VIAS, Page, Probe, Queued, Record, Skipped
+from render_crawler._model.records import Page, Probe, Queued, Record, Skipped
 from render_crawler._model.settings import Settings
 from render_crawler._policy.not_found import probe_key
 from render_crawler._urls.scope import Scope
@@ -35,7 +36,7 @@ class Frontier:
         elif isinstance(record, Skipped):
             entry = self._place(record)
             entry.signs_out |= record.detail == SIGN_OUT
-            self._move(entry, "skipped", sys.intern(record.reason))
+            self._move(entry, "skipped", sys.intern(str(record.reason)))
         elif isinstance(record, Page):
             self._apply_page(record, offset)
         elif isinstance(record, Probe):

@@ -6,7 +6,7 @@ A kind is a URL pattern together with the fingerprint of the page's scripts.
 from collections import deque
 from dataclasses import dataclass, field
 
-from render_crawler._model.loading import ANY_OTHER, Snapshot
+from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Shortcut, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._model.records import End, Page, Record
 from render_crawler._urls.parts import origin_of
@@ -23,7 +23,7 @@ FINGERPRINTS_PER_PATTERN = 8
 @dataclass
 class _Trust:
     # The shortcuts that have not yet disagreed, best first.
-    ways: list[str]
+    ways: list[Shortcut]
     agreed: int = 0
     interval: int = FIRST_INTERVAL
     since_check: int = 0
@@ -31,16 +31,16 @@ class _Trust:
     unchecked: list[tuple[int, str]] = field(default_factory=list)
 
     @property
-    def way(self) -> str | None:
+    def way(self) -> Shortcut | None:
         return self.ways[0] if self.ways and self.agreed >= SAMPLES[self.ways[0]] else None
 
 
 class Shortcuts:
     def __init__(self, options: Options) -> None:
-        self._ways: list[str] = []
-        if options.mode == "auto" and not options.draws:
+        self._ways: list[Shortcut] = []
+        if options.mode == "auto" and not options.takes_pictures:
             # Clicking leaves an app in no state to go on from.
-            self._ways = ["http"] if options.click else ["http", "route"]
+            self._ways = [Shortcut.HTTP] if options.click else [Shortcut.HTTP, Shortcut.ROUTE]
         self._kinds: dict[str, dict[str, _Trust]] = {}
         self._turns: dict[str, int] = {}
         self._turn = 0
@@ -54,7 +54,7 @@ class Shortcuts:
             key = _pattern(record.url), record.loaded
             self._inherited.setdefault(key, deque(maxlen=2 * LONGEST_INTERVAL[record.loaded])).append(record.url)
 
-    def plan(self, url: str, *, check: bool = False) -> dict[str, str]:
+    def plan(self, url: str, *, check: bool = False) -> dict[str, Shortcut]:
         """By fingerprint, how the loader should load the URL."""
         if not self._ways:
             return {}
@@ -62,7 +62,7 @@ class Shortcuts:
         self._turns[url] = self._turn
         kinds = self._kinds.get(_pattern(url), {})
         # A kind that is new may already run in some tab, as another route of the same app.
-        plan = {ANY_OTHER: "check"} if "route" in self._ways and not kinds else {}
+        plan = {ANY_OTHER_FINGERPRINT: Shortcut.CHECK} if "route" in self._ways and not kinds else {}
         for fingerprint, trust in kinds.items():
             trust.since_check += 1
             if trust.way and not check and trust.since_check <= trust.interval:
@@ -70,7 +70,7 @@ class Shortcuts:
             else:
                 trust.since_check = 0
                 if trust.ways[:1] == ["route"]:
-                    plan[fingerprint] = "check"
+                    plan[fingerprint] = Shortcut.CHECK
         return plan
 
     def learn(self, url: str, snapshot: Snapshot) -> list[str]:
@@ -83,7 +83,7 @@ class Shortcuts:
             return []
         trust = kinds.setdefault(snapshot.fingerprint, _Trust(list(self._ways)))
         if snapshot.loaded != "browser":
-            if snapshot.loaded != trust.way:
+            if str(snapshot.loaded) != trust.way:
                 return [url]
             trust.unchecked.append((turn, url))
             return []
@@ -95,7 +95,7 @@ class Shortcuts:
             max(trust.unchecked)[1] for kinds in self._kinds.values() for trust in kinds.values() if trust.unchecked
         ]
 
-    def _weigh(self, trust: _Trust, url: str, turn: int, agreed: dict[str, bool]) -> list[str]:
+    def _weigh(self, trust: _Trust, url: str, turn: int, agreed: dict[Shortcut, bool]) -> list[str]:
         verdict = agreed.get(trust.ways[0]) if trust.ways else None
         if verdict is None:
             # No warm tab was at hand, so the next page is checked instead.

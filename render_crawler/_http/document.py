@@ -12,13 +12,16 @@ from render_crawler._extract.charset import codec_of, decode
 from render_crawler._extract.facts import Content
 from render_crawler._extract.links import served_links
 from render_crawler._extract.markup import Markup, parse_refresh
-from render_crawler._http.client import Client, Response
+from render_crawler._http.fetcher import Fetcher
+from render_crawler._http.request import Purpose, Request
+from render_crawler._http.response import Response
+from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
-from render_crawler._model.loading import Failure, Job, Snapshot
+from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.records import Link
 from render_crawler._model.settings import Settings
 from render_crawler._policy.not_found import may_be_app_shell
-from render_crawler._policy.robots import robots_of
+from render_crawler._policy.request_rules import robots_refusal
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import split_login
 from render_crawler._urls.resolving import resolve
@@ -47,8 +50,8 @@ class Document:
 
 
 class Documents:
-    def __init__(self, settings: Settings, client: Client) -> None:
-        self._options, self._client = settings.options, client
+    def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
+        self._options, self._fetcher = settings.options, fetcher
         self._rendering = settings.options.mode != "static"
         self.identity = Identity(settings.options.drop_param, settings.options.keep_param)
 
@@ -69,21 +72,21 @@ class Documents:
         wanted = self._appetite(response.status, response.headers)
         if not wanted or not (kind or _LOOKS_LIKE_HTML.match(response.body, 0, _SNIFFED_BYTES)):
             return Document(response, bare)
-        if response.cut:
-            return Failure("too_large", f"body over the limit of {BODY_BYTES >> 20} MB", "page")
+        if response.truncated:
+            return Failure(LoadError.TOO_LARGE, f"body over the limit of {BODY_BYTES >> 20} MB", Fault.PAGE)
         large = len(response.body) > _LARGE_BYTES
         document = await asyncio.to_thread(self._read, response, bare) if large else self._read(response, bare)
         return too_many_links(document.snapshot.links) or document
 
     async def _get(self, job: Job) -> Response | Failure:
         """A site that insists on a parameter which the crawl drops, such as a session id, is asked with it."""
-        first = await self._client.get(job.url, job.secrets, self._appetite)
+        first = await self._fetcher.fetch(Request(job.url, Purpose.PAGE, job.secrets, self._appetite))
         location = first.location if isinstance(first, Response) and first.is_redirect else None
         if not location or location == job.url or self.identity.of(location) != job.url:
             return first
-        if robots_of(job.robots).refusal(location):
+        if robots_refusal(job, location):
             return first
-        second = await self._client.get(split_login(location)[0], job.secrets, self._appetite)
+        second = await self._fetcher.fetch(Request(split_login(location)[0], Purpose.PAGE, job.secrets, self._appetite))
         return second if isinstance(second, Failure) else dataclasses.replace(second, url=job.url)
 
     def _appetite(self, status: int, headers: CIMultiDictProxy[str]) -> int:
@@ -119,7 +122,7 @@ class Documents:
             return Document(response, bare)
         snapshot = replace(
             bare,
-            html=True,
+            is_html=True,
             redirect_to=redirect_to,
             links=list(links.values()),
             served=facts,
@@ -148,13 +151,13 @@ class Documents:
 
 def too_many_links(links: list[Link]) -> Failure | None:
     if len(links) > LINKS_PER_PAGE:
-        return Failure("too_large", f"over the limit of {LINKS_PER_PAGE:,} links per page", "page")
+        return Failure(LoadError.TOO_LARGE, f"over the limit of {LINKS_PER_PAGE:,} links per page", Fault.PAGE)
     return None
 
 
 def as_served(document: Document, job: Job, save: tuple[str, ...]) -> Snapshot:
     """The snapshot of a page that gets no tab."""
-    wanted = save and document.snapshot.html and not job.verify_only
+    wanted = save and document.snapshot.is_html and not job.verify_only
     return replace(document.snapshot, source=document.html) if wanted else document.snapshot
 
 

@@ -1,7 +1,7 @@
 """The loader of --mode static."""
 
-from render_crawler._http.client import Client
 from render_crawler._http.document import Documents, as_served
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.settings import Settings
 
@@ -9,14 +9,16 @@ DEFAULT_CONCURRENCY = 16
 
 
 class HttpLoader:
-    def __init__(self, settings: Settings, client: Client) -> None:
+    def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
         self._save = settings.options.save
-        self._documents = Documents(settings, client)
+        self._documents = Documents(settings, fetcher)
         self.capacity = settings.options.concurrency or DEFAULT_CONCURRENCY
 
     async def load(self, job: Job) -> Snapshot | Failure:
         document = await self._documents.fetch(job)
-        return document if isinstance(document, Failure) else as_served(document, job, self._save)
+        if isinstance(document, Failure):
+            return document
+        return as_served(document, job, self._save)
 
     async def close(self) -> None:
-        """The client is the caller's to close."""
+        """The fetcher is the caller's to close."""

@@ -1,14 +1,39 @@
-"""The seam between the crawl and whatever loads pages. Both sides are plain data."""
+"""What the crawl asks of a loader, and what it gets back. Both are plain data, so they can cross to another machine."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from enum import StrEnum, auto
 from typing import Protocol
 
 from msgspec import Struct, field
 
-from render_crawler._model.records import Facts, Link, Record
+from render_crawler._model.enums import LoadedBy, LoadError
+from render_crawler._model.records import Facts, Link
+
+# Headers that hold secrets, by the origin that may see them.
+Secrets = Mapping[str, Mapping[str, str]]
 
 # In `Job.shortcuts`, stands for every fingerprint that is not named.
-ANY_OTHER = "*"
+ANY_OTHER_FINGERPRINT = "*"
+
+
+class Shortcut(StrEnum):
+    """What --mode auto may do in place of a full load."""
+
+    # Take the served HTML, and use no tab.
+    HTTP = auto()
+    # Move an app that already runs in a tab to the page.
+    ROUTE = auto()
+    # Try ROUTE, then load in full, and report whether the two agree.
+    CHECK = auto()
+
+
+class Fault(StrEnum):
+    """Who may be to blame for a failure."""
+
+    SERVER = auto()
+    PAGE = auto()
+    # A browser or a worker was lost.
+    OURS = auto()
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -16,25 +41,25 @@ class Job(Struct, frozen=True, kw_only=True):
 
     url: str
     # The robots.txt rules of the URL's origin, for the requests that the page makes.
-    robots: str = ""
-    # With --scope prefix: the folders that hold the frames which may load.
-    folders: tuple[str, ...] = ()
-    # Headers that hold secrets, by the origin that may see them.
-    secrets: dict[str, dict[str, str]] = field(default_factory=dict)
-    # For --mode auto: by the fingerprint of a page's scripts, `http`, `route` or `check`. Others load in full.
-    shortcuts: dict[str, str] = field(default_factory=dict)
-    # A probe or a second look: nothing is clicked or saved.
+    robots_rules: str = ""
+    # With --scope prefix: the folders of the scope that hold the page. Frames outside them are out of scope.
+    scope_folders: tuple[str, ...] = ()
+    secrets: Secrets = field(default_factory=dict)
+    # For --mode auto, by the fingerprint of a page's scripts. A page with any other fingerprint loads in full.
+    shortcuts: dict[str, Shortcut] = field(default_factory=dict)
+    # The result is only compared with other pages, so nothing is clicked or saved.
     verify_only: bool = False
-    probe: bool = False
+    # The URL is made up, to learn what the site shows for a page that does not exist.
+    is_probe: bool = False
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
-    """What an attempt that got an answer saw. Fields that `Page` also has mean the same."""
+    """What an attempt that got an answer saw. docs/log.md explains the fields that go on into the `page` record."""
 
     status: int
     content_type: str | None = None
-    html: bool = False
-    loaded: str = "http"
+    is_html: bool = False
+    loaded: LoadedBy = LoadedBy.HTTP
     settled: bool = True
     redirect_to: str | None = None
     final_url: str | None = None
@@ -50,26 +75,30 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     # For --save: the page's HTML, and its `screenshot` and `pdf`.
     source: str = ""
     pictures: dict[str, bytes] = field(default_factory=dict)
+    # The seconds that a Retry-After header asks for.
     retry_after: float | None = None
     # How long the server took to begin its answer.
     latency: float = 0.0
     cookies_changed: bool = False
-    # For --mode auto: the scripts' fingerprint, and whether each shortcut that was tried gave the same as a full load.
+    # For --mode auto: the same for pages that load the same scripts.
     fingerprint: str = ""
-    agreed: dict[str, bool] = field(default_factory=dict)
+    # For --mode auto: whether each shortcut that was tried gave the same as the full load.
+    agreed: dict[Shortcut, bool] = field(default_factory=dict)
 
 
 class Failure(Struct, frozen=True):
-    """An attempt that gave no page. `error` is one of the log's values, or `private`."""
+    """An attempt that gave no page."""
 
-    error: str
+    error: LoadError
     detail: str
-    # Whose fault it may be: the `server`'s, the `page`'s, or `ours` when a browser or worker was lost.
-    fault: str = "server"
+    fault: Fault = Fault.SERVER
 
 
 class Loader(Protocol):
-    """Makes one attempt within the timeout. It never retries, follows a redirect, judges scope or writes."""
+    """Makes one attempt at a page within the timeout.
+
+    Whether to try again, whether to follow a redirect and what to record are the crawl's decisions.
+    """
 
     @property
     def capacity(self) -> int:
@@ -78,15 +107,3 @@ class Loader(Protocol):
     async def load(self, job: Job) -> Snapshot | Failure: ...
 
     async def close(self) -> None: ...
-
-
-class CrawlListener(Protocol):
-    """Whoever watches a crawl: the terminal, or a Python caller."""
-
-    @property
-    def wants_more(self) -> bool:
-        """False holds back new pages until the crawl is woken."""
-
-    def recorded(self, records: Sequence[Record]) -> None: ...
-
-    def notice(self, text: str) -> None: ...

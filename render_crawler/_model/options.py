@@ -8,9 +8,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from render_crawler._model import values
+from render_crawler._model.enums import CrawlOrder, Mode, SaveKind, ScopeKind
 from render_crawler._model.errors import InputError
-
-SAVE_KINDS = ("html", "markdown", "screenshot", "pdf")
 
 LOG, LIMITS, WHICH, READING, MANNERS, ACCESS, FOLDER, ELSEWHERE = (
     "Log and files",
@@ -52,9 +51,9 @@ class Options:
     retry_failed: bool = _option(False, LOG, "On resuming, load failed pages and 5xx pages again.")
     input_file: Path | None = _option(
         None, LOG, "More start URLs: a text list or a CSV. '-' is stdin.", values.path, "FILE", "-i")
-    save: tuple[str, ...] = _option(
+    save: tuple[SaveKind, ...] = _option(
         (), LOG, "Keep each page as html, markdown, screenshot or pdf (comma-separated) in NAME.files/.",
-        values.one_of(*SAVE_KINDS), "KINDS")
+        values.one_of(*SaveKind), "KINDS")
     quiet: bool = _option(False, LOG, "Print errors only.", short="-q", harmless=True)
     verbose: bool = _option(False, LOG, "Print a line for each page and each skipped URL.", short="-v", harmless=True)
 
@@ -65,13 +64,13 @@ class Options:
         None, LIMITS, "Follow at most N links from a start URL.", values.whole_number(0), "N", harmless=True)
     max_time: float | None = _option(
         None, LIMITS, "Stop this run after T, such as 90s or 10m.", values.positive_seconds, "T", harmless=True)
-    order: str = _option(
-        "bfs", LIMITS, "bfs (breadth-first) or dfs (depth-first).", values.one_of("bfs", "dfs"), "ORDER",
-        harmless=True)
+    order: CrawlOrder = _option(
+        CrawlOrder.BREADTH_FIRST, LIMITS, "bfs (breadth-first) or dfs (depth-first).", values.one_of(*CrawlOrder),
+        "ORDER", harmless=True)
 
-    scope: str = _option(
-        "origin", WHICH, "prefix (the start URL's folder), origin, host, domain or any.",
-        values.one_of("prefix", "origin", "host", "domain", "any"), "SCOPE", harmless=True)
+    scope: ScopeKind = _option(
+        ScopeKind.ORIGIN, WHICH, "prefix (the start URL's folder), origin, host, domain or any.",
+        values.one_of(*ScopeKind), "SCOPE", harmless=True)
     include: tuple[str, ...] = _option(
         (), WHICH, "Follow only URLs that match. Repeatable.", values.pattern, "RE", harmless=True)
     exclude: tuple[str, ...] = _option(
@@ -84,9 +83,9 @@ class Options:
     no_traps: bool = _option(False, WHICH, "Follow what looks endless too.")
     sitemaps: bool = _option(False, WHICH, "Also queue what the site's sitemaps list.", harmless=True)
 
-    mode: str = _option(
-        "render", READING, "render, static (no browser) or auto (shortcuts that it keeps verifying).",
-        values.one_of("render", "static", "auto"), "MODE", harmless=True)
+    mode: Mode = _option(
+        Mode.RENDER, READING, "render, static (no browser) or auto (shortcuts that it keeps verifying).",
+        values.one_of(*Mode), "MODE", harmless=True)
     click: bool = _option(False, READING, "Also click, hover and select to reveal links. Lets no write through.")
     wait_for: str | None = _option(
         None, READING, "Read a page only once this CSS selector matches.", values.text, "SELECTOR", harmless=True)
@@ -138,7 +137,7 @@ class Options:
 # fmt: on
 
     @property
-    def draws(self) -> bool:
+    def takes_pictures(self) -> bool:
         """True if pages are saved as pictures, which need a tab, images and fonts."""
         return "screenshot" in self.save or "pdf" in self.save
 

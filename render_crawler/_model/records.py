@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct, field
 
 FORMAT = 1
-REDIRECT_VIAS = ("redirect", "script_redirect")
 
 
 class Link(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -43,6 +43,14 @@ class StorageState:
 
 
 @dataclass(frozen=True)
+class FolderServer:
+    """The loopback server of a build folder. With --base-url it answers in place of another origin."""
+
+    public_origin: str
+    local_origin: str
+
+
+@dataclass(frozen=True)
 class Settings:
     options: Options
     seeds: tuple[str, ...]
@@ -50,8 +58,7 @@ class Settings:
     state: StorageState = field(default_factory=StorageState)
     # `user:password` from start URLs, by origin.
     logins: dict[str, str] = field(default_factory=dict, repr=False)
-    # For a folder with --base-url: the public origin, and the loopback origin that answers in its place.
-    mirror: tuple[str, str] | None = None
+    folder_server: FolderServer | None = None
     # True when every start URL is public and --allow-private is off.
     refuse_private: bool = False
     files_folder: Path = Path()

@@ -52,10 +52,13 @@ def positive_seconds(value: object) -> float:
 
 
 def one_of(*choices: str) -> Callable[[object], str]:
+    """The parser returns the choice itself, so choices can be the members of an enum."""
+
     def parse(value: object) -> str:
-        if not isinstance(value, str) or value.strip().lower() not in choices:
-            raise ValueError(f"must be one of {', '.join(choices)}, not {value!r}")
-        return value.strip().lower()
+        for choice in choices:
+            if isinstance(value, str) and value.strip().lower() == choice:
+                return choice
+        raise ValueError(f"must be one of {', '.join(choices)}, not {value!r}")
 
     return parse
 

@@ -1,88 +1,159 @@
-"""What becomes of each request that a page makes."""
+"""What becomes of each request that a page makes in the browser."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+from functools import partial
+from typing import NamedTuple
 
+from render_crawler._model.enums import SkipReason, Via
 from render_crawler._model.loading import Job
+from render_crawler._model.refusal import Refusal
 from render_crawler._model.settings import Settings
 from render_crawler._policy.robots import robots_of
 from render_crawler._policy.trackers import is_tracker
 from render_crawler._policy.unsafe_actions import may_write, signs_out
+from render_crawler._policy.url_rules import UrlRules
+from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of
 
-# Kinds of request, as the browser names them, whose absence changes what a search engine renders.
-NEEDED_TO_RENDER = ("Script", "Stylesheet", "XHR", "Fetch", "EventSource")
+
+class ResourceType(StrEnum):
+    """The kinds of request that our rules tell apart, as the browser names them. It has more."""
+
+    DOCUMENT = "Document"
+    SCRIPT = "Script"
+    STYLESHEET = "Stylesheet"
+    IMAGE = "Image"
+    FONT = "Font"
+    MEDIA = "Media"
+    XHR = "XHR"
+    FETCH = "Fetch"
+    EVENT_SOURCE = "EventSource"
+    PING = "Ping"
+    PREFETCH = "Prefetch"
+    MANIFEST = "Manifest"
+    CSP_REPORT = "CSPViolationReport"
+
+
+# Without one of these, a search engine renders another page than a visitor sees.
+NEEDED_TO_RENDER = (
+    ResourceType.SCRIPT,
+    ResourceType.STYLESHEET,
+    ResourceType.XHR,
+    ResourceType.FETCH,
+    ResourceType.EVENT_SOURCE,
+)
 _PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
 
 
-class Verdict(Enum):
-    SEND = auto()
-    # Answered on the spot with something empty but valid, so that the page carries on as if it had loaded.
-    STAND_IN = auto()
-    REFUSE = auto()
-
-
 @dataclass(frozen=True)
-class Request:
+class PageRequest:
     url: str
-    kind: str
+    resource_type: str
     method: str
     # With lower-case names.
     headers: Mapping[str, str]
     body: str | None = None
 
 
+class Action(Enum):
+    SEND = auto()
+    # Answer on the spot with something empty but valid, so that the page carries on as if it had loaded.
+    STUB = auto()
+    REFUSE = auto()
+
+
+class Decision(NamedTuple):
+    action: Action
+    # The rule that kept the request from being sent.
+    reason: str = ""
+
+
+_SEND = Decision(Action.SEND)
+
+
 class RequestRules:
     def __init__(self, settings: Settings) -> None:
-        self._options, self._signed_in = settings.options, settings.signed_in
-        self._blocked = [re.compile(pattern) for pattern in self._options.block]
-        self._excluded = [re.compile(pattern) for pattern in self._options.exclude]
+        self._options = settings.options
+        self._signed_in = settings.signed_in
+        self._url_rules = UrlRules(settings)
+        self._identity = Identity(settings.options.drop_param, settings.options.keep_param)
+        self._blocked = [re.compile(pattern) for pattern in settings.options.block]
 
-    def judge(self, request: Request, job: Job, *, clicking: bool) -> Verdict:
+    def decide(self, request: PageRequest, job: Job, *, clicking: bool) -> Decision:
         """For anything but the page's own document."""
-        url, page_url, robots = request.url, job.url, robots_of(job.robots)
-        own = origin_of(url) == origin_of(page_url)
-        if any(pattern.search(url) for pattern in self._blocked) or _is_prefetch(request):
-            return Verdict.REFUSE
-        if (clicking and may_write(request.method, url, request.body)) or (self._signed_in and _ends_session(request)):
-            return Verdict.REFUSE
-        if not self._options.allow_trackers and (
-            request.kind == "Ping" or (is_tracker(url) and not is_tracker(page_url))
-        ):
-            return Verdict.STAND_IN
-        if request.kind == "Document":
-            # A frame is a link: one to another origin is left for the crawl to judge and load as a page of its own.
-            in_scope = own and (not job.folders or url.startswith(job.folders))
-            allowed = (
-                in_scope and not robots.refusal(url) and not any(pattern.search(url) for pattern in self._excluded)
-            )
-            return Verdict.SEND if allowed else Verdict.STAND_IN
-        if request.kind == "Media" or (request.kind in ("Image", "Font") and not self._options.draws):
-            return Verdict.STAND_IN
-        if request.kind in ("Manifest", "CSPViolationReport") or (
-            self._options.strict_robots and own and robots.refusal(url)
-        ):
-            return Verdict.REFUSE
-        return Verdict.SEND
+        if reason := self._reason_to_refuse(request, clicking):
+            return Decision(Action.REFUSE, reason)
+        if not self._options.allow_trackers and _is_tracking(request, job.url):
+            return Decision(Action.STUB, "a tracker; see --allow-trackers")
+        if request.resource_type == ResourceType.DOCUMENT:
+            return self._decide_frame(request.url, job)
+        if self._is_only_seen_or_heard(request):
+            return Decision(Action.STUB, "not needed to read the page")
+        if request.resource_type in (ResourceType.MANIFEST, ResourceType.CSP_REPORT):
+            return Decision(Action.REFUSE, "not needed to read the page")
+        if self._options.strict_robots and (refusal := robots_refusal(job, request.url)):
+            return Decision(Action.REFUSE, f"robots.txt, {refusal.detail}")
+        return _SEND
+
+    def _reason_to_refuse(self, request: PageRequest, clicking: bool) -> str | None:
+        for pattern in self._blocked:
+            if pattern.search(request.url):
+                return f"--block {pattern.pattern}"
+        if _is_prefetch(request):
+            return "a prefetch"
+        if clicking and may_write(request.method, request.url, request.body):
+            return "it follows a click, and could change something"
+        if self._signed_in and _ends_session(request):
+            return "it would end the session"
+        return None
+
+    def _decide_frame(self, url: str, job: Job) -> Decision:
+        """A frame is a link, so it loads only if the crawl could load it as a page."""
+        if origin_of(url) != origin_of(job.url):
+            return Decision(Action.STUB, "a frame from another origin, which is left to the crawl as a link")
+        refusal = self._url_rules.refusal(
+            self._identity.of(url),
+            Via.FRAME,
+            in_scope=not job.scope_folders or url.startswith(job.scope_folders),
+            robots=partial(robots_refusal, job),
+        )
+        # The browser requests the address as written, with any parameters that the crawl drops.
+        refusal = refusal or robots_refusal(job, url)
+        if refusal:
+            return Decision(Action.STUB, f"{refusal.reason}, {refusal.detail}")
+        return _SEND
+
+    def _is_only_seen_or_heard(self, request: PageRequest) -> bool:
+        if request.resource_type in (ResourceType.IMAGE, ResourceType.FONT):
+            return not self._options.takes_pictures
+        return request.resource_type == ResourceType.MEDIA
 
 
-def with_secrets(headers: Mapping[str, str], secrets: Mapping[str, str]) -> dict[str, str]:
-    """`headers` has lower-case names. Cookies are joined, and a token that an app sends itself is kept."""
-    joined = {**headers, **{name.lower(): value for name, value in secrets.items()}}
-    if "authorization" in headers:
-        joined["authorization"] = headers["authorization"]
-    if headers.get("cookie") and joined["cookie"] != headers["cookie"]:
-        joined["cookie"] += f"; {headers['cookie']}"
-    return joined
+def robots_refusal(job: Job, url: str) -> Refusal | None:
+    """By the rules that came with the job, which say nothing about other origins."""
+    if not job.robots_rules or origin_of(url) != origin_of(job.url):
+        return None
+    line = robots_of(job.robots_rules).refusal(url)
+    return Refusal(SkipReason.ROBOTS, line) if line else None
 
 
-def _is_prefetch(request: Request) -> bool:
-    announced = any("prefetch" in request.headers.get(name, "") for name in _PREFETCH_HEADERS)
-    return announced or request.kind == "Prefetch" or "next-router-prefetch" in request.headers
+def _is_tracking(request: PageRequest, page_url: str) -> bool:
+    if request.resource_type == ResourceType.PING:
+        return True
+    # A crawl of a tracker's own site needs that site's files.
+    return is_tracker(request.url) and not is_tracker(page_url)
 
 
-def _ends_session(request: Request) -> bool:
+def _is_prefetch(request: PageRequest) -> bool:
+    if request.resource_type == ResourceType.PREFETCH or "next-router-prefetch" in request.headers:
+        return True
+    return any("prefetch" in request.headers.get(name, "") for name in _PREFETCH_HEADERS)
+
+
+def _ends_session(request: PageRequest) -> bool:
     # A route's code may well be called logout.js.
-    return request.kind not in ("Script", "Stylesheet") and signs_out(request.url)
+    is_code = request.resource_type in (ResourceType.SCRIPT, ResourceType.STYLESHEET)
+    return not is_code and signs_out(request.url)

@@ -1,43 +1,60 @@
 """Which trouble may pass, and how long to wait for that."""
 
 from email.utils import parsedate_to_datetime
+from typing import Protocol
 
-from render_crawler._model.loading import Failure, Snapshot
+from render_crawler._model.enums import LoadError
+from render_crawler._model.loading import Failure, Fault
 
-_PASSING_STATUSES = {408, 425, 429}
+_PASSING_CLIENT_ERRORS = {408, 425, 429}
 _LASTING_SERVER_ERRORS = {501, 505}
-_PASSING_ERRORS = {"timeout", "dns", "connection", "crashed"}
+_PASSING_FAILURES = {LoadError.TIMEOUT, LoadError.DNS, LoadError.CONNECTION, LoadError.CRASHED}
+_FIRST_BACKOFF_SECONDS = 0.5
+_LONGEST_BACKOFF_SECONDS = 30.0
+_MOST_DOUBLINGS = 10
 
 
-def may_pass(result: Snapshot | Failure) -> bool:
+class Answer(Protocol):
+    """A bare response, or the snapshot of a page."""
+
+    @property
+    def status(self) -> int: ...
+
+
+def may_pass(result: Answer | Failure) -> bool:
+    """True for trouble that another attempt may not meet."""
     if isinstance(result, Failure):
-        return result.error in _PASSING_ERRORS
-    return status_may_pass(result.status)
+        return result.error in _PASSING_FAILURES
+    if 500 <= result.status < 600:
+        return result.status not in _LASTING_SERVER_ERRORS
+    return result.status in _PASSING_CLIENT_ERRORS
 
 
-def status_may_pass(status: int) -> bool:
-    return status in _PASSING_STATUSES or (500 <= status < 600 and status not in _LASTING_SERVER_ERRORS)
-
-
-def host_trouble(result: Snapshot | Failure) -> str | None:
+def host_trouble(result: Answer | Failure) -> str | None:
     """Words for a result that, if it kept coming, would mean that the host is down or has shut us out."""
     if isinstance(result, Failure):
-        return result.detail if result.fault == "server" and may_pass(result) else None
-    return f"status {result.status}" if result.status == 403 or may_pass(result) else None
+        return result.detail if result.fault is Fault.SERVER and may_pass(result) else None
+    if result.status == 403 or may_pass(result):
+        return f"status {result.status}"
+    return None
 
 
-def backoff(attempt: int, chance: float) -> float:
-    """Seconds before the next try. `chance`, from 0 to 1, keeps failures from coming back in step."""
-    return min(30.0, 0.5 * 2.0 ** min(attempt, 10)) * (0.5 + chance / 2)
+def backoff(retry: int, chance: float) -> float:
+    """Seconds before a retry, counted from 0. `chance`, from 0 to 1, keeps failures from coming back in step."""
+    doubled = _FIRST_BACKOFF_SECONDS * 2.0 ** min(retry, _MOST_DOUBLINGS)
+    longest = min(doubled, _LONGEST_BACKOFF_SECONDS)
+    return longest * (1 + chance) / 2
 
 
 def parse_retry_after(value: str | None, now: float) -> float | None:
     """Seconds to wait, from a number or an HTTP date."""
     if not value:
         return None
-    if value.strip().replace(".", "", 1).isdecimal():
+    is_number = value.strip().replace(".", "", 1).isdecimal()
+    if is_number:
         return float(value)
     try:
-        return max(0.0, parsedate_to_datetime(value).timestamp() - now)
+        moment = parsedate_to_datetime(value).timestamp()
     except (ValueError, OverflowError):
         return None
+    return max(0.0, moment - now)

@@ -32,8 +32,12 @@ def is_dangerous_control(description: str) -> bool:
     return _DANGEROUS_LABEL.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", description)) is not None
 
 
-def signs_out(url: str, label: str = "") -> bool:
-    return bool(_SIGN_OUT_URL.search(unquote(target_of(url))) or _SIGN_OUT_LABEL.fullmatch(label))
+def signs_out(url: str) -> bool:
+    return _SIGN_OUT_URL.search(unquote(target_of(url))) is not None
+
+
+def is_sign_out_label(link_text: str) -> bool:
+    return _SIGN_OUT_LABEL.fullmatch(link_text) is not None
 
 
 def may_write(method: str, url: str, body: str | None) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from support.site import Answer, html, plain, redirect
 
 from render_crawler import CrawlError
-from render_crawler._engine import permissions
+from render_crawler._http import robots_cache
 
 TREE = {"/": html("/a", "/b"), "/a": html("/a1"), "/b": html("/b1"), "/a1": html("/a2"), "/b1": html(), "/a2": html()}
 
@@ -104,7 +104,7 @@ def test_robots_agent_and_ignoring_robots_txt(site, crawl):
 
 
 def test_robots_txt_is_read_again_when_it_is_old(site, crawl, monkeypatch):
-    monkeypatch.setattr(permissions, "LIFETIME_SECONDS", 0.5)
+    monkeypatch.setattr(robots_cache, "LIFETIME_SECONDS", 0.5)
 
     def slow_page_that_changes_the_rules(_):
         site.robots("Disallow: /b")

@@ -7,7 +7,7 @@ def filled(url, **options):
     pace = HostLimits(Options(**options))
     host = pace.of(url)
     while host.has_room(0) and host.in_flight < 50:
-        pace.begin(host, 0)
+        pace.begin_request(host, 0)
     return pace, host
 
 
@@ -26,23 +26,23 @@ def test_the_longer_of_delay_and_crawl_delay_wins():
 
 def test_trouble_and_slow_answers_narrow_the_window_and_good_ones_widen_it_again():
     _, host = filled("https://shop.test/")
-    host.answered(0.1)
+    host.note_answer(0.1)
 
-    host.struggled()
+    host.note_trouble()
     assert host.window == 2
-    host.answered(3.0)
+    host.note_answer(3.0)
     assert host.window == 1.5
     for _ in range(5):
-        host.answered(0.1)
+        host.note_answer(0.1)
     assert host.window == 4
 
 
 def test_a_wait_of_over_five_minutes_gives_the_host_up():
     host = HostLimits(Options()).of("https://shop.test/")
 
-    host.refused(0, 300)
+    host.back_off(0, 300)
     assert (host.has_room(299), host.has_room(300), host.given_up) == (False, True, None)
-    host.refused(0, 301)
+    host.back_off(0, 301)
     assert "Retry-After" in host.given_up
 
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Self
 
 from render_crawler._browser.cdp.protocol import Connection, Json, ProtocolError
-from render_crawler._http.client import Client
 from render_crawler._http.cookies import Key, key_of
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.network import Proxies
 from render_crawler._model.options import without_secrets
 from render_crawler._model.settings import Cookie, Settings
@@ -16,16 +16,16 @@ _LOCAL_NETWORK = ("local-network-access", "local-network", "loopback-network")
 
 
 class Context:
-    def __init__(self, connection: Connection, name: str, client: Client) -> None:
-        self.connection, self.name, self._jar = connection, name, client.jar
-        self._unsent = client.jar.subscribe()
-        self._unsent |= {key_of(cookie): cookie for cookie in client.jar.all()}
+    def __init__(self, connection: Connection, name: str, fetcher: Fetcher) -> None:
+        self.connection, self.name, self._jar = connection, name, fetcher.jar
+        self._unsent = fetcher.jar.subscribe()
+        self._unsent |= {key_of(cookie): cookie for cookie in fetcher.jar.all()}
         self._held: dict[Key, Cookie] = {}
         self._cookie_lock = asyncio.Lock()
 
     @classmethod
-    async def create(cls, connection: Connection, settings: Settings, client: Client) -> Self:
-        params = {"disposeOnDetach": True, **_proxy_params(client.proxies, settings)}
+    async def create(cls, connection: Connection, settings: Settings, fetcher: Fetcher) -> Self:
+        params = {"disposeOnDetach": True, **_proxy_params(fetcher.proxies, settings)}
         name = (await connection.send("Target.createBrowserContext", params))["browserContextId"]
         connection.post("Browser.setDownloadBehavior", {"behavior": "deny", "browserContextId": name})
         if settings.options.browser_url and not settings.refuse_private:
@@ -33,7 +33,7 @@ class Context:
                 grant = {"permission": {"name": permission}, "setting": "granted", "browserContextId": name}
                 with suppress(ProtocolError):
                     await connection.send("Browser.setPermission", grant)
-        return cls(connection, name, client)
+        return cls(connection, name, fetcher)
 
     async def dispose(self) -> None:
         await self.connection.send("Target.disposeBrowserContext", {"browserContextId": self.name})
@@ -77,7 +77,7 @@ def _proxy_params(proxies: Proxies, settings: Settings) -> Json:
     servers = ";".join(f"{scheme}={without_secrets(address)}" for scheme, address in proxies.by_scheme.items())
     bypassed = [form for name in proxies.bypassed for form in (name, f"*.{name.lstrip('*.')}")]
     if proxies.carries_loopback:
-        bypassed = ["<-loopback>", *([settings.mirror[1]] if settings.mirror else [])]
+        bypassed = ["<-loopback>", *([settings.folder_server.local_origin] if settings.folder_server else [])]
     return {"proxyServer": servers, "proxyBypassList": ",".join(bypassed)}
 
 

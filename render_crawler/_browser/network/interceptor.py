@@ -5,15 +5,22 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from render_crawler._browser.cdp.protocol import Json, Session
-from render_crawler._browser.network.dns_cache import Outside
+from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.stub_responses import document_answer, stand_in
 from render_crawler._http.document import Document
-from render_crawler._http.network import Proxies
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.limits import REPORTED_PER_PAGE, TEXT_FIELD_LENGTH
 from render_crawler._model.loading import Job
 from render_crawler._model.settings import Settings
-from render_crawler._policy.request_rules import NEEDED_TO_RENDER, Request, RequestRules, Verdict, with_secrets
-from render_crawler._policy.robots import robots_of
+from render_crawler._policy.request_rules import (
+    NEEDED_TO_RENDER,
+    Action,
+    Decision,
+    PageRequest,
+    RequestRules,
+    robots_refusal,
+)
+from render_crawler._policy.secrets import with_secrets
 from render_crawler._urls.parts import origin_of, target_of
 
 
@@ -36,10 +43,11 @@ class Passage:
 
 class Gate:
     def __init__(
-        self, session: Session, main_frame: str, settings: Settings, proxies: Proxies, outside: Outside
+        self, session: Session, main_frame: str, settings: Settings, fetcher: Fetcher, dns_cache: DnsCache
     ) -> None:
         self._session, self._main_frame, self._settings = session, main_frame, settings
-        self._rules, self._proxies, self._outside = RequestRules(settings), proxies, outside
+        self._rules, self._proxies, self._robots = RequestRules(settings), fetcher.proxies, fetcher.robots
+        self._dns_cache = dns_cache
         self._lookups: set[asyncio.Task[None]] = set()
         self._challenged: set[str] = set()
         # Between pages, nothing passes.
@@ -49,8 +57,8 @@ class Gate:
     def see_request(self, url: str, kind: str) -> None:
         """Unlike `_paused`, this also hears of requests that the cache answers."""
         passage = self.passage
-        if passage and passage.job.robots and kind in NEEDED_TO_RENDER:
-            if origin_of(url) == origin_of(passage.job.url) and robots_of(passage.job.robots).refusal(url):
+        if passage and passage.job.robots_rules and kind in NEEDED_TO_RENDER:
+            if robots_refusal(passage.job, url):
                 passage.note_forbidden(url)
 
     def _paused(self, event: Json) -> None:
@@ -64,9 +72,9 @@ class Gate:
             self._refuse(event)
         else:
             headers = {name.lower(): value for name, value in raw["headers"].items()}
-            request = Request(raw["url"], event["resourceType"], raw["method"], headers, raw.get("postData"))
-            verdict = self._rules.judge(request, passage.job, clicking=passage.clicking)
-            self._carry_out(verdict, event, request, passage)
+            request = PageRequest(raw["url"], event["resourceType"], raw["method"], headers, raw.get("postData"))
+            decision = self._rules.decide(request, passage.job, clicking=passage.clicking)
+            self._carry_out(decision, event, request, passage)
 
     def _navigation(self, event: Json, passage: Passage) -> None:
         if passage.document is not None:
@@ -78,11 +86,11 @@ class Gate:
         # The one reason for which the browser leaves the page as it is.
         self._refuse(event, "Aborted")
 
-    def _carry_out(self, verdict: Verdict, event: Json, request: Request, passage: Passage) -> None:
-        if verdict is Verdict.REFUSE:
+    def _carry_out(self, decision: Decision, event: Json, request: PageRequest, passage: Passage) -> None:
+        if decision.action is Action.REFUSE:
             self._refuse(event)
-        elif verdict is Verdict.STAND_IN:
-            answer = stand_in(request.kind, request.headers.get("origin"))
+        elif decision.action is Action.STUB:
+            answer = stand_in(request.resource_type, request.headers.get("origin"))
             self._session.post("Fetch.fulfillRequest", {"requestId": event["requestId"], **answer})
         elif self._settings.refuse_private or self._settings.options.strict_robots:
             task = asyncio.create_task(self._look_up_and_send(event, request, passage))
@@ -91,26 +99,26 @@ class Gate:
         else:
             self._send(event, request, passage)
 
-    async def _look_up_and_send(self, event: Json, request: Request, passage: Passage) -> None:
+    async def _look_up_and_send(self, event: Json, request: PageRequest, passage: Passage) -> None:
         url, settings = request.url, self._settings
         foreign = origin_of(url) != origin_of(passage.job.url)
-        if settings.refuse_private and await self._outside.is_private(url):
+        if settings.refuse_private and await self._dns_cache.is_private(url):
             self._refuse(event)
-        elif settings.options.strict_robots and foreign and (await self._outside.robots(url)).refusal(url):
+        elif settings.options.strict_robots and foreign and await self._robots.check(url, passage.job.secrets):
             passage.note_forbidden(url)
             self._refuse(event)
         else:
             self._send(event, request, passage)
 
-    def _send(self, event: Json, request: Request, passage: Passage) -> None:
+    def _send(self, event: Json, request: PageRequest, passage: Passage) -> None:
         params: Json = {"requestId": event["requestId"]}
-        origin, mirror = origin_of(request.url), self._settings.mirror
+        origin, mirror = origin_of(request.url), self._settings.folder_server
         # A stranger's page must not be able to act in the user's name by requesting a start origin.
         if origin_of(passage.job.url) in passage.job.secrets and (secrets := passage.job.secrets.get(origin)):
             headers = with_secrets(request.headers, secrets)
             params["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
-        if mirror and origin == mirror[0] != mirror[1]:
-            params["url"] = mirror[1] + target_of(request.url)
+        if mirror and origin == mirror.public_origin != mirror.local_origin:
+            params["url"] = mirror.local_origin + target_of(request.url)
         self._session.post("Fetch.continueRequest", params)
 
     def _refuse(self, event: Json, reason: str = "BlockedByClient") -> None:

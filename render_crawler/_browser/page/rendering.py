@@ -46,14 +46,14 @@ class Rendering:
         self._tab, self._job, self._document, self._options = tab, job, document, options
         # Waiting stops early enough to read what is there, and to draw it.
         left = deadline - asyncio.get_running_loop().time()
-        self._patience = deadline - (min(left / 3, 10.0) if options.draws else min(left / 5, 3.0))
+        self._patience = deadline - (min(left / 3, 10.0) if options.takes_pictures else min(left / 5, 3.0))
         self._result = Rendered()
 
     async def in_full(self, controls: ControlMemory) -> Rendered:
         """Load the document as a new page."""
         result = await self._wait_and_read(route=False)
         if result.reading and not self._job.verify_only:
-            if self._options.draws:
+            if self._options.takes_pictures:
                 result.pictures = await take_pictures(self._tab, self._options.save, settled=result.settled)
             if self._options.click:
                 await self._click(result.reading, controls)
@@ -104,7 +104,7 @@ class Rendering:
     async def _wait_for_selector(self) -> Departure | None:
         selector, tab = self._options.wait_for, self._tab
         # A page for a missing address has no reason to hold what every real page does.
-        if not selector or self._job.probe or await self._has(selector):
+        if not selector or self._job.is_probe or await self._has(selector):
             return None
         self._result.detail = f"--wait-for {selector} never matched"
         while not await self._has(selector):

@@ -31,12 +31,12 @@ _PARTS = (
 def source(settings: Settings) -> str:
     config = {
         "imagesAreOff": images_are_off(settings),
-        "draws": settings.options.draws,
+        "draws": settings.options.takes_pictures,
         "linksPerPage": LINKS_PER_PAGE,
         "htmlLength": BODY_BYTES,
         "localStorage": settings.state.local_storage,
     }
-    wanted = {"controls": settings.options.click, "pose": settings.options.draws}
+    wanted = {"controls": settings.options.click, "pose": settings.options.takes_pictures}
     parts = (part for part in _PARTS if wanted.get(part, True))
     body = "\n".join(files("render_crawler._browser").joinpath("js", f"{part}.js").read_text("utf-8") for part in parts)
     return f"((config) => {{\n{body}\n}})({json.dumps(config)})"

@@ -8,6 +8,7 @@ from render_crawler._extract.facts import Content
 from render_crawler._extract.links import join_sides, live_links
 from render_crawler._extract.markup import Markup
 from render_crawler._http.document import REDIRECTING_REFRESH_SECONDS, Document
+from render_crawler._model.enums import LoadedBy
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Facts, Link
@@ -19,7 +20,7 @@ from render_crawler._urls.resolving import resolve
 _SAME_LENGTH_WORDS, _SAME_LENGTH_SHARE = 10, 0.05
 
 
-def snapshot_of(document: Document, rendered: Rendered, identity: Identity, loaded: str) -> Snapshot:
+def snapshot_of(document: Document, rendered: Rendered, identity: Identity, loaded: LoadedBy) -> Snapshot:
     served = replace(
         document.snapshot,
         loaded=loaded,

@@ -9,13 +9,13 @@ import msgspec
 
 from render_crawler._browser.cdp.context import Context
 from render_crawler._browser.cdp.protocol import Json, ProtocolError, Session
-from render_crawler._browser.network.dns_cache import Outside
+from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.interceptor import Gate, Passage
 from render_crawler._browser.network.pending_loads import Endless, Traffic
 from render_crawler._browser.page import script
 from render_crawler._browser.page.script_results import Departure, Quiet
 from render_crawler._http.document import Document
-from render_crawler._http.network import Proxies
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.errors import InputError
 from render_crawler._model.loading import Job, Snapshot
 from render_crawler._model.settings import Settings
@@ -37,15 +37,15 @@ class Outfit:
 
     settings: Settings
     script: str
-    proxies: Proxies
-    outside: Outside
+    fetcher: Fetcher
+    dns_cache: DnsCache
     endless: Endless
 
 
 class Tab:
     def __init__(self, context: Context, target: str, session: Session, outfit: Outfit) -> None:
         self.context, self._target, self.session, self._endless = context, target, session, outfit.endless
-        self.gate = Gate(session, target, outfit.settings, outfit.proxies, outfit.outside)
+        self.gate = Gate(session, target, outfit.settings, outfit.fetcher, outfit.dns_cache)
         self.traffic = Traffic(session, outfit.endless, self.gate.see_request)
         self.uses = 0
         # For --mode auto: the origin and fingerprint of the app that still runs here, and what it shows.
@@ -202,7 +202,7 @@ def _setup(outfit: Outfit) -> list[tuple[str, Json]]:
         ("Emulation.setDeviceMetricsOverride", {**screen, "deviceScaleFactor": browser.device_scale_factor}),
         ("Emulation.setLocaleOverride", {"locale": browser.locale}),
     ]
-    if not settings.options.draws:
+    if not settings.options.takes_pictures:
         # Freezing hides the tab, and thawing leaves it hidden.
         steps += [("Page.setWebLifecycleState", {"state": state}) for state in ("frozen", "active")]
     if settings.options.insecure:

@@ -12,7 +12,7 @@ from render_crawler._browser.cdp.context import Context
 from render_crawler._browser.cdp.protocol import Connection, GoneError, ProtocolError
 from render_crawler._browser.process.flags import crawl_flags
 from render_crawler._browser.process.launch import connect, launch
-from render_crawler._http.client import Client
+from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.settings import Settings
 
@@ -22,8 +22,8 @@ _RECONNECT_PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)
 
 
 class Chromium:
-    def __init__(self, settings: Settings, client: Client, notice: Callable[[str], None]) -> None:
-        self._settings, self._client, self._notice = settings, client, notice
+    def __init__(self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None]) -> None:
+        self._settings, self._fetcher, self._notice = settings, fetcher, notice
         self._starting: asyncio.Task[Context] | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
@@ -83,7 +83,7 @@ class Chromium:
             processes = (await connection.send("SystemInfo.getProcessInfo"))["processInfo"]
             with suppress(psutil.Error):
                 self._process = psutil.Process(next(p["id"] for p in processes if p["type"] == "browser"))
-        return await Context.create(connection, self._settings, self._client)
+        return await Context.create(connection, self._settings, self._fetcher)
 
     async def _stop(self) -> None:
         """Each step gets a moment, and then the next takes over: context, browser, process."""

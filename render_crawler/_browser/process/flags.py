@@ -26,7 +26,7 @@ _V8 = [
 
 def images_are_off(settings: Settings) -> bool:
     """A remote browser keeps its own flags, so there each image request is answered with a stand-in instead."""
-    return not (settings.options.draws or settings.options.browser_url)
+    return not (settings.options.takes_pictures or settings.options.browser_url)
 
 
 def crawl_flags(settings: Settings) -> list[str]:

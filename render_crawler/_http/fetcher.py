@@ -1,0 +1,129 @@
+"""The one way in which the crawl itself requests anything. It applies robots.txt, each host's limits and retries."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+
+from render_crawler._frontier.host_limits import HostLimits
+from render_crawler._http.client import Client
+from render_crawler._http.cookies import Jar
+from render_crawler._http.network import Proxies
+from render_crawler._http.request import Purpose, Request
+from render_crawler._http.response import Response
+from render_crawler._http.robots_cache import RobotsCache
+from render_crawler._model.enums import LoadError
+from render_crawler._model.limits import LONGEST_WAIT_SECONDS, REDIRECT_HOPS
+from render_crawler._model.listener import Notify
+from render_crawler._model.loading import Failure
+from render_crawler._model.settings import Settings
+from render_crawler._policy.retries import backoff, may_pass
+from render_crawler._urls.parts import split_login
+
+logger = logging.getLogger(__name__)
+
+_TURN_POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class _Handling:
+    checks_robots_txt: bool = False
+    waits_its_turn: bool = False
+    retries: bool = False
+    follows_redirects: bool = False
+
+
+_HANDLING = {
+    # An attempt at a page includes its rendering, which may happen on another machine. So the crawl applies the same
+    # robots.txt, host limits and retry rules to the whole attempt, and nothing is left to do for its request.
+    Purpose.PAGE: _Handling(),
+    # It is no page request, so it starts no delay, and no rule judges where it redirects.
+    Purpose.ROBOTS_TXT: _Handling(retries=True, follows_redirects=True),
+    Purpose.SITEMAP: _Handling(checks_robots_txt=True, waits_its_turn=True, retries=True),
+    Purpose.OUTAGE_CHECK: _Handling(waits_its_turn=True),
+}
+
+
+class Fetcher:
+    """Also holds what all requests of one process share: cookies, proxies, robots.txt files and host limits."""
+
+    def __init__(self, settings: Settings, notify: Notify, on_room: Callable[[], None] = lambda: None) -> None:
+        """`on_room` is called when a host may have room for queued pages again."""
+        self.jar = Jar(settings.state.cookies)
+        self.proxies = Proxies(settings.options)
+        self.hosts = HostLimits(settings.options, settings.folder_server)
+        self.robots = RobotsCache(settings.options, self.fetch, self.hosts, notify)
+        self._client = Client(settings, self.jar, self.proxies)
+        self._retries = settings.options.retries
+        self._on_room = on_room
+
+    async def close(self) -> None:
+        await self.robots.close()
+        await self._client.close()
+
+    async def fetch(self, request: Request) -> Response | Failure:
+        handling = _HANDLING[request.purpose]
+        if handling.checks_robots_txt and (refusal := await self.robots.check(request.url, request.secrets)):
+            return Failure(LoadError.ROBOTS, f"{refusal.reason}: {refusal.detail}")
+
+        result = await self._attempt(request)
+        for retry in range(self._retries if handling.retries else 0):
+            wait = _wait_before_retry(result, retry)
+            if wait is None:
+                break
+            logger.debug("%s: asking again in %.1f s", request.url, wait)
+            await asyncio.sleep(wait)
+            result = await self._attempt(request)
+        return result
+
+    @asynccontextmanager
+    async def turn(self, url: str) -> AsyncIterator[None]:
+        """Waits until the URL's host has room for a request that is no queued page. Such requests go first."""
+        host = self.hosts.of(url)
+        with host.pages_held_back():
+            while not host.has_room(time.monotonic()):
+                await asyncio.sleep(_TURN_POLL_SECONDS)
+        self.hosts.begin_request(host, time.monotonic())
+        self._on_room()
+        try:
+            yield
+        finally:
+            self.hosts.end_request(host)
+            self._on_room()
+
+    async def _attempt(self, request: Request) -> Response | Failure:
+        if not _HANDLING[request.purpose].waits_its_turn:
+            return await self._send(request)
+        host = self.hosts.of(request.url)
+        if host.given_up:
+            return Failure(LoadError.OTHER, host.given_up)
+        async with self.turn(request.url):
+            result = await self._send(request)
+        if isinstance(result, Response) and result.status >= 400 and result.retry_after:
+            host.back_off(time.monotonic(), result.retry_after)
+        return result
+
+    async def _send(self, request: Request) -> Response | Failure:
+        """A chain of redirects that never ends gives its last redirect."""
+        result = await self._client.send(request)
+        if not _HANDLING[request.purpose].follows_redirects:
+            return result
+        for _ in range(REDIRECT_HOPS):
+            if isinstance(result, Failure) or not result.is_redirect or not result.location:
+                break
+            target, _login = split_login(result.location)
+            result = await self._client.send(replace(request, url=target))
+        return result
+
+
+def _wait_before_retry(result: Response | Failure, retry: int) -> float | None:
+    """In seconds, or None if the result stands."""
+    if not may_pass(result):
+        return None
+    wait = backoff(retry, random.random())
+    if isinstance(result, Response) and result.retry_after:
+        wait = max(wait, result.retry_after)
+    return wait if wait <= LONGEST_WAIT_SECONDS else None

@@ -1,0 +1,37 @@
+"""A request of the crawl's own, as opposed to one that a page makes in the browser."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from multidict import CIMultiDictProxy
+
+from render_crawler._model.loading import Secrets
+
+# Given the status and the headers: how many bytes of the body to read at most.
+BodyLimit = Callable[[int, CIMultiDictProxy[str]], int]
+
+
+class Purpose(Enum):
+    """Why a request is made. fetcher.py says which rules hold for each."""
+
+    PAGE = auto()
+    ROBOTS_TXT = auto()
+    SITEMAP = auto()
+    # Asks for something that worked before, to tell a host that is down from pages that are broken.
+    OUTAGE_CHECK = auto()
+
+
+def no_body(status: int, headers: CIMultiDictProxy[str]) -> int:
+    return 0
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str
+    purpose: Purpose
+    secrets: Secrets = field(default_factory=dict)
+    body_limit: BodyLimit = no_body
+    method: str = "GET"
+    # With lower-case names. They come on top of the user agent, the cookies and the secrets.
+    headers: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,141 @@
+"""Reads each origin's robots.txt once and keeps it fresh, for pages, sitemaps and the requests of pages alike."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from multidict import CIMultiDictProxy
+
+from render_crawler._frontier.host_limits import HostLimits
+from render_crawler._http.request import Purpose, Request
+from render_crawler._http.response import Response
+from render_crawler._model.enums import LoadError, SkipReason
+from render_crawler._model.limits import ROBOTS_BYTES
+from render_crawler._model.listener import Notify
+from render_crawler._model.loading import Failure, Secrets
+from render_crawler._model.options import Options
+from render_crawler._model.refusal import Refusal
+from render_crawler._policy.robots import Robots, parse_robots
+from render_crawler._policy.url_rules import private_address_refusal
+from render_crawler._urls.parts import origin_of
+
+LIFETIME_SECONDS = 24 * 3600
+# How long the last good copy serves on when the file can no longer be read. RFC 9309 allows that.
+_GRACE_SECONDS = 3600
+_NO_RULES = Robots()
+
+Fetch = Callable[[Request], Awaitable[Response | Failure]]
+
+
+@dataclass(frozen=True)
+class _Copy:
+    robots: Robots
+    stale_at: float
+    # Set if the file could not be read, which allows nothing.
+    unreadable: Refusal | None = None
+
+
+class RobotsCache:
+    def __init__(self, options: Options, fetch: Fetch, hosts: HostLimits, notify: Notify) -> None:
+        self._ignored = options.ignore_robots_txt
+        self._agent = options.robots_agent
+        self._fetch = fetch
+        self._hosts = hosts
+        self._notify = notify
+        # Both by origin.
+        self._copies: dict[str, _Copy] = {}
+        self._downloads: dict[str, asyncio.Task[None]] = {}
+
+    async def close(self) -> None:
+        downloads = list(self._downloads.values())
+        for download in downloads:
+            download.cancel()
+        await asyncio.gather(*downloads, return_exceptions=True)
+
+    async def check(self, url: str, secrets: Secrets) -> Refusal | None:
+        """Why the URL may not be requested, or None if it may. Reads the file first if need be."""
+        if self.must_read(url):
+            await self.read(url, secrets)
+        return self.known_refusal(url)
+
+    def must_read(self, url: str) -> bool:
+        """True if the URL cannot be judged until its origin's file has been read, or read again."""
+        if self._ignored:
+            return False
+        copy = self._copies.get(origin_of(url))
+        return copy is None or copy.stale_at <= time.monotonic()
+
+    def known_refusal(self, url: str) -> Refusal | None:
+        """Judges by what has been read so far, so None does not mean that the URL may be requested."""
+        copy = self._copies.get(origin_of(url))
+        if self._ignored or copy is None:
+            return None
+        if line := copy.robots.refusal(url):
+            return Refusal(SkipReason.ROBOTS, line)
+        return copy.unreadable
+
+    def known_rules(self, url: str) -> str:
+        """The rules of the URL's origin as text, for a loader to hold the page's requests against."""
+        return "" if self._ignored else self._robots_of(url).rules
+
+    async def sitemaps(self, origin: str, secrets: Secrets) -> tuple[str, ...]:
+        """The addresses that the file lists, as written. It is read for them even if its rules are ignored."""
+        if origin not in self._copies or self.must_read(origin):
+            await self.read(origin, secrets)
+        return self._robots_of(origin).sitemaps
+
+    async def read(self, url: str, secrets: Secrets) -> None:
+        """Callers that ask at the same time share one download, which goes on if one of them is cancelled."""
+        origin = origin_of(url)
+        if origin not in self._downloads:
+            self._downloads[origin] = asyncio.create_task(self._download(origin, secrets))
+        await asyncio.shield(self._downloads[origin])
+
+    def _robots_of(self, url: str) -> Robots:
+        copy = self._copies.get(origin_of(url))
+        return copy.robots if copy else _NO_RULES
+
+    async def _download(self, origin: str, secrets: Secrets) -> None:
+        try:
+            result = await self._fetch(Request(f"{origin}/robots.txt", Purpose.ROBOTS_TXT, secrets, _body_limit))
+        finally:
+            del self._downloads[origin]
+        self._copies[origin] = self._new_copy(origin, result)
+        if not self._ignored:
+            self._hosts.of(origin).crawl_delay = self._copies[origin].robots.crawl_delay
+
+    def _new_copy(self, origin: str, result: Response | Failure) -> _Copy:
+        now = time.monotonic()
+        if isinstance(result, Response) and not _means_not_now(result.status):
+            return _Copy(self._parse(origin, result), now + LIFETIME_SECONDS)
+        earlier = self._copies.get(origin)
+        if earlier and not earlier.unreadable:
+            return _Copy(earlier.robots, now + _GRACE_SECONDS)
+        return _Copy(_NO_RULES, now + LIFETIME_SECONDS, _why_unreadable(result))
+
+    def _parse(self, origin: str, response: Response) -> Robots:
+        body = response.body
+        if response.truncated:
+            self._notify(f"{origin}/robots.txt is read up to the limit of {ROBOTS_BYTES // 1024} KB.")
+            # A line that the limit cut in two could allow more than the whole one.
+            last_line_end = max(body.rfind(b"\n"), body.rfind(b"\r"))
+            body = body[:last_line_end]
+        return parse_robots(body, self._agent)
+
+
+def _body_limit(status: int, headers: CIMultiDictProxy[str]) -> int:
+    return ROBOTS_BYTES if 200 <= status < 300 else 0
+
+
+def _means_not_now(status: int) -> bool:
+    """Every other 4xx says that there is no such file, which allows everything."""
+    return status >= 500 or status == 429
+
+
+def _why_unreadable(result: Response | Failure) -> Refusal:
+    if isinstance(result, Response):
+        return Refusal(SkipReason.ROBOTS_UNREACHABLE, f"robots.txt cannot be read: status {result.status}")
+    if result.error is LoadError.PRIVATE:
+        return private_address_refusal(result.detail)
+    return Refusal(SkipReason.ROBOTS_UNREACHABLE, f"robots.txt cannot be read: {result.detail}")

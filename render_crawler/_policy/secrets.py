@@ -1,0 +1,62 @@
+"""Which origins get the user's headers and passwords, and how those join a request's own headers."""
+
+import base64
+from collections.abc import Collection, Mapping
+
+from render_crawler._model.loading import Secrets
+from render_crawler._model.settings import Settings
+from render_crawler._urls.parts import origin_of
+from render_crawler._urls.scope import same_site
+
+
+class SecretHeaders:
+    """Secrets are for the start origins. They move with one that redirects to https or www, and nowhere else."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._given_origins = {origin_of(seed) for seed in settings.seeds}
+        self._by_origin: Secrets = {}
+        self._origins_seen = 0
+
+    def for_origins(self, start_origins: Collection[str]) -> Secrets:
+        """`start_origins` only ever grows, so the answer is kept until it does."""
+        if self._settings.signed_in and len(start_origins) != self._origins_seen:
+            self._origins_seen = len(start_origins)
+            self._by_origin = {
+                origin: self._headers_given_for(given)
+                for origin in start_origins
+                if (given := self._given_origin_behind(origin))
+            }
+        return self._by_origin
+
+    def _given_origin_behind(self, origin: str) -> str | None:
+        if origin in self._given_origins:
+            return origin
+        for given in self._given_origins:
+            loses_encryption = given.startswith("https:") and origin.startswith("http:")
+            if same_site(given, origin) and not loses_encryption:
+                return given
+        return None
+
+    def _headers_given_for(self, origin: str) -> dict[str, str]:
+        headers = {}
+        for line in self._settings.options.header:
+            name, _, value = line.partition(":")
+            headers[name.strip().title()] = value.strip()
+        if login := self._settings.logins.get(origin):
+            user, _, password = login.partition(":")
+            credentials = base64.b64encode(f"{user}:{password}".encode()).decode()
+            headers.setdefault("Authorization", f"Basic {credentials}")
+        return headers
+
+
+def with_secrets(headers: Mapping[str, str], secrets: Mapping[str, str]) -> dict[str, str]:
+    """`headers` has lower-case names. Cookies are joined, and a token that an app sends itself is kept."""
+    joined = dict(headers)
+    for name, value in secrets.items():
+        joined[name.lower()] = value
+    if "authorization" in headers:
+        joined["authorization"] = headers["authorization"]
+    if headers.get("cookie") and joined["cookie"] != headers["cookie"]:
+        joined["cookie"] += f"; {headers['cookie']}"
+    return joined
