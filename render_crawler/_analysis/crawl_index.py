@@ -130,7 +130,7 @@ class CrawlIndex:
             self.end = record
         elif isinstance(record, Probe):
             (self.route_probes if is_hash_route(record.url) else self.probes)[origin_of(record.url)] = record
-        else:
+        elif isinstance(record, Queued | Skipped | Page):
             self._apply_to_url(self.graph.nodes[record.url], record)
 
     def _apply_to_url(self, node: int, record: Queued | Skipped | Page) -> None:
@@ -145,7 +145,7 @@ class CrawlIndex:
                 self.sent_by_script.add(node)
         elif isinstance(record, Skipped):
             self.skips[node] = record
-        else:
+        elif isinstance(record, Queued):
             if record.via == "sitemap":
                 self.in_sitemap.add(node)
             if record.lastmod:
