@@ -24,7 +24,7 @@ import psutil
 
 from render_crawler._cluster import watchdog
 from render_crawler._cluster.loader import ClusterLoader
-from render_crawler._engine.setup import prepared
+from render_crawler._engine.setup import open_crawl
 from render_crawler._inputs.config import Config
 from render_crawler._inputs.request import make_request
 
@@ -95,8 +95,8 @@ class Meter:
 def measure(target, log, pages, **options):
     async def crawl():
         request = make_request([str(target)], {"max_pages": pages, "fresh": True, **options}, Config())
-        async with prepared(request, log, meter) as (crawling, opening):
-            await crawling.go(opening)
+        async with open_crawl(request, log, meter) as crawling:
+            await crawling.run()
 
     meter = Meter(pages)
     # As the command does.

@@ -9,26 +9,33 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+from render_crawler._analysis.wording import counted
 from render_crawler._cli.terminal import printable, tell
 from render_crawler._log.writer import encode
+from render_crawler._model.enums import Outcome, UrlState
 from render_crawler._model.options import Options
 from render_crawler._model.records import Page, Record, Skipped
 
-_LIVE_SECONDS = 0.2
-_PLAIN_SECONDS = 10.0
+_LIVE_LINE_SECONDS = 0.2
+_PLAIN_LINE_SECONDS = 10.0
+_PLAIN_LINE_LENGTH = 200
 _CLEAR_LINE = "\r\x1b[K"
 
 
 class Progress:
+    """The crawl's listener on the command line. With `streaming`, it also copies each record to stdout."""
+
     wants_more = True
 
     def __init__(self, options: Options, *, streaming: bool) -> None:
-        self._options, self._streaming = options, streaming
-        shares_terminal = streaming and sys.stdout.isatty()
-        self._live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb" and not shares_terminal
-        self._current = ""
-        self.began = time.monotonic()
-        self.pages = 0
+        self._options = options
+        self._streaming = streaming
+        records_fill_the_terminal = streaming and sys.stdout.isatty()
+        can_redraw = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._has_live_line = can_redraw and not records_fill_the_terminal and not options.quiet
+        self._last_url = ""
+        self._began = time.monotonic()
+        self._pages_in_this_run = 0
 
     def recorded(self, records: Sequence[Record]) -> None:
         if self._streaming:
@@ -36,42 +43,60 @@ class Progress:
             sys.stdout.buffer.flush()
         for record in records:
             if isinstance(record, Page):
-                self._current = record.url
-                self.pages += record.outcome == "ok"
-                if self._options.verbose:
-                    self.notice(f"{record.status or '-':>3} {record.error or record.outcome:10} {record.url}")
-            elif self._options.verbose and isinstance(record, Skipped):
+                self._see_page(record)
+            elif isinstance(record, Skipped) and self._options.verbose:
                 self.notice(f"  - {'skipped':10} {record.url} ({record.detail})")
 
     def notice(self, text: str) -> None:
         if not self._options.quiet:
-            self._clear()
+            self._clear_live_line()
             tell(text)
 
     @asynccontextmanager
-    async def showing(self, counts: Counter[str]) -> AsyncIterator[None]:
-        self.began = time.monotonic()
-        ticking = asyncio.create_task(self._tick(counts))
+    async def showing(self, counts: Counter[UrlState]) -> AsyncIterator[None]:
+        self._began = time.monotonic()
+        updating = asyncio.create_task(self._keep_updating(counts))
         try:
             yield
         finally:
-            ticking.cancel()
-            self._clear()
+            updating.cancel()
+            self._clear_live_line()
 
-    async def _tick(self, counts: Counter[str]) -> None:
+    def pace_so_far(self) -> str:
+        pages = counted(self._pages_in_this_run, "page")
+        seconds = time.monotonic() - self._began
+        return f"This run: {pages} in {seconds:.1f} s ({self._pages_per_second():.1f} pages/s)."
+
+    def _see_page(self, page: Page) -> None:
+        self._last_url = page.url
+        if page.outcome == Outcome.OK:
+            self._pages_in_this_run += 1
+        if self._options.verbose:
+            self.notice(f"{page.status or '-':>3} {page.error or page.outcome:10} {page.url}")
+
+    async def _keep_updating(self, counts: Counter[UrlState]) -> None:
         while not self._options.quiet:
-            await asyncio.sleep(_LIVE_SECONDS if self._live else _PLAIN_SECONDS)
-            limit = f"/{self._options.max_pages:,}" if self._options.max_pages else ""
-            line = (
-                f"{counts['ok']:,}{limit} done, {counts['queued']:,} queued, {counts['failed']:,} failed, "
-                f"{self.pages / (time.monotonic() - self.began):.1f} pages/s  {self._current}"
-            )
-            if self._live:
-                sys.stderr.write(_CLEAR_LINE + printable(line)[: shutil.get_terminal_size().columns - 1])
+            if self._has_live_line:
+                await asyncio.sleep(_LIVE_LINE_SECONDS)
+                width = shutil.get_terminal_size().columns - 1
+                sys.stderr.write(_CLEAR_LINE + printable(self._line(counts))[:width])
                 sys.stderr.flush()
             else:
-                tell(line[:200])
+                await asyncio.sleep(_PLAIN_LINE_SECONDS)
+                tell(self._line(counts)[:_PLAIN_LINE_LENGTH])
 
-    def _clear(self) -> None:
-        if self._live and not self._options.quiet:
+    def _line(self, counts: Counter[UrlState]) -> str:
+        done = f"{counts[UrlState.OK]:,}"
+        if self._options.max_pages:
+            done += f"/{self._options.max_pages:,}"
+        return (
+            f"{done} done, {counts[UrlState.QUEUED]:,} queued, {counts[UrlState.FAILED]:,} failed, "
+            f"{self._pages_per_second():.1f} pages/s  {self._last_url}"
+        )
+
+    def _pages_per_second(self) -> float:
+        return self._pages_in_this_run / (time.monotonic() - self._began)
+
+    def _clear_live_line(self) -> None:
+        if self._has_live_line:
             sys.stderr.write(_CLEAR_LINE)

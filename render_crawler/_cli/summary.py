@@ -2,126 +2,188 @@
 
 import math
 import shlex
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from render_crawler._analysis.reach import count_reach
-from render_crawler._cli.progress import Progress
-from render_crawler._cli.tally import Tally
-from render_crawler._engine.state import Run
-from render_crawler._inputs.request import CrawlRequest
+from render_crawler._analysis.wording import counted
+from render_crawler._cli.log_totals import LogTotals
+from render_crawler._frontier.frontier import Frontier
+from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._log.reader import read_records
+from render_crawler._model.enums import EndReason, Mode, SkipReason, UrlState
+from render_crawler._model.options import Options
+from render_crawler._model.records import Page
+from render_crawler._model.settings import Settings
 
-_SKIPS = {
-    "scope": "outside the scope (--scope)",
-    "robots": "forbidden by robots.txt",
-    "robots_unreachable": "on hosts whose robots.txt cannot be read",
-    "excluded": "excluded",
-    "depth": "too deep (--max-depth)",
-    "trap": "in traps",
-    "private": "at private addresses (--allow-private)",
+_SKIP_WORDS: dict[str, str] = {
+    SkipReason.SCOPE: "outside the scope (--scope)",
+    SkipReason.ROBOTS: "forbidden by robots.txt",
+    SkipReason.ROBOTS_UNREACHABLE: "on hosts whose robots.txt cannot be read",
+    SkipReason.EXCLUDED: "excluded",
+    SkipReason.DEPTH: "too deep (--max-depth)",
+    SkipReason.TRAP: "in traps",
+    SkipReason.PRIVATE: "at private addresses (--allow-private)",
 }
-_STOPS = {"max_pages": "Stopped at --max-pages", "max_time": "Stopped at --max-time"}
+_OTHER_RESULTS = {
+    UrlState.REDIRECT: "redirect",
+    UrlState.HTTP_ERROR: "error page",
+    UrlState.NOT_HTML: "file",
+    UrlState.FAILED: "failed load",
+}
 _TRAPS_NAMED = 3
-_LARGEST_LOG_READ_AGAIN = 4 << 30
+_URL_SHOWN_LENGTH = 100
+_LARGEST_LOG_READ_AGAIN = 4 * 1024**3
 
 
-def summarize(run: Run, request: CrawlRequest, progress: Progress, log: Path | None, *, brief: bool) -> str:
-    """`brief` is for a crawl that was told to stop, and does not go through the log again."""
-    counts, seconds = run.frontier.counts, time.monotonic() - progress.began
-    pace = f"This run: {_count(progress.pages, 'page')} in {seconds:.1f} s ({progress.pages / seconds:.1f} pages/s)."
-    if brief or run.log.path.stat().st_size > _LARGEST_LOG_READ_AGAIN:
-        return f"{_count(counts['ok'], 'page')} in the log, {counts['queued']:,} queued. {pace}"
-    tally = Tally()
-    if run.options.mode == "static":
-        for record in read_records(run.log.path):
-            tally.see(record)
-        headline = f"{_count(counts['ok'], 'page')}, read without JavaScript."
+class Summary:
+    def __init__(self, settings: Settings, frontier: Frontier, log_path: Path) -> None:
+        self._settings = settings
+        self._options = settings.options
+        self._entries = frontier.entries.values()
+        self._counts = frontier.counts
+        self._log_path = log_path
+        self._totals = LogTotals()
+        self._skips = Counter(entry.skip_reason for entry in self._entries if entry.skip_reason)
+
+    @property
+    def log_is_too_large(self) -> bool:
+        """True if `lines`, which reads the log once more, would keep the user waiting."""
+        return self._log_path.stat().st_size > _LARGEST_LOG_READ_AGAIN
+
+    def brief(self) -> str:
+        pages = counted(self._counts[UrlState.OK], "page")
+        return f"{pages} in the log, {self._counts[UrlState.QUEUED]:,} queued."
+
+    def lines(self) -> list[str]:
+        reach = self._read_log()
+        return [
+            self._headline(reach),
+            *self._other_results(),
+            *self._skipped(),
+            *self._doubts(),
+            *self._still_queued(),
+            *self._advice(),
+        ]
+
+    def _read_log(self) -> dict[str, int] | None:
+        """Fills in the totals. Returns the pages in each reach class, if scripts were run."""
+        records = read_records(self._log_path)
+        if self._options.mode is not Mode.STATIC:
+            return count_reach(self._totals.passing_on(records))
+        for record in records:
+            self._totals.count(record)
+        return None
+
+    def _headline(self, reach: dict[str, int] | None) -> str:
+        pages = counted(self._counts[UrlState.OK], "page")
+        if reach is None:
+            return f"{pages}, read without JavaScript."
+        if self._counts[UrlState.OK] == 1:
+            return f"{pages}."
+        hidden = reach["render"] + reach["interaction"]
+        point = f"{hidden:,} can be reached only with JavaScript" if hidden else "none needs JavaScript to be reached"
+        if reach["unlinked"]:
+            point += f", and {reach['unlinked']:,} only through a sitemap"
+        return f"{pages}; {point}."
+
+    def _other_results(self) -> Iterator[str]:
+        parts = [counted(self._counts[state], noun) for state, noun in _OTHER_RESULTS.items() if self._counts[state]]
+        if not parts:
+            return
+        line = f"Also: {', '.join(parts)}."
+        if any(entry.may_load_next_time for entry in self._entries):
+            line += " --retry-failed tries the failed and 5xx ones again."
+        yield line
+
+    def _skipped(self) -> Iterator[str]:
+        if self._skips:
+            parts = [f"{count:,} {_SKIP_WORDS.get(reason, reason)}" for reason, count in self._skips.most_common()]
+            yield f"Skipped: {'; '.join(parts)}."
+        if self._skips[SkipReason.TRAP]:
+            for rule, example in list(self._totals.trap_examples.items())[:_TRAPS_NAMED]:
+                yield f"  Trap at {example[:_URL_SHOWN_LENGTH]} ({rule})"
+            yield "  --no-traps follows traps anyway, and --include RE those that match."
+        if loops := self._totals.redirect_loops():
+            yield f"Trap: {counted(len(loops), 'URL')} in redirect loops, such as {loops[0][:_URL_SHOWN_LENGTH]}"
+
+    def _doubts(self) -> Iterator[str]:
+        totals = self._totals
+        if totals.unsettled:
+            pages = counted(len(totals.unsettled), "page")
+            busy = "still loading, or being clicked," if self._options.click else "still loading"
+            example = min(totals.unsettled)[:_URL_SHOWN_LENGTH]
+            yield f"{pages} {busy} when read, so links may be missing; see --timeout. One is {example}"
+        if self._options.mode is Mode.AUTO:
+            yield (
+                f"Full loads saved: {len(totals.routed):,} by in-app navigation, "
+                f"{len(totals.unrendered):,} by needing no tab."
+            )
+
+    def _still_queued(self) -> Iterator[str]:
+        if not self._counts[UrlState.QUEUED]:
+            return
+        urls = counted(self._counts[UrlState.QUEUED], "URL")
+        if self._totals.end_reason == EndReason.MAX_PAGES:
+            yield f"Stopped at --max-pages with {urls} queued. Raise the limit to continue."
+        elif self._totals.end_reason == EndReason.MAX_TIME:
+            yield f"Stopped at --max-time with {urls} queued. Run the same command to continue."
+        else:
+            yield f"Stopped with {urls} queued. Run the same command to continue."
+
+    def _advice(self) -> Iterator[str]:
+        totals = self._totals
+        if self._settings.folder_server and totals.not_found and not self._options.spa:
+            addresses = "1 address" if totals.not_found == 1 else f"{totals.not_found:,} addresses"
+            yield (
+                f"{addresses} had no file: broken links, unless the app draws them itself "
+                "(then pass --spa) or the build will live under a path (then --base-url)."
+            )
+        if totals.mostly_sent_to_sign_in:
+            remedy = "Use 'render-crawl login'"
+            if self._settings.signed_in:
+                remedy = "The session may have expired: sign in again"
+            yield f"Most of the last pages redirected to a sign-in page. {remedy}, then crawl with --fresh."
+        if totals.first_page and self._counts[UrlState.OK] == 1 and not self._counts[UrlState.QUEUED]:
+            yield f"Only one page was found. {self._why_only(totals.first_page)}"
+        elif totals.mostly_clickable and not self._options.click:
+            yield "Many pages have few links but many clickable things; --click may find more."
+
+    def _why_only(self, page: Page) -> str:
+        if self._options.mode is Mode.STATIC and page.live is None:
+            return "It has scripts, which --mode static does not run."
+        if page.js_errors:
+            return f"Its scripts failed: {page.js_errors[0]}"
+        if not page.settled:
+            return f"It was still loading when it was read: {page.detail or 'try a longer --timeout'}."
+        if self._options.strict_robots and page.blocked:
+            return f"robots.txt forbids what it needs, such as {page.blocked[0]}"
+        only_left_the_scope = set(self._skips) <= {SkipReason.SCOPE}
+        if page.clickables and not self._options.click and only_left_the_scope:
+            return "It may navigate with buttons instead of links: try --click."
+        if self._skips:
+            [(commonest_reason, _)] = self._skips.most_common(1)
+            return f"Its links are {_SKIP_WORDS.get(commonest_reason, 'skipped')}."
+        if page.links:
+            return "None of its links leads to another HTML page."
+        return "It has no links. If it needs a sign-in, see 'render-crawl login'; if it loads late, --wait-for."
+
+
+def pace_hint(options: Options, hosts: HostLimits) -> str | None:
+    """For a crawl whose hosts' limits held it up: tells a user who brought more machines why they did not help."""
+    if not (options.ray or options.browser_url):
+        return None
+    per_host = min((host.limit for host in hosts.by_key.values()), default=math.inf)
+    if any(host.delay or host.crawl_delay for host in hosts.by_key.values()):
+        limit = "--delay or Crawl-delay"
+    elif per_host < math.inf:
+        limit = f"--per-host {per_host:g}"
     else:
-        headline = _headline(counts["ok"], count_reach(tally.through(read_records(run.log.path))))
-    lines = [headline, *_leftovers(run, tally), *_advice(run, request, tally), pace]
-    if log:
-        name = shlex.quote(str(log))
-        lines.append(f"Log: {log}. Next: render-crawl {'export' if run.options.mode == 'static' else 'compare'} {name}")
-    return "\n".join(lines)
+        return None
+    return f"{limit} set the pace, not the machines that render."
 
 
-def _headline(pages: int, reach: dict[str, int]) -> str:
-    hidden, unlinked = reach["render"] + reach["interaction"], reach["unlinked"]
-    parts = [f"{hidden:,} can be reached only with JavaScript" if hidden else "none needs JavaScript to be reached"]
-    parts += [f"{unlinked:,} only through a sitemap"] if unlinked else []
-    return f"{_count(pages, 'page')}; {', and '.join(parts)}." if pages > 1 else "1 page."
-
-
-def _leftovers(run: Run, tally: Tally) -> Iterator[str]:
-    counts, entries = run.frontier.counts, run.frontier.entries.values()
-    others = {"redirect": "redirect", "http_error": "error page", "not_html": "file", "failed": "failed load"}
-    if parts := [_count(counts[state], noun) for state, noun in others.items() if counts[state]]:
-        retry = " --retry-failed tries the failed and 5xx ones again." if any(e.failed for e in entries) else ""
-        yield f"Also: {', '.join(parts)}.{retry}"
-    if skips := Counter(entry.note or "" for entry in entries if entry.state == "skipped"):
-        yield f"Skipped: {'; '.join(f'{n:,} {_SKIPS.get(reason, reason)}' for reason, n in skips.most_common())}."
-    for rule, example in list(tally.traps.items())[:_TRAPS_NAMED] if skips["trap"] else ():
-        yield f"  Trap at {example[:100]} ({rule})"
-    if skips["trap"]:
-        yield "  --no-traps follows traps anyway, and --include RE those that match."
-    if loops := tally.redirect_loops():
-        yield f"Trap: {_count(len(loops), 'URL')} in redirect loops, such as {loops[0][:100]}"
-    if tally.unsettled:
-        busy = "still loading, or being clicked," if run.options.click else "still loading"
-        pages, example = _count(len(tally.unsettled), "page"), min(tally.unsettled)[:100]
-        yield f"{pages} {busy} when read, so links may be missing; see --timeout. One is {example}"
-    if run.options.mode == "auto":
-        routed, unrendered = len(tally.routed), len(tally.unrendered)
-        yield f"Full loads saved: {routed:,} by in-app navigation, {unrendered:,} by needing no tab."
-    if counts["queued"]:
-        stop = _STOPS.get(tally.reason, "Stopped")
-        more = "Raise the limit" if tally.reason == "max_pages" else "Run the same command"
-        yield f"{stop} with {_count(counts['queued'], 'URL')} queued. {more} to continue."
-
-
-def _advice(run: Run, request: CrawlRequest, tally: Tally) -> Iterator[str]:
-    options, counts = run.options, run.frontier.counts
-    if request.targets.folder and tally.not_found and not options.spa:
-        yield (
-            f"{_count(tally.not_found, 'address')} had no file: broken links, unless the app draws them itself "
-            "(then pass --spa) or the build will live under a path (then --base-url)."
-        )
-    if tally.mostly_sent_to_sign_in:
-        fix = "The session may have expired: sign in again" if run.settings.signed_in else "Use 'render-crawl login'"
-        yield f"Most of the last pages redirected to a sign-in page. {fix}, then crawl with --fresh."
-    if counts["ok"] == 1 and not counts["queued"]:
-        yield f"Only one page was found. {_why_one_page(run, tally)}"
-    elif tally.mostly_clickable and not options.click:
-        yield "Many pages have few links but many clickable things; --click may find more."
-    if (options.ray or options.browser_url) and run.seconds_held_by["host"] > run.seconds_held_by["loader"]:
-        limit = "--delay or Crawl-delay" if any(h.delay or h.crawl_delay for h in run.pace.by_key.values()) else None
-        per_host = min((host.limit for host in run.pace.by_key.values()), default=math.inf)
-        if limit or per_host < math.inf:
-            yield f"{limit or f'--per-host {per_host:g}'} set the pace, not the machines that render."
-
-
-def _why_one_page(run: Run, tally: Tally) -> str:
-    page, skips = tally.first_page, Counter(e.note for e in run.frontier.entries.values() if e.state == "skipped")
-    assert page is not None
-    if run.options.mode == "static" and page.live is None:
-        return "It has scripts, which --mode static does not run."
-    if page.js_errors:
-        return f"Its scripts failed: {page.js_errors[0]}"
-    if not page.settled:
-        return f"It was still loading when it was read: {page.detail or 'try a longer --timeout'}."
-    if run.options.strict_robots and page.blocked:
-        return f"robots.txt forbids what it needs, such as {page.blocked[0]}"
-    if page.clickables and not run.options.click and set(skips) <= {"scope"}:
-        return "It may navigate with buttons instead of links: try --click."
-    if skips:
-        return f"Its links are {_SKIPS.get(skips.most_common(1)[0][0] or '', 'skipped')}."
-    if page.links:
-        return "None of its links leads to another HTML page."
-    return "It has no links. If it needs a sign-in, see 'render-crawl login'; if it loads late, --wait-for."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+def next_step(options: Options, log_path: Path) -> str:
+    command = "export" if options.mode is Mode.STATIC else "compare"
+    return f"Log: {log_path}. Next: render-crawl {command} {shlex.quote(str(log_path))}"

@@ -1,1 +1,1 @@
-"""The crawl loop and the steps around it."""
+"""Runs a crawl. crawl.py puts the parts together, loop.py hands out URLs, and visit.py takes each to the log."""

@@ -1,42 +1,70 @@
 """Explains a crawl that got no page at all."""
 
-from render_crawler._engine.state import Run
+from collections.abc import Callable, Mapping
+
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
+from render_crawler._model.enums import Outcome, SkipReason, UrlState
 from render_crawler._model.records import Page
 
 _SIGN_IN = "Sign in with user:password@ in the URL, -H or --storage-state."
-_STATUS_REMEDIES = {401: _SIGN_IN, 403: f"The site may refuse crawlers. {_SIGN_IN}", 407: "Check --proxy."}
-_SKIP_REMEDIES = {
-    "robots": "If the site is yours, pass --ignore-robots-txt.",
-    "robots_unreachable": "That allows nothing; check the address and that the site is up.",
-    "scope": "Crawl that address instead, or widen --scope.",
+_CHECK_THE_SITE = "Check the address and that the site is up."
+_REMEDY_BY_STATUS: dict[int | None, str] = {
+    401: _SIGN_IN,
+    403: f"The site may refuse crawlers. {_SIGN_IN}",
+    407: "Check --proxy.",
 }
-_CHECK = "Check the address and that the site is up."
+_REMEDY_BY_SKIP_REASON: dict[str | None, str] = {
+    SkipReason.ROBOTS: "If the site is yours, pass --ignore-robots-txt.",
+    SkipReason.ROBOTS_UNREACHABLE: "That allows nothing; check the address and that the site is up.",
+    SkipReason.SCOPE: "Crawl that address instead, or widen --scope.",
+}
 
 
-def why_nothing_was_crawled(run: Run, admission: Admission) -> str:
-    start = entry = run.frontier.entries[run.settings.seeds[0]]
+def why_nothing_was_crawled(
+    start_url: str,
+    entries: Mapping[str, Entry],
+    admission: Admission,
+    recorded_page: Callable[[Entry], Page],
+) -> str:
+    last = _end_of_redirects(entries[start_url], entries)
+    subject = start_url
+    if last.url != start_url:
+        subject = f"{start_url} redirects to {last.url}, which"
+    if last.state is UrlState.SKIPPED:
+        explanation = _why_skipped(last, admission)
+    elif last.state is UrlState.QUEUED:
+        explanation = "is still queued. Run the same command later to continue."
+    else:
+        explanation = _why_no_page(recorded_page(last))
+    return f"No start URL gave a page: {subject} {explanation}"
+
+
+def _end_of_redirects(entry: Entry, entries: Mapping[str, Entry]) -> Entry:
     seen: set[Entry] = set()
-    while entry.state == "redirect" and entry not in seen and entry.note in run.frontier.entries:
+    while entry not in seen and entry.redirect_to and entry.redirect_to in entries:
         seen.add(entry)
-        entry = run.frontier.entries[entry.note]
-    subject = start.url if entry is start else f"{start.url} redirects to {entry.url}, which"
-    return f"No start URL gave a page: {subject} {_fate(run, admission, entry)}"
+        entry = entries[entry.redirect_to]
+    return entry
 
 
-def _fate(run: Run, admission: Admission, entry: Entry) -> str:
-    if entry.state == "skipped":
-        refusal = admission.refusal_of(entry)
-        detail = refusal.detail if refusal else entry.note
-        what = f"is forbidden by robots.txt ({detail})" if entry.note == "robots" else f"was not requested ({detail})"
-        return f"{what}. {_SKIP_REMEDIES.get(entry.note or '', 'Change the options, or the address.')}"
-    page = run.log.record_at(entry.offset)
-    if not isinstance(page, Page) or page.outcome == "redirect":
+def _why_skipped(entry: Entry, admission: Admission) -> str:
+    refusal = admission.refusal(entry)
+    detail = refusal.detail if refusal else entry.skip_reason
+    remedy = _REMEDY_BY_SKIP_REASON.get(entry.skip_reason, "Change the options, or the address.")
+    if entry.skip_reason == SkipReason.ROBOTS:
+        return f"is forbidden by robots.txt ({detail}). {remedy}"
+    return f"was not requested ({detail}). {remedy}"
+
+
+def _why_no_page(page: Page) -> str:
+    if page.outcome == Outcome.REDIRECT:
         return "redirects in a loop. Open it in a browser to see whether it needs a sign-in."
-    if page.outcome == "failed":
-        return f"failed ({page.detail}). {_CHECK}"
-    if page.outcome == "not_html":
-        hint = "For a sitemap, give the site's address with --sitemaps." if "xml" in (page.content_type or "") else ""
-        return f"is not HTML ({page.content_type or f'status {page.status}'}). {hint or 'Start from a page.'}"
-    return f"answered with status {page.status}. {_STATUS_REMEDIES.get(page.status or 0, _CHECK)}"
+    if page.outcome == Outcome.FAILED:
+        return f"failed ({page.detail}). {_CHECK_THE_SITE}"
+    if page.outcome == Outcome.NOT_HTML:
+        what = page.content_type or f"status {page.status}"
+        if "xml" in what:
+            return f"is not HTML ({what}). For a sitemap, give the site's address with --sitemaps."
+        return f"is not HTML ({what}). Start from a page."
+    return f"answered with status {page.status}. {_REMEDY_BY_STATUS.get(page.status, _CHECK_THE_SITE)}"

@@ -1,65 +1,91 @@
-"""Learns what each origin shows for an address that does not exist."""
+"""Learns what each origin shows for an address that does not exist, by asking for a made-up one."""
 
 import asyncio
-import re
 import secrets
 
-from render_crawler._engine.state import Run
-from render_crawler._frontier.admission import Admission
-from render_crawler._http.robots_cache import RobotsCache
+from render_crawler._engine.extra_loads import ExtraLoads
+from render_crawler._engine.recorder import Recorder
+from render_crawler._engine.tasks import Tasks
+from render_crawler._frontier.probe_results import ProbeResults
 from render_crawler._model.loading import Snapshot
-from render_crawler._model.records import Facts, Probe
+from render_crawler._model.records import Page, Probe
 from render_crawler._policy.not_found import PROBE_NAME, probe_key, shows_not_found
 from render_crawler._policy.retries import may_pass
-from render_crawler._urls.parts import origin_of
+from render_crawler._policy.url_rules import UrlRules
 
-_ROUTE_START = re.compile(r"[^#]*#!?/?")
+_RANDOM_BYTES = 4
 
 
 class Probes:
-    def __init__(self, run: Run, permissions: RobotsCache, admission: Admission) -> None:
-        self._run, self._permissions, self._admission = run, permissions, admission
-        self._asked: dict[str, asyncio.Task[None]] = {}
-        self._homes: dict[str, Facts | None] = {}
+    def __init__(
+        self,
+        results: ProbeResults,
+        rules: UrlRules,
+        extra_loads: ExtraLoads,
+        recorder: Recorder,
+        tasks: Tasks,
+    ) -> None:
+        self._results = results
+        self._rules = rules
+        self._extra_loads = extra_loads
+        self._recorder = recorder
+        self._tasks = tasks
+        # By `probe_key`. A probe that gets no answer is not tried again in this run.
+        self._started: dict[str, asyncio.Task[None]] = {}
 
-    def see_good_page(self, url: str, snapshot: Snapshot) -> None:
-        if self._run.options.mode != "static" and self._run.frontier.scope.is_own(url):
-            self._homes.setdefault(origin_of(url), snapshot.live)
-            self._ask(self._folder(origin_of(url)))
-            if route := _ROUTE_START.match(url):
-                # The server sees only the document, which every one of its routes requests anyway.
-                self._ask(route[0])
+    def start_for(self, page: Page) -> None:
+        for prefix in self._results.prefixes_for(page):
+            self._start(prefix)
 
-    async def is_real_page(self, url: str, snapshot: Snapshot) -> bool:
-        """For an app shell served with status 404: true if it renders something else than a made-up address does."""
-        origin, served, live = origin_of(url), snapshot.served, snapshot.live
-        if served is None or live is None or live.text_hash == served.text_hash:
+    def start_left_over(self) -> None:
+        """Those that an earlier run was stopped before it had."""
+        for prefix in self._results.all_prefixes():
+            self._start(prefix)
+
+    async def is_real_page_despite_404(self, url: str, snapshot: Snapshot) -> bool:
+        """True for an app shell with status 404 that renders something else than a made-up address does.
+
+        Hosts without rewrites answer every route of an app that way.
+        """
+        served = snapshot.served
+        live = snapshot.live
+        if snapshot.status != 404 or snapshot.redirect_to or served is None or live is None:
             return False
-        if asking := self._ask(self._folder(origin)):
-            await asyncio.wait([asking])
-        probe = self._run.frontier.probes.get(origin)
-        if probe is None or probe.status != 404 or probe.served is None or probe.served.text_hash != served.text_hash:
+        if live.text_hash == served.text_hash:
             return False
-        return not shows_not_found(snapshot.view_hash, live, probe, self._homes.get(origin))
 
-    def _folder(self, origin: str) -> str:
-        return self._run.frontier.scope.origins.get(origin, f"{origin}/")
+        probe = await self._result_for(self._results.path_prefix(url))
+        if probe is None or probe.status != 404 or probe.served is None:
+            return False
+        is_the_same_shell = probe.served.text_hash == served.text_hash
+        return is_the_same_shell and not shows_not_found(snapshot.view_hash, live, probe, self._results.home(url))
 
-    def _ask(self, prefix: str) -> asyncio.Task[None] | None:
+    async def _result_for(self, prefix: str) -> Probe | None:
+        if task := self._start(prefix):
+            # Unlike `await task`, this leaves the probe running if one of the pages that wait for it is cancelled.
+            await asyncio.wait([task])
+        return self._results.result(prefix)
+
+    def _start(self, prefix: str) -> asyncio.Task[None] | None:
         key = probe_key(prefix)
-        if key not in self._asked and key not in self._run.frontier.probes:
-            self._asked[key] = self._run.spawn(self._probe(prefix + PROBE_NAME + secrets.token_hex(4)))
-        return self._asked.get(key)
+        if key not in self._started and self._results.result(prefix) is None:
+            url = prefix + PROBE_NAME + secrets.token_hex(_RANDOM_BYTES)
+            self._started[key] = self._tasks.spawn(self._probe(url))
+        return self._started.get(key)
 
     async def _probe(self, url: str) -> None:
-        run = self._run
-        host = run.pace.of(url)
-        if host.given_up or self._permissions.known_refusal(url) or self._admission.excluding(url):
+        if self._rules.matching_exclude(url):
             return
-        async with run.turn(host):
-            seen = await run.loader.load(
-                run.job(url, self._permissions.known_rules(url), verify_only=True, is_probe=True)
-            )
-        if isinstance(seen, Snapshot) and not may_pass(seen):
-            fields = {name: getattr(seen, name) for name in Probe.__struct_fields__ if name != "url"}
-            run.record([Probe(url=url, **fields)])
+        snapshot = await self._extra_loads.load(url, is_probe=True)
+        if snapshot is None or may_pass(snapshot):
+            return
+        probe = Probe(
+            url=url,
+            status=snapshot.status,
+            redirect_to=snapshot.redirect_to,
+            final_url=snapshot.final_url,
+            served=snapshot.served,
+            live=snapshot.live,
+            view_hash=snapshot.view_hash,
+        )
+        self._recorder.record([probe])

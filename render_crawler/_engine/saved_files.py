@@ -1,33 +1,50 @@
 """Writes the files of --save beside the log."""
 
+import asyncio
 import hashlib
 import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
 
-from render_crawler._engine.file_names import file_stem
-from render_crawler._engine.state import Run
+from render_crawler._extract.markup import digest
 from render_crawler._extract.saved_text import as_markdown, as_utf8_html
+from render_crawler._model.enums import Outcome, SaveKind
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.loading import Snapshot
+from render_crawler._urls.parts import target_of
 
-_SUFFIXES = {"html": ".html", "markdown": ".md", "screenshot": ".png", "pdf": ".pdf"}
+_SUFFIXES = {
+    SaveKind.HTML: ".html",
+    SaveKind.MARKDOWN: ".md",
+    SaveKind.SCREENSHOT: ".png",
+    SaveKind.PDF: ".pdf",
+}
+_READABLE_NAME_LENGTH = 60
 
 
-class Files:
-    def __init__(self, run: Run) -> None:
-        self._kinds = run.options.save
-        self._folder = run.settings.files_folder
+class SavedFiles:
+    def __init__(self, kinds: tuple[SaveKind, ...], folder: Path) -> None:
+        self._kinds = kinds
+        self._folder = folder
 
-    def save(self, url: str, snapshot: Snapshot) -> dict[str, str]:
-        """Kind to path, relative to the log's folder. The files are whole before the log names them."""
-        contents = dict(snapshot.pictures)
-        if "html" in self._kinds:
-            contents["html"] = as_utf8_html(snapshot.source)
-        if "markdown" in self._kinds:
-            contents["markdown"] = as_markdown(snapshot.source, snapshot.final_url or url).encode()
-        return {kind: self._write(url, _SUFFIXES[kind], contents[kind]) for kind in self._kinds if kind in contents}
+    async def save(self, url: str, snapshot: Snapshot, outcome: Outcome) -> dict[str, str]:
+        """Each kind's path, relative to the log's folder. The files are whole before the log names them."""
+        if not self._kinds or outcome is not Outcome.OK:
+            return {}
+        return await asyncio.to_thread(self._save, url, snapshot)
 
-    def _write(self, url: str, suffix: str, content: bytes) -> str:
-        file = self._folder / (file_stem(url, hashlib.sha256(content).hexdigest()) + suffix)
+    def _save(self, url: str, snapshot: Snapshot) -> dict[str, str]:
+        paths: dict[str, str] = {}
+        for kind in self._kinds:
+            content = _content(kind, url, snapshot)
+            if content is not None:
+                name = _file_stem(url, content) + _SUFFIXES[kind]
+                self._write(self._folder / name, content)
+                paths[kind] = f"{self._folder.name}/{name}"
+        return paths
+
+    def _write(self, file: Path, content: bytes) -> None:
         draft = file.with_suffix(".part")
         try:
             if not file.exists():
@@ -38,4 +55,22 @@ class Files:
             raise CrawlError(
                 f"Cannot write {file}: {error.strerror}. Mend that, then run the same command to continue."
             ) from None
-        return f"{self._folder.name}/{file.name}"
+
+
+def _content(kind: SaveKind, url: str, snapshot: Snapshot) -> bytes | None:
+    if kind is SaveKind.HTML:
+        return as_utf8_html(snapshot.source)
+    if kind is SaveKind.MARKDOWN:
+        return as_markdown(snapshot.source, snapshot.final_url or url).encode()
+    return snapshot.pictures.get(kind)
+
+
+def _file_stem(url: str, content: bytes) -> str:
+    """Readable, safe on every system, and distinct where case is ignored.
+
+    The content's digest is part of it, so a new crawl never overwrites a file that an older log names.
+    """
+    words = re.sub(r"[^a-z0-9]+", "-", unquote(target_of(url)).lower())
+    readable = words[:_READABLE_NAME_LENGTH].strip("-") or "index"
+    content_digest = hashlib.sha256(content).hexdigest()
+    return f"{readable}-{digest(url + content_digest)}"

@@ -1,55 +1,111 @@
-"""Tells a redirect that hands out a cookie and sends the visitor back from a redirect loop."""
+"""Tells a redirect that hands out a cookie from a redirect loop, and says which pages to load again.
+
+A *cookie gate* is a URL to which a site redirects visitors who lack a cookie. It sets the cookie and sends them back
+to the *wanted* page. In the log that looks like a loop, in which some hop changed a cookie.
+
+Pages that share a gate are answered in any order, so two rules serve every order:
+
+1. When a gate answers, each page that was sent to it is loaded again.
+2. When a page is sent to a gate that has answered already, the gate is asked again, and the first rule follows.
+
+Cookies last for one run, and so does what this class knows about them.
+"""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from render_crawler._frontier.entry import Entry
-from render_crawler._frontier.frontier import Frontier
+from render_crawler._frontier.redirect_history import RedirectHistory
+from render_crawler._model.enums import REDIRECT_VIAS, UrlState
 from render_crawler._model.limits import COOKIE_BOUNCES, REDIRECT_HOPS
+from render_crawler._model.loading import Snapshot
 
 
-class Bounces:
-    def __init__(self, frontier: Frontier) -> None:
-        self._frontier = frontier
-        self._set_a_cookie: set[str] = set()
-        self._reloads: Counter[str] = Counter()
-        # A gate sends the visitor back to one page, but every page that it turned away needs its cookie.
-        self._turned_away: dict[str, list[Entry]] = {}
+class CookieRedirects:
+    def __init__(self, entries: Mapping[str, Entry], history: RedirectHistory) -> None:
+        self._entries = entries
+        self._history = history
+        self._redirected_in_this_run: set[Entry] = set()
+        self._changed_a_cookie: set[Entry] = set()
+        self._gates_asked_again: set[Entry] = set()
+        self._reloads: Counter[Entry] = Counter()
 
-    def after(self, entry: Entry, target: str, cookies_changed: bool) -> list[Entry]:
-        """What to load again, now that `entry` has redirected to `target`."""
-        if cookies_changed:
-            self._set_a_cookie.add(entry.url)
-        if cycle := self._cycle(entry, target):
-            urls = {hop.url for hop in cycle}
-            if self._set_a_cookie.isdisjoint(urls):
-                return []
-            self._set_a_cookie -= urls
-            wanted = next((hop for hop in cycle if hop.parent not in cycle), cycle[0])
-            # The hops answer in any order, so the gate need not be the one that closes the cycle.
-            gates = urls - {wanted.url}
-            self._frontier.cookie_gates |= gates
-            return self._within_limit([wanted, *(page for url in gates for page in self._turned_away.pop(url, []))])
-        if entry.url in self._frontier.cookie_gates:
-            return self._within_limit(self._turned_away.pop(entry.url, []))
-        gate = self._frontier.entries.get(target)
-        is_gate = target in self._frontier.cookie_gates
-        if gate is None or not (is_gate or gate.state == "queued" or target in self._set_a_cookie):
+    def should_reload(self, entry: Entry, snapshot: Snapshot) -> bool:
+        """True for a page that is its own gate: it set a cookie and redirected to itself."""
+        if snapshot.redirect_to != entry.url or not snapshot.cookies_changed:
+            return False
+        return self._count_reload(entry)
+
+    def others_to_reload(self, entry: Entry, snapshot: Snapshot) -> list[Entry]:
+        """What to queue again, now that `entry` has answered so."""
+        gates: list[Entry] = []
+        if snapshot.redirect_to:
+            self._redirected_in_this_run.add(entry)
+            if snapshot.cookies_changed:
+                self._changed_a_cookie.add(entry)
+            gates = self._gates_of(self._loop_through(snapshot.redirect_to, entry))
+
+        was_asked_again = entry in self._gates_asked_again
+        self._gates_asked_again.discard(entry)
+        for gate in gates:
+            if gate.url == snapshot.redirect_to:
+                return self._ask_again(gate, entry)
+        if entry in gates:
+            return self._pages_sent_to(gates)
+        if was_asked_again:
+            # A gate may answer otherwise to a visitor who has its cookie.
+            return self._pages_sent_to([entry])
+        return []
+
+    def _loop_through(self, target: str, source: Entry) -> list[Entry]:
+        """The hops that lead from `target` back to it, or none. `source` has just redirected there."""
+        hops: list[Entry] = []
+        url: str | None = target
+        while url in self._entries and len(hops) <= REDIRECT_HOPS:
+            assert url is not None
+            hops.append(self._entries[url])
+            url = target if url == source.url else self._history.last_target(url)
+            if url == target:
+                return hops
+        return []
+
+    def _gates_of(self, loop: list[Entry]) -> list[Entry]:
+        """Every hop but the wanted page; or none, if the loop has nothing to do with cookies."""
+        # The cookie of a hop that answered in an earlier run is gone, and so is the knowledge of it.
+        if not any(hop in self._changed_a_cookie or hop not in self._redirected_in_this_run for hop in loop):
             return []
-        self._turned_away.setdefault(target, []).append(entry)
-        return [gate] if is_gate and gate.state == "redirect" and self._reloads[entry.url] < COOKIE_BOUNCES else []
+        wanted = max(loop, key=lambda hop: self._signs_of_being_wanted(hop, loop))
+        return [hop for hop in loop if hop is not wanted]
 
-    def _cycle(self, entry: Entry, target: str) -> list[Entry]:
-        """The redirects that lead from `target` back to `entry`, both included, or nothing."""
-        way: list[Entry] = []
-        hop = self._frontier.entries.get(target)
-        while hop is not entry:
-            if hop is None or hop.state != "redirect" or len(way) > REDIRECT_HOPS:
-                return []
-            way.append(hop)
-            hop = self._frontier.entries.get(hop.note or "")
-        return [*way, entry]
+    def _signs_of_being_wanted(self, hop: Entry, loop: list[Entry]) -> tuple[bool, bool, bool, bool, str]:
+        """The strongest first. The address only keeps the choice the same from whichever hop the loop is seen."""
+        return (
+            hop.state not in (UrlState.REDIRECT, UrlState.QUEUED),
+            hop.via not in REDIRECT_VIAS,
+            hop.parent not in loop,
+            hop not in self._changed_a_cookie,
+            hop.url,
+        )
 
-    def _within_limit(self, pages: list[Entry]) -> list[Entry]:
-        allowed = [page for page in dict.fromkeys(pages) if self._reloads[page.url] < COOKIE_BOUNCES]
-        self._reloads.update(page.url for page in allowed)
-        return allowed
+    def _ask_again(self, gate: Entry, for_page: Entry) -> list[Entry]:
+        # A gate that is still queued will answer anyway.
+        if gate.state is not UrlState.REDIRECT or self._reloads[for_page] >= COOKIE_BOUNCES:
+            return []
+        self._gates_asked_again.add(gate)
+        return [gate]
+
+    def _pages_sent_to(self, gates: list[Entry]) -> list[Entry]:
+        pages = []
+        for gate in gates:
+            for url in self._history.sources(gate.url):
+                page = self._entries[url]
+                if page.redirect_to == gate.url and page not in gates and self._count_reload(page):
+                    pages.append(page)
+        return pages
+
+    def _count_reload(self, page: Entry) -> bool:
+        """False once the page has used up its reloads."""
+        if self._reloads[page] >= COOKIE_BOUNCES:
+            return False
+        self._reloads[page] += 1
+        return True

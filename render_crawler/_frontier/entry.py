@@ -5,42 +5,63 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from render_crawler._frontier.traps import Trail
-from render_crawler._model.records import Queued
+from render_crawler._model.enums import UrlState, Via
+from render_crawler._model.records import Queued, Skipped
+from render_crawler._model.refusal import Refusal
 
 NO_TRAIL = Trail()
-SIGN_OUT = "a sign-out link, which would end the session"
 
 
 @dataclass(slots=True, eq=False)
 class Entry:
+    """Only the frontier changes it."""
+
     url: str
     depth: int = 0
     parent: Entry | None = None
-    via: str = "anchor"
-    # `new`, `queued`, `skipped`, or the outcome of its page.
-    state: str = "new"
-    # The skip reason, or the redirect's target.
-    note: str | None = None
+    via: str = Via.ANCHOR
+    state: UrlState = UrlState.NEW
+    # Each of these two is set only in the state that it belongs to.
+    skip_reason: str | None = None
+    redirect_to: str | None = None
     status: int | None = None
-    # Where its page record is in the log.
+    # Where its `page` record is in the log.
     offset: int = 0
     trail: Trail = NO_TRAIL
-    # Tells its current place in the queue from places that it has since left.
-    ticket: int = 0
+    # True if the words of a link to it say that it signs out, which its address may not.
+    labelled_sign_out: bool = False
+    # True during an attempt to load it. It stays `queued` until the result is recorded.
     in_flight: bool = False
-    # True if a link's words showed that it signs out, which its address may not.
-    signs_out: bool = False
+    # Tells its current place in the queue from places that it has since left. Zero if it has none.
+    ticket: int = 0
 
     @property
     def parent_url(self) -> str | None:
         return self.parent.url if self.parent else None
 
-    def queued(self, lastmod: str | None = None) -> Queued:
+    @property
+    def is_undecided(self) -> bool:
+        """True if it waits or was skipped, so that the rules may yet judge it otherwise."""
+        return self.state in (UrlState.QUEUED, UrlState.SKIPPED)
+
+    @property
+    def may_load_next_time(self) -> bool:
+        """True if loading it went wrong in a way that may have passed."""
+        if self.state is UrlState.HTTP_ERROR and self.status is not None:
+            return self.status == 429 or self.status >= 500
+        return self.state is UrlState.FAILED
+
+    def as_queued(self, lastmod: str | None = None) -> Queued:
         """The record that puts it in the queue again."""
         return Queued(url=self.url, depth=self.depth, parent=self.parent_url, via=self.via, lastmod=lastmod)
 
-    @property
-    def failed(self) -> bool:
-        """True if loading it again might go better."""
-        status = self.status or 0
-        return self.state == "failed" or (self.state == "http_error" and (status == 429 or status >= 500))
+    def as_skipped(self, refusal: Refusal) -> Skipped:
+        """The record that takes it out of the queue."""
+        return Skipped(
+            url=self.url,
+            depth=self.depth,
+            parent=self.parent_url,
+            via=self.via,
+            reason=refusal.reason,
+            detail=refusal.detail,
+        )

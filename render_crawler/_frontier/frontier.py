@@ -1,96 +1,146 @@
-"""The crawl's state, built from records alone. A resumed crawl applies the log in the same way."""
+"""Every URL that the crawl has seen, where it stands, and the queue of those that wait."""
 
 import sys
 from collections import Counter
 
-from render_crawler._frontier.entry import NO_TRAIL, SIGN_OUT, Entry
-from render_crawler._frontier.queue import OUTSIDE, OWN, SITEMAP_ONLY, START, Queue
+from render_crawler._frontier.entry import NO_TRAIL, Entry
+from render_crawler._frontier.queue import Queue, Tier
 from render_crawler._frontier.traps import Traps
-from render_crawler._model.enums import REDIRECT_VIAS
-from render_crawler._model.limits import REDIRECT_HOPS
-from render_crawler._model.records import Page, Probe, Queued, Record, Skipped
+from render_crawler._model.enums import UrlState, Via
+from render_crawler._model.records import Page, Queued, Record, ShorterPath, Skipped, Start, StartMoved, moved_to
 from render_crawler._model.settings import Settings
-from render_crawler._policy.not_found import probe_key
+from render_crawler._policy.unsafe_actions import is_sign_out_label
+from render_crawler._policy.url_rules import SIGN_OUT_DETAIL
 from render_crawler._urls.scope import Scope
 
 
 class Frontier:
+    """Changed by `apply` alone, apart from which URLs are in flight just now."""
+
     def __init__(self, settings: Settings) -> None:
         self.scope = Scope(settings.options.scope, settings.seeds)
         self.queue = Queue(settings.options.order)
         self.traps = Traps()
-        self._reads_sitemaps = settings.options.sitemaps
         self.entries: dict[str, Entry] = {}
         # Distinct URLs in each state.
-        self.counts: Counter[str] = Counter()
-        self.probes: dict[str, Probe] = {}
-        # Redirects that were seen to set a cookie and send the visitor back.
-        self.cookie_gates: set[str] = set()
+        self.counts: Counter[UrlState] = Counter()
+        self._reads_sitemaps = settings.options.sitemaps
+        self._signed_in = settings.signed_in
+        # The page whose links have been recorded, while its own record has yet to follow.
+        self._half_recorded: Entry | None = None
 
     def apply(self, record: Record, offset: int) -> None:
-        if isinstance(record, Queued):
-            entry = self._place(record)
-            self._move(entry, "queued")
-            if not entry.in_flight:
-                self.line_up(entry)
-        elif isinstance(record, Skipped):
-            entry = self._place(record)
-            entry.signs_out |= record.detail == SIGN_OUT
-            self._move(entry, "skipped", sys.intern(str(record.reason)))
-        elif isinstance(record, Page):
-            self._apply_page(record, offset)
-        elif isinstance(record, Probe):
-            self.probes[probe_key(record.url)] = record
+        """`offset` is where the record is in the log."""
+        match record:
+            case Queued():
+                self._apply_queued(record)
+            case Skipped():
+                self._apply_skipped(record)
+            case Page():
+                self._apply_page(record, offset)
+            case ShorterPath():
+                self._set_path(self._entry(record.url), record)
+            case StartMoved():
+                self._follow_start(record.url, record.moved_to)
+            case Start():
+                self._begin_run()
 
-    def line_up(self, entry: Entry, not_before: float = 0.0) -> None:
-        self.queue.add(entry, self._tier(entry), not_before)
+    def begin_attempt(self, entry: Entry) -> None:
+        entry.in_flight = True
+        self.queue.remove(entry)
 
-    def _tier(self, entry: Entry) -> int:
-        if not self.scope.is_own(entry.url):
-            return OUTSIDE
-        # Sitemaps are read once the start URLs have shown where the site is.
-        if self._reads_sitemaps and entry.url in self.scope.starts:
-            return START
-        # Pages that only a sitemap names go late, so that those which are linked too keep their true depth and parent.
-        return SITEMAP_ONLY if entry.via == "sitemap" else OWN
+    def end_attempt(self, entry: Entry, not_before: float = 0.0) -> None:
+        """An entry for which no result was recorded goes back into the queue."""
+        entry.in_flight = False
+        if entry.state is UrlState.QUEUED:
+            self.queue.add(entry, self._tier(entry), not_before)
+
+    def _apply_queued(self, record: Queued) -> None:
+        if record.parent and record.url not in self.entries:
+            self.traps.see_link(record.url, record.parent)
+        entry = self._entry(record.url)
+        self._set_path(entry, record)
+        self._set_state(entry, UrlState.QUEUED)
+        if not entry.in_flight:
+            self.queue.add(entry, self._tier(entry))
+
+    def _apply_skipped(self, record: Skipped) -> None:
+        entry = self._entry(record.url)
+        self._set_path(entry, record)
+        self._set_state(entry, UrlState.SKIPPED)
+        entry.skip_reason = _shared(record.reason)
+        if record.detail == SIGN_OUT_DETAIL:
+            entry.labelled_sign_out = True
 
     def _apply_page(self, page: Page, offset: int) -> None:
-        entry = self.entries.get(page.url) or self.entries.setdefault(page.url, Entry(page.url, page.depth))
-        entry.offset, entry.status = offset, page.status
+        entry = self._entry(page.url)
+        self._set_state(entry, UrlState.of_outcome(page.outcome))
+        entry.depth = page.depth
+        entry.redirect_to = page.redirect_to
+        entry.status = page.status
+        entry.offset = offset
         entry.trail = self.traps.see_page(page, entry.parent.trail if entry.parent else NO_TRAIL)
-        self._move(entry, sys.intern(page.outcome), page.redirect_to)
-        if moved_to := page.redirect_to or page.final_url:
-            self.follow_start(page.url, moved_to)
-        if page.redirect_to and _sent_back_for_another_try(entry, page.redirect_to):
-            self.cookie_gates.add(page.url)
+        self._half_recorded = None
+        if self._signed_in:
+            self._note_sign_out_links(page)
+        if target := moved_to(page):
+            # Logs of release 0.1.0 have no `start_moved` records.
+            self._follow_start(page.url, target)
 
-    def follow_start(self, start: str, target: str) -> bool:
-        followed = self.scope.follow_start(start, target)
-        if followed and (entry := self.entries.get(target)) and entry.ticket:
-            self.line_up(entry)
-        return followed
+    def _begin_run(self) -> None:
+        """A page that was cut off among its links goes first, so that the crawl goes on in the order that it had."""
+        entry = self._half_recorded
+        if entry is not None and entry.state is UrlState.QUEUED:
+            self.queue.add_first(entry, self._tier(entry))
 
-    def _place(self, record: Queued | Skipped) -> Entry:
-        entry = self.entries.get(record.url)
+    def _note_sign_out_links(self, page: Page) -> None:
+        """They may have been queued by a run that was not signed in, or through a link with other words."""
+        for link in page.links:
+            target = self.entries.get(link.url)
+            if target is not None and target.is_undecided and is_sign_out_label(link.text):
+                target.labelled_sign_out = True
+
+    def _follow_start(self, start: str, target: str) -> None:
+        if not self.scope.follow_start(start, target):
+            return
+        entry = self.entries.get(target)
+        if entry is not None and entry in self.queue:
+            # As a start URL, it may belong in an earlier tier.
+            self.queue.add(entry, self._tier(entry))
+
+    def _entry(self, url: str) -> Entry:
+        entry = self.entries.get(url)
         if entry is None:
-            entry = self.entries[record.url] = Entry(record.url)
-            if record.parent and isinstance(record, Queued):
-                self.traps.see_link(record.url, record.parent)
-        entry.depth, entry.via = record.depth, sys.intern(record.via)
-        entry.parent = self.entries.get(record.parent or "")
+            entry = Entry(url)
+            self.entries[url] = entry
         return entry
 
-    def _move(self, entry: Entry, state: str, note: str | None = None) -> None:
-        self.counts[entry.state] -= entry.state != "new"
+    def _set_path(self, entry: Entry, record: Queued | Skipped | ShorterPath) -> None:
+        entry.depth = record.depth
+        entry.via = _shared(record.via)
+        entry.parent = self.entries.get(record.parent) if record.parent else None
+        if entry.parent is not None and entry.parent.state is UrlState.QUEUED:
+            self._half_recorded = entry.parent
+
+    def _set_state(self, entry: Entry, state: UrlState) -> None:
+        if entry.state is not UrlState.NEW:
+            self.counts[entry.state] -= 1
         self.counts[state] += 1
-        entry.state, entry.note, entry.ticket = state, note, 0
+        entry.state = state
+        entry.skip_reason = None
+        entry.redirect_to = None
+        self.queue.remove(entry)
+
+    def _tier(self, entry: Entry) -> Tier:
+        if not self.scope.is_start_origin(entry.url):
+            return Tier.OTHER_ORIGINS
+        if self._reads_sitemaps and entry.url in self.scope.starts:
+            return Tier.START
+        if entry.via == Via.SITEMAP:
+            return Tier.SITEMAP_ONLY
+        return Tier.START_ORIGINS
 
 
-def _sent_back_for_another_try(entry: Entry, target: str) -> bool:
-    for _ in range(REDIRECT_HOPS):
-        if entry.via not in REDIRECT_VIAS or entry.parent is None:
-            break
-        entry = entry.parent
-        if entry.url == target:
-            return entry.state == "queued"
-    return False
+def _shared(text: str) -> str:
+    """One copy for all entries, of a value that each record read from the log has a copy of."""
+    return sys.intern(str(text))

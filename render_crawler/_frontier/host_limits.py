@@ -45,14 +45,17 @@ class Host:
     # The URLs that have met trouble since the last good answer.
     failing: set[str] = field(default_factory=set)
     last_good_url: str | None = None
-    outages: int = 0
     # Why the host is left for the next run.
     given_up: str | None = None
 
     @property
+    def gap(self) -> float:
+        """The least time between the starts of two requests."""
+        return max(self.delay, self.crawl_delay, self.extra_gap)
+
+    @property
     def free_at(self) -> float:
-        gap = max(self.delay, self.crawl_delay, self.extra_gap)
-        return max(self.paused_until, self.last_start + gap)
+        return max(self.paused_until, self.last_start + self.gap)
 
     def has_room(self, now: float) -> bool:
         return self.in_flight + 1 <= self.window and self.free_at <= now

@@ -7,8 +7,8 @@ from http.cookiejar import http2time  # type: ignore[attr-defined]
 
 from render_crawler._model.settings import Cookie
 from render_crawler._urls.addresses import is_loopback, literal
+from render_crawler._urls.domains import registrable_domain
 from render_crawler._urls.parts import host_of, path_of
-from render_crawler._urls.scope import registrable_domain
 
 # Chromium's own bounds.
 _PER_DOMAIN = 180

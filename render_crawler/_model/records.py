@@ -67,6 +67,24 @@ class Skipped(Struct, frozen=True, kw_only=True, tag="skipped", gc=False):
     detail: str = ""
 
 
+class ShorterPath(Struct, frozen=True, kw_only=True, tag="shorter_path", gc=False):
+    """A URL that has been loaded turns out to be nearer to a start URL."""
+
+    type: ClassVar[Literal["shorter_path"]] = "shorter_path"
+    url: str
+    depth: int = 0
+    parent: str | None = None
+    via: str = "anchor"
+
+
+class StartMoved(Struct, frozen=True, kw_only=True, tag="start_moved", gc=False):
+    """A start URL leads to another address in its domain, which becomes a start URL too."""
+
+    type: ClassVar[Literal["start_moved"]] = "start_moved"
+    url: str
+    moved_to: str
+
+
 class Page(Struct, frozen=True, kw_only=True, tag="page"):
     """What came of loading one URL."""
 
@@ -97,6 +115,11 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     links: list[Link] = field(default_factory=list)
 
 
+def moved_to(page: Page) -> str | None:
+    """Where the page sends its visitor, by a redirect or by changing its own address."""
+    return page.redirect_to or page.final_url
+
+
 class Probe(Struct, frozen=True, kw_only=True, tag="probe"):
     """What an origin shows for an address that does not exist."""
 
@@ -119,4 +142,4 @@ class End(Struct, frozen=True, kw_only=True, tag="end"):
     detail: str | None = None
 
 
-Record = Start | Queued | Skipped | Page | Probe | End
+Record = Start | Queued | Skipped | ShorterPath | StartMoved | Page | Probe | End

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 
 from render_crawler._model.loading import Secrets
 from render_crawler._model.settings import Settings
+from render_crawler._urls.domains import same_site
 from render_crawler._urls.parts import origin_of
-from render_crawler._urls.scope import same_site
 
 
 class SecretHeaders:

@@ -79,7 +79,7 @@ def test_a_long_retry_after_leaves_the_urls_for_the_next_run(site, crawl, result
 
 @pytest.mark.parametrize("trouble", [hang_up, plain(status=502), plain(status=403)], ids=["down", "502", "403"])
 def test_an_outage_keeps_the_queue(site, crawl, result, monkeypatch, trouble):
-    monkeypatch.setattr(outages, "OUTAGE_PAUSES", (0, 0.1, 0.1))
+    monkeypatch.setattr(outages, "OUTAGE_PAUSES", (0.1, 0.1))
     home = html(*(f"/p{n}" for n in range(100)))
     site["/"], site.otherwise = one_after_another(home, trouble), trouble
 

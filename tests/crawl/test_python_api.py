@@ -78,3 +78,11 @@ async def test_the_blocking_twin_works_inside_a_running_loop(site):
 def test_mistakes_are_raised_at_the_call(options, words):
     with pytest.raises(CrawlError, match=words):
         crawl("https://shop.test", **options)
+
+
+def test_yielded_pages_hold_plain_text_as_the_log_does(site, log):
+    site["/"] = html("/a")
+
+    [page] = crawl_sync(site.url(), mode="static", output=log, save="html", max_pages=1)
+
+    assert {type(value) for value in (page.outcome, page.loaded, page.links[0].via, *page.files)} == {str}

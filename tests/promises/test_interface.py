@@ -9,7 +9,7 @@ import typer
 
 import render_crawler
 from render_crawler import compare, read_log
-from render_crawler._api import CrawlOptions
+from render_crawler._api.keywords import CrawlOptions
 from render_crawler._cli.app import COMMANDS, build
 from render_crawler._model.options import SPECS
 

@@ -1,0 +1,101 @@
+"""What the closing summary needs to know about a log, gathered in one pass."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from render_crawler._model.enums import LoadedBy, Outcome, SkipReason
+from render_crawler._model.limits import REDIRECT_HOPS
+from render_crawler._model.records import End, Page, Record, Skipped, moved_to
+from render_crawler._policy.sign_in import is_sign_in_page
+
+_RECENT_PAGES = 20
+_FEW_LINKS = 5
+_MANY_CLICKABLES = 5
+
+
+class LogTotals:
+    def __init__(self) -> None:
+        self.end_reason = ""
+        self.first_page: Page | None = None
+        # By rule: the first URL that it stopped.
+        self.trap_examples: dict[str, str] = {}
+        # Good pages that were still loading, that took in-app navigation, and whose scripts were not run.
+        self.unsettled: set[str] = set()
+        self.routed: set[str] = set()
+        self.unrendered: set[str] = set()
+        self.not_found = 0
+        self._redirects: dict[str, str] = {}
+        self._recently_sent_to_sign_in: deque[bool] = deque(maxlen=_RECENT_PAGES)
+        self._good_pages = 0
+        self._clickable_pages = 0
+
+    def passing_on(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Counts each record and yields it, so that another reader can share the pass."""
+        for record in records:
+            self.count(record)
+            yield record
+
+    def count(self, record: Record) -> None:
+        if isinstance(record, Page):
+            self._count_page(record)
+        elif isinstance(record, Skipped) and record.reason == SkipReason.TRAP:
+            self.trap_examples.setdefault(record.detail, record.url)
+        elif isinstance(record, End):
+            self.end_reason = record.reason
+
+    @property
+    def mostly_clickable(self) -> bool:
+        return _at_least_half(self._clickable_pages, self._good_pages)
+
+    @property
+    def mostly_sent_to_sign_in(self) -> bool:
+        recent = self._recently_sent_to_sign_in
+        return _at_least_half(recent.count(True), len(recent))
+
+    def redirect_loops(self) -> list[str]:
+        return [url for url in self._redirects if self._comes_back(url)]
+
+    def _comes_back(self, url: str) -> bool:
+        hop = url
+        for _ in range(REDIRECT_HOPS):
+            if hop not in self._redirects:
+                return False
+            hop = self._redirects[hop]
+            if hop == url:
+                return True
+        return False
+
+    def _count_page(self, page: Page) -> None:
+        self._forget_earlier_record(page.url)
+        if page.redirect_to:
+            self._redirects[page.url] = page.redirect_to
+        # The sign-in pages themselves, one per address to return to, would water the share down.
+        if not is_sign_in_page(page.url):
+            target = moved_to(page)
+            self._recently_sent_to_sign_in.append(target is not None and is_sign_in_page(target))
+        if page.outcome == Outcome.OK:
+            self._count_good_page(page)
+        elif page.status == 404:
+            self.not_found += 1
+
+    def _forget_earlier_record(self, url: str) -> None:
+        self.unsettled.discard(url)
+        self.routed.discard(url)
+        self.unrendered.discard(url)
+        self._redirects.pop(url, None)
+
+    def _count_good_page(self, page: Page) -> None:
+        self.first_page = self.first_page or page
+        self._good_pages += 1
+        if not page.settled:
+            self.unsettled.add(page.url)
+        if page.loaded == LoadedBy.ROUTE:
+            self.routed.add(page.url)
+        if page.live is None:
+            self.unrendered.add(page.url)
+        if len(page.links) < _FEW_LINKS and page.clickables >= _MANY_CLICKABLES:
+            self._clickable_pages += 1
+
+
+def _at_least_half(part: int, whole: int) -> bool:
+    return whole > 0 and 2 * part >= whole

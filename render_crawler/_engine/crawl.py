@@ -1,0 +1,197 @@
+"""One run of a crawl: its parts put together, from the `start` record to the `end` record."""
+
+import asyncio
+
+from render_crawler._engine.dispatcher import Dispatcher
+from render_crawler._engine.empty_crawl import why_nothing_was_crawled
+from render_crawler._engine.extra_loads import ExtraLoads
+from render_crawler._engine.jobs import Jobs
+from render_crawler._engine.loop import CrawlLoop
+from render_crawler._engine.opening import Opening
+from render_crawler._engine.outages import Outages
+from render_crawler._engine.page_writer import PageWriter
+from render_crawler._engine.probes import Probes
+from render_crawler._engine.recorder import Recorder, timestamp
+from render_crawler._engine.resume import has_work_left, options_allow_continuing
+from render_crawler._engine.retries import Retries
+from render_crawler._engine.saved_files import SavedFiles
+from render_crawler._engine.shortcuts import Shortcuts
+from render_crawler._engine.sitemaps import Sitemaps
+from render_crawler._engine.tasks import Tasks
+from render_crawler._engine.visit import Visitor
+from render_crawler._frontier.admission import Admission, Verdict
+from render_crawler._frontier.cookie_redirects import CookieRedirects
+from render_crawler._frontier.host_limits import host_key
+from render_crawler._frontier.link_records import LinkRecords
+from render_crawler._frontier.shortcut_trust import ShortcutTrust
+from render_crawler._frontier.state import CrawlState
+from render_crawler._http.fetcher import Fetcher
+from render_crawler._http.sitemap_reader import SitemapReader
+from render_crawler._log.writer import Log
+from render_crawler._model.enums import EndReason, UrlState
+from render_crawler._model.errors import CrawlError
+from render_crawler._model.listener import CrawlListener
+from render_crawler._model.loading import Loader
+from render_crawler._model.options import for_the_log
+from render_crawler._model.records import End, Start
+from render_crawler._model.settings import Settings
+from render_crawler._model.version import __version__
+from render_crawler._policy.url_rules import UrlRules
+
+_SYNC_SECONDS = 1.0
+
+
+class Crawl:
+    """Call `prepare_to_continue` or `prepare_to_start`, and then `run`. No part is given this object."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        log: Log,
+        fetcher: Fetcher,
+        loader: Loader,
+        tasks: Tasks,
+        listener: CrawlListener,
+    ) -> None:
+        self.settings = settings
+        self.log = log
+        self.state = CrawlState(settings)
+        self.hosts = fetcher.hosts
+        self._tasks = tasks
+        self._notify = listener.notice
+        self._opening_records: list[Verdict] = []
+
+        frontier = self.state.frontier
+        self._recorder = Recorder(log, self.state, listener)
+        self._admission = Admission(settings, frontier, fetcher.robots.known_refusal)
+        self._jobs = Jobs(settings, frontier.scope, fetcher.robots)
+        self._opening = Opening(settings, frontier, self._admission, fetcher.robots, self._jobs.secrets)
+        self._visitor = self._new_visitor(fetcher, loader)
+        self._dispatcher = self._new_dispatcher(fetcher)
+        self.loop = CrawlLoop(self._dispatcher, self._visitor.shortcuts, loader, fetcher.hosts, listener, tasks)
+
+    async def prepare_to_start(self) -> None:
+        self._opening_records = await self._opening.records()
+
+    async def prepare_to_continue(self) -> bool:
+        """Reads the log, and writes nothing. False if the crawl should start over instead, with a new `Crawl`."""
+        options = self.settings.options
+        self._recorder.replay()
+        if not options_allow_continuing(self.settings, self.state, self.log.path):
+            return False
+        self._opening_records = await self._opening.records()
+        if not has_work_left(options, self.state, self._opening_records):
+            return False
+
+        if pages := self.state.frontier.counts[UrlState.OK]:
+            self._notify(f"Continuing {self.log.path}, which has {pages:,} pages. --fresh starts over.")
+            saved_before = self.state.runs.last_options.get("save") or ()
+            if set(options.save) - set(saved_before):
+                self._notify("Those pages were crawled with another --save, and get no new files.")
+        return True
+
+    async def run(self) -> None:
+        """Crawls to the end, a limit, an error or cancellation, and says in the log which it was."""
+        options = self.settings.options
+        start = Start(
+            version=__version__,
+            time=timestamp(),
+            seeds=list(self.settings.seeds),
+            options=for_the_log(options),
+        )
+        self._recorder.record([start])
+        self._tasks.spawn_background(self._keep_syncing())
+        reason = EndReason.ERROR
+        detail = None
+        try:
+            self._recorder.record(self._opening_records)
+            self._visitor.probes.start_left_over()
+            ran_out_of_work = await self.loop.run(options.max_time)
+            reason = self._conclude() if ran_out_of_work else EndReason.MAX_TIME
+        except asyncio.CancelledError:
+            reason = EndReason.INTERRUPTED
+            raise
+        except CrawlError as error:
+            detail = str(error)
+            raise
+        finally:
+            await self._tasks.cancel_all()
+            self._recorder.record([End(time=timestamp(), reason=reason, detail=detail)])
+            self.log.sync()
+
+    def wake(self) -> None:
+        """For a listener that wants more pages again."""
+        self._tasks.wake()
+
+    def _conclude(self) -> EndReason:
+        """Raises if the run is out of work without having done its job."""
+        frontier = self.state.frontier
+        if self._dispatcher.is_at_page_limit:
+            return EndReason.MAX_PAGES if frontier.counts[UrlState.QUEUED] else EndReason.FINISHED
+        self._report_hosts_given_up()
+        if not frontier.counts[UrlState.OK]:
+            start_url = self.settings.seeds[0]
+            recorded_page = self._recorder.recorded_page
+            raise CrawlError(why_nothing_was_crawled(start_url, frontier.entries, self._admission, recorded_page))
+        return EndReason.FINISHED
+
+    def _report_hosts_given_up(self) -> None:
+        """Only those still have URLs in the queue. Losing a start URL's host is an error, and any other a notice."""
+        frontier = self.state.frontier
+        start_hosts = {host_key(origin) for origin in frontier.scope.start_folders}
+        given_up = frontier.queue.hosts()
+        for key in sorted(given_up - start_hosts):
+            self._notify(f"{self._why_given_up(key)}. Its URLs stay queued for the next run.")
+        if lost := given_up & start_hosts:
+            problem = self._why_given_up(min(lost))
+            raise CrawlError(f"{problem}. Its URLs stay queued; run the same command later to continue.")
+
+    def _why_given_up(self, key: str) -> str:
+        return f"Stopped asking {key}: {self.hosts.by_key[key].given_up}"
+
+    async def _keep_syncing(self) -> None:
+        while True:
+            await asyncio.sleep(_SYNC_SECONDS)
+            await asyncio.to_thread(self.log.sync)
+
+    def _new_visitor(self, fetcher: Fetcher, loader: Loader) -> Visitor:
+        options = self.settings.options
+        frontier = self.state.frontier
+        extra_loads = ExtraLoads(self._jobs, loader, fetcher)
+        outages = Outages(fetcher, frontier.entries, self._jobs.secrets, self._tasks, self._notify)
+        trust = ShortcutTrust(options, self.state.shortcuts)
+        links = LinkRecords(self.settings, frontier.entries, self._admission, self._recorder.recorded_page)
+        return Visitor(
+            jobs=self._jobs,
+            loader=loader,
+            hosts=fetcher.hosts,
+            retries=Retries(options.retries, fetcher.hosts, outages),
+            shortcuts=Shortcuts(trust, frontier.entries, extra_loads, self._recorder, self._tasks, self._notify),
+            cookie_redirects=CookieRedirects(frontier.entries, self.state.redirects),
+            probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),
+            saved_files=SavedFiles(options.save, self.settings.files_folder),
+            writer=PageWriter(self._recorder, frontier, self._admission, links),
+        )
+
+    def _new_dispatcher(self, fetcher: Fetcher) -> Dispatcher:
+        sitemaps = Sitemaps(
+            options=self.settings.options,
+            reader=SitemapReader(fetcher, self._notify),
+            frontier=self.state.frontier,
+            hosts=fetcher.hosts,
+            admission=self._admission,
+            secrets=self._jobs.secrets,
+            recorder=self._recorder,
+            tasks=self._tasks,
+        )
+        return Dispatcher(
+            max_pages=self.settings.options.max_pages,
+            frontier=self.state.frontier,
+            admission=self._admission,
+            fetcher=fetcher,
+            secrets=self._jobs.secrets,
+            sitemaps=sitemaps,
+            visitor=self._visitor,
+            recorder=self._recorder,
+            tasks=self._tasks,
+        )

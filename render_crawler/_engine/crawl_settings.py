@@ -1,0 +1,63 @@
+"""Works out a crawl's settings from what the user asked for, and serves a build folder while it is crawled."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from render_crawler._http.network import Proxies, leads_to_private
+from render_crawler._inputs.request import CrawlRequest
+from render_crawler._inputs.state import read_state
+from render_crawler._model.enums import ScopeKind
+from render_crawler._model.options import Options
+from render_crawler._model.settings import FolderServer, Settings
+from render_crawler._urls.parts import origin_of, path_of, split_login
+from render_crawler._urls.resolving import resolve
+
+
+@asynccontextmanager
+async def settings_for(request: CrawlRequest, log_path: Path) -> AsyncIterator[Settings]:
+    options = request.options
+    settings = Settings(
+        options=options,
+        seeds=request.targets.seeds,
+        browser=request.browser,
+        state=read_state(options.storage_state),
+        logins=request.targets.logins,
+        files_folder=log_path.with_name(f"{log_path.stem}.files"),
+    )
+    if request.targets.folder is not None:
+        async with _serving(request.targets.folder, settings) as settings_for_folder:
+            yield settings_for_folder
+    else:
+        refuse_private = not options.allow_private and await _all_are_public(settings.seeds, options)
+        yield replace(settings, refuse_private=refuse_private)
+
+
+@asynccontextmanager
+async def _serving(folder: Path, settings: Settings) -> AsyncIterator[Settings]:
+    # Imported late, since most crawls need no server.
+    from render_crawler._http.folder import serve_folder
+
+    options = settings.options
+    base_url, _login = split_login(resolve(options.base_url or "") or "http://localhost/")
+    base_path = path_of(base_url).rstrip("/") + "/"
+    if base_path != "/" and options.scope is ScopeKind.ORIGIN:
+        # The rest of that origin is not in this folder, so links to it are not broken.
+        options = replace(options, scope=ScopeKind.PREFIX)
+    async with serve_folder(folder, base_path, options.spa) as local_origin:
+        public_origin = origin_of(base_url) if options.base_url else local_origin
+        yield replace(
+            settings,
+            options=options,
+            seeds=(public_origin + base_path,),
+            folder_server=FolderServer(public_origin, local_origin),
+        )
+
+
+async def _all_are_public(seeds: Sequence[str], options: Options) -> bool:
+    proxies = Proxies(options)
+    origins = {origin_of(seed) for seed in seeds}
+    are_private = await asyncio.gather(*(leads_to_private(origin, proxies) for origin in origins))
+    return not any(are_private)

@@ -1,0 +1,77 @@
+"""One page's way from the queue to the log."""
+
+import time
+from dataclasses import dataclass
+
+from render_crawler._engine.jobs import Jobs
+from render_crawler._engine.page_records import failure_record, outcome_of, page_record
+from render_crawler._engine.page_writer import PageWriter
+from render_crawler._engine.probes import Probes
+from render_crawler._engine.retries import Retries
+from render_crawler._engine.saved_files import SavedFiles
+from render_crawler._engine.shortcuts import Shortcuts
+from render_crawler._frontier.cookie_redirects import CookieRedirects
+from render_crawler._frontier.entry import Entry
+from render_crawler._frontier.host_limits import HostLimits
+from render_crawler._model.loading import Failure, Loader, Snapshot
+
+
+@dataclass(frozen=True)
+class TryAgain:
+    """Nothing was recorded, and the URL goes back into the queue."""
+
+    reason: str
+    after_seconds: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visitor:
+    """Makes one attempt at a URL. Each step is one part's job; a new step is one more part and one more line."""
+
+    jobs: Jobs
+    loader: Loader
+    hosts: HostLimits
+    retries: Retries
+    shortcuts: Shortcuts
+    cookie_redirects: CookieRedirects
+    probes: Probes
+    saved_files: SavedFiles
+    writer: PageWriter
+
+    async def visit(self, entry: Entry) -> TryAgain | None:
+        """The caller has counted the request against its host's limits."""
+        began = time.monotonic()
+        result = await self._load(entry.url)
+        seconds = time.monotonic() - began
+
+        wait = await self.retries.wait_before_next_attempt(entry.url, result)
+        if wait is not None:
+            return TryAgain(_trouble(result), wait)
+        if isinstance(result, Failure):
+            self.writer.write_failure(failure_record(entry, result, seconds))
+            return None
+        if not self.shortcuts.accept(entry.url, result):
+            return TryAgain("its shortcut is no longer trusted")
+        if self.cookie_redirects.should_reload(entry, result):
+            return TryAgain("it set a cookie and redirected to itself")
+
+        is_app_route = await self.probes.is_real_page_despite_404(entry.url, result)
+        outcome = outcome_of(result, is_app_route=is_app_route)
+        files = await self.saved_files.save(entry.url, result, outcome)
+        page = page_record(entry, result, outcome, files, seconds)
+        reloads = self.cookie_redirects.others_to_reload(entry, result)
+        self.writer.write_page(entry, page, reloads)
+        self.probes.start_for(page)
+        return None
+
+    async def _load(self, url: str) -> Snapshot | Failure:
+        try:
+            job = self.jobs.for_url(url, shortcuts=self.shortcuts.plan(url))
+            return await self.loader.load(job)
+        finally:
+            # The later steps ask nothing of the host for this page, so its next page need not wait for them.
+            self.hosts.end_request(self.hosts.of(url))
+
+
+def _trouble(result: Snapshot | Failure) -> str:
+    return result.detail if isinstance(result, Failure) else f"status {result.status}"

@@ -1,0 +1,85 @@
+"""Finds a site's sitemaps and fetches them, following indexes and redirects."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from multidict import CIMultiDictProxy
+
+from render_crawler._extract.sitemaps import Sitemap, parse_sitemap
+from render_crawler._http.fetcher import Fetcher
+from render_crawler._http.request import Purpose, Request
+from render_crawler._model.enums import LoadError
+from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_FILES
+from render_crawler._model.listener import Notify
+from render_crawler._model.loading import Failure, Secrets
+from render_crawler._urls.parts import origin_of, split_login
+from render_crawler._urls.resolving import resolve
+
+# A URL with its `lastmod`.
+ListedPage = tuple[str, str | None]
+
+
+class _File(NamedTuple):
+    url: str
+    # True at an address that nobody named, where it is no problem to find nothing.
+    guessed: bool
+
+
+class SitemapReader:
+    def __init__(self, fetcher: Fetcher, notify: Notify) -> None:
+        self._fetcher = fetcher
+        self._notify = notify
+
+    async def pages_by_file(self, start_folders: list[str], secrets: Secrets) -> AsyncIterator[list[ListedPage]]:
+        """A file that cannot be read is only a notice."""
+        waiting: deque[_File] = deque()
+        for folder in start_folders:
+            waiting.extend(await self._first_files(folder, secrets))
+        seen: set[str] = set()
+        found_pages = False
+        while waiting and len(seen) < SITEMAP_FILES:
+            file = waiting.popleft()
+            url, _login = split_login(file.url)
+            if url in seen:
+                continue
+            seen.add(url)
+            sitemap = await self._read(url, secrets)
+            if sitemap.problem and (sitemap.pages or not file.guessed):
+                self._notify(f"The sitemap {url} {sitemap.problem}.")
+            # Where a guess redirects is still a guess.
+            waiting.extend(_File(child, guessed=file.guessed and sitemap.moved) for child in sitemap.children)
+            if sitemap.pages:
+                found_pages = True
+                yield list(sitemap.pages)
+        if waiting:
+            self._notify(f"Stopped reading sitemaps at the limit of {SITEMAP_FILES:,} files.")
+        if not found_pages:
+            self._notify("No sitemap lists any page; looked in robots.txt and at /sitemap.xml.")
+
+    async def _first_files(self, start_folder: str, secrets: Secrets) -> list[_File]:
+        origin = origin_of(start_folder)
+        files = []
+        for address in await self._fetcher.robots.sitemaps(origin, secrets):
+            if url := resolve(address, f"{origin}/"):
+                files.append(_File(url, guessed=False))
+        files.append(_File(f"{origin}/sitemap.xml", guessed=True))
+        files.append(_File(f"{start_folder}sitemap.xml", guessed=True))
+        return files
+
+    async def _read(self, url: str, secrets: Secrets) -> Sitemap:
+        answer = await self._fetcher.fetch(Request(url, Purpose.SITEMAP, secrets, _body_limit))
+        if isinstance(answer, Failure):
+            if answer.error is LoadError.ROBOTS:
+                return Sitemap(problem=f"was not requested ({answer.detail})")
+            return Sitemap(problem=f"cannot be read: {answer.detail}")
+        if answer.is_redirect and answer.location:
+            return Sitemap(children=[answer.location], moved=True)
+        if answer.status != 200:
+            return Sitemap(problem=f"answered with status {answer.status}")
+        return await asyncio.to_thread(parse_sitemap, answer.body, url, cut=answer.truncated)
+
+
+def _body_limit(status: int, headers: CIMultiDictProxy[str]) -> int:
+    return SITEMAP_BYTES if status == 200 else 0
