@@ -15,4 +15,5 @@ def compare(log: str | os.PathLike[str], *, baseline: str | os.PathLike[str] | N
     # Imported late, since every run of the command imports this module.
     from render_crawler._analysis.analysis import Analysis
 
-    return Analysis(Path(log), None if baseline is None else Path(baseline)).comparison()
+    baseline_path = None if baseline is None else Path(baseline)
+    return Analysis(Path(log), baseline_path).comparison()

@@ -1,21 +1,17 @@
-"""How far a crawl's log can be trusted: what it left unread, and what it cannot judge."""
+"""How far a crawl's log can be trusted: what it left unread, and what it read only in part."""
 
 from collections import Counter
 
-from render_crawler._analysis.checks.kinds import KINDS
-from render_crawler._analysis.checks.link_faults import turned_us_away
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.wording import counted
-
-# `--mode auto` checks its shortcuts on links and content, which says nothing about these.
-_SEEN_ONLY_IN_A_TAB = ("js_error", "blocked_resource")
+from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
 
 
 class Coverage:
-    def __init__(self, survey: CrawlIndex) -> None:
-        self._survey = survey
-        self._unrendered = sum(page.live is None for page in survey.ok.values())
-        self._gaps = _gaps(survey)
+    def __init__(self, index: CrawlIndex) -> None:
+        self._index = index
+        self._gaps = _describe_gaps(index)
 
     @property
     def complete(self) -> bool:
@@ -26,44 +22,29 @@ class Coverage:
         """What keeps the crawl from being complete, as part of a sentence."""
         return "; ".join(self._gaps)
 
-    def cannot_judge(self, kind: str) -> str | None:
-        """Why finding nothing of this kind would prove nothing, and what to do about it."""
-        survey = self._survey
-        if KINDS[kind].needs_rendering and not survey.ran_scripts:
-            return "--mode static ran no scripts; crawl without it"
-        if kind == "orphan" and not survey.options.get("sitemaps"):
-            return "no sitemap was read; crawl with --sitemaps"
-        if kind == "blocked_resource" and survey.options.get("ignore_robots_txt"):
-            return "robots.txt was ignored; crawl without --ignore-robots-txt"
-        if kind == "soft_404" and not survey.probes:
-            return "the crawl could not ask for a made-up address; check that robots.txt and --exclude allow one"
-        if kind in _SEEN_ONLY_IN_A_TAB and self._unrendered:
-            return f"--mode auto ran no scripts on {counted(self._unrendered, 'page')}; crawl with --mode render"
-        return None
-
     def caveats(self) -> list[str]:
         """What a reader should know before trusting the result, completeness aside."""
-        survey = self._survey
-        routed = sum(page.loaded == "route" for page in survey.ok.values())
-        unsettled = sum(not page.settled for page in survey.ok.values())
-        refused = sum(turned_us_away(page, survey) for page in survey.pages.values())
-        unrendered = self._unrendered if survey.ran_scripts else 0
-        notes = (
+        index = self._index
+        unrendered = index.unrendered_count if index.ran_scripts else 0
+        routed = sum(1 for page in index.ok_pages.values() if page.loaded == LoadedBy.ROUTE)
+        unsettled = sum(1 for page in index.ok_pages.values() if not page.settled)
+        turned_away = sum(1 for page in index.pages.values() if turned_crawler_away(page, index))
+        caveats = (
             (unrendered, "page", "took a shortcut and ran no scripts; what scripts do there is not verified."),
             (routed, "page", "took a shortcut by in-app navigation; a full load could differ."),
             (unsettled, "page", "had not finished loading when read, so late links and text may be missing."),
-            (refused, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
+            (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
         )
-        return [f"{counted(number, noun)} {words}" for number, noun, words in notes if number]
+        return [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
 
 
-def _gaps(survey: CrawlIndex) -> list[str]:
-    states = Counter(survey.graph.states)
-    reasons = Counter(skip.reason for skip in survey.skips.values())
-    gaps = (
-        (states["queued"], "still queued"),
-        (states["failed"], "failed to load"),
-        (reasons["depth"], "beyond --max-depth"),
-        (reasons["robots_unreachable"], "behind an unreadable robots.txt"),
-    )
-    return [f"{counted(number, 'URL')} {words}" for number, words in gaps if number]
+def _describe_gaps(index: CrawlIndex) -> list[str]:
+    states = Counter(index.graph.states)
+    skip_reasons = Counter(skip.reason for skip in index.skips.values())
+    gaps = {
+        "still queued": states[UrlState.QUEUED],
+        "failed to load": states[UrlState.FAILED],
+        "beyond --max-depth": skip_reasons[SkipReason.DEPTH],
+        "behind an unreadable robots.txt": skip_reasons[SkipReason.ROBOTS_UNREACHABLE],
+    }
+    return [f"{counted(count, 'URL')} {description}" for description, count in gaps.items() if count]

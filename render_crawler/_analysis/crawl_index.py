@@ -1,33 +1,24 @@
 """One pass over a log, keeping what the reports ask about and dropping the text of links."""
 
-from collections import Counter
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from render_crawler._analysis.graph import LinkGraph
+from render_crawler._analysis.page_links import PageLinks, summarise_links
 from render_crawler._analysis.reach import Reach
-from render_crawler._extract.volatile_text import address_gist
 from render_crawler._log.reader import read_records
+from render_crawler._model.enums import Mode, Outcome, ScopeKind, Via
 from render_crawler._model.errors import InputError
-from render_crawler._model.records import End, Facts, Link, Page, Probe, Queued, Record, Skipped, Start
+from render_crawler._model.records import Facts, Page, Probe, Queued, Record, Skipped, Start
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import is_hash_route, origin_of, target_of
 from render_crawler._urls.scope import Scope
 
-
-class PageLinks(Struct, frozen=True, gc=False):
-    """What scripts did to one page's links."""
-
-    both: int
-    js_only: int
-    static_only: int
-    # Served links of a page whose scripts were not run.
-    unverified: int
-    removed: tuple[str, ...]
+_Result = TypeVar("_Result")
 
 
 def shown_facts(page: Page) -> Facts:
@@ -36,38 +27,44 @@ def shown_facts(page: Page) -> Facts:
 
 
 class CrawlIndex:
-    """The last record of each URL. The dictionaries are keyed by the graph's nodes."""
+    """The last record of each URL. An `int` here is a node of `graph`, and stands for a URL."""
 
     def __init__(self, log: Path) -> None:
         self.log = log
         self.graph = LinkGraph()
+        # The options of the last run.
         self.options: dict[str, Any] = {}
-        # Without their links.
+        # The releases that wrote the log. By these a check can tell that the log is older than a field that it needs.
+        self.releases: set[str] = set()
+        # Every URL that was loaded, whatever the outcome. `Page.links` is emptied; `graph` and `links` stand in for it.
         self.pages: dict[int, Page] = {}
+        # For `ok` pages only.
         self.links: dict[int, PageLinks] = {}
         self.skips: dict[int, Skipped] = {}
-        self.sent_by_script: set[int] = set()
+        self.redirected_by_script: set[int] = set()
         self.in_sitemap: set[int] = set()
         self.lastmod: dict[int, str] = {}
+        # By origin: what it showed for a made-up path, and for a made-up hash route.
         self.probes: dict[str, Probe] = {}
         self.route_probes: dict[str, Probe] = {}
-        # None while a run is under way, and after one that was killed.
-        self.end: End | None = None
+        # The results of the functions that are marked `once_per_index`.
+        self.derived: dict[object, object] = {}
         for record in read_records(log):
             self._apply(record)
-        self.ok = {node: page for node, page in self.pages.items() if page.outcome == "ok"}
+        self.ok_pages = {node: page for node, page in self.pages.items() if page.outcome == Outcome.OK}
 
     @classmethod
     def with_pages(cls, log: Path) -> "CrawlIndex":
-        survey = cls(log)
-        if not survey.graph.seeds:
+        """Raises InputError unless the log holds an `ok` page."""
+        index = cls(log)
+        if not index.graph.seeds:
             raise InputError(f"{log} is empty, so there is nothing to judge. Run 'render-crawl URL' first.")
-        if not survey.ok:
+        if not index.ok_pages:
             raise InputError(
                 f"{log} holds no page that loaded, so there is nothing to judge. "
-                f"'render-crawl why {log} {survey.start_url}' says what became of the start URL."
+                f"'render-crawl why {log} {index.start_url}' says what became of the start URL."
             )
-        return survey
+        return index
 
     @cached_property
     def reach(self) -> Reach:
@@ -75,15 +72,22 @@ class CrawlIndex:
 
     @cached_property
     def identity(self) -> Identity:
+        """Spells a URL as the crawl did."""
         return Identity(self.options.get("drop_param") or (), self.options.get("keep_param") or ())
 
     @property
     def ran_scripts(self) -> bool:
-        return self.options.get("mode") != "static"
+        return self.options.get("mode") != Mode.STATIC
+
+    @cached_property
+    def unrendered_count(self) -> int:
+        """The number of `ok` pages whose scripts were not run."""
+        return sum(1 for page in self.ok_pages.values() if page.live is None)
 
     @property
     def start_url(self) -> str:
-        return self.graph.urls[next(iter(self.graph.seeds))]
+        first_seed = next(iter(self.graph.seeds))
+        return self.graph.urls[first_seed]
 
     @cached_property
     def own_origins(self) -> set[str]:
@@ -93,73 +97,92 @@ class CrawlIndex:
     @property
     def origin(self) -> str:
         """Where the first start URL ends up."""
-        return self._site_origins[-1]
+        return self._start_url_origins[-1]
 
-    def short(self, url: str) -> str:
+    def short_url(self, url: str) -> str:
         """The URL as people read it in a report: without the origin, if that is the site's."""
         return target_of(url) if origin_of(url) == self.origin else url
 
-    def portable(self, url: str) -> str:
+    def portable_url(self, url: str) -> str:
         """The URL in a form that is the same in a crawl of staging and one of production."""
-        return target_of(url) if origin_of(url) in self._site_origins else url
-
-    def is_entry(self, node: int) -> bool:
-        """True for a URL that was given to the crawl, not found by it."""
-        return node in self.graph.seeds or node in self.in_sitemap
+        return target_of(url) if origin_of(url) in self._start_url_origins else url
 
     def page_at(self, url: str) -> Page | None:
         node = self.graph.nodes.get(url)
         return None if node is None else self.pages.get(node)
 
+    def nearest_ok_pages(self) -> Iterator[Page]:
+        """The `ok` pages that links lead to, those nearest to a start URL first."""
+        for node in self.reach.by_any_means.nearest_first:
+            if node in self.ok_pages:
+                yield self.ok_pages[node]
+
     @cached_property
-    def _site_origins(self) -> list[str]:
+    def _start_url_origins(self) -> list[str]:
         return self._origins_from(self.start_url)
 
     def _origins_from(self, url: str) -> list[str]:
-        scope, origins = Scope("origin", [url]), [origin_of(url)]
-        while (page := self.page_at(url)) and page.redirect_to and scope.follow_start(url, page.redirect_to):
-            url = page.redirect_to
-            origins.append(origin_of(url))
+        """The origin of a start URL, then each one that the crawl followed its redirects to."""
+        scope = Scope(ScopeKind.ORIGIN, [url])
+        origins = [origin_of(url)]
+        page = self.page_at(url)
+        while page and page.redirect_to and scope.follow_start(page.url, page.redirect_to):
+            origins.append(origin_of(page.redirect_to))
+            page = self.page_at(page.redirect_to)
         return origins
 
     def _apply(self, record: Record) -> None:
+        """Records of any other type say nothing that a report uses."""
         self.graph.apply(record)
         if isinstance(record, Start):
-            self.options, self.end = record.options, None
-        elif isinstance(record, End):
-            self.end = record
+            self.options = record.options
+            self.releases.add(record.version)
         elif isinstance(record, Probe):
-            (self.route_probes if is_hash_route(record.url) else self.probes)[origin_of(record.url)] = record
-        elif isinstance(record, Queued | Skipped | Page):
-            self._apply_to_url(self.graph.nodes[record.url], record)
-
-    def _apply_to_url(self, node: int, record: Queued | Skipped | Page) -> None:
-        for earlier in (self.pages, self.links, self.skips):
-            earlier.pop(node, None)
-        self.sent_by_script.discard(node)
-        if isinstance(record, Page):
-            self.pages[node] = replace(record, links=[])
-            if record.outcome == "ok":
-                self.links[node] = _count_links(record)
-            elif any(link.via == "script_redirect" for link in record.links):
-                self.sent_by_script.add(node)
-        elif isinstance(record, Skipped):
-            self.skips[node] = record
+            probes = self.route_probes if is_hash_route(record.url) else self.probes
+            probes[origin_of(record.url)] = record
         elif isinstance(record, Queued):
-            if record.via == "sitemap":
-                self.in_sitemap.add(node)
-            if record.lastmod:
-                self.lastmod[node] = record.lastmod
+            self._apply_queued(record)
+        elif isinstance(record, Skipped):
+            node = self._forget_earlier_record(record.url)
+            self.skips[node] = record
+        elif isinstance(record, Page):
+            self._apply_page(record)
+
+    def _apply_queued(self, queued: Queued) -> None:
+        node = self._forget_earlier_record(queued.url)
+        if queued.via == Via.SITEMAP:
+            self.in_sitemap.add(node)
+        if queued.lastmod:
+            self.lastmod[node] = queued.lastmod
+
+    def _apply_page(self, page: Page) -> None:
+        node = self._forget_earlier_record(page.url)
+        self.pages[node] = replace(page, links=[])
+        if page.outcome == Outcome.OK:
+            self.links[node] = summarise_links(page)
+        elif any(link.via == Via.SCRIPT_REDIRECT for link in page.links):
+            self.redirected_by_script.add(node)
+
+    def _forget_earlier_record(self, url: str) -> int:
+        """Returns the URL's node."""
+        node = self.graph.nodes[url]
+        self.pages.pop(node, None)
+        self.links.pop(node, None)
+        self.skips.pop(node, None)
+        self.redirected_by_script.discard(node)
+        return node
 
 
-def _count_links(page: Page) -> PageLinks:
-    sides = Counter([(link.static, link.rendered) for link in page.links])
-    removed = _removed(page.url, page.links) if sides[True, False] else ()
-    return PageLinks(sides[True, True], sides[False, True], sides[True, False], sides[True, None], removed)
+def once_per_index(derive: Callable[[CrawlIndex], _Result]) -> Callable[[CrawlIndex], _Result]:
+    """Caches a function's result on the index, so that checks can share it whichever of them runs first.
 
+    The result should not refer to the index: such a cycle would keep a baseline in memory while the next log is read.
+    """
 
-def _removed(url: str, links: list[Link]) -> tuple[str, ...]:
-    """Served links that scripts take away. A refresh is no link, and a link with a new token is still there."""
-    rewritten = {address_gist(link.url) for link in links if not link.static}
-    gone = (link.url for link in links if link.static and link.rendered is False and link.via != "redirect")
-    return tuple(target for target in gone if target != url and address_gist(target) not in rewritten)
+    @wraps(derive)
+    def cached(index: CrawlIndex) -> _Result:
+        if derive not in index.derived:
+            index.derived[derive] = derive(index)
+        return cast(_Result, index.derived[derive])
+
+    return cached

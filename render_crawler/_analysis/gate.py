@@ -1,41 +1,59 @@
 """Whether a crawl passes `--fail-on`."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.wording import listed
 from render_crawler._model.errors import InputError
 
-PASSED, UNDECIDED, FAILED = 0, 1, 3
 _MOST_EXAMPLES = 3
+
+
+class GateResult(IntEnum):
+    """Each value is the command's exit code."""
+
+    PASSED = 0
+    # Nothing was found, but the crawl is incomplete.
+    UNDECIDED = 1
+    FAILED = 3
 
 
 class Gate:
     """Raises InputError for a kind that the log cannot judge, since that must never look like a pass."""
 
     def __init__(self, analysis: Analysis, kinds: Sequence[str], allow_incomplete: bool) -> None:
-        self._analysis, self.kinds = analysis, kinds
-        found = analysis.findings_by_kind
-        self._matches = {kind: found[kind] for kind in kinds if kind in found}
         for kind in kinds:
-            if kind not in found and (reason := analysis.coverage.cannot_judge(kind)):
-                raise InputError(f"{analysis.survey.log} cannot judge {kind}: {reason}, or drop it from --fail-on.")
-        trusted = analysis.coverage.complete or allow_incomplete
-        self.exit_code = FAILED if self._matches else PASSED if trusted else UNDECIDED
+            if reason := analysis.why_unjudged(kind):
+                raise InputError(f"{analysis.index.log} cannot judge {kind}: {reason}, or drop it from --fail-on.")
+        self.kinds = kinds
+        self._analysis = analysis
+        self._failures = {kind: found for kind, found in analysis.findings_by_kind.items() if kind in kinds}
+        if self._failures:
+            self.result = GateResult.FAILED
+        elif analysis.coverage.complete or allow_incomplete:
+            self.result = GateResult.PASSED
+        else:
+            self.result = GateResult.UNDECIDED
 
     def verdict(self) -> str:
-        coverage, new = self._analysis.coverage, "new " if self._analysis.baseline else ""
-        nothing = f"no {new}findings of {', '.join(self.kinds)}"
+        coverage = self._analysis.coverage
+        new = "new " if self._analysis.baseline else ""
+        nothing_found = f"no {new}findings of {', '.join(self.kinds)}"
         provisional = f"the crawl is incomplete ({coverage.shortfall}), so the result is provisional"
-        if self.exit_code == UNDECIDED:
-            return f"Gate not passed: {nothing}, but {provisional}. Finish the crawl, or pass --allow-incomplete."
-        counts = ", ".join(f"{len(findings):,} {new}{kind}" for kind, findings in self._matches.items())
-        verdict = f"Gate failed: {counts}" if counts else f"Gate passed: {nothing}"
+        if self.result is GateResult.UNDECIDED:
+            return f"Gate not passed: {nothing_found}, but {provisional}. Finish the crawl, or pass --allow-incomplete."
+        if self.result is GateResult.FAILED:
+            counts = ", ".join(f"{len(findings):,} {new}{kind}" for kind, findings in self._failures.items())
+            verdict = f"Gate failed: {counts}"
+        else:
+            verdict = f"Gate passed: {nothing_found}"
         return f"{verdict}." if coverage.complete else f"{verdict}; {provisional}."
 
-    def evidence(self) -> list[str]:
-        short = self._analysis.survey.short
-        return [
-            f"  {kind}: {listed([short(finding.url) for finding in findings], _MOST_EXAMPLES)}"
-            for kind, findings in self._matches.items()
-        ]
+    def examples(self) -> list[str]:
+        """A line for each kind that fails the gate."""
+        lines = []
+        for kind, findings in self._failures.items():
+            urls = [self._analysis.index.short_url(finding.url) for finding in findings]
+            lines.append(f"  {kind}: {listed(urls, _MOST_EXAMPLES)}")
+        return lines

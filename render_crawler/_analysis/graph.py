@@ -1,87 +1,87 @@
-"""The links of a crawl as integers: four bytes a link, so that a large site fits in memory."""
+"""The links of a crawl as a graph of integers, which keeps a large site in little memory."""
 
 from array import array
 from collections.abc import Collection, Iterator, Sequence
-from sys import intern
 
-from render_crawler._model.enums import REDIRECT_VIAS
-from render_crawler._model.records import Link, Page, Queued, Record, Skipped, Start
+from render_crawler._analysis.edges import TARGET_SHIFT, document_edge, link_edge
+from render_crawler._model.enums import UrlState
+from render_crawler._model.records import Page, Queued, Record, Skipped, Start
 from render_crawler._urls.parts import is_hash_route, without_route
-
-# What it takes to follow a link. Each includes the ones before it.
-STATIC, RENDER, INTERACTION = range(3)
-
-# An edge is `target << TARGET_SHIFT | HOP | need`. A hop is a step that costs no click, such as a redirect.
-NEED_MASK, HOP, TARGET_SHIFT = 3, 4, 3
-
-_INTERACTIVE_VIAS = ("scroll", "click")
-
-
-def need_of(link: Link) -> int:
-    return STATIC if link.static else INTERACTION if link.via in _INTERACTIVE_VIAS else RENDER
 
 
 class LinkGraph:
-    """Every URL that a log names is a node, numbered in order of appearance."""
+    """Every URL that a log names is a node, numbered in order of appearance. A link is an edge; see edges.py."""
 
     def __init__(self) -> None:
-        self.urls: list[str] = []
         self.nodes: dict[str, int] = {}
-        # A page's outcome, "queued", "skipped", or "" for a URL that has no record of its own.
-        self.states: list[str] = []
+        # The nodes of the start URLs, as an ordered set.
         self.seeds: dict[int, None] = {}
+        # These three lists are indexed by node.
+        self.urls: list[str] = []
+        self.states: list[UrlState] = []
         self._edges: list[Sequence[int]] = []
-        self._documents: dict[int, int] = {}
+        self._document_of_route: dict[int, int] = {}
 
     def __len__(self) -> int:
         return len(self.urls)
 
     def apply(self, record: Record) -> None:
         if isinstance(record, Start):
-            self.seeds.update(dict.fromkeys(map(self.node_of, record.seeds)))
-        elif isinstance(record, Queued | Skipped):
-            node = self.node_of(record.url)
-            self.states[node], self._edges[node] = record.type, ()
+            for url in record.seeds:
+                self.seeds[self._node_of(url)] = None
+        elif isinstance(record, Queued):
+            self._set_state(record.url, UrlState.QUEUED)
+        elif isinstance(record, Skipped):
+            self._set_state(record.url, UrlState.SKIPPED)
         elif isinstance(record, Page):
-            node = self.node_of(record.url)
-            self.states[node], self._edges[node] = intern(record.outcome), self._edges_of(record)
-
-    def node_of(self, url: str) -> int:
-        node = self.nodes.get(url)
-        if node is None:
-            node = self.nodes[url] = len(self.urls)
-            self.urls.append(url)
-            self.states.append("")
-            self._edges.append(())
-            if is_hash_route(url):
-                self._documents[node] = self.node_of(without_route(url))
-        return node
+            node = self._set_state(record.url, UrlState.of_outcome(record.outcome))
+            self._edges[node] = self._edges_of(record)
 
     def edges(self, node: int) -> Sequence[int]:
         """A page's links. Whoever follows a link to a hash route gets its document, so that is one more edge."""
-        if node in self._documents:
-            return (*self._edges[node], self._documents[node] << TARGET_SHIFT | HOP)
+        if node in self._document_of_route:
+            return (*self._edges[node], document_edge(self._document_of_route[node]))
         return self._edges[node]
 
     def links_into(self, targets: Collection[int]) -> Iterator[tuple[int, int, int]]:
         """The source, target and edge of each link to one of `targets`."""
-        for source, edges in enumerate(self._edges if targets else ()):
+        if not targets:
+            return
+        for source, edges in enumerate(self._edges):
             for edge in edges:
                 if edge >> TARGET_SHIFT in targets:
                     yield source, edge >> TARGET_SHIFT, edge
 
     def is_route(self, node: int) -> bool:
-        return node in self._documents
+        """True for a hash route."""
+        return node in self._document_of_route
 
-    def ok_nodes(self) -> Iterator[int]:
-        return (node for node, state in enumerate(self.states) if state == "ok")
+    def is_ok(self, node: int) -> bool:
+        return self.states[node] is UrlState.OK
+
+    def _node_of(self, url: str) -> int:
+        """Adds the node if the URL is new."""
+        node = self.nodes.get(url)
+        if node is None:
+            node = len(self.urls)
+            self.nodes[url] = node
+            self.urls.append(url)
+            self.states.append(UrlState.NEW)
+            self._edges.append(())
+            if is_hash_route(url):
+                self._document_of_route[node] = self._node_of(without_route(url))
+        return node
+
+    def _set_state(self, url: str, state: UrlState) -> int:
+        """Returns the URL's node, without the links that an earlier record gave it."""
+        node = self._node_of(url)
+        self.states[node] = state
+        self._edges[node] = ()
+        return node
 
     def _edges_of(self, page: Page) -> Sequence[int]:
+        if not page.links:
+            # All empty tuples are one object, while each empty array takes memory.
+            return ()
         moved_to = page.redirect_to or page.final_url
-        edges = [
-            self.node_of(link.url) << TARGET_SHIFT
-            | (HOP if link.url == moved_to and link.via in REDIRECT_VIAS else 0)
-            | need_of(link)
-            for link in page.links
-        ]
-        return array("I", edges) if edges else ()
+        return array("I", [link_edge(link, self._node_of(link.url), moved_to) for link in page.links])

@@ -1,74 +1,57 @@
-"""The least that a visitor needs to get from a start URL to each page."""
+"""A page's reach: the least that a visitor needs to get there from a start URL."""
 
-from array import array
-from collections import deque
 from collections.abc import Iterable
+from enum import StrEnum, auto
 
-from render_crawler._analysis.graph import HOP, INTERACTION, NEED_MASK, RENDER, STATIC, TARGET_SHIFT, LinkGraph
+from render_crawler._analysis.edges import Ability
+from render_crawler._analysis.graph import LinkGraph
+from render_crawler._analysis.shortest_paths import ShortestPaths
 from render_crawler._model.records import Record
 
-CLASSES = ("static", "render", "interaction", "unlinked")
-NEEDS_SCRIPTS = ("render", "interaction")
-_NONE = -1
+
+class ReachClass(StrEnum):
+    """From the easiest to the hardest. docs/reports.md says what each means."""
+
+    STATIC = auto()
+    RENDER = auto()
+    INTERACTION = auto()
+    UNLINKED = auto()
 
 
-class Walk:
-    """The shortest ways from the start URLs, along links that take no more than `ability`."""
-
-    def __init__(self, graph: LinkGraph, ability: int) -> None:
-        self._clicks = clicks = array("i", [_NONE]) * len(graph)
-        self._parents = array("i", [_NONE]) * len(graph)
-        # The nodes that were reached: nearest first, then in document order.
-        self.order = array("I")
-        done = bytearray(len(graph))
-        for seed in graph.seeds:
-            clicks[seed] = 0
-        waiting = deque(graph.seeds)
-        while waiting:
-            node = waiting.popleft()
-            if done[node]:
-                continue
-            done[node] = True
-            self.order.append(node)
-            for edge in graph.edges(node):
-                target = edge >> TARGET_SHIFT
-                if done[target] or edge & NEED_MASK > ability:
-                    continue
-                distance = clicks[node] + (not edge & HOP)
-                if clicks[target] == _NONE or distance < clicks[target]:
-                    clicks[target], self._parents[target] = distance, node
-                    (waiting.appendleft if edge & HOP else waiting.append)(target)
-
-    def __contains__(self, node: int) -> bool:
-        return self._clicks[node] != _NONE
-
-    def depth(self, node: int) -> int | None:
-        return self._clicks[node] if node in self else None
-
-    def parent(self, node: int) -> int | None:
-        return None if self._parents[node] == _NONE else self._parents[node]
-
-    def chain(self, node: int) -> list[int]:
-        """From a start URL to `node`, both included."""
-        chain = [node]
-        while (parent := self.parent(chain[-1])) is not None:
-            chain.append(parent)
-        return chain[::-1]
+# Pages of these classes are called hidden.
+NEEDS_SCRIPTS = (ReachClass.RENDER, ReachClass.INTERACTION)
 
 
 class Reach:
+    """The shortest paths through a graph for each kind of visitor."""
+
     def __init__(self, graph: LinkGraph) -> None:
         self._graph = graph
-        self._walks = [Walk(graph, ability) for ability in (STATIC, RENDER, INTERACTION)]
-        self.without_scripts, self.by_any_means = self._walks[STATIC], self._walks[INTERACTION]
+        self.without_scripts = ShortestPaths(graph, Ability.READ_HTML)
+        self._with_scripts = ShortestPaths(graph, Ability.RUN_SCRIPTS)
+        self.by_any_means = ShortestPaths(graph, Ability.SCROLL_AND_CLICK)
 
-    def class_of(self, node: int) -> str:
+    def class_of(self, node: int) -> ReachClass:
         # A hash route's document arrives without scripts, and its served links with it. The view does not.
-        abilities = range(RENDER if self._graph.is_route(node) else STATIC, len(self._walks))
-        return next((CLASSES[ability] for ability in abilities if node in self._walks[ability]), "unlinked")
+        if node in self.without_scripts and not self._graph.is_route(node):
+            return ReachClass.STATIC
+        if node in self._with_scripts:
+            return ReachClass.RENDER
+        if node in self.by_any_means:
+            return ReachClass.INTERACTION
+        return ReachClass.UNLINKED
 
-    def easiest_walk(self, node: int) -> Walk | None:
-        return next((walk for walk in self._walks if node in walk), None)
+    def easiest_paths(self, node: int) -> ShortestPaths | None:
+        """The paths of the least able visitor who gets to the node."""
+        for paths in (self.without_scripts, self._with_scripts, self.by_any_means):
+            if node in paths:
+                return paths
+        return None
+
+    def easiest_parent(self, node: int) -> int | None:
+        """The node before this one on that visitor's path."""
+        paths = self.easiest_paths(node)
+        return None if paths is None else paths.parent(node)
 
 
 def count_reach(records: Iterable[Record]) -> dict[str, int]:
@@ -76,7 +59,9 @@ def count_reach(records: Iterable[Record]) -> dict[str, int]:
     graph = LinkGraph()
     for record in records:
         graph.apply(record)
-    reach, counts = Reach(graph), dict.fromkeys(CLASSES, 0)
-    for node in graph.ok_nodes():
-        counts[reach.class_of(node)] += 1
-    return counts
+    reach = Reach(graph)
+    counts = dict.fromkeys(ReachClass, 0)
+    for node in range(len(graph)):
+        if graph.is_ok(node):
+            counts[reach.class_of(node)] += 1
+    return {reach_class.value: count for reach_class, count in counts.items()}

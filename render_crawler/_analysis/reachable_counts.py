@@ -1,71 +1,52 @@
-"""How much each node of a directed graph leads to, for all nodes at once.
+"""How many nodes each node of a directed graph leads to, for all nodes at once.
 
-A search from every node would be quadratic on a site whose hidden pages all link to each other.
+A search from every node would be quadratic on a site whose hidden pages all link to each other. But the nodes of a
+strongly connected component all lead to the same nodes: its own, and those that its child components lead to.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 
-Successors = Mapping[int, Sequence[int]]
+from render_crawler._analysis.strong_components import Successors, strong_components
 
 
-def closure_sizes(successors: Successors, counts: Callable[[int], bool]) -> dict[int, int]:
-    """For each node, the number of nodes that count among itself and all that it leads to."""
-    components = list(_strong_components(successors))
-    component_of = {node: number for number, members in enumerate(components) for node in members}
-    children = [
-        tuple({component_of[target] for node in members for target in successors[node]} - {number})
-        for number, members in enumerate(components)
-    ]
-    parents_left = Counter(child for group in children for child in group)
-    # Sets of nodes as bits, each kept only until its last parent has used it.
-    closures: dict[int, int] = {}
-    sizes: dict[int, int] = {}
-    bits_used = 0
-    for number, members in enumerate(components):
-        weight = sum(map(counts, members))
-        closure = 0
-        for child in children[number]:
-            closure |= closures[child]
+def reachable_counts(successors: Successors, is_counted: Callable[[int], bool]) -> dict[int, int]:
+    """For each node, the number of counted nodes among itself and all that it leads to."""
+    components = list(strong_components(successors))
+    children = _child_components(components, successors)
+    parents_left = Counter(child for its_children in children for child in its_children)
+    # What each component leads to, as a bit set: an integer in which each counted node has a bit of its own, so that
+    # `|` is the union. To save memory, a set is kept only until the component's last parent has used it.
+    reachable_bits: dict[int, int] = {}
+    next_free_bit = 0
+    counts: dict[int, int] = {}
+    for component, members in enumerate(components):
+        descendant_bits = 0
+        for child in children[component]:
+            descendant_bits |= reachable_bits[child]
             parents_left[child] -= 1
-            if not parents_left[child]:
-                del closures[child]
-        sizes.update(dict.fromkeys(members, closure.bit_count() + weight))
-        if parents_left[number]:
-            closures[number] = closure | ((1 << weight) - 1) << bits_used
-            bits_used += weight
-    return sizes
+            if parents_left[child] == 0:
+                del reachable_bits[child]
+        own_count = sum(1 for member in members if is_counted(member))
+        counts.update(dict.fromkeys(members, own_count + descendant_bits.bit_count()))
+        if parents_left[component] > 0:
+            reachable_bits[component] = descendant_bits | _run_of_bits(next_free_bit, own_count)
+            next_free_bit += own_count
+    return counts
 
 
-def _strong_components(successors: Successors) -> Iterator[list[int]]:
-    """Tarjan's algorithm without recursion. A component comes after all that it leads to."""
-    finished = len(successors)
-    lowest: dict[int, int] = {}
-    unplaced: list[int] = []
-    path: list[tuple[int, int, Iterator[int]]] = []
+def _child_components(components: list[list[int]], successors: Successors) -> list[tuple[int, ...]]:
+    """For each component, the others that its members have an edge to."""
+    component_of = {node: component for component, members in enumerate(components) for node in members}
+    children = []
+    for component, members in enumerate(components):
+        linked = {component_of[successor] for node in members for successor in successors[node]}
+        linked.discard(component)
+        children.append(tuple(linked))
+    return children
 
-    def enter(node: int) -> None:
-        lowest[node] = len(unplaced)
-        path.append((node, len(unplaced), iter(successors[node])))
-        unplaced.append(node)
 
-    for root in successors:
-        if root not in lowest:
-            enter(root)
-        while path:
-            node, position, targets = path[-1]
-            for target in targets:
-                if target not in lowest:
-                    enter(target)
-                    break
-                lowest[node] = min(lowest[node], lowest[target])
-            else:
-                path.pop()
-                if lowest[node] == position:
-                    members = unplaced[position:]
-                    del unplaced[position:]
-                    lowest.update(dict.fromkeys(members, finished))
-                    yield members
-                else:
-                    parent = path[-1][0]
-                    lowest[parent] = min(lowest[parent], lowest[node])
+def _run_of_bits(first: int, length: int) -> int:
+    """For example, 0b11100 for a run of 3 from bit 2."""
+    ones = (1 << length) - 1
+    return ones << first

@@ -1,32 +1,16 @@
 """The commands that read a log. Each imports its part of the reports when it runs, to keep start-up quick."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from render_crawler._cli.output import destination, opening_of, write, write_lines
+from render_crawler._cli.output import checked_destination, first_bytes, write, write_lines
 from render_crawler._cli.terminal import show, tell
 from render_crawler._model.errors import InputError
-
-
-class Listing(StrEnum):
-    PAGES = "pages"
-    QUEUED = "queued"
-    SKIPPED = "skipped"
-    LINKS = "links"
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    CSV = "csv"
-    JSONL = "jsonl"
-    SITEMAP = "sitemap"
-
-
-_FORMATS_BY_SUFFIX = {".csv": Format.CSV, ".jsonl": Format.JSONL, ".xml": Format.SITEMAP}
+from render_crawler._output.escaping import as_json
+from render_crawler._output.export.choices import FORMATS_BY_SUFFIX, Format, Listing
 
 LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="The log of a crawl.", show_default=False)]
 JsonSwitch = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -34,11 +18,13 @@ JsonSwitch = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def status(log: LogFile, json: JsonSwitch = False) -> None:
     """Count a crawl's pages, errors and waiting URLs. Works while the crawl runs."""
-    from render_crawler._output.escaping import as_json
     from render_crawler._output.status import read_status
 
-    found = read_status(log)
-    show(as_json(found.counts()) if json else "\n".join(found.lines()))
+    crawl_status = read_status(log)
+    if json:
+        show(as_json(crawl_status.counts()))
+    else:
+        show("\n".join(crawl_status.lines()))
 
 
 def compare(
@@ -61,35 +47,38 @@ def compare(
 ) -> None:
     """Say what JavaScript hides, which links to fix first, and what else is wrong."""
     from render_crawler._analysis.analysis import Analysis
-    from render_crawler._analysis.checks.kinds import parse_kinds
+    from render_crawler._analysis.check_registry import parse_kinds
     from render_crawler._analysis.gate import Gate
-    from render_crawler._output.advice import Briefing
-    from render_crawler._output.escaping import as_json
     from render_crawler._output.formats.junit import junit_xml
-    from render_crawler._output.formats.markdown import summary
-    from render_crawler._output.formats.text import listing, overview
+    from render_crawler._output.formats.markdown import markdown_lines
+    from render_crawler._output.formats.text import kind_lines, overview_lines
+    from render_crawler._output.sentences import caveats
 
     if json and markdown:
         raise InputError("--json and --markdown contradict each other. Drop one of the two.")
-    listed, gated = parse_kinds(kind or (), "--kind"), parse_kinds(fail_on or (), "--fail-on")
-    if junit and destination(junit, "--junit", log, baseline) is None:
+    listed_kinds = parse_kinds(kind or (), "--kind")
+    failing_kinds = parse_kinds(fail_on or (), "--fail-on")
+    if junit and checked_destination(junit, "--junit", log, baseline) is None:
         raise InputError("--junit cannot share stdout with the comparison. Give it the name of a file.")
+
     analysis = Analysis(log, baseline)
-    briefing, gate = Briefing(analysis), Gate(analysis, gated, allow_incomplete) if gated else None
+    gate = Gate(analysis, failing_kinds, allow_incomplete) if failing_kinds else None
     if junit:
-        write([junit_xml(briefing, gate)], junit)
+        write([junit_xml(analysis, gate)], junit)
     if json:
-        lines = [as_json(analysis.comparison(listed))]
-        for caveat in briefing.caveats():
+        lines = [as_json(analysis.comparison(listed_kinds))]
+        for caveat in caveats(analysis):
             tell(caveat)
     elif markdown:
-        lines = summary(briefing, gate, listed)
+        lines = markdown_lines(analysis, gate, listed_kinds)
+    elif listed_kinds:
+        lines = kind_lines(analysis, listed_kinds)
     else:
-        lines = listing(briefing, listed) if listed else overview(briefing)
+        lines = overview_lines(analysis)
     write_lines(lines)
     if gate:
-        tell("\n".join(["", gate.verdict(), *gate.evidence()]))
-        raise typer.Exit(gate.exit_code)
+        tell("\n".join(["", gate.verdict(), *gate.examples()]))
+        raise typer.Exit(gate.result.value)
 
 
 def report(
@@ -100,16 +89,20 @@ def report(
 ) -> None:
     """Write the comparison as one HTML file that works offline."""
     from render_crawler._analysis.analysis import Analysis
-    from render_crawler._output.advice import Briefing
-    from render_crawler._output.html.document import SIGNATURE, report_html
+    from render_crawler._output.html.document import REPORT_SIGNATURE, report_html
+    from render_crawler._output.sentences import caveats, verdict
 
-    path = destination(output or log.parent / f"{log.stem}.html", "-o", log)
-    if output is None and path and (opening := opening_of(path)) and SIGNATURE not in opening:
-        raise InputError(f"{path} exists and is not a report, so it was left alone. Name a file with -o.")
-    briefing = Briefing(Analysis(log))
-    write([report_html(briefing)], path)
+    default_path = log.parent / f"{log.stem}.html"
+    path = checked_destination(output or default_path, "-o", log)
+    if output is None:
+        # The user did not choose this name, so it may be that of a file of their own.
+        existing = first_bytes(default_path)
+        if existing and REPORT_SIGNATURE not in existing:
+            raise InputError(f"{path} exists and is not a report, so it was left alone. Name a file with -o.")
+    analysis = Analysis(log)
+    write([report_html(analysis)], path)
     if path:
-        tell("\n".join([briefing.verdict(), *briefing.caveats(), f"Wrote {path}; open it in a browser."]))
+        tell("\n".join([verdict(analysis), *caveats(analysis), f"Wrote {path}; open it in a browser."]))
 
 
 def why(
@@ -125,7 +118,7 @@ def why(
 def export(
     log: LogFile,
     what: Annotated[Listing, typer.Option(metavar="WHAT", help="pages, queued, skipped or links.")] = Listing.PAGES,
-    form: Annotated[
+    file_format: Annotated[
         Format | None,
         typer.Option(
             "--format", metavar="FORMAT", help="text, csv, jsonl or sitemap. Default: by -o's ending, or text."
@@ -137,33 +130,61 @@ def export(
     ] = None,
 ) -> None:
     """List a crawl's pages, queue, skips or links as text, CSV, JSONL or a sitemap."""
-    from render_crawler._output.export.changes import changes_between
-    from render_crawler._output.export.tables import table_of
+    path = checked_destination(output, "-o", log, baseline)
+    file_format = file_format or _format_by_name(path)
+    if baseline and what is not Listing.PAGES:
+        raise InputError(f"--baseline lists pages only. Drop --what {what}.")
+    if file_format is not Format.SITEMAP:
+        _export_table(log, what, baseline, file_format, path)
+        return
+    if what is not Listing.PAGES:
+        raise InputError(f"A sitemap lists pages only. Drop --what {what}.")
+    if baseline:
+        raise InputError("A sitemap cannot list changes. Drop --baseline, or choose another --format.")
+    _export_sitemap(log, path)
 
-    path = destination(output, "-o", log, baseline)
-    form = form or _FORMATS_BY_SUFFIX.get(path.suffix.lower() if path else "", Format.TEXT)
-    if what != Listing.PAGES and (baseline or form == Format.SITEMAP):
-        raise InputError(f"{'--baseline' if baseline else 'A sitemap'} lists pages only. Drop --what {what}.")
-    if form == Format.SITEMAP:
-        if baseline:
-            raise InputError("A sitemap cannot list changes. Drop --baseline, or choose another --format.")
-        notices = _write_sitemap(log, path)
+
+def _format_by_name(path: Path | None) -> Format:
+    if path is None:
+        return Format.TEXT
+    return FORMATS_BY_SUFFIX.get(path.suffix.lower(), Format.TEXT)
+
+
+def _export_table(log: Path, what: Listing, baseline: Path | None, file_format: Format, path: Path | None) -> None:
+    from render_crawler._output.export.changes import Changes
+    from render_crawler._output.export.listings import table_of
+
+    if baseline:
+        changes = Changes(baseline, log)
+        table = changes.table()
+        notices = changes.notices()
     else:
-        table, notices = changes_between(baseline, log) if baseline else (table_of(log, what), [])
-        write({Format.TEXT: table.as_text, Format.CSV: table.as_csv, Format.JSONL: table.as_jsonl}[form](), path)
+        table = table_of(log, what)
+        notices = []
+    if file_format is Format.CSV:
+        write(table.as_csv(), path)
+    elif file_format is Format.JSONL:
+        write(table.as_jsonl(), path)
+    else:
+        write(table.as_text(), path)
     for notice in notices:
         tell(notice)
 
 
-def _write_sitemap(log: Path, path: Path | None) -> list[str]:
+def _export_sitemap(log: Path, path: Path | None) -> None:
     from render_crawler._output.export.sitemap import Sitemap
 
     sitemap = Sitemap(log)
-    files = {destination(name, "-o", log): pieces for name, pieces in sitemap.files(path).items()}
-    for name, pieces in files.items():
-        write(pieces, name)
-    split = [f"{path} is an index of {len(files) - 1} files beside it; publish them together at the site's root."]
-    return sitemap.notices() + (split if len(files) > 1 else [])
+    files = sitemap.files(path)
+    # All names are checked before any file is written.
+    for file_path in files:
+        checked_destination(file_path, "-o", log)
+    for file_path, pieces in files.items():
+        write(pieces, file_path)
+    for notice in sitemap.notices():
+        tell(notice)
+    if part_count := len(files) - 1:
+        tell(f"{path} is an index of {part_count} files beside it; publish them together at the site's root.")
 
 
 LOG_COMMANDS: list[Callable[..., None]] = [status, compare, report, why, export]

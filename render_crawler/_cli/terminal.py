@@ -3,13 +3,14 @@
 import re
 import sys
 
-# Control characters could move the cursor or retitle the window; direction overrides could reorder what is shown.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+from render_crawler._output.escaping import REPLACEMENT_CHARACTER, TERMINAL_CONTROLS
+
+_CONTROL_BUT_TAB_OR_LINE_FEED = re.compile(f"[{TERMINAL_CONTROLS}](?<![\t\n])")
 
 
 def printable(text: str) -> str:
     """Text from pages stays text. Tabs and line feeds pass."""
-    return _UNSAFE.sub("\ufffd", text)
+    return _CONTROL_BUT_TAB_OR_LINE_FEED.sub(REPLACEMENT_CHARACTER, text)
 
 
 def show(text: str) -> None:

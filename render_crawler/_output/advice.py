@@ -1,22 +1,15 @@
-"""The verdict and the advice in words. The terminal, Markdown and HTML lay out the same briefing."""
+"""What to change first, in words. The terminal, Markdown and HTML lay out the same advice."""
 
 from collections import Counter
-from functools import cached_property
 from typing import NamedTuple
 
 from render_crawler._analysis.analysis import Analysis
-from render_crawler._analysis.graph import HOP, NEED_MASK, STATIC
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.edges import costs_a_click, is_served
 from render_crawler._analysis.reach import NEEDS_SCRIPTS
-from render_crawler._analysis.results import Finding, Fix
+from render_crawler._analysis.results import Fix
 from render_crawler._analysis.shells import ShellGroup, shell_groups
-from render_crawler._analysis.wording import counted, listed
-
-REACH_LABELS = {
-    "static": "Served HTML is enough",
-    "render": "Needs scripts",
-    "interaction": "Needs scrolling or clicking",
-    "unlinked": "No links lead there",
-}
+from render_crawler._analysis.wording import counted
 
 
 class Step(NamedTuple):
@@ -29,110 +22,87 @@ class Step(NamedTuple):
 
 
 class Advice(NamedTuple):
+    """Steps of one sort."""
+
     heading: str
     steps: list[Step]
-    # What the steps leave unsaid.
-    rest: str
+    # A sentence to follow the steps, such as how many were left out. It may be empty.
+    footnote: str
 
 
-class Briefing:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self._survey = analysis, analysis.survey
-        self.counts = {name: len(nodes) for name, nodes in analysis.pages_by_reach.items()}
-        self._hidden = sum(self.counts[name] for name in NEEDS_SCRIPTS)
+def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
+    """What to do first comes first."""
+    index = analysis.index
+    missing_urls = {finding.url for finding in analysis.findings_by_kind.get("soft_404", ())}
+    shells = shell_groups(index, missing_urls)
+    shell_nodes = {node for group in shells for node in group.nodes}
+    # Prerendering a shell serves all its links at once.
+    fixes = [fix for fix in analysis.fixes if fix.unlocks > 1 or index.graph.nodes[fix.from_] not in shell_nodes]
+    serve_links = _serve_links(fixes, index, most_steps)
+    prerender = _prerender(shells, most_steps)
 
-    def verdict(self) -> str:
-        total, unlinked = len(self._survey.ok), self.counts["unlinked"]
-        pages = counted(total, "page") + ("" if self.analysis.coverage.complete else " read so far")
-        if not self._survey.ran_scripts:
-            return f"{pages}, without running scripts: this crawl cannot say what JavaScript hides."
-        if self._hidden:
-            return f"{self._hidden:,} of {pages} can be reached only with JavaScript."
-        if unlinked:
-            return f"{total - unlinked:,} of {pages} can be reached without JavaScript; no links lead to the rest."
-        return f"{'The' if total == 1 else 'All'} {pages} can be reached without JavaScript."
+    route_count = _count_hash_routes(index)
+    hidden_paths = analysis.hidden_count - route_count
+    hidden_shells = sum(1 for node in shell_nodes if index.reach.class_of(node) in NEEDS_SCRIPTS)
+    opened_in_bulk = sum(fix.unlocks for fix in fixes if fix.unlocks > 1)
+    prerendering_helps_most = hidden_shells > hidden_paths / 2 and hidden_shells > opened_in_bulk
+    ordered = [prerender, serve_links] if prerendering_helps_most else [serve_links, prerender]
 
-    def link_summary(self) -> str:
-        links = self.analysis.links
-        unverified = sum(page.unverified for page in self._survey.links.values())
-        if not self._survey.ran_scripts:
-            return f"Links: {links.both + unverified:,} served."
-        summary = f"Links: {links.both:,} served and live, {links.js_only:,} only after scripts, "
-        return (
-            summary
-            + f"{links.static_only:,} only as served"
-            + (f", {unverified:,} not verified." if unverified else ".")
-        )
+    if route_count:
+        if route_count >= analysis.hidden_count / 2:
+            ordered.insert(0, _use_paths(route_count))
+        else:
+            ordered.append(_use_paths(route_count))
+    return [advice for advice in ordered if advice.steps]
 
-    def caveats(self) -> list[str]:
-        coverage, baseline = self.analysis.coverage, self.analysis.baseline
-        caveats = coverage.caveats()
-        if not coverage.complete:
-            caveats.insert(
-                0,
-                f"Provisional: the crawl is incomplete ({coverage.shortfall}). An unread page may hold a missing link.",
-            )
-        if not self._survey.ran_scripts:
-            caveats.append("To compare, crawl again without --mode static.")
-        if baseline and baseline.is_partial:
-            caveats.append(f"{baseline.log} is incomplete or ran no scripts, so old findings may be listed as new.")
-        return caveats
 
-    def findings_heading(self) -> str:
-        number, baseline = len(self.analysis.findings), self.analysis.baseline
-        if baseline:
-            new = counted(number, "new finding") if number else "No new findings"
-            return f"{new} ({self.analysis.known_findings:,} already in {baseline.log})"
-        return counted(number, "finding") if number else "No findings"
+def _count_hash_routes(index: CrawlIndex) -> int:
+    if not index.ran_scripts:
+        return 0
+    return sum(1 for node in index.ok_pages if index.graph.is_route(node))
 
-    def describe(self, finding: Finding, most_sources: int = 1) -> str:
-        sources = listed([self._survey.short(url) for url in finding.sources], most_sources)
-        return f"{finding.detail}; linked from {sources}" if sources else finding.detail
 
-    def advice(self, most_steps: int) -> list[Advice]:
-        """What to do first comes first."""
-        survey = self._survey
-        shells = {node for group in self._shells for node in group.nodes}
-        # Prerendering a shell serves all its links at once.
-        fixes = [fix for fix in self.analysis.fixes if fix.unlocks > 1 or survey.graph.nodes[fix.from_] not in shells]
-        advice = [self._linking(fixes, most_steps), self._prerendering(most_steps)]
-        hidden_shells = sum(survey.reach.class_of(node) in NEEDS_SCRIPTS for node in shells)
-        routes = sum(map(survey.graph.is_route, survey.ok)) if survey.ran_scripts else 0
-        opened_in_bulk = sum(fix.unlocks for fix in fixes if fix.unlocks > 1)
-        if 2 * hidden_shells > self._hidden - routes and hidden_shells > opened_in_bulk:
-            advice.reverse()
-        if routes:
-            step = Step("Switch the router from hash routes to paths", (), counted(routes, "page"))
-            paths = Advice("Give each view a real address", [step], "No link can lead a crawler past a #.")
-            advice.insert(0 if 2 * routes >= self._hidden else len(advice), paths)
-        return [part for part in advice if part.steps]
+def _use_paths(route_count: int) -> Advice:
+    step = Step("Switch the router from hash routes to paths", (), counted(route_count, "page"))
+    return Advice("Give each view a real address", [step], "No link can lead a crawler past a #.")
 
-    @cached_property
-    def _shells(self) -> list[ShellGroup]:
-        missing = {finding.url for finding in self.analysis.findings_by_kind.get("soft_404", ())}
-        return shell_groups(self._survey, missing)
 
-    def _prerendering(self, most_steps: int) -> Advice:
-        shown, rest = self._shells[:most_steps], self._shells[most_steps:]
-        steps = [Step("Prerender {}", (group.pattern,), counted(len(group.nodes), "page")) for group in shown]
-        pages = counted(sum(len(group.nodes) for group in rest), "page")
-        more = f"And {counted(len(rest), 'more route')} with {pages}." if rest else ""
-        return Advice("Prerender these routes: they are served as empty shells", steps, more)
+def _prerender(shells: list[ShellGroup], most_steps: int) -> Advice:
+    steps = [Step("Prerender {}", (group.pattern,), counted(len(group.nodes), "page")) for group in shells[:most_steps]]
+    footnote = ""
+    if left_out := shells[most_steps:]:
+        page_count = sum(len(group.nodes) for group in left_out)
+        footnote = f"And {counted(len(left_out), 'more route')} with {counted(page_count, 'page')}."
+    return Advice("Prerender these routes: they are served as empty shells", steps, footnote)
 
-    def _linking(self, fixes: list[Fix], most_steps: int) -> Advice:
-        shown, rest, graph = fixes[:most_steps], fixes[most_steps:], self._survey.graph
-        links = graph.links_into({graph.nodes[fix.to] for fix in shown})
-        lacking = Counter(
-            graph.urls[target] for _, target, edge in links if edge & NEED_MASK != STATIC and not edge & HOP
-        )
-        pages = counted(sum(fix.unlocks for fix in rest), "page")
-        more = f"And {counted(len(rest), 'more link')} for {pages}." if rest else ""
-        return Advice("Serve these links", [self._step(fix, lacking[fix.to]) for fix in shown], more)
 
-    def _step(self, fix: Fix, pages_lacking_it: int) -> Step:
-        source = self._survey.page_at(fix.from_)
-        moves = source is not None and source.redirect_to == fix.to
-        action = "Make the redirect {} → {} an HTTP redirect" if moves else "Put the link {} → {} in the served HTML"
-        addresses = self._survey.short(fix.from_), self._survey.short(fix.to)
-        remark = f"scripts add it on {pages_lacking_it:,} pages" if pages_lacking_it > 1 else ""
-        return Step(action, addresses, counted(fix.unlocks, "more page"), remark)
+def _serve_links(fixes: list[Fix], index: CrawlIndex, most_steps: int) -> Advice:
+    shown = fixes[:most_steps]
+    scripted_links = _count_scripted_links({fix.to for fix in shown}, index)
+    steps = [_link_step(fix, scripted_links[fix.to], index) for fix in shown]
+    footnote = ""
+    if left_out := fixes[most_steps:]:
+        page_count = sum(fix.unlocks for fix in left_out)
+        footnote = f"And {counted(len(left_out), 'more link')} for {counted(page_count, 'page')}."
+    return Advice("Serve these links", steps, footnote)
+
+
+def _count_scripted_links(target_urls: set[str], index: CrawlIndex) -> Counter[str]:
+    """For each URL, the number of pages on which scripts add a link to it."""
+    graph = index.graph
+    counts: Counter[str] = Counter()
+    for _, target, edge in graph.links_into({graph.nodes[url] for url in target_urls}):
+        if not is_served(edge) and costs_a_click(edge):
+            counts[graph.urls[target]] += 1
+    return counts
+
+
+def _link_step(fix: Fix, scripted_link_count: int, index: CrawlIndex) -> Step:
+    source = index.page_at(fix.from_)
+    if source is not None and source.redirect_to == fix.to:
+        action = "Make the redirect {} → {} an HTTP redirect"
+    else:
+        action = "Put the link {} → {} in the served HTML"
+    addresses = (index.short_url(fix.from_), index.short_url(fix.to))
+    remark = f"scripts add it on {scripted_link_count:,} pages" if scripted_link_count > 1 else ""
+    return Step(action, addresses, counted(fix.unlocks, "more page"), remark)

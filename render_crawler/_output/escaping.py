@@ -1,42 +1,65 @@
 """Keeps text from pages as text, in each format that the reports are written in."""
 
-import html
 import re
 
 import msgspec
 
-# Control characters and direction overrides act on a terminal, and XML cannot hold some of them at all.
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
-_MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|&~$]")
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+REPLACEMENT_CHARACTER = "\ufffd"
+
+# The characters that act on a terminal instead of showing, for use in a regular expression's [...].
+TERMINAL_CONTROLS = (
+    "\x00-\x1f\x7f-\x9f"  # control characters, which can move the cursor or retitle the window
+    "\u2028\u2029"  # line and paragraph separators
+    "\u202a-\u202e\u2066-\u2069"  # direction overrides, which reorder what is shown
+)
+# XML cannot hold these at all, nor most control characters.
+_NONCHARACTERS = "\ufffe\uffff"
+_UNSAFE = re.compile(f"[{TERMINAL_CONTROLS}{_NONCHARACTERS}]")
+
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$]")
+_BACKTICK_RUN = re.compile("`+")
+_PIPE = re.compile(r"(?P<backslashes>\\*)\|")
+# The signs that start a formula, also in their full-width forms.
+_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
 def one_line(text: str) -> str:
-    return _ACTIVE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
-
-
-def as_markup(text: str) -> str:
-    """For HTML and XML, in text or in an attribute."""
-    return html.escape(one_line(text))
+    """Tabs and line breaks become spaces, and other unsafe characters the replacement character."""
+    return _UNSAFE.sub(_harmless_stand_in, text)
 
 
 def as_json(value: object) -> str:
     """Loses nothing: what could act on a terminal is written as an escape."""
-    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(value).decode())
+    return _UNSAFE.sub(_json_escape, msgspec.json.encode(value).decode())
 
 
-def as_cell(text: str) -> str:
-    """For CSV. A spreadsheet would run a cell that looks like a formula."""
-    return f"'{one_line(text)}" if _FORMULA.match(text) else one_line(text)
+def as_csv_cell(text: str) -> str:
+    """A spreadsheet would run a cell that looks like a formula, unless an apostrophe leads it."""
+    prefix = "'" if _FORMULA_START.match(text) else ""
+    return prefix + one_line(text)
 
 
 def as_markdown(text: str) -> str:
-    return _MARKDOWN_MARKS.sub(r"\\\g<0>", one_line(text))
+    """Puts a backslash before each character that has a meaning in Markdown."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line(text))
 
 
 def as_markdown_code(text: str) -> str:
     """For a table cell. Only in a code span do addresses, @names and #numbers not turn into links."""
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    content = re.sub(r"(\\*)\|", r"\1\1\\|", one_line(text))
-    padding = " " if len(fence) > 1 else ""
-    return f"{fence}{padding}{content}{padding}{fence}" if text else ""
+    if not text:
+        return ""
+    # A pipe ends the cell even in a code span. Backslashes before it are doubled, or they would undo its escape.
+    content = _PIPE.sub(r"\g<backslashes>\g<backslashes>\\|", one_line(text))
+    backtick_runs = _BACKTICK_RUN.findall(text)
+    if not backtick_runs:
+        return f"`{content}`"
+    fence = max(backtick_runs, key=len) + "`"
+    return f"{fence} {content} {fence}"
+
+
+def _harmless_stand_in(match: re.Match[str]) -> str:
+    return " " if match.group().isspace() else REPLACEMENT_CHARACTER
+
+
+def _json_escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match.group()):04x}"

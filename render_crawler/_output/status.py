@@ -1,55 +1,59 @@
 """How many URLs of a log are in each state."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from sys import intern
 
 from render_crawler._log.reader import read_records
+from render_crawler._model.enums import EndReason, Outcome, UrlState
 from render_crawler._model.records import End, Page, Queued, Skipped, Start
 
-_STATES = {
-    "ok": "pages",
-    "redirect": "redirects",
-    "http_error": "error answers",
-    "not_html": "files",
-    "failed": "failed",
-    "queued": "queued",
-    "skipped": "skipped",
+_STATE_LABELS = {
+    UrlState.OK: "pages",
+    UrlState.REDIRECT: "redirects",
+    UrlState.HTTP_ERROR: "error answers",
+    UrlState.NOT_HTML: "files",
+    UrlState.FAILED: "failed",
+    UrlState.QUEUED: "queued",
+    UrlState.SKIPPED: "skipped",
 }
-_ENDINGS = {
-    "finished": "The last run finished.",
-    "max_pages": "The last run stopped at --max-pages. A higher limit continues it.",
-    "max_time": "The last run stopped at --max-time. The same command continues it.",
-    "interrupted": "The last run was interrupted. The same command continues it.",
-    "error": "The last run ended with an error.",
+_ENDINGS: dict[str, str] = {
+    EndReason.FINISHED: "The last run finished.",
+    EndReason.MAX_PAGES: "The last run stopped at --max-pages. A higher limit continues it.",
+    EndReason.MAX_TIME: "The last run stopped at --max-time. The same command continues it.",
+    EndReason.INTERRUPTED: "The last run was interrupted. The same command continues it.",
+    EndReason.ERROR: "The last run ended with an error.",
 }
 _MOST_CAUSES = 5
+_NO_CAUSE = ""
 
 
 @dataclass(frozen=True)
 class Status:
-    # Distinct URLs by state and cause, such as ("skipped", "robots") or ("http_error", "404").
-    tally: Counter[tuple[str, str]]
+    # For each state, the number of distinct URLs by cause, such as "robots" for a skip or "404" for an error answer.
+    causes: defaultdict[UrlState, Counter[str]]
     start_url: str | None
+    # None while a run is under way, and after one that was killed.
     end: End | None
 
-    def counts(self) -> dict[str, int]:
-        return {state: sum(self._causes(state).values()) for state in _STATES}
+    def counts(self) -> dict[UrlState, int]:
+        return {state: self.causes[state].total() for state in _STATE_LABELS}
 
     def lines(self) -> list[str]:
         if self.start_url is None:
             return ["The log is empty: nothing has been crawled yet."]
         counts = self.counts()
         width = len(f"{max(counts.values()):,}")
-        rows = [f"  {counts[state]:>{width},} {name}{self._breakdown(state)}" for state, name in _STATES.items()]
-        return [self.start_url, *rows, self._ending()]
+        lines = [self.start_url]
+        for state, label in _STATE_LABELS.items():
+            lines.append(f"  {counts[state]:>{width},} {label}{self._breakdown(state)}")
+        lines.append(self._ending())
+        return lines
 
-    def _causes(self, state: str) -> Counter[str]:
-        return Counter({cause: number for (its_state, cause), number in self.tally.items() if its_state == state})
-
-    def _breakdown(self, state: str) -> str:
-        causes = [f"{cause}: {number:,}" for cause, number in self._causes(state).most_common(_MOST_CAUSES) if cause]
+    def _breakdown(self, state: UrlState) -> str:
+        commonest = self.causes[state].most_common(_MOST_CAUSES)
+        causes = [f"{cause}: {count:,}" for cause, count in commonest if cause != _NO_CAUSE]
         return f" ({', '.join(causes)})" if causes else ""
 
     def _ending(self) -> str:
@@ -60,18 +64,29 @@ class Status:
 
 
 def read_status(log: Path) -> Status:
-    states: dict[str, tuple[str, str]] = {}
-    start_url, end = None, None
+    # Causes are interned, so that a large log keeps one copy of each.
+    state_and_cause: dict[str, tuple[UrlState, str]] = {}
+    start_url = None
+    end = None
     for record in read_records(log):
         if isinstance(record, Start):
-            start_url, end = start_url or next(iter(record.seeds), None), None
+            start_url = start_url or next(iter(record.seeds), None)
+            end = None
         elif isinstance(record, End):
             end = record
         elif isinstance(record, Queued):
-            states[record.url] = "queued", ""
+            state_and_cause[record.url] = (UrlState.QUEUED, _NO_CAUSE)
         elif isinstance(record, Skipped):
-            states[record.url] = "skipped", intern(record.reason)
+            state_and_cause[record.url] = (UrlState.SKIPPED, intern(record.reason))
         elif isinstance(record, Page):
-            cause = str(record.status) if record.outcome == "http_error" else record.error or ""
-            states[record.url] = intern(record.outcome), intern(cause)
-    return Status(Counter(states.values()), start_url, end)
+            state_and_cause[record.url] = (UrlState.of_outcome(record.outcome), intern(_cause_of(record)))
+    causes: defaultdict[UrlState, Counter[str]] = defaultdict(Counter)
+    for state, cause in state_and_cause.values():
+        causes[state][cause] += 1
+    return Status(causes, start_url, end)
+
+
+def _cause_of(page: Page) -> str:
+    if page.outcome == Outcome.HTTP_ERROR:
+        return str(page.status)
+    return page.error or _NO_CAUSE

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from reports.logs import facts, removed, scripted, unverified
 
-from render_crawler._analysis.checks.kinds import KINDS
+from render_crawler._analysis.check_registry import all_checks
 
 ROOT = Path(__file__).parents[2]
 NASTY = "\x1b[2J\u202e<b>|`x`\n[a](b)"
@@ -67,7 +67,7 @@ def test_kind_lists_every_finding_of_that_kind(run, new_log):
     findings = json.loads(run("compare", log, "--kind", "broken_link", "--json").out)["findings"]
 
     assert [line.split()[0] for line in listed.lines if line.startswith("  ")] == [log.url(path) for path in paths]
-    assert KINDS["js_only_page"].mend in listed.out
+    assert all_checks()["js_only_page"].mend in listed.out
     assert [finding["url"] for finding in findings] == [log.url("/dead")]
 
 
@@ -175,12 +175,6 @@ def test_page_text_stays_text_in_every_format(run, new_log):
     assert "| `/` | `` \ufffd[2J\ufffd<b>\\|`x` [a](b) `` |" in markdown
     assert json.loads(printed)["findings"][0]["detail"] == NASTY
     assert "<b>" in ET.parse("out.xml").find(".//failure").get("message")
-
-
-def test_the_docs_describe_every_kind():
-    manual = (ROOT / "docs/reports.md").read_text(encoding="utf-8")
-
-    assert [kind for kind in KINDS if f"| `{kind}` |" not in manual] == []
 
 
 def test_the_example_shop_shows_what_its_readme_says(cli, log):

@@ -6,7 +6,7 @@ import pytest
 from reports.logs import removed, scripted, served
 
 from render_crawler._analysis.reach import count_reach
-from render_crawler._analysis.reachable_counts import closure_sizes
+from render_crawler._analysis.reachable_counts import reachable_counts
 
 MAKERS = [served, served, scripted, scripted, removed, lambda url: scripted(url, via="click")]
 
@@ -79,11 +79,11 @@ def test_reach_and_fixes_agree_with_brute_force(new_log, seed):
 
 
 @pytest.mark.parametrize("seed", range(50))
-def test_closure_sizes_agree_with_a_search_from_each_node(seed):
+def test_reachable_counts_agree_with_a_search_from_each_node(seed):
     chance = random.Random(seed)
     successors = {node: chance.sample(range(40), chance.randint(0, 1 + seed % 3)) for node in range(40)}
 
-    def closure(node):
+    def reachable(node):
         found = [node]
         for member in found:
             found += [target for target in successors[member] if target not in found]
@@ -92,4 +92,4 @@ def test_closure_sizes_agree_with_a_search_from_each_node(seed):
     def counts(node):
         return node % 5 > 0
 
-    assert closure_sizes(successors, counts) == {node: sum(map(counts, closure(node))) for node in successors}
+    assert reachable_counts(successors, counts) == {node: sum(map(counts, reachable(node))) for node in successors}

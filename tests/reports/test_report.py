@@ -1,5 +1,6 @@
 """The HTML report, in a real browser."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from render_crawler._output.html import table_data
 from render_crawler._output.html.sections import sections_of
 
 in_browser = pytest.mark.asyncio(loop_scope="module")
-HOSTILE = "</script><img src=x onerror=alert(1)>$data{0}<!--"
+HOSTILE = "</script><img src=x onerror=alert(1)>$data{0}{}{{ 1 }}<!--"
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -145,6 +146,28 @@ async def test_a_shortened_table_says_so_and_keeps_the_hidden_pages(show, shop, 
     await expect(page.locator("#pages .listing .note")).to_contain_text("2 of 33 pages")
     await expect(page.locator("#findings .listing .note")).to_contain_text("5 of 31 findings")
     await expect(addresses(page, "pages")).to_have_text(["/p/", "/p/0"])
+
+
+def test_control_characters_do_not_reach_the_file(run, new_log):
+    path = "/a\u202e/b"
+    log = new_log().page("/", scripted(path), served=facts(title="Big\nsale\x1b[2J\u202e")).page(path)
+
+    html = run("report", log, "-o", "-").out
+
+    assert "<strong>Big sale\ufffd[2J\ufffd</strong>" in html
+    assert not {"\x1b", "\u202e"} & set(html)
+
+
+def test_a_report_without_findings_hides_their_box(run, new_log):
+    assert '<div class="kinds"></div>' in run("report", new_log().page("/"), "-o", "-").out
+
+
+@pytest.mark.parametrize("command", ["status", "compare", "export"])
+def test_only_the_report_loads_the_template_engine(cli, shop, command):
+    imports = cli(command, shop.write(), env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+    assert "msgspec" in imports
+    assert "jinja2" not in imports
 
 
 def test_a_large_site_is_drawn_with_a_bounded_number_of_squares(run, new_log):

@@ -1,104 +1,149 @@
-"""The pages that a search engine should index, as sitemap files."""
+"""The pages that a search engine should index, as sitemap files.
 
+The XML is put together as text, because a file must be split by its size in bytes.
+"""
+
+import html
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import quote
 
-from render_crawler._analysis.checks.script_effects import canonical_of, robots_rules
-from render_crawler._analysis.checks.soft_404 import find_soft_404s
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.derived.search_signals import canonical_of, robots_rules
+from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._model.errors import InputError
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_URLS
 from render_crawler._model.records import Page
-from render_crawler._output.escaping import as_markup
 from render_crawler._urls.parts import folder_of, is_hash_route, origin_of
 
-_HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
-_ROOM_FOR_ENTRIES = SITEMAP_BYTES - 2 * len(_HEAD)
+_OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+# The opening and the closing tag together take less than two openings.
+_BYTES_FOR_ENTRIES = SITEMAP_BYTES - 2 * len(_OPENING)
+_MEGABYTE = 1024 * 1024
+# The protocol's own limit.
 _LONGEST_URL = 2047
-_SCHEMA_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d))?")
+# Browsers leave characters such as | and ^ in a URL, but the schema wants all but these escaped.
+_URL_PUNCTUATION = "%/:?@!$&'()*+,;=[]"
+_SCHEMA_DATE = re.compile(
+    r"""
+    \d{4}-\d\d-\d\d
+    (
+        T\d\d:\d\d:\d\d (\.\d+)?   # the schema takes a time only with its seconds
+        (Z | [+-]\d\d:\d\d)        # and its zone
+    )?
+    """,
+    re.VERBOSE,
+)
 
 
 class Sitemap:
     def __init__(self, log: Path) -> None:
-        self._survey = survey = CrawlIndex.with_pages(log)
-        soft_404s = {finding.url for finding in find_soft_404s(survey)}
+        self._index = CrawlIndex.with_pages(log)
         self._left_out: Counter[str] = Counter()
         entries = []
-        for node, page in survey.ok.items():
-            if objection := self._objection(page, soft_404s):
-                self._left_out[objection] += 1
+        for node, page in self._index.ok_pages.items():
+            if reason := _reason_to_leave_out(page, self._index):
+                self._left_out[reason] += 1
             else:
-                entries.append(_entry("url", page.url, survey.lastmod.get(node)))
-        self._parts = list(_split(entries))
+                entries.append(_entry("url", page.url, self._index.lastmod.get(node)))
+        self._is_empty = not entries
+        self._parts = list(_split_at_limits(entries))
 
     def files(self, output: Path | None) -> dict[Path | None, Iterator[str]]:
-        """The text for each file. Past the protocol's limits, `output` is an index of parts beside it."""
+        """The text for each file; None is stdout. Past the protocol's limits, `output` lists parts beside it."""
         if len(self._parts) == 1:
             return {output: _document("urlset", self._parts[0])}
         if output is None:
             raise InputError(
-                f"One sitemap holds {SITEMAP_URLS:,} URLs or {SITEMAP_BYTES >> 20} MB, so this site needs several "
-                "files and an index. Name the index with -o, such as -o sitemap.xml."
+                f"One sitemap holds {SITEMAP_URLS:,} URLs or {SITEMAP_BYTES // _MEGABYTE} MB, so this site needs "
+                "several files and an index. Name the index with -o, such as -o sitemap.xml."
             )
-        parts = {output.with_stem(f"{output.stem}-{number}"): part for number, part in enumerate(self._parts, 1)}
-        folder = (
-            folder_of(self._survey.start_url) if self._survey.options.get("base_url") else f"{self._survey.origin}/"
-        )
-        index = [_entry("sitemap", folder + quote(path.name)) for path in parts]
-        files: dict[Path | None, Iterator[str]] = {path: _document("urlset", part) for path, part in parts.items()}
-        return files | {output: _document("sitemapindex", index)}
+        files: dict[Path | None, Iterator[str]] = {}
+        part_entries = []
+        for number, part in enumerate(self._parts, 1):
+            path = output.with_stem(f"{output.stem}-{number}")
+            files[path] = _document("urlset", part)
+            part_entries.append(_entry("sitemap", self._site_root() + quote(path.name)))
+        files[output] = _document("sitemapindex", part_entries)
+        return files
 
     def notices(self) -> list[str]:
-        notices, coverage = [], Coverage(self._survey)
+        notices = []
         if self._left_out:
-            reasons = ", ".join(f"{number:,} {reason}" for reason, number in self._left_out.most_common())
+            reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._left_out.most_common())
             notices.append(f"Pages left out of the sitemap: {reasons}.")
-        if not self._parts[0]:
+        if self._is_empty:
             notices.append("The sitemap is empty. For a build folder, crawl with --base-url to get its public URLs.")
+        coverage = Coverage(self._index)
         if not coverage.complete:
             notices.append(f"The crawl is incomplete ({coverage.shortfall}), so the sitemap may lack pages.")
         return notices
 
-    def _objection(self, page: Page, soft_404s: Collection[str]) -> str | None:
-        survey, canonical = self._survey, canonical_of(shown_facts(page), self._survey)
-        rules = [rule for facts in (page.served, page.live) if facts for rule in robots_rules(facts)]
-        rewritten = page.final_url and not is_hash_route(page.final_url) and survey.page_at(page.final_url)
-        objections = {
-            "hash route": is_hash_route(page.url),
-            # A rule in X-Robots-Tag may be addressed to one crawler, as in "googlebot: noindex".
-            "noindex": any(rule.rpartition(":")[2] == "noindex" for rule in rules),
-            "not canonical": canonical != page.url if canonical else rewritten,
-            "not found": page.status == 404 or page.url in soft_404s,
-            "on another site": origin_of(page.url) not in survey.own_origins,
-            "too long": len(page.url) > _LONGEST_URL,
-        }
-        return next((objection for objection, holds in objections.items() if holds), None)
+    def _site_root(self) -> str:
+        if self._index.options.get("base_url"):
+            return folder_of(self._index.start_url)
+        return f"{self._index.origin}/"
+
+
+def _reason_to_leave_out(page: Page, index: CrawlIndex) -> str | None:
+    if is_hash_route(page.url):
+        return "hash route"
+    if _says_noindex(page):
+        return "noindex"
+    if not _is_canonical(page, index):
+        return "not canonical"
+    if page.status == HTTPStatus.NOT_FOUND or page.url in soft_404s(index):
+        return "not found"
+    if origin_of(page.url) not in index.own_origins:
+        return "on another site"
+    if len(page.url) > _LONGEST_URL:
+        return "too long"
+    return None
+
+
+def _says_noindex(page: Page) -> bool:
+    """Before or after scripts."""
+    rules = [rule for facts in (page.served, page.live) if facts for rule in robots_rules(facts)]
+    # A rule in X-Robots-Tag may be addressed to one crawler, as in "googlebot: noindex".
+    return any(rule == "noindex" or rule.endswith(":noindex") for rule in rules)
+
+
+def _is_canonical(page: Page, index: CrawlIndex) -> bool:
+    if canonical := canonical_of(shown_facts(page), index):
+        return canonical == page.url
+    # Where a script moves the address to another page of the crawl, that one is listed instead.
+    if page.final_url and not is_hash_route(page.final_url):
+        return index.page_at(page.final_url) is None
+    return True
 
 
 def _entry(tag: str, url: str, lastmod: str | None = None) -> str:
-    # Browsers leave characters such as | and ^ in a URL, but the schema wants them escaped.
-    location = as_markup(quote(url, safe="%/:?@!$&'()*+,;=[]"))
-    date = _SCHEMA_DATE.match(lastmod or "")
-    return f"  <{tag}><loc>{location}</loc>{f'<lastmod>{date[0]}</lastmod>' if date else ''}</{tag}>\n"
+    location = html.escape(quote(url, safe=_URL_PUNCTUATION))
+    content = f"<loc>{location}</loc>"
+    if date := _SCHEMA_DATE.match(lastmod or ""):
+        content += f"<lastmod>{date.group()}</lastmod>"
+    return f"  <{tag}>{content}</{tag}>\n"
 
 
-def _split(entries: Iterable[str]) -> Iterator[list[str]]:
+def _split_at_limits(entries: Iterable[str]) -> Iterator[list[str]]:
+    """Yields at least one part, which may be empty."""
     part: list[str] = []
     size = 0
     for entry in entries:
-        if len(part) == SITEMAP_URLS or size + len(entry) > _ROOM_FOR_ENTRIES:
+        if len(part) == SITEMAP_URLS or size + len(entry) > _BYTES_FOR_ENTRIES:
             yield part
-            part, size = [], 0
+            part = []
+            size = 0
         part.append(entry)
         size += len(entry)
     yield part
 
 
 def _document(root: str, entries: list[str]) -> Iterator[str]:
-    yield _HEAD.format(root=root)
+    yield _OPENING.format(root=root)
     yield from entries
     yield f"</{root}>\n"

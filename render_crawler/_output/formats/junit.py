@@ -2,42 +2,55 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from render_crawler._analysis.checks.kinds import KINDS
-from render_crawler._analysis.gate import UNDECIDED, Gate
-from render_crawler._output.advice import Briefing
+from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.check import Check
+from render_crawler._analysis.check_registry import all_checks
+from render_crawler._analysis.gate import Gate, GateResult
 from render_crawler._output.escaping import one_line
+from render_crawler._output.sentences import describe_finding
 
 _MOST_SOURCES = 20
+# Each attribute that holds a total, with the tag that it counts.
 _TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit_xml(briefing: Briefing, gate: Gate | None) -> str:
+def junit_xml(analysis: Analysis, gate: Gate | None) -> str:
     """With a gate, only its kinds are listed, so that the file fails when the gate does."""
     root = Element("testsuites", name="render-crawl")
-    root.extend(_suite(briefing, kind) for kind in (gate.kinds if gate else KINDS))
-    if gate and gate.exit_code == UNDECIDED:
-        case = _case(SubElement(root, "testsuite", name="crawl"), "the crawl is complete")
+    kinds = gate.kinds if gate else list(all_checks())
+    for kind in kinds:
+        root.append(_suite(analysis, all_checks()[kind]))
+    if gate and gate.result is GateResult.UNDECIDED:
+        suite = SubElement(root, "testsuite", name="crawl")
+        case = _add_case(suite, "the crawl is complete")
         SubElement(case, "error", message=one_line(gate.verdict()))
-    for group in (root, *root):
-        group.attrib.update({total: str(len(group.findall(f".//{tag}"))) for total, tag in _TOTALS.items()})
+    for element in (root, *root):
+        _add_totals(element)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _suite(briefing: Briefing, name: str) -> Element:
-    analysis, kind, suite = briefing.analysis, KINDS[name], Element("testsuite", name=name)
-    for finding in analysis.findings_by_kind.get(name, ()):
+def _suite(analysis: Analysis, check: Check) -> Element:
+    suite = Element("testsuite", name=check.kind)
+    findings = analysis.findings_by_kind.get(check.kind, [])
+    for finding in findings:
         # The name leaves out the origin, so that CI can follow a case from one run's port to the next.
-        case = _case(suite, analysis.survey.portable(finding.url))
-        failure = SubElement(case, "failure", type=name, message=one_line(finding.detail))
-        lines = (finding.url, briefing.describe(finding, _MOST_SOURCES), kind.why, kind.mend)
-        failure.text = "\n".join(map(one_line, lines))
-    if len(suite) == 0:
-        case = _case(suite, f"no {name}")
-        if doubt := analysis.coverage.cannot_judge(name):
-            SubElement(case, "skipped", message=doubt)
+        case = _add_case(suite, analysis.index.portable_url(finding.url))
+        failure = SubElement(case, "failure", type=check.kind, message=one_line(finding.detail))
+        lines = (finding.url, describe_finding(finding, analysis.index, _MOST_SOURCES), check.why, check.mend)
+        failure.text = "\n".join(one_line(line) for line in lines)
+    if not findings:
+        case = _add_case(suite, f"no {check.kind}")
+        if reason := analysis.why_unjudged(check.kind):
+            SubElement(case, "skipped", message=reason)
     return suite
 
 
-def _case(suite: Element, name: str) -> Element:
+def _add_case(suite: Element, name: str) -> Element:
     return SubElement(suite, "testcase", classname=f"render-crawl.{suite.get('name')}", name=one_line(name))
+
+
+def _add_totals(element: Element) -> None:
+    for attribute, tag in _TOTALS.items():
+        count = len(element.findall(f".//{tag}"))
+        element.set(attribute, str(count))

@@ -2,50 +2,86 @@
 
 from collections.abc import Iterator, Sequence
 
-from render_crawler._analysis.checks.kinds import KINDS
+from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.gate import Gate
-from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import clipped
-from render_crawler._output.advice import REACH_LABELS, Briefing
+from render_crawler._output.advice import Advice, advise
 from render_crawler._output.escaping import as_markdown, as_markdown_code
+from render_crawler._output.sentences import (
+    REACH_LABELS,
+    caveats,
+    describe_finding,
+    findings_heading,
+    link_summary,
+    verdict,
+)
 
 # With these limits the whole stays far below the megabyte that a job summary may have.
-_MOST_STEPS, _MOST_EXAMPLES, _LONGEST_CELL = 10, 10, 300
+_MOST_STEPS = 10
+_MOST_EXAMPLES = 10
+_LONGEST_CELL = 300
 
 
-def summary(briefing: Briefing, gate: Gate | None, kinds: Sequence[str]) -> list[str]:
+def markdown_lines(analysis: Analysis, gate: Gate | None, kinds: Sequence[str]) -> list[str]:
     """With `kinds`, lists all findings of those and no others."""
-    lines = [f"## {as_markdown(briefing.verdict())}", ""]
+    lines = [f"## {as_markdown(verdict(analysis))}", ""]
     if gate:
         lines += [f"**{as_markdown(gate.verdict())}**", ""]
-    for caveat in briefing.caveats():
+    for caveat in caveats(analysis):
         lines += [f"> {as_markdown(caveat)}", ""]
-    lines += ["| Reach | Pages |", "|---|--:|"]
-    lines += [f"| {REACH_LABELS[name]} | {number:,} |" for name, number in briefing.counts.items()]
-    lines += ["", briefing.link_summary(), "", *_advice(briefing), f"### {as_markdown(briefing.findings_heading())}"]
-    for name, findings in briefing.analysis.findings_by_kind.items():
-        if name in kinds or not kinds:
-            lines += _kind(briefing, name, findings, len(findings) if kinds else _MOST_EXAMPLES)
+    lines += _reach_table(analysis)
+    lines += ["", link_summary(analysis), ""]
+    for advice in advise(analysis, _MOST_STEPS):
+        lines += _advice_section(advice)
+    lines.append(f"### {as_markdown(findings_heading(analysis))}")
+    for kind, findings in analysis.findings_by_kind.items():
+        if not kinds:
+            lines += _findings_section(analysis, kind, most=_MOST_EXAMPLES)
+        elif kind in kinds:
+            lines += _findings_section(analysis, kind, most=len(findings))
     return lines
 
 
-def _advice(briefing: Briefing) -> Iterator[str]:
-    for advice in briefing.advice(_MOST_STEPS):
-        yield from (f"### {advice.heading}", "", "| Change | Gain |", "|---|--:|")
-        for step in advice.steps:
-            remark = f" ({step.remark})" if step.remark else ""
-            yield f"| {step.action.format(*map(_cell, step.addresses))}{remark} | {step.gain} |"
-        yield from ("", advice.rest, "") if advice.rest else ("",)
+def _reach_table(analysis: Analysis) -> Iterator[str]:
+    yield "| Reach | Pages |"
+    yield "|---|--:|"
+    for reach_class, count in analysis.reach_counts.items():
+        yield f"| {REACH_LABELS[reach_class]} | {count:,} |"
 
 
-def _kind(briefing: Briefing, name: str, findings: list[Finding], most: int) -> Iterator[str]:
-    kind, short = KINDS[name], briefing.analysis.survey.short
-    yield from ("", f"#### {kind.label}: {len(findings):,} (`{name}`, {kind.severity})", "")
-    yield from (as_markdown(f"{kind.why} {kind.mend}"), "", "| URL | Detail |", "|---|---|")
+def _advice_section(advice: Advice) -> Iterator[str]:
+    yield f"### {advice.heading}"
+    yield ""
+    yield "| Change | Gain |"
+    yield "|---|--:|"
+    for step in advice.steps:
+        addresses = [_cell(address) for address in step.addresses]
+        remark = f" ({step.remark})" if step.remark else ""
+        yield f"| {step.action.format(*addresses)}{remark} | {step.gain} |"
+    yield ""
+    if advice.footnote:
+        yield advice.footnote
+        yield ""
+
+
+def _findings_section(analysis: Analysis, kind: str, most: int) -> Iterator[str]:
+    check = all_checks()[kind]
+    findings = analysis.findings_by_kind[kind]
+    yield ""
+    yield f"#### {check.label}: {len(findings):,} (`{kind}`, {check.severity})"
+    yield ""
+    yield as_markdown(f"{check.why} {check.mend}")
+    yield ""
+    yield "| URL | Detail |"
+    yield "|---|---|"
     for finding in findings[:most]:
-        yield f"| {_cell(short(finding.url))} | {_cell(briefing.describe(finding))} |"
+        address = analysis.index.short_url(finding.url)
+        description = describe_finding(finding, analysis.index)
+        yield f"| {_cell(address)} | {_cell(description)} |"
     if len(findings) > most:
-        yield from ("", f"And {len(findings) - most:,} more.")
+        yield ""
+        yield f"And {len(findings) - most:,} more."
 
 
 def _cell(text: str) -> str:

@@ -2,100 +2,125 @@
 
 import base64
 import hashlib
+from importlib.resources import files
 
-from render_crawler._analysis.checks.kinds import KINDS
+import jinja2
+from markupsafe import Markup
+
+from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.reach import ReachClass
 from render_crawler._model.version import __version__
-from render_crawler._output.advice import REACH_LABELS, Advice, Briefing
-from render_crawler._output.escaping import as_json
-from render_crawler._output.html.charts import depth_chart, percent, site_picture
-from render_crawler._output.html.parts import Html, asset, joined, part
+from render_crawler._output.advice import advise
+from render_crawler._output.escaping import as_json, one_line
+from render_crawler._output.html.charts import depth_chart, site_picture
 from render_crawler._output.html.sections import sections_of
-from render_crawler._output.html.table_data import TableData
+from render_crawler._output.html.table_data import notes_on_shortened_findings, notes_on_shortened_pages, table_data
+from render_crawler._output.sentences import REACH_LABELS, caveats, findings_heading, link_summary, verdict
 
-SIGNATURE = b'<meta name="generator" content="render-crawl'
+# Every report has this near its start.
+REPORT_SIGNATURE = b'<meta name="generator" content="render-crawl'
 _MOST_STEPS = 6
 
 
-def report_html(briefing: Briefing) -> str:
-    analysis, survey = briefing.analysis, briefing.analysis.survey
-    sections, script = sections_of(survey), asset("tables.js")
-    tables = TableData(briefing, sections)
-    advice = briefing.advice(_MOST_STEPS)
-    return part(
-        "report",
+def report_html(analysis: Analysis) -> str:
+    index = analysis.index
+    sections = sections_of(index)
+    script = _asset("tables.js")
+    _, _, site = index.origin.partition("://")
+    template = _environment().get_template("report.html.jinja")
+    return template.render(
         version=__version__,
-        style=asset("report.css"),
+        style=_asset("report.css"),
         script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # Without a "<", nothing in the data can end its script element.
-        data=Html(as_json(tables.content).replace("<", "\\u003c")),
-        site=survey.origin.partition("://")[2],
-        start_url=survey.start_url,
-        home_title=_home_title(survey),
-        date=max(page.time for page in survey.ok.values())[:10],
-        verdict=briefing.verdict(),
-        caveats=_notes(briefing.caveats()),
-        reach_bar=_reach_bar(briefing),
-        reach_figures=_reach_figures(briefing),
-        link_summary=briefing.link_summary(),
-        advice=part("fixes", lists=joined(map(_advice, advice))) if advice else "",
-        picture=site_picture(survey, sections),
-        depths=depth_chart(survey),
-        findings_heading=briefing.findings_heading(),
-        kinds=joined(_kind(name, len(findings)) for name, findings in analysis.findings_by_kind.items()),
-        unjudged=_notes(_unjudged(briefing)),
-        findings_hidden="" if analysis.findings else "hidden",
-        findings_cut=_notes(tables.findings_cut),
-        pages_cut=_notes(tables.pages_cut),
+        script_hash=_policy_hash(script),
+        data=_json_in_script(table_data(analysis, sections)),
+        site=site,
+        start_url=index.start_url,
+        home_title=_home_title(index),
+        date=_date_of_last_page(index),
+        verdict=verdict(analysis),
+        caveats=caveats(analysis),
+        page_count=len(index.ok_pages),
+        reach_counts=_shown_reach_counts(analysis),
+        reach_labels=REACH_LABELS,
+        link_summary=link_summary(analysis),
+        all_advice=advise(analysis, _MOST_STEPS),
+        picture=site_picture(index, sections),
+        depths=depth_chart(index),
+        findings_heading=findings_heading(analysis),
+        findings_by_kind=analysis.findings_by_kind,
+        checks=all_checks(),
+        unjudged_notes=_notes_on_unjudged_kinds(analysis),
+        shortened_findings_notes=notes_on_shortened_findings(analysis),
+        shortened_pages_notes=notes_on_shortened_pages(index),
     )
 
 
-def _home_title(survey: CrawlIndex) -> str:
-    nearest = (survey.ok[node] for node in survey.reach.by_any_means.order if node in survey.ok)
-    return next((page.title for page in nearest), None) or survey.origin
-
-
-def _notes(notes: list[str]) -> Html:
-    return joined(part("note", text=note) for note in notes)
-
-
-def _reach_bar(briefing: Briefing) -> Html:
-    total = sum(briefing.counts.values())
-    return joined(part("bar", reach=name, width=percent(n, total)) for name, n in briefing.counts.items() if n)
-
-
-def _reach_figures(briefing: Briefing) -> Html:
-    # A class is shown at zero only if the crawl looked for it.
-    looked_for = ("static", "render") if briefing.analysis.survey.ran_scripts else ("static",)
-    return joined(
-        part("figure", reach=name, number=number, label=REACH_LABELS[name])
-        for name, number in briefing.counts.items()
-        if number or name in looked_for
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        finalize=_without_control_characters,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
+    environment.filters["thousands"] = "{:,}".format
+    environment.filters["percent_of"] = _percent_of
+    return environment
 
 
-def _advice(advice: Advice) -> Html:
-    steps = (
-        part(
-            "step",
-            action=Html(step.action.format(*(part("address", text=address) for address in step.addresses))),
-            remark=step.remark,
-            gain=step.gain,
-        )
-        for step in advice.steps
-    )
-    return part("advice", heading=advice.heading, steps=joined(steps), rest=advice.rest)
+def _without_control_characters(value: object) -> object:
+    """Applies to each value that the template prints, since autoescaping lets these characters through."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return one_line(value)
+    return value
 
 
-def _kind(name: str, number: int) -> Html:
-    return part("kind", name=name, number=number, **KINDS[name]._asdict())
+def _percent_of(count: int, total: int) -> str:
+    return f"{100 * count / total:.2f}%"
 
 
-def _unjudged(briefing: Briefing) -> list[str]:
-    analysis = briefing.analysis
-    by_reason: dict[str, list[str]] = {}
-    for name, kind in KINDS.items():
-        if name not in analysis.findings_by_kind and (reason := analysis.coverage.cannot_judge(name)):
-            by_reason.setdefault(reason, []).append(kind.label.lower())
-    return [f"Not checked: {', '.join(labels)} ({reason})." for reason, labels in by_reason.items()]
+def _asset(name: str) -> Markup:
+    return Markup(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+
+
+def _policy_hash(script: str) -> str:
+    """By this hash the report's Content-Security-Policy allows its own script and no other."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def _json_in_script(value: object) -> Markup:
+    # Without a "<", nothing in the data can end its script element.
+    return Markup(as_json(value).replace("<", "\\u003c"))
+
+
+def _home_title(index: CrawlIndex) -> str:
+    home = next(index.nearest_ok_pages(), None)
+    return home.title if home and home.title else index.origin
+
+
+def _date_of_last_page(index: CrawlIndex) -> str:
+    last_time = max(page.time for page in index.ok_pages.values())
+    date, _, _ = last_time.partition("T")
+    return date
+
+
+def _shown_reach_counts(analysis: Analysis) -> dict[ReachClass, int]:
+    """A class is shown at zero only if the crawl looked for it."""
+    looked_for = {ReachClass.STATIC}
+    if analysis.index.ran_scripts:
+        looked_for.add(ReachClass.RENDER)
+    counts = analysis.reach_counts
+    return {reach_class: count for reach_class, count in counts.items() if count or reach_class in looked_for}
+
+
+def _notes_on_unjudged_kinds(analysis: Analysis) -> list[str]:
+    labels_by_reason: dict[str, list[str]] = {}
+    for kind, check in all_checks().items():
+        if reason := analysis.why_unjudged(kind):
+            labels_by_reason.setdefault(reason, []).append(check.label.lower())
+    return [f"Not checked: {', '.join(labels)} ({reason})." for reason, labels in labels_by_reason.items()]

@@ -1,4 +1,4 @@
-"""Groups a site's pages by folder, into few enough sections to take in at a verify_only."""
+"""Groups a site's pages by folder, into few enough sections to take in at a glance."""
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -10,6 +10,8 @@ _MOST_SECTIONS = 18
 # A folder with this much of the site, such as /en/ or /docs/, says little; its subfolders say more.
 _DOMINANT_SHARE = 0.7
 _DEEPEST_FOLDER = 4
+# Folders that hold a page each, as in /product/12/, are pages and no sections.
+_LEAST_AVERAGE_PAGES = 2
 # A path with this many different queries, such as /product?id=12, works as a folder.
 _LEAST_QUERIES = 3
 
@@ -19,47 +21,65 @@ class Section(NamedTuple):
     nodes: list[int]
 
 
-def sections_of(survey: CrawlIndex) -> list[Section]:
+def sections_of(index: CrawlIndex) -> list[Section]:
     """The largest first. The smallest are joined into one if there are too many."""
-    groups = _by_folder(survey, list(survey.ok), 1)
+    sections = [Section(name, nodes) for name, nodes in _group_pages(index).items()]
+    sections.sort(key=lambda section: (-len(section.nodes), section.name))
+    if len(sections) <= _MOST_SECTIONS:
+        return sections
+    kept = sections[: _MOST_SECTIONS - 1]
+    smallest = sections[_MOST_SECTIONS - 1 :]
+    their_nodes = [node for section in smallest for node in section.nodes]
+    return [*kept, Section(f"{len(smallest):,} smaller sections", their_nodes)]
+
+
+def _group_pages(index: CrawlIndex) -> dict[str, list[int]]:
+    """By top folder, with a folder that holds most of the site replaced by its subfolders."""
+    groups = _group_by_folder(index, list(index.ok_pages), depth=1)
     for depth in range(2, _DEEPEST_FOLDER + 1):
         largest = max(groups, key=lambda name: len(groups[name]))
-        if len(groups[largest]) < _DOMINANT_SHARE * len(survey.ok):
+        page_count = len(groups[largest])
+        if page_count < _DOMINANT_SHARE * len(index.ok_pages):
             break
-        subfolders = _by_folder(survey, groups[largest], depth)
-        # Folders that hold a page each, as in /product/12/, are pages and no sections.
-        if 2 * len(subfolders) > len(groups[largest]):
+        subfolders = _group_by_folder(index, groups[largest], depth)
+        if page_count < _LEAST_AVERAGE_PAGES * len(subfolders):
             break
         del groups[largest]
         for name, nodes in subfolders.items():
             groups.setdefault(name, []).extend(nodes)
-    sections = sorted(map(Section._make, groups.items()), key=lambda section: (-len(section.nodes), section.name))
-    if len(sections) <= _MOST_SECTIONS:
-        return sections
-    kept, rest = sections[: _MOST_SECTIONS - 1], sections[_MOST_SECTIONS - 1 :]
-    return [*kept, Section(f"{len(rest):,} smaller sections", [node for section in rest for node in section.nodes])]
+    return groups
 
 
-def _by_folder(survey: CrawlIndex, nodes: list[int], depth: int) -> dict[str, list[int]]:
-    places = {node: _place(survey, survey.graph.urls[node]) for node in nodes}
-    folders = {"/".join(place[:-1][: depth + 1]) for place in places.values()}
-    variants = Counter(map("/".join, places.values()))
+def _group_by_folder(index: CrawlIndex, nodes: list[int], depth: int) -> dict[str, list[int]]:
+    segments_by_node = {node: _segments(index.graph.urls[node], index.origin) for node in nodes}
+    # The first segment is the origin.
+    prefix_length = depth + 1
+    folders = set()
+    pages_by_path: Counter[str] = Counter()
+    for segments in segments_by_node.values():
+        folder_segments = segments[:-1]
+        folders.add("/".join(folder_segments[:prefix_length]))
+        pages_by_path["/".join(segments)] += 1
     groups: dict[str, list[int]] = defaultdict(list)
-    for node, place in places.items():
-        head = "/".join(place[: depth + 1])
-        if head in folders:
+    for node, segments in segments_by_node.items():
+        *folder_segments, file_name = segments
+        prefix = "/".join(segments[:prefix_length])
+        if prefix in folders:
             # This also puts the page /blog with /blog/first-post.
-            name = f"{head}/"
-        elif place[-1] and variants[head] >= _LEAST_QUERIES:
-            name = f"{head}?…"
+            name = f"{prefix}/"
+        elif file_name and pages_by_path[prefix] >= _LEAST_QUERIES:
+            name = f"{prefix}?…"
         else:
-            name = "/".join([*place[:-1], ""])
+            name = "/".join([*folder_segments, ""])
         groups[name].append(node)
     return dict(groups)
 
 
-def _place(survey: CrawlIndex, url: str) -> list[str]:
-    """The origin, if it is not the site's, and then each step of the path or the hash route."""
-    origin, route = origin_of(url), url.partition("#")[2].partition("?")[0]
-    steps = (path_of(url) + (f"#{route}" if route else "")).split("/")[1:]
-    return ["" if origin == survey.origin else origin, *steps]
+def _segments(url: str, site_origin: str) -> list[str]:
+    """The origin, or "" if it is the site's, and then each segment of the path and the hash route."""
+    _, _, fragment = url.partition("#")
+    route, _, _ = fragment.partition("?")
+    path = f"{path_of(url)}#{route}" if route else path_of(url)
+    origin = origin_of(url)
+    shown_origin = "" if origin == site_origin else origin
+    return [shown_origin, *path.removeprefix("/").split("/")]

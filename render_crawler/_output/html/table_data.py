@@ -1,78 +1,132 @@
-"""What tables.js shows. Rows are arrays, since field names would be most of a large report."""
+"""What tables.js shows. Rows are encoded as arrays, since field names would be most of a large report.
 
-from render_crawler._analysis.checks.kinds import KINDS
-from render_crawler._analysis.checks.script_effects import changed_fields
-from render_crawler._analysis.reach import CLASSES
+tables.js reads them by position, so the two files change together.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.check_registry import all_checks
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
+from render_crawler._analysis.reach import ReachClass
 from render_crawler._model.records import Facts
-from render_crawler._output.advice import REACH_LABELS, Briefing
 from render_crawler._output.html.sections import Section
+from render_crawler._output.sentences import REACH_LABELS, describe_finding
 
-MOST_PAGES, MOST_FINDINGS_OF_A_KIND = 50_000, 10_000
+MOST_PAGES = 50_000
+MOST_FINDINGS_OF_A_KIND = 10_000
 _MOST_SOURCES = 8
+# Stands for a live reading that equals the served one.
+_SAME_AS_SERVED = "same"
+_REACH_POSITIONS = {reach_class: position for position, reach_class in enumerate(ReachClass)}
 
 
-class TableData:
-    def __init__(self, briefing: Briefing, sections: list[Section]) -> None:
-        self._briefing, self._survey = briefing, briefing.analysis.survey
-        self._section_of = {node: number for number, section in enumerate(sections) for node in section.nodes}
-        groups = briefing.analysis.findings_by_kind
-        self.content = {
-            "origin": self._survey.origin,
-            "reaches": [(name, REACH_LABELS[name]) for name in CLASSES],
-            "kinds": [(name, KINDS[name].label, KINDS[name].severity) for name in groups],
-            "sections": [section.name for section in sections],
-            "pages": [self._page(node) for node in self._listed_pages()],
-            "findings": [
-                (number, self._survey.short(finding.url), briefing.describe(finding, _MOST_SOURCES))
-                for number, findings in enumerate(groups.values())
-                for finding in findings[:MOST_FINDINGS_OF_A_KIND]
-            ],
-        }
+class _Reading(Struct, array_like=True, gc=False):
+    """A page before or after scripts."""
 
-    @property
-    def pages_cut(self) -> list[str]:
-        total = len(self._survey.ok)
-        note = (
+    title: str | None
+    description: str | None
+    h1: str | None
+    canonical: str | None
+    robots: str | None
+    words: int
+    links: int
+
+
+class _PageRow(Struct, array_like=True, gc=False):
+    url: str
+    # A position in the data's "reaches".
+    reach: int
+    depth: int | None
+    # A position in the data's "sections".
+    section: int
+    parent: str | None
+    served: _Reading | None
+    live: _Reading | str | None
+    changed: tuple[ComparedFact, ...]
+
+
+class _FindingRow(Struct, array_like=True, gc=False):
+    # A position in the data's "kinds".
+    kind: int
+    url: str
+    detail: str
+
+
+def table_data(analysis: Analysis, sections: list[Section]) -> dict[str, object]:
+    index = analysis.index
+    section_positions = {node: position for position, section in enumerate(sections) for node in section.nodes}
+    checks = [all_checks()[kind] for kind in analysis.findings_by_kind]
+    return {
+        "origin": index.origin,
+        "reaches": [(reach_class, REACH_LABELS[reach_class]) for reach_class in ReachClass],
+        "kinds": [(check.kind, check.label, check.severity) for check in checks],
+        "sections": [section.name for section in sections],
+        "pages": [_page_row(node, section_positions[node], index) for node in _listed_nodes(index)],
+        "findings": list(_finding_rows(analysis)),
+    }
+
+
+def notes_on_shortened_pages(index: CrawlIndex) -> Iterator[str]:
+    total = len(index.ok_pages)
+    if total > MOST_PAGES:
+        yield (
             f"This table is shortened to {MOST_PAGES:,} of {total:,} pages, the hard-to-reach ones first. "
             "'render-crawl export' lists them all."
         )
-        return [note] if total > MOST_PAGES else []
-
-    @property
-    def findings_cut(self) -> list[str]:
-        return [
-            f"This table is shortened to {MOST_FINDINGS_OF_A_KIND:,} of {len(findings):,} findings of the kind "
-            f"\"{KINDS[name].label}\". 'render-crawl compare --kind {name}' lists them all."
-            for name, findings in self._briefing.analysis.findings_by_kind.items()
-            if len(findings) > MOST_FINDINGS_OF_A_KIND
-        ]
-
-    def _listed_pages(self) -> list[int]:
-        """Nearest to the start first."""
-        survey, walk = self._survey, self._survey.reach.by_any_means
-        nodes = [node for node in walk.order if node in survey.ok] + [node for node in survey.ok if node not in walk]
-        kept = set(sorted(nodes, key=lambda node: survey.reach.class_of(node) == "static")[:MOST_PAGES])
-        return [node for node in nodes if node in kept]
-
-    def _page(self, node: int) -> tuple[object, ...]:
-        survey, page, links = self._survey, self._survey.ok[node], self._survey.links[node]
-        walk = survey.reach.easiest_walk(node)
-        parent = walk.parent(node) if walk else None
-        served_links, live_links = links.both + links.static_only + links.unverified, links.both + links.js_only
-        served, live = _reading(page.served, served_links), _reading(page.live, live_links)
-        return (
-            survey.short(page.url),
-            CLASSES.index(survey.reach.class_of(node)),
-            survey.reach.by_any_means.depth(node),
-            self._section_of[node],
-            None if parent is None else survey.short(survey.graph.urls[parent]),
-            served,
-            "same" if live and live == served else live,
-            changed_fields(page.served, page.live, survey) if page.served and page.live else (),
-        )
 
 
-def _reading(facts: Facts | None, links: int) -> tuple[object, ...] | None:
+def notes_on_shortened_findings(analysis: Analysis) -> Iterator[str]:
+    for kind, findings in analysis.findings_by_kind.items():
+        if len(findings) > MOST_FINDINGS_OF_A_KIND:
+            yield (
+                f"This table is shortened to {MOST_FINDINGS_OF_A_KIND:,} of {len(findings):,} findings of the kind "
+                f"\"{all_checks()[kind].label}\". 'render-crawl compare --kind {kind}' lists them all."
+            )
+
+
+def _finding_rows(analysis: Analysis) -> Iterator[_FindingRow]:
+    index = analysis.index
+    for kind_position, findings in enumerate(analysis.findings_by_kind.values()):
+        for finding in findings[:MOST_FINDINGS_OF_A_KIND]:
+            detail = describe_finding(finding, index, _MOST_SOURCES)
+            yield _FindingRow(kind_position, index.short_url(finding.url), detail)
+
+
+def _listed_nodes(index: CrawlIndex) -> list[int]:
+    """Nearest to the start first. If there are too many, those that need no scripts are the first to be left out."""
+    paths = index.reach.by_any_means
+    linked = [node for node in paths.nearest_first if node in index.ok_pages]
+    unlinked = [node for node in index.ok_pages if node not in paths]
+    nodes = linked + unlinked
+    static_last = sorted(nodes, key=lambda node: index.reach.class_of(node) is ReachClass.STATIC)
+    kept = set(static_last[:MOST_PAGES])
+    return [node for node in nodes if node in kept]
+
+
+def _page_row(node: int, section: int, index: CrawlIndex) -> _PageRow:
+    page = index.ok_pages[node]
+    links = index.links[node]
+    parent = index.reach.easiest_parent(node)
+    served = _reading(page.served, links.served)
+    live = _reading(page.live, links.live)
+    changed = changed_facts(page.served, page.live, index) if page.served and page.live else []
+    return _PageRow(
+        url=index.short_url(page.url),
+        reach=_REACH_POSITIONS[index.reach.class_of(node)],
+        depth=index.reach.by_any_means.depth(node),
+        section=section,
+        parent=None if parent is None else index.short_url(index.graph.urls[parent]),
+        served=served,
+        live=_SAME_AS_SERVED if live is not None and live == served else live,
+        changed=tuple(changed),
+    )
+
+
+def _reading(facts: Facts | None, link_count: int) -> _Reading | None:
     if facts is None:
         return None
-    return (facts.title, facts.description, facts.h1, facts.canonical, facts.robots, facts.words, links)
+    return _Reading(facts.title, facts.description, facts.h1, facts.canonical, facts.robots, facts.words, link_count)

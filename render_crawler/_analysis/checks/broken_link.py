@@ -1,0 +1,33 @@
+"""Links that end in an error, or in redirects without end."""
+
+from collections.abc import Iterator
+
+from render_crawler._analysis.check import Check, Severity
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.dead_ends import dead_ends
+from render_crawler._analysis.derived.redirects import redirects_of
+from render_crawler._analysis.results import Finding
+from render_crawler._model.limits import REDIRECT_HOPS
+
+
+def find(index: CrawlIndex) -> Iterator[Finding]:
+    redirects = redirects_of(index)
+    for node, error in dead_ends(index).items():
+        if redirects.is_in_use(node):
+            yield Finding(CHECK.kind, index.graph.urls[node], error, redirects.sources(node))
+    for chain in redirects.chains():
+        if chain.is_loop:
+            yield Finding(CHECK.kind, chain.first_url, f"redirect loop: {chain.describe(index)}", chain.sources)
+        elif chain.is_too_long:
+            yield Finding(CHECK.kind, chain.first_url, f"{REDIRECT_HOPS} or more redirects in a row", chain.sources)
+
+
+CHECK = Check(
+    kind="broken_link",
+    severity=Severity.HIGH,
+    rank=100,
+    label="Broken links",
+    why="Visitors and crawlers that follow the link get an error.",
+    mend="Correct or remove the link, or redirect the old address.",
+    find=find,
+)

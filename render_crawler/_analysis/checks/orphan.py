@@ -1,0 +1,35 @@
+"""Pages that only a sitemap leads to."""
+
+from collections.abc import Iterator
+
+from render_crawler._analysis.check import Check, Severity
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.reach import ReachClass
+from render_crawler._analysis.results import Finding
+
+
+def find(index: CrawlIndex) -> Iterator[Finding]:
+    if not index.in_sitemap:
+        return
+    detail = "no chain of links leads here" if index.ran_scripts else "no served links lead here"
+    for node, page in index.ok_pages.items():
+        if index.reach.class_of(node) is ReachClass.UNLINKED:
+            yield Finding(CHECK.kind, page.url, detail)
+
+
+def _sitemaps_were_read(index: CrawlIndex) -> str | None:
+    if not index.options.get("sitemaps"):
+        return "no sitemap was read; crawl with --sitemaps"
+    return None
+
+
+CHECK = Check(
+    kind="orphan",
+    severity=Severity.MEDIUM,
+    rank=600,
+    label="Orphan pages",
+    why="Only the sitemap leads there, so visitors miss the page and search engines give it little weight.",
+    mend="Link to it from a related page, or take it out of the sitemap.",
+    find=find,
+    needs_for_all_clear=[_sitemaps_were_read],
+)

@@ -1,0 +1,54 @@
+"""Which URLs that gave no page are really broken."""
+
+from http import HTTPStatus
+
+from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
+from render_crawler._model.enums import LoadError, Outcome
+from render_crawler._model.records import Page
+from render_crawler._urls.parts import origin_of
+
+_REFUSAL_STATUSES = (
+    HTTPStatus.UNAUTHORIZED,
+    HTTPStatus.FORBIDDEN,
+    HTTPStatus.PROXY_AUTHENTICATION_REQUIRED,
+    HTTPStatus.TOO_MANY_REQUESTS,
+)
+_REDIRECT_STATUSES = range(300, 400)
+
+# A page that is slow, huge or crashes a tab is there all the same. It makes the crawl incomplete instead.
+_FATAL_ERRORS: dict[str | None, str] = {
+    LoadError.DNS: "the host does not exist",
+    LoadError.CONNECTION: "no answer",
+    LoadError.TLS: "no secure connection",
+}
+
+
+@once_per_index
+def dead_ends(index: CrawlIndex) -> dict[int, str]:
+    """The nodes where a visitor gets an error, each with that error in a few words."""
+    errors = {}
+    for node, page in index.pages.items():
+        if error := _describe_error(page, index):
+            errors[node] = error
+    return errors
+
+
+def turned_crawler_away(page: Page, index: CrawlIndex) -> bool:
+    """True for an answer that is about the crawler, not the address."""
+    if page.outcome != Outcome.HTTP_ERROR or page.status not in _REFUSAL_STATUSES:
+        return False
+    # Some hosts answer 403 for a missing file.
+    probe = index.probes.get(origin_of(page.url))
+    means_missing = page.status == HTTPStatus.FORBIDDEN and probe is not None and probe.status == page.status
+    return not means_missing
+
+
+def _describe_error(page: Page, index: CrawlIndex) -> str | None:
+    if page.outcome == Outcome.FAILED:
+        return _FATAL_ERRORS.get(page.error)
+    if page.outcome != Outcome.HTTP_ERROR or turned_crawler_away(page, index):
+        return None
+    # A redirect to an app or a mail address is recorded as an error, though it works for a visitor.
+    if page.status in _REDIRECT_STATUSES and page.detail:
+        return None
+    return str(page.status)

@@ -1,0 +1,129 @@
+"""Soft 404s: pages that answer as the site answered a made-up address (the probe), but without an error status."""
+
+import re
+from collections import defaultdict
+from http import HTTPStatus
+
+from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index, shown_facts
+from render_crawler._extract.markup import digest
+from render_crawler._model.enums import Outcome
+from render_crawler._model.records import Page, Probe
+from render_crawler._policy.not_found import PROBE_NAME, shows_not_found
+from render_crawler._policy.sign_in import is_sign_in_page
+from render_crawler._urls.parts import folder_of, origin_of, path_of, without_route
+
+# A slash at the end of a path, with or without a file such as index.html after it.
+_FOLDER_ENDING = re.compile(r"/(index\.\w+)?$")
+_EMPTY_VIEW_HASH = digest("")
+
+
+@once_per_index
+def soft_404s(index: CrawlIndex) -> dict[str, str]:
+    """The URL of each soft 404, with what gives it away in a few words."""
+    pages_by_origin: dict[str, list[Page]] = defaultdict(list)
+    for page in index.pages.values():
+        pages_by_origin[origin_of(page.url)].append(page)
+    found: dict[str, str] = {}
+    for origin, probe in index.probes.items():
+        found |= _missing_paths(probe, pages_by_origin[origin], index)
+    for origin, probe in index.route_probes.items():
+        found |= _missing_routes(probe, pages_by_origin[origin], index)
+    return found
+
+
+def _missing_paths(probe: Probe, pages: list[Page], index: CrawlIndex) -> dict[str, str]:
+    home = _home_page(origin_of(probe.url), index) if pages else None
+    if home is None:
+        return {}
+    behaviour = _NotFoundBehaviour(probe, home, index)
+    found = {}
+    for page in pages:
+        if resemblance := behaviour.resemblance(page):
+            found[page.url] = resemblance
+    return found
+
+
+def _missing_routes(probe: Probe, pages: list[Page], index: CrawlIndex) -> dict[str, str]:
+    document_url = without_route(probe.url)
+    document = index.page_at(document_url)
+    default_view_hash = document.view_hash if document else None
+    # An app that answers any route with nothing, or with its first view, gives no sign by which to tell.
+    if probe.final_url or probe.view_hash in (None, _EMPTY_VIEW_HASH, default_view_hash):
+        return {}
+    found = {}
+    for page in pages:
+        is_good_route = page.outcome == Outcome.OK and page.url.startswith(f"{document_url}#")
+        if is_good_route and page.view_hash == probe.view_hash:
+            found[page.url] = "shows what a made-up hash route shows"
+    return found
+
+
+def _home_page(origin: str, index: CrawlIndex) -> Page | None:
+    """The origin's good page that comes first on the way in from the start URLs."""
+    url_prefix = f"{origin}/"
+    for page in index.nearest_ok_pages():
+        if page.url.startswith(url_prefix):
+            return page
+    return None
+
+
+class _NotFoundBehaviour:
+    """How one origin treats an address that does not exist."""
+
+    def __init__(self, probe: Probe, home: Page, index: CrawlIndex) -> None:
+        self._probe = probe
+        self._home = home
+        self._index = index
+        probe_moved_to = probe.redirect_to or probe.final_url
+        # A site that asks everybody to sign in treats real and made-up addresses alike.
+        self._asks_to_sign_in = is_sign_in_page(probe_moved_to, coming_from=probe.url) if probe_moved_to else False
+        self._catch_all = self._catch_all_document(probe_moved_to)
+        # An app may show its start page for any address. That page exists, under each of its spellings.
+        start_urls = (home.url, home.final_url, folder_of(probe.url), f"{origin_of(probe.url)}/")
+        self._start_documents = {_document_of(url) for url in start_urls if url}
+        self._shows_start_page = self._looks_like_probe(home)
+
+    def resemblance(self, page: Page) -> str | None:
+        """How the page resembles a missing one, if it does."""
+        document = _document_of(page.url)
+        is_start_page = document in self._start_documents
+        if document == self._catch_all or (is_start_page and self._shows_start_page):
+            return None
+        moved_to = page.redirect_to or page.final_url
+        if moved_to and _document_of(moved_to) == self._catch_all and not is_start_page:
+            return f"leads to {self._index.short_url(moved_to)}, as a made-up address does"
+        reports_success = page.outcome == Outcome.OK and page.status != HTTPStatus.NOT_FOUND
+        if not reports_success or not self._looks_like_probe(page):
+            return None
+        if self._shows_start_page:
+            return f"status {page.status}, but shows the start page, as a made-up address does"
+        return f"status {page.status}, but shows what a made-up address shows"
+
+    def _catch_all_document(self, probe_moved_to: str | None) -> str | None:
+        """Where unknown addresses are sent, unless that says nothing about them or is an honest error."""
+        if probe_moved_to is None or self._asks_to_sign_in:
+            return None
+        document = _document_of(probe_moved_to)
+        # The site only respelled the made-up address, such as by adding a slash or a language.
+        if PROBE_NAME in document:
+            return None
+        page = self._index.page_at(probe_moved_to)
+        if page and page.outcome == Outcome.HTTP_ERROR:
+            return None
+        return document
+
+    def _looks_like_probe(self, page: Page) -> bool:
+        probe = self._probe
+        if probe.redirect_to or probe.live is None or self._asks_to_sign_in:
+            return False
+        facts = shown_facts(page)
+        if page.view_hash == probe.view_hash == _EMPTY_VIEW_HASH:
+            # A page of pictures has no main text either.
+            return facts.title == probe.live.title and facts.text_hash == probe.live.text_hash
+        # Before scripts, every page of an app looks like its missing ones.
+        return page.live is not None and shows_not_found(page.view_hash, facts, probe, self._home.live)
+
+
+def _document_of(url: str) -> str:
+    """The document that an address names, whatever its parameters, route and index file."""
+    return origin_of(url) + _FOLDER_ENDING.sub("", path_of(url))

@@ -1,0 +1,56 @@
+"""A link as one integer, an edge, so that the links of a large site fit in memory at four bytes each.
+
+    bits 3 and up   the node of the link's target
+    bit 2           set if following the link costs no click, as with a redirect
+    bits 0 and 1    the `Ability` that it takes to follow the link
+
+Loops over all links of a site unpack an edge in place, since a call for each would double their time:
+
+    target = edge >> TARGET_SHIFT
+    costs_no_click = edge & NO_CLICK
+    ability = edge & ABILITY_MASK
+"""
+
+from enum import IntEnum
+
+from render_crawler._model.enums import REDIRECT_VIAS, Via
+from render_crawler._model.records import Link
+
+TARGET_SHIFT = 3
+NO_CLICK = 0b100
+ABILITY_MASK = 0b011
+
+
+class Ability(IntEnum):
+    """What a visitor can do. Each includes the ones before it."""
+
+    READ_HTML = 0
+    RUN_SCRIPTS = 1
+    SCROLL_AND_CLICK = 2
+
+
+_INTERACTIVE_VIAS = (Via.SCROLL, Via.CLICK)
+
+
+def link_edge(link: Link, target: int, moved_to: str | None) -> int:
+    """`moved_to` is where the page that holds the link redirects, if it does."""
+    # A served link needs no bits for its ability, which is 0.
+    edge = target << TARGET_SHIFT
+    if not link.static:
+        edge |= Ability.SCROLL_AND_CLICK if link.via in _INTERACTIVE_VIAS else Ability.RUN_SCRIPTS
+    if link.url == moved_to and link.via in REDIRECT_VIAS:
+        edge |= NO_CLICK
+    return edge
+
+
+def document_edge(document: int) -> int:
+    """From a hash route to its document, which anybody gets who follows a link to the route."""
+    return document << TARGET_SHIFT | NO_CLICK
+
+
+def is_served(edge: int) -> bool:
+    return not edge & ABILITY_MASK
+
+
+def costs_a_click(edge: int) -> bool:
+    return not edge & NO_CLICK

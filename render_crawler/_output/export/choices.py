@@ -1,0 +1,20 @@
+"""What `export` can list, and in which formats. The command line imports this at start-up, so it stays light."""
+
+from enum import StrEnum, auto
+
+
+class Listing(StrEnum):
+    PAGES = auto()
+    QUEUED = auto()
+    SKIPPED = auto()
+    LINKS = auto()
+
+
+class Format(StrEnum):
+    TEXT = auto()
+    CSV = auto()
+    JSONL = auto()
+    SITEMAP = auto()
+
+
+FORMATS_BY_SUFFIX = {".csv": Format.CSV, ".jsonl": Format.JSONL, ".xml": Format.SITEMAP}
