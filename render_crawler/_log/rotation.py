@@ -4,8 +4,12 @@ import time
 from pathlib import Path
 
 from render_crawler._log.reader import read_records
+from render_crawler._model.enums import Outcome
 from render_crawler._model.errors import InputError
 from render_crawler._model.records import Page
+
+# NAME.prev.jsonl is kept under a dated name if it has more than this many times the pages of the log that replaces it.
+_KEEP_RATIO = 2
 
 
 def set_aside(log: Path) -> Path:
@@ -13,7 +17,7 @@ def set_aside(log: Path) -> Path:
     previous = log.with_name(f"{log.stem}.prev{log.suffix}")
     try:
         if previous.exists() and _worth_keeping(previous, log):
-            previous.rename(_dated(previous, log))
+            previous.rename(_unused_dated_name(previous, log))
         log.replace(previous)
     except OSError as error:
         raise InputError(f"Cannot move {log} to {previous}: {error.strerror}. Name another log with -o.") from None
@@ -21,21 +25,28 @@ def set_aside(log: Path) -> Path:
 
 
 def _worth_keeping(previous: Path, log: Path) -> bool:
-    # A short trial run must not push a night's work out, and a file that we cannot read is not ours to replace.
+    """A short trial run must not replace a long crawl."""
     try:
-        return _pages(previous) > 2 * _pages(log)
+        return _count_good_pages(previous) > _KEEP_RATIO * _count_good_pages(log)
     except InputError:
+        # A file that we cannot read is not ours to replace.
         return True
 
 
-def _pages(log: Path) -> int:
-    return len({r.url for r in read_records(log) if isinstance(r, Page) and r.outcome == "ok"})
+def _count_good_pages(log: Path) -> int:
+    urls = set()
+    for record in read_records(log):
+        if isinstance(record, Page) and record.outcome == Outcome.OK:
+            urls.add(record.url)
+    return len(urls)
 
 
-def _dated(previous: Path, log: Path) -> Path:
-    stamp = time.strftime("%Y-%m-%d-%H%M%S", time.localtime(previous.stat().st_mtime))
-    name, number = log.with_name(f"{log.stem}.{stamp}{log.suffix}"), 1
+def _unused_dated_name(previous: Path, log: Path) -> Path:
+    modified = time.localtime(previous.stat().st_mtime)
+    stem = f"{log.stem}.{time.strftime('%Y-%m-%d-%H%M%S', modified)}"
+    name = log.with_name(f"{stem}{log.suffix}")
+    number = 1
     while name.exists():
         number += 1
-        name = log.with_name(f"{log.stem}.{stamp}-{number}{log.suffix}")
+        name = log.with_name(f"{stem}-{number}{log.suffix}")
     return name

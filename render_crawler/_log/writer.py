@@ -1,17 +1,19 @@
 """Appends records to a log, as its only writer."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
+from render_crawler._log.lock import claim
 from render_crawler._log.reader import decode_line, first_record, scan
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.records import Record
 
+# The end of the last whole line is looked for in blocks of this size.
+_BLOCK_BYTES = 64 * 1024
 _encoder = msgspec.json.Encoder()
 
 
@@ -24,8 +26,8 @@ class Log:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._unsynced = False
-        # Unknown until the first append, which cuts off a torn last line.
+        self._needs_sync = False
+        # The offset after the last whole line. None while a torn line may follow it, which `append` cuts off.
         self._end: int | None = None
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a regular file, so it cannot be the log. Name a file, or '-' for stdout.")
@@ -36,8 +38,7 @@ class Log:
             raise InputError(f"Cannot open {path}: {error.strerror}. Name another place with -o.") from None
         try:
             self._lock()
-            with path.open("rb") as file:
-                first_record(file, path)
+            self._refuse_other_files()
         except BaseException:
             self._file.close()
             raise
@@ -49,6 +50,7 @@ class Log:
         self.close()
 
     def replay(self) -> Iterator[tuple[int, Record]]:
+        """Each record so far, with the offset of its line."""
         with self.path.open("rb") as file:
             yield from scan(file, self.path)
 
@@ -61,27 +63,30 @@ class Log:
         """Returns the offset of each record's line."""
         lines = [encode(record) for record in records]
         try:
-            if self._end is None:
-                self._end = self._cut_torn_line()
-            offsets, end, self._end = [], self._end, None
-            for line in lines:
-                offsets.append(end)
-                end += len(line)
-            rest = memoryview(b"".join(lines))
-            while rest:
-                rest = rest[self._file.write(rest) :]
+            start = self._cut_torn_line() if self._end is None else self._end
+            # A write that fails may leave a torn line.
+            self._end = None
+            self._write(b"".join(lines))
         except OSError as error:
             raise self._cannot_write(error) from None
-        self._end, self._unsynced = end, True
+        self._needs_sync = True
+
+        offsets = []
+        self._end = start
+        for line in lines:
+            offsets.append(self._end)
+            self._end += len(line)
         return offsets
 
     def sync(self) -> None:
-        if self._unsynced:
-            self._unsynced = False
-            try:
-                os.fsync(self._file.fileno())
-            except OSError as error:
-                raise self._cannot_write(error) from None
+        """Waits until what has been appended is on the disk."""
+        if not self._needs_sync:
+            return
+        self._needs_sync = False
+        try:
+            os.fsync(self._file.fileno())
+        except OSError as error:
+            raise self._cannot_write(error) from None
 
     def empty(self) -> None:
         self._file.truncate(0)
@@ -90,35 +95,40 @@ class Log:
     def close(self) -> None:
         self._file.close()
 
+    def _lock(self) -> None:
+        if not claim(self._file):
+            raise CrawlError(
+                f"{self.path} is in use by another crawl. Wait for it to end, or name another log with -o."
+            )
+
+    def _refuse_other_files(self) -> None:
+        """Raises unless the file is empty or a log."""
+        with self.path.open("rb") as file:
+            first_record(file, self.path)
+
+    def _write(self, content: bytes) -> None:
+        # The file has no buffer, so one call may write only a part.
+        remaining = memoryview(content)
+        while remaining:
+            written = self._file.write(remaining)
+            remaining = remaining[written:]
+
     def _cut_torn_line(self) -> int:
-        end = self._file.seek(0, os.SEEK_END)
-        while end > 0:
-            start = self._file.seek(max(0, end - 65536))
-            newline = self._file.read(end - start).rfind(b"\n")
-            end = start + newline + 1
-            if newline >= 0:
-                break
+        """Returns the size that is left."""
+        end = self._end_of_last_whole_line()
         self._file.truncate(end)
         return end
 
-    def _lock(self) -> None:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                # Windows locks keep readers out, so lock a byte far past any real end.
-                self._file.seek(1 << 40)
-                msvcrt.locking(self._file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise CrawlError(
-                f"{self.path} is in use by another crawl. Wait for it to end, or name another log with -o."
-            ) from None
-        except OSError:
-            pass  # Some network file systems have no locks; crawling without one beats not crawling.
+    def _end_of_last_whole_line(self) -> int:
+        block_end = self._file.seek(0, os.SEEK_END)
+        while block_end > 0:
+            block_start = max(0, block_end - _BLOCK_BYTES)
+            self._file.seek(block_start)
+            block = self._file.read(block_end - block_start)
+            if b"\n" in block:
+                return block_start + block.rindex(b"\n") + 1
+            block_end = block_start
+        return 0
 
     def _cannot_write(self, error: OSError) -> CrawlError:
         return CrawlError(
