@@ -6,6 +6,7 @@ import pytest
 
 from render_crawler import CrawlError
 from render_crawler._inputs.config import find_config, read_config
+from render_crawler._inputs.text import read_text
 from render_crawler._inputs.url_list import read_url_list
 
 A, B = "https://shop.test/a?x=1,2", "https://shop.test/%C3%A9"
@@ -36,6 +37,40 @@ def listed(content):
 )
 def test_url_lists(content):
     assert listed(content) == [A, B]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a.de/é",
+        "a.de/ü\n",
+        "a.de/€",
+        "a.de/£5\n",
+        "BMW.de\n",
+        "http://127.0.0.1:45678/p/456\n",
+        "# ©\n[crawl]\nexclude = ['^.*[?&]x=']\n",
+        '{"cookies": []}',
+        "",
+    ],
+)
+def test_short_files_are_read_exactly(text, encoding):
+    Path("file").write_bytes(text.encode(encoding))
+    assert read_text(Path("file"), "--input-file") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32-be"])
+def test_big_endian_files_with_a_mark(encoding):
+    assert listed(f"\ufeff{A}\n{E}\n".encode(encoding)) == [A, B]
+
+
+def test_titles_in_another_legacy_encoding_do_not_hide_the_urls():
+    assert listed(f"題名;url\nテスト、;{A}\n".encode("shift_jis")) == [A]
+
+
+def test_an_empty_file_prints_no_warning(cli):
+    said = cli("-i", "-", input="", code=2).stderr
+    assert said == "Error: The input holds no URL. Give one address per line, such as https://example.com/page.\n"
 
 
 def test_commas_inside_the_urls_of_a_plain_list_stay():
