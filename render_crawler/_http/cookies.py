@@ -1,21 +1,20 @@
 """The crawl's cookies, in the browser's own terms, so that they pass between it and our requests unchanged."""
 
 import time
-from collections.abc import Iterable
-from dataclasses import replace
-from http.cookiejar import http2time  # type: ignore[attr-defined]
+from collections.abc import Iterable, Iterator
 
+from render_crawler._http.set_cookie import parse_set_cookie
 from render_crawler._model.settings import Cookie
-from render_crawler._urls.addresses import is_loopback, literal
-from render_crawler._urls.domains import registrable_domain
-from render_crawler._urls.parts import host_of, path_of
+from render_crawler._urls.addresses import is_loopback
+from render_crawler._urls.parts import domains_of, host_of, path_of
 
-# Chromium's own bounds.
-_PER_DOMAIN = 180
-_LONGEST_PAIR = 4096
-_LONGEST_LIFE = 400 * 86400
+# Chromium's own limit.
+_COOKIES_PER_DOMAIN = 180
 
+# Domain, path and name. A cookie replaces the one that has the same key.
 Key = tuple[str, str, str]
+# The latest change to each cookie that a subscriber has yet to handle. A deletion is an expired cookie.
+CookieChanges = dict[Key, Cookie]
 
 
 def key_of(cookie: Cookie) -> Key:
@@ -27,90 +26,86 @@ def has_expired(cookie: Cookie) -> bool:
 
 
 class Jar:
+    """Holds the cookies, and tells its subscribers, such as a browser or a worker, of every change."""
+
     def __init__(self, cookies: Iterable[Cookie] = ()) -> None:
-        self._domains: dict[str, dict[Key, Cookie]] = {}
-        self._news: list[dict[Key, Cookie]] = []
+        # By domain without its leading dot, and then from oldest to newest.
+        self._by_domain: dict[str, dict[Key, Cookie]] = {}
+        self._subscriptions: list[CookieChanges] = []
         for cookie in cookies:
             self.put(cookie)
 
     def all(self) -> list[Cookie]:
-        return [cookie for cookies in self._domains.values() for cookie in cookies.values()]
+        return [cookie for cookies in self._by_domain.values() for cookie in cookies.values()]
 
-    def subscribe(self) -> dict[Key, Cookie]:
-        """A mailbox that gets every later change, a deletion as an expired cookie. Its owner empties it."""
-        self._news.append({})
-        return self._news[-1]
+    def subscribe(self) -> CookieChanges:
+        """A dict to which every later change is added. The subscriber removes those that it has handled."""
+        changes: CookieChanges = {}
+        self._subscriptions.append(changes)
+        return changes
 
-    def put(self, cookie: Cookie, source: dict[Key, Cookie] | None = None) -> bool:
-        """True if the value changed. The mailbox `source` is not told what it reported itself."""
-        key, cookies = key_of(cookie), self._domains.setdefault(cookie.domain.lstrip("."), {})
-        before = cookies.get(key)
+    def put(self, cookie: Cookie, source: CookieChanges | None = None) -> bool:
+        """True if the value changed. The subscription `source` is not told what it reported itself."""
+        key = key_of(cookie)
+        cookies = self._by_domain.setdefault(cookie.domain.lstrip("."), {})
+        old_value = _value_of(cookies.get(key))
         if has_expired(cookie):
             cookies.pop(key, None)
         else:
             cookies[key] = cookie
-            if len(cookies) > _PER_DOMAIN:
-                del cookies[next(iter(cookies))]
-        for mailbox in self._news:
-            if mailbox is not source:
-                mailbox[key] = cookie
-        after = cookies.get(key)
-        return (before and before.value) != (after and after.value)
+        if len(cookies) > _COOKIES_PER_DOMAIN:
+            oldest = next(iter(cookies))
+            del cookies[oldest]
+        for changes in self._subscriptions:
+            if changes is not source:
+                changes[key] = cookie
+        return _value_of(cookies.get(key)) != old_value
 
     def receive(self, url: str, set_cookie_lines: Iterable[str]) -> bool:
         """True if any value changed."""
-        changes = [self.put(cookie) for line in set_cookie_lines if (cookie := _parse(line, url))]
-        return any(changes)
+        any_changed = False
+        for line in set_cookie_lines:
+            cookie = parse_set_cookie(line, url)
+            if cookie is None:
+                continue
+            if self.put(cookie):
+                any_changed = True
+        return any_changed
 
     def header(self, url: str) -> str:
-        if not self._domains:
+        """The value of the Cookie header for a request, which lists longer paths first."""
+        if not self._by_domain:
             return ""
-        host, path = host_of(url), path_of(url)
-        secure = url.startswith("https:") or is_loopback(host)
-        labels = host.split(".")
-        sent = [
-            cookie
-            for start in range(len(labels))
-            for cookie in self._domains.get(".".join(labels[start:]), {}).values()
-            if (start == 0 or cookie.domain.startswith(".")) and (secure or not cookie.secure)
-            if (path == cookie.path or path.startswith(cookie.path.removesuffix("/") + "/")) and not has_expired(cookie)
-        ]
-        sent.sort(key=lambda cookie: -len(cookie.path))
-        return "; ".join(f"{cookie.name}={cookie.value}" if cookie.name else cookie.value for cookie in sent)
+        cookies = sorted(self._cookies_for_url(url), key=lambda cookie: len(cookie.path), reverse=True)
+        return "; ".join(map(_as_sent, cookies))
+
+    def _cookies_for_url(self, url: str) -> Iterator[Cookie]:
+        host = host_of(url)
+        path = path_of(url)
+        # Browsers take loopback to be secure.
+        is_secure = url.startswith("https:") or is_loopback(host)
+        for cookie in self._cookies_for_host(host):
+            if cookie.secure and not is_secure:
+                continue
+            if _covers_path(cookie, path) and not has_expired(cookie):
+                yield cookie
+
+    def _cookies_for_host(self, host: str) -> Iterator[Cookie]:
+        for domain in domains_of(host):
+            for cookie in self._by_domain.get(domain, {}).values():
+                covers_subdomains = cookie.domain.startswith(".")
+                if domain == host or covers_subdomains:
+                    yield cookie
 
 
-def _parse(line: str, url: str) -> Cookie | None:
-    pair, *rest = line.split(";")
-    name, _, value = (part.strip() for part in (pair.partition("=") if "=" in pair else ("", "", pair)))
-    attributes = {key.strip().lower(): content.strip() for key, _, content in (part.partition("=") for part in rest)}
-    if not (name or value) or len(pair) > _LONGEST_PAIR or not line.replace("\t", " ").isprintable():
-        return None
-    host, path = host_of(url), attributes.get("path", "")
-    cookie = Cookie(
-        name,
-        value,
-        host,
-        path if path.startswith("/") else path_of(url).rpartition("/")[0] or "/",
-        _expiry(attributes),
-        secure="secure" in attributes,
-        http_only="httponly" in attributes,
-        same_site={"strict": "Strict", "lax": "Lax", "none": "None"}.get(attributes.get("samesite", "").lower()),
-    )
-    domain = attributes.get("domain", "").lower().lstrip(".")
-    if not domain or (domain == host and (literal(host) or "." not in host)):
-        return cookie
-    within_site = domain == host or (host.endswith(f".{domain}") and len(domain) >= len(registrable_domain(host)))
-    return replace(cookie, domain=f".{domain}") if within_site else None
+def _value_of(cookie: Cookie | None) -> str | None:
+    return cookie.value if cookie else None
 
 
-def _expiry(attributes: dict[str, str]) -> float | None:
-    now, age = time.time(), attributes.get("max-age", "")
-    if age.removeprefix("-").isdecimal():
-        expiry = now + float(age)
-    else:
-        try:
-            expiry = http2time(attributes.get("expires", ""))
-        except ValueError:
-            expiry = None
-    # The browser takes zero or less for "no expiry".
-    return None if expiry is None else 1.0 if expiry <= now else min(expiry, now + _LONGEST_LIFE)
+def _covers_path(cookie: Cookie, path: str) -> bool:
+    folder = cookie.path.removesuffix("/") + "/"
+    return path == cookie.path or path.startswith(folder)
+
+
+def _as_sent(cookie: Cookie) -> str:
+    return f"{cookie.name}={cookie.value}" if cookie.name else cookie.value

@@ -1,8 +1,9 @@
 """Serves a build folder on loopback, as static hosts do."""
 
 import mimetypes
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -10,71 +11,114 @@ from aiohttp import web
 
 _PAGE_SUFFIXES = (".html", ".htm")
 # The system's table may lack these or, on Windows, call them plain text, which stops modules from loading.
-_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm"}
-
-
-class Folder:
-    def __init__(self, root: Path, base_path: str, spa: bool) -> None:
-        self._root, self._base_path = root.resolve(), unquote(base_path)
-        self._shell = self._file("index.html") if spa or self._has_one_page() else None
-
-    async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
-        path = unquote(request.rel_url.raw_path)
-        if f"{path}/" == self._base_path:
-            return _add_slash(request)
-        if not path.startswith(self._base_path) or any(part.startswith(".") for part in path.split("/")):
-            return self._missing(request)
-        name = path.removeprefix(self._base_path)
-        if name and not name.endswith("/") and (file := self._file(name) or self._file(f"{name}.html")):
-            return _send(file)
-        if file := self._file(f"{name}/index.html".lstrip("/")):
-            # Without its slash, a folder's relative links would point one level too high.
-            return _send(file) if path.endswith("/") else _add_slash(request)
-        if file := self._file(f"{name.rstrip('/')}.html"):
-            return _send(file)
-        return _send(self._shell) if self._shell and _wants_page(request) else self._missing(request)
-
-    def _file(self, name: str) -> Path | None:
-        try:
-            file = (self._root / name).resolve()
-            hidden = any(part.startswith(".") for part in file.relative_to(self._root).parts)
-            return file if file.is_file() and not hidden else None
-        except (OSError, ValueError, RuntimeError):
-            return None
-
-    def _has_one_page(self) -> bool:
-        files = (file.relative_to(self._root) for file in self._root.rglob("*.htm*") if file.suffix in _PAGE_SUFFIXES)
-        return all(file == Path("index.html") or any(p.startswith(".") for p in file.parts) for file in files)
-
-    def _missing(self, request: web.BaseRequest) -> web.StreamResponse:
-        page = self._file("404.html") if _wants_page(request) else None
-        return _send(page, 404) if page else web.Response(status=404, text="Not found")
-
-
-def _wants_page(request: web.BaseRequest) -> bool:
-    """A route may hold a dot (/users/j.doe, /docs/v1.2); a missing asset has a known file type."""
-    suffix = Path(request.path).suffix.lower()
-    is_asset = suffix not in _PAGE_SUFFIXES and (suffix in _TYPES or mimetypes.guess_type(f"x{suffix}")[0] is not None)
-    return not is_asset and "text/html" in request.headers.get("Accept", "")
-
-
-def _add_slash(request: web.BaseRequest) -> web.Response:
-    query = request.rel_url.raw_query_string
-    return web.Response(status=301, headers={"Location": f"{request.rel_url.raw_path}/{'?' if query else ''}{query}"})
-
-
-def _send(file: Path, status: int = 200) -> web.StreamResponse:
-    kind = _TYPES.get(file.suffix.lower()) or mimetypes.guess_type(file.name)[0] or "application/octet-stream"
-    return web.FileResponse(file, status=status, headers={"Content-Type": kind, "Cache-Control": "max-age=3600"})
+_CONTENT_TYPES = {
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".css": "text/css",
+    ".wasm": "application/wasm",
+}
+_SHUTDOWN_SECONDS = 0.1
+_ANY_FREE_PORT = 0
 
 
 @asynccontextmanager
 async def serve_folder(root: Path, base_path: str, spa: bool) -> AsyncIterator[str]:
     """Yields the origin."""
-    runner = web.ServerRunner(web.Server(Folder(root, base_path, spa).answer, access_log=None), shutdown_timeout=0.1)
+    server = web.Server(_FolderHandler(root, base_path, spa).answer, access_log=None)
+    runner = web.ServerRunner(server, shutdown_timeout=_SHUTDOWN_SECONDS)
     await runner.setup()
     try:
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
+        await web.TCPSite(runner, "127.0.0.1", _ANY_FREE_PORT).start()
+        [(host, port)] = runner.addresses
+        yield f"http://{host}:{port}"
     finally:
         await runner.cleanup()
+
+
+class _FolderHandler:
+    """Finds the file for each request. Hidden files, and files outside the folder, are never served."""
+
+    def __init__(self, root: Path, base_path: str, spa: bool) -> None:
+        self._root = root.resolve()
+        self._base_path = unquote(base_path)
+        # A single-page app answers with its index.html for every page that has no file.
+        is_single_page_app = spa or self._has_only_one_page()
+        self._fallback_page = self._file("index.html") if is_single_page_app else None
+
+    async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
+        path = unquote(request.rel_url.raw_path)
+        if f"{path}/" == self._base_path:
+            return _redirect_to_slash(request)
+        if not path.startswith(self._base_path) or _is_hidden(path.split("/")):
+            return self._not_found(request)
+
+        name = path.removeprefix(self._base_path)
+        if file := self._named_file(name):
+            return _send(file)
+        if index := self._file(f"{name}/index.html".lstrip("/")):
+            # Without its slash, a folder's relative links would point one level too high.
+            return _send(index) if path.endswith("/") else _redirect_to_slash(request)
+        if page := self._file(f"{name.rstrip('/')}.html"):
+            return _send(page)
+        if self._fallback_page and _wants_page(request):
+            return _send(self._fallback_page)
+        return self._not_found(request)
+
+    def _named_file(self, name: str) -> Path | None:
+        """A page may be named without its `.html`."""
+        if not name or name.endswith("/"):
+            return None
+        return self._file(name) or self._file(f"{name}.html")
+
+    def _file(self, name: str) -> Path | None:
+        try:
+            file = (self._root / name).resolve()
+            # This raises for a file outside the folder, where a symbolic link may lead.
+            relative = file.relative_to(self._root)
+            return file if file.is_file() and not _is_hidden(relative.parts) else None
+        except (OSError, ValueError, RuntimeError):
+            return None
+
+    def _has_only_one_page(self) -> bool:
+        for file in self._root.rglob("*.htm*"):
+            relative = file.relative_to(self._root)
+            is_page = file.suffix in _PAGE_SUFFIXES and not _is_hidden(relative.parts)
+            if is_page and relative != Path("index.html"):
+                return False
+        return True
+
+    def _not_found(self, request: web.BaseRequest) -> web.StreamResponse:
+        if _wants_page(request) and (page := self._file("404.html")):
+            return _send(page, HTTPStatus.NOT_FOUND)
+        return web.Response(status=HTTPStatus.NOT_FOUND, text="Not found")
+
+
+def _is_hidden(path_parts: Iterable[str]) -> bool:
+    return any(part.startswith(".") for part in path_parts)
+
+
+def _wants_page(request: web.BaseRequest) -> bool:
+    """A route may hold a dot (/users/j.doe, /docs/v1.2); a missing asset has a known file type."""
+    suffix = Path(request.path).suffix.lower()
+    is_asset = suffix not in _PAGE_SUFFIXES and _content_type(Path(f"file{suffix}")) is not None
+    return not is_asset and "text/html" in request.headers.get("Accept", "")
+
+
+def _content_type(file: Path) -> str | None:
+    guessed, _encoding = mimetypes.guess_type(file.name)
+    return _CONTENT_TYPES.get(file.suffix.lower(), guessed)
+
+
+def _redirect_to_slash(request: web.BaseRequest) -> web.Response:
+    location = f"{request.rel_url.raw_path}/"
+    if query := request.rel_url.raw_query_string:
+        location += f"?{query}"
+    return web.Response(status=HTTPStatus.MOVED_PERMANENTLY, headers={"Location": location})
+
+
+def _send(file: Path, status: int = HTTPStatus.OK) -> web.StreamResponse:
+    headers = {
+        "Content-Type": _content_type(file) or "application/octet-stream",
+        "Cache-Control": "max-age=3600",
+    }
+    return web.FileResponse(file, status=status, headers=headers)

@@ -1,4 +1,4 @@
-"""The way out: which proxy a request takes, and which addresses it may not reach."""
+"""Which proxy a request takes, and which addresses it may not reach."""
 
 import asyncio
 import socket
@@ -11,7 +11,7 @@ from aiohttp.resolver import ThreadedResolver
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
 from render_crawler._urls.addresses import is_loopback, is_private, literal
-from render_crawler._urls.parts import host_of
+from render_crawler._urls.parts import host_of, scheme_of
 
 _LOOKUP_SECONDS = 5
 
@@ -20,30 +20,33 @@ class Proxies:
     """--proxy carries everything. The usual variables leave out loopback and what NO_PROXY names."""
 
     def __init__(self, options: Options) -> None:
-        found = {} if options.proxy else urllib.request.getproxies()
+        # By what comes before `_PROXY` in the variable's name, in lower case.
+        variables = {} if options.proxy else urllib.request.getproxies()
         self.carries_loopback = options.proxy is not None
-        self.bypassed = [name.strip() for name in found.get("no", "").split(",") if name.strip()]
+        # The hosts that NO_PROXY names.
+        self.bypassed = [name.strip() for name in variables.get("no", "").split(",") if name.strip()]
         self.by_scheme: dict[str, str] = {}
         for scheme in ("http", "https"):
-            if address := options.proxy or found.get(scheme) or found.get("all"):
+            address = options.proxy or variables.get(scheme) or variables.get("all")
+            if address:
                 self.by_scheme[scheme] = address if "://" in address else f"http://{address}"
 
     def for_url(self, url: str) -> str | None:
-        proxy = self.by_scheme.get(url.partition(":")[0])
+        proxy = self.by_scheme.get(scheme_of(url))
         if proxy is None or self.carries_loopback:
             return proxy
         if is_loopback(host_of(url)) or urllib.request.proxy_bypass(urlsplit(url).netloc):
             return None
         if not proxy.startswith(("http://", "https://")):
             raise InputError(
-                f"The proxy variables name a {proxy.partition(':')[0]} proxy, but only http and https ones work. "
+                f"The proxy variables name a {scheme_of(proxy)} proxy, but only http and https ones work. "
                 "Unset them, or pass --proxy."
             )
         return proxy
 
 
 class PrivateAddressError(OSError):
-    pass
+    """A name resolves to an address that the crawl may not reach."""
 
 
 class PublicResolver(ThreadedResolver):
@@ -51,25 +54,37 @@ class PublicResolver(ThreadedResolver):
 
     def __init__(self, proxies: Proxies) -> None:
         super().__init__()
-        self._exempt = {urlsplit(address).hostname for address in proxies.by_scheme.values()}
+        # A proxy is the user's own choice, and is often on a private network.
+        self._proxy_hosts = {urlsplit(address).hostname for address in proxies.by_scheme.values()}
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
         results = await super().resolve(host, port, family)
-        if host not in self._exempt and (private := next((r["host"] for r in results if is_private(r["host"])), None)):
-            raise PrivateAddressError(0, f"{host} resolves to {private}")
+        if host in self._proxy_hosts:
+            return results
+        for result in results:
+            address = result["host"]
+            if is_private(address):
+                raise PrivateAddressError(0, f"{host} resolves to {address}")
         return results
 
 
 async def leads_to_private(url: str, proxies: Proxies) -> bool | None:
     """None if the name does not resolve. Behind a proxy, which does the resolving, only the spelling is judged."""
     host = host_of(url)
-    if is_private(host) or literal(host) or proxies.for_url(url):
-        return is_private(host)
+    if is_private(host):
+        return True
+    if literal(host) or proxies.for_url(url):
+        return False
     try:
-        async with asyncio.timeout(_LOOKUP_SECONDS):
-            found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        addresses = await _look_up(host)
     except (OSError, UnicodeError):
         return None
-    return any(is_private(str(address[4][0])) for address in found)
+    return any(map(is_private, addresses))
+
+
+async def _look_up(host: str) -> list[str]:
+    async with asyncio.timeout(_LOOKUP_SECONDS):
+        results = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return [str(address) for _family, _type, _protocol, _name, (address, *_) in results]

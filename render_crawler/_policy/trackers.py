@@ -3,10 +3,9 @@
 Tag managers are left out on purpose: sites use them to add content and links.
 """
 
-import re
+from render_crawler._urls.parts import domains_of, host_of, path_of
 
-from render_crawler._urls.parts import host_of, path_of
-
+# Each with its subdomains.
 _DOMAINS = frozenset(
     """
     2mdn.net adform.net adnxs.com ads-twitter.com ads.linkedin.com adsafeprotected.com adsrvr.org
@@ -19,14 +18,29 @@ _DOMAINS = frozenset(
     scorecardresearch.com stats.wp.com taboola.com tr.snapchat.com track.hubspot.com vitals.vercel-insights.com
     """.split()
 )
-_ENDPOINTS = {"www.facebook.com": "/tr", "plausible.io": "/api/event", "www.google.com": "/pagead"}
-# Collectors that sites run under their own name.
-_FIRST_PARTY = re.compile(r"/(matomo\.php|piwik\.php|g/collect|cdn-cgi/rum|_vercel/insights/(view|event))$")
+# On these hosts, only one path and what lies below it.
+_PATH_BY_HOST = {
+    "www.facebook.com": "/tr",
+    "plausible.io": "/api/event",
+    "www.google.com": "/pagead",
+}
+# How the paths of collectors end that sites run under their own name.
+_FIRST_PARTY_ENDINGS = (
+    "/matomo.php",
+    "/piwik.php",
+    "/g/collect",
+    "/cdn-cgi/rum",
+    "/_vercel/insights/view",
+    "/_vercel/insights/event",
+)
 
 
 def is_tracker(url: str) -> bool:
-    host, path = host_of(url), path_of(url)
-    labels = host.split(".")
-    if any(".".join(labels[n:]) in _DOMAINS for n in range(len(labels) - 1)):
+    host = host_of(url)
+    if any(domain in _DOMAINS for domain in domains_of(host)):
         return True
-    return (host in _ENDPOINTS and f"{path}/".startswith(f"{_ENDPOINTS[host]}/")) or bool(_FIRST_PARTY.search(path))
+    path = path_of(url)
+    endpoint = _PATH_BY_HOST.get(host)
+    if endpoint and f"{path}/".startswith(f"{endpoint}/"):
+        return True
+    return path.endswith(_FIRST_PARTY_ENDINGS)

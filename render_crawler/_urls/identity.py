@@ -6,41 +6,59 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import unquote
 
-from render_crawler._urls.parts import split_login
+from render_crawler._urls.parts import parameter_name, split_login
 
 DROPPED_PARAMETERS = ("utm_*", "gclid", "fbclid", "msclkid", "jsessionid", "phpsessid")
 
-_PATH_PARAMETER = re.compile(r";([^/;=]+)=[^/;]*")
+# As in `/cart;jsessionid=1F`.
+_PATH_PARAMETER = re.compile(r";(?P<name>[^/;=]+)=[^/;]*")
+# A fragment that begins so is a hash route: a page of its own, not a place in one.
+_ROUTE_PREFIXES = ("/", "!")
+# These routes show the same as the address without them.
+_HOME_ROUTES = ("/", "!", "!/")
+_CACHED_PARAMETER_NAMES = 1024
 
 
 class Identity:
-    """Folds the spellings of a page's address into one."""
+    """Gives all spellings of a page's address the same form."""
 
     def __init__(self, drop: Iterable[str] = (), keep: Iterable[str] = ()) -> None:
-        self._drop = (*DROPPED_PARAMETERS, *(name.lower() for name in drop))
-        self._keep = tuple(name.lower() for name in keep)
-        self._drops = lru_cache(maxsize=1024)(self._judge_parameter)
+        """`drop` and `keep` hold names of parameters, which may have wildcards."""
+        self._drop = [*DROPPED_PARAMETERS, *(name.lower() for name in drop)]
+        self._keep = [name.lower() for name in keep]
+        self._is_dropped = lru_cache(maxsize=_CACHED_PARAMETER_NAMES)(self._should_drop)
 
     def of(self, url: str) -> str:
         """`url` must come from `resolve`."""
         address, _, fragment = url.partition("#")
+        # This runs for every link, and most have neither a login nor parameters.
         if "@" in address:
-            address = split_login(address)[0]
+            address, _login = split_login(address)
         if "?" in address or ";" in address:
-            address = self._without_dropped(address)
-        if not fragment.startswith(("/", "!")):
+            address = self._without_dropped_parameters(address)
+        if not fragment.startswith(_ROUTE_PREFIXES):
             return address
-        route = self._without_dropped(fragment.partition("#")[0])
-        return address if route in ("/", "!", "!/") else f"{address}#{route}"
+        route, _, _place_in_route = fragment.partition("#")
+        route = self._without_dropped_parameters(route)
+        return address if route in _HOME_ROUTES else f"{address}#{route}"
 
-    def _judge_parameter(self, name: str) -> bool:
+    def _should_drop(self, name: str) -> bool:
         name = unquote(name).lower()
-        dropped, kept = (any(name == p or fnmatchcase(name, p) for p in names) for names in (self._drop, self._keep))
-        return dropped and not kept
+        return _matches_any(name, self._drop) and not _matches_any(name, self._keep)
 
-    def _without_dropped(self, address: str) -> str:
+    def _without_dropped_parameters(self, address: str) -> str:
         path, question_mark, query = address.partition("?")
         if ";" in path:
-            path = _PATH_PARAMETER.sub(lambda found: "" if self._drops(found[1]) else found[0], path)
-        kept = [pair for pair in query.split("&") if not self._drops(pair.partition("=")[0])]
-        return f"{path}{question_mark}{'&'.join(kept)}" if kept else path
+            path = _PATH_PARAMETER.sub(self._path_parameter_if_kept, path)
+        kept = [parameter for parameter in query.split("&") if not self._is_dropped(parameter_name(parameter))]
+        if not kept:
+            return path
+        return path + question_mark + "&".join(kept)
+
+    def _path_parameter_if_kept(self, parameter: re.Match[str]) -> str:
+        return "" if self._is_dropped(parameter["name"]) else parameter.group()
+
+
+def _matches_any(name: str, patterns: Iterable[str]) -> bool:
+    # A name such as `filter[color]` does not match itself as a pattern.
+    return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)

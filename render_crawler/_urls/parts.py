@@ -1,6 +1,12 @@
-"""The parts of a URL that `resolve` has made absolute."""
+"""The parts of a URL that `resolve` has made absolute.
+
+Such a URL has one known form, so it is cut as text. These functions run for every link, and a parser is much slower.
+"""
 
 from urllib.parse import unquote
+
+# The first slash from here on begins the path. With `http://`, this is inside the host.
+_AFTER_SCHEME = len("https://")
 
 
 def split_login(url: str) -> tuple[str, str | None]:
@@ -11,15 +17,29 @@ def split_login(url: str) -> tuple[str, str | None]:
     return f"{scheme}://{host}{slash}{tail}", unquote(login) or None
 
 
+def scheme_of(url: str) -> str:
+    scheme, _, _rest = url.partition(":")
+    return scheme
+
+
 def origin_of(url: str) -> str:
-    end = url.find("/", 8)
-    return url if end < 0 else url[:end]
+    path_start = url.find("/", _AFTER_SCHEME)
+    return url if path_start < 0 else url[:path_start]
 
 
 def host_of(url: str) -> str:
     """Without the port; an IPv6 address keeps its brackets."""
-    authority = origin_of(url).partition("://")[2]
-    return authority if authority.endswith("]") else authority.rpartition(":")[0] or authority
+    _scheme, _, authority = origin_of(url).partition("://")
+    if authority.endswith("]"):
+        return authority
+    host, _, _port = authority.rpartition(":")
+    return host or authority
+
+
+def domains_of(host: str) -> list[str]:
+    """The host and each domain above it: `www.example.com`, `example.com` and `com`."""
+    labels = host.split(".")
+    return [".".join(labels[first:]) for first in range(len(labels))]
 
 
 def target_of(url: str) -> str:
@@ -28,16 +48,26 @@ def target_of(url: str) -> str:
 
 
 def path_of(url: str) -> str:
-    return target_of(url).partition("#")[0].partition("?")[0]
+    path_and_query, _, _route = target_of(url).partition("#")
+    path, _, _query = path_and_query.partition("?")
+    return path
 
 
 def folder_of(url: str) -> str:
-    path = path_of(url)
-    return origin_of(url) + path[: path.rfind("/") + 1]
+    """The URL up to the last slash of its path."""
+    folder, slash, _name = path_of(url).rpartition("/")
+    return origin_of(url) + folder + slash
+
+
+def parameter_name(parameter: str) -> str:
+    """Of one `name=value` in a query."""
+    name, _, _value = parameter.partition("=")
+    return name
 
 
 def without_route(url: str) -> str:
-    return url.partition("#")[0]
+    address, _, _route = url.partition("#")
+    return address
 
 
 def is_hash_route(url: str) -> bool:

@@ -2,16 +2,50 @@
 
 import re
 
-from render_crawler._urls.parts import target_of
+from render_crawler._urls.parts import parameter_name, target_of
+
+# Such as `de` or `pt-BR`.
+_LANGUAGE_PREFIX = re.compile(r"[a-z]{2}(-[A-Za-z]{2})?")
+# Two digits in a row, or a digit at the start. `v2` is a name.
+_LOOKS_LIKE_AN_ID = re.compile(r"\d{2}|^\d")
 
 
 def route_pattern(url: str) -> str:
     """A name for the kind of page that a URL probably shows, such as `/product/*` or `/search?page&q`."""
-    address, hash_mark, route = target_of(url).partition("#")
-    path, _, query = (route or address).partition("?")
-    lead, *segments = path.split("/")
-    # The first segment names a section only if something follows it; a language prefix does not count.
-    literal = min(len(segments) - 1, 2 if segments and re.fullmatch(r"[a-z]{2}(-[A-Za-z]{2})?", segments[0]) else 1)
-    shape = [s if not s or (n < literal and not re.search(r"\d{2}|^\d", s)) else "*" for n, s in enumerate(segments)]
-    names = "&".join(sorted({pair.partition("=")[0] for pair in query.split("&")}))
-    return (address + hash_mark if route else "") + "/".join([lead, *shape]) + (f"?{names}" if names else "")
+    address, _, route = target_of(url).partition("#")
+    if route:
+        return f"{address}#{_pattern(route)}"
+    return _pattern(address)
+
+
+def _pattern(path_and_query: str) -> str:
+    path, _, query = path_and_query.partition("?")
+    path_pattern = _path_pattern(path)
+    parameter_names = _parameter_names(query)
+    return f"{path_pattern}?{parameter_names}" if parameter_names else path_pattern
+
+
+def _path_pattern(path: str) -> str:
+    """Keeps the segments that name a section of the site, and puts `*` for the others."""
+    # Nothing comes before the first slash, except in a route such as `!/inbox`.
+    before_slash, *segments = path.split("/")
+    section_length = _section_length(segments)
+    parts = [before_slash]
+    for index, segment in enumerate(segments):
+        names_section = index < section_length and not _LOOKS_LIKE_AN_ID.search(segment)
+        parts.append(segment if names_section or not segment else "*")
+    return "/".join(parts)
+
+
+def _section_length(segments: list[str]) -> int:
+    """How many segments name the section: the first, or the first two if one is a language, but never the last."""
+    if len(segments) <= 1:
+        return 0
+    if len(segments) > 2 and _LANGUAGE_PREFIX.fullmatch(segments[0]):
+        return 2
+    return 1
+
+
+def _parameter_names(query: str) -> str:
+    names = {parameter_name(parameter) for parameter in query.split("&")}
+    return "&".join(sorted(names))

@@ -1,0 +1,100 @@
+"""Reads a Set-Cookie header as a browser does. `http.cookies` drops cookies that browsers accept."""
+
+import time
+from http.cookiejar import http2time  # type: ignore[attr-defined]
+
+from render_crawler._model.settings import Cookie
+from render_crawler._urls.addresses import literal
+from render_crawler._urls.parts import host_of, path_of
+from render_crawler._urls.scope import registrable_domain
+
+# Chromium's own limits.
+_LONGEST_NAME_AND_VALUE = 4096
+_LONGEST_LIFE_SECONDS = 400 * 24 * 60 * 60
+# The expiry of a deleted cookie. The browser would take zero or less for "no expiry".
+_LONG_AGO = 1.0
+_SAME_SITE_VALUES = {"strict": "Strict", "lax": "Lax", "none": "None"}
+
+
+def parse_set_cookie(line: str, url: str) -> Cookie | None:
+    """None if a browser would ignore the header in an answer from that URL."""
+    name_and_value, *attribute_texts = line.split(";")
+    if len(name_and_value) > _LONGEST_NAME_AND_VALUE or not line.replace("\t", " ").isprintable():
+        return None
+    name, value = _split_name_and_value(name_and_value)
+    if not name and not value:
+        return None
+    attributes = _parse_attributes(attribute_texts)
+    domain = _domain(attributes.get("domain", ""), host_of(url))
+    if domain is None:
+        return None
+    return Cookie(
+        name=name,
+        value=value,
+        domain=domain,
+        path=_path(attributes.get("path", ""), url),
+        expires=_expiry(attributes),
+        secure="secure" in attributes,
+        http_only="httponly" in attributes,
+        same_site=_SAME_SITE_VALUES.get(attributes.get("samesite", "").lower()),
+    )
+
+
+def _split_name_and_value(text: str) -> tuple[str, str]:
+    """Text without `=` is the value of a cookie that has no name."""
+    if "=" not in text:
+        return "", text.strip()
+    name, _, value = text.partition("=")
+    return name.strip(), value.strip()
+
+
+def _parse_attributes(texts: list[str]) -> dict[str, str]:
+    """By name in lower case."""
+    attributes = {}
+    for text in texts:
+        name, _, value = text.partition("=")
+        attributes[name.strip().lower()] = value.strip()
+    return attributes
+
+
+def _domain(attribute: str, host: str) -> str | None:
+    """With a leading dot if the cookie covers subdomains. None if the host may not set a cookie for that domain."""
+    domain = attribute.lower().lstrip(".")
+    if not domain:
+        return host
+    if domain == host:
+        can_have_subdomains = "." in host and not literal(host)
+        return f".{host}" if can_have_subdomains else host
+    if not host.endswith(f".{domain}"):
+        return None
+    is_public_suffix = len(domain) < len(registrable_domain(host))
+    return None if is_public_suffix else f".{domain}"
+
+
+def _path(attribute: str, url: str) -> str:
+    if attribute.startswith("/"):
+        return attribute
+    folder, _, _name = path_of(url).rpartition("/")
+    return folder or "/"
+
+
+def _expiry(attributes: dict[str, str]) -> float | None:
+    now = time.time()
+    stated = _stated_expiry(attributes, now)
+    if stated is None:
+        return None
+    if stated <= now:
+        return _LONG_AGO
+    return min(stated, now + _LONGEST_LIFE_SECONDS)
+
+
+def _stated_expiry(attributes: dict[str, str], now: float) -> float | None:
+    """Max-Age wins over Expires."""
+    max_age = attributes.get("max-age", "")
+    if max_age.removeprefix("-").isdecimal():
+        return now + float(max_age)
+    try:
+        expires: float | None = http2time(attributes.get("expires", ""))
+    except ValueError:
+        return None
+    return expires
