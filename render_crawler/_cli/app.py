@@ -12,12 +12,19 @@ from render_crawler._cli.log_commands import LOG_COMMANDS
 from render_crawler._cli.setup_commands import doctor, login, reset
 from render_crawler._model.errors import InputError
 
-_COMMANDS: list[Callable[..., None]] = [crawl_command.crawl, *LOG_COMMANDS, reset, login, doctor]
-COMMANDS = {command.__name__: command for command in _COMMANDS}
-_OWN_OPTIONS = ("--install-completion", "--show-completion")
+_PROGRAM = "render-crawl"
+_COMMAND_FUNCTIONS: list[Callable[..., None]] = [crawl_command.crawl, *LOG_COMMANDS, reset, login, doctor]
+COMMANDS = {command.__name__: command for command in _COMMAND_FUNCTIONS}
+_COMPLETION_FLAGS = ("--install-completion", "--show-completion")
+# A shell sets this when it asks for completions.
+_COMPLETION_VARIABLE = "_RENDER_CRAWL_COMPLETE"
+_HELP_WORDS = ("--help", "-h", "help")
+# How alike, from 0 to 1, a word must be to a command to be taken for a typing mistake.
+_TYPO_SIMILARITY = 0.75
 
 
 def build(names: list[str]) -> typer.Typer:
+    """An application with the named commands."""
     app = typer.Typer(
         pretty_exceptions_enable=False,
         rich_markup_mode="rich",
@@ -32,26 +39,42 @@ def build(names: list[str]) -> typer.Typer:
         """
 
     for name in names:
-        app.command(name, epilog=crawl_command.EXAMPLES if name == "crawl" else None)(COMMANDS[name])
+        epilog = crawl_command.EXAMPLES if name == "crawl" else None
+        add_command = app.command(name, epilog=epilog)
+        add_command(COMMANDS[name])
     return app
 
 
 def run(arguments: list[str]) -> None:
     first = arguments[0] if arguments else ""
-    if first in _OWN_OPTIONS or "_RENDER_CRAWL_COMPLETE" in os.environ:
-        build(list(COMMANDS))(arguments, prog_name="render-crawl")
-    elif first in ("--help", "-h", "help"):
-        # Most people want the crawl's options, so those follow the list of commands.
-        build(list(COMMANDS))(["--help"], prog_name="render-crawl", standalone_mode=False)
-        build(["crawl"])(["crawl", "--help"], prog_name="render-crawl")
+    if first in _COMPLETION_FLAGS or _COMPLETION_VARIABLE in os.environ:
+        app = build(list(COMMANDS))
+        app(arguments, prog_name=_PROGRAM)
+    elif first in _HELP_WORDS:
+        _show_help()
+    elif first in COMMANDS:
+        _run_command(first, arguments[1:])
     else:
-        if first not in COMMANDS:
-            _refuse_mistyped_command(first)
-            arguments = ["crawl", *arguments]
-        # Only the chosen command is built, which is a good part of the time that a short run takes.
-        build(arguments[:1])(arguments, prog_name="render-crawl")
+        _refuse_mistyped_command(first)
+        _run_command("crawl", arguments)
+
+
+def _run_command(name: str, arguments: list[str]) -> None:
+    # Only the chosen command is built, because building is a good part of the time that a short run takes.
+    app = build([name])
+    app([name, *arguments], prog_name=_PROGRAM)
+
+
+def _show_help() -> None:
+    """Most people want the crawl's options, so those follow the list of commands."""
+    app = build(list(COMMANDS))
+    app(["--help"], prog_name=_PROGRAM, standalone_mode=False)
+    _run_command("crawl", ["--help"])
 
 
 def _refuse_mistyped_command(word: str) -> None:
-    if word.isalpha() and not os.path.exists(word) and (close := difflib.get_close_matches(word, COMMANDS, 1, 0.75)):
+    if not word.isalpha() or os.path.exists(word):
+        return
+    close = difflib.get_close_matches(word, COMMANDS, n=1, cutoff=_TYPO_SIMILARITY)
+    if close:
         raise InputError(f"There is no command {word!r}. Did you mean {close[0]}? For a host, write http://{word}/.")

@@ -1,17 +1,16 @@
 """`render-crawl crawl`: its flags come from the option declarations."""
 
-import inspect
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from render_crawler._cli.debug_output import show_debug_lines
+from render_crawler._cli.option_flags import given_options, with_option_flags
+from render_crawler._cli.prompts import ask_for_options, ask_for_target
 from render_crawler._inputs.config import find_config
 from render_crawler._inputs.request import make_request
-from render_crawler._model import values
-from render_crawler._model.errors import InputError
-from render_crawler._model.options import DEFAULTS, LOG, SPECS, flag, repeatable
+from render_crawler._model.option_spec import OptionGroup
 from render_crawler._model.version import __version__
 
 EXAMPLES = """Examples:
@@ -25,76 +24,47 @@ render-crawl docs.example.com/guide/ --scope prefix --save markdown
 Other commands: status, compare, report, why, export, reset, login, doctor. Each has its own --help."""
 
 
-def show_version(asked: bool) -> None:
+# How often -v must be given to show debug lines.
+_DEBUG_VERBOSITY = 2
+
+
+def _show_version(asked: bool) -> None:
     if asked:
         print(f"render-crawl {__version__}")
         raise typer.Exit
 
 
-Version = Annotated[bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version.")]
+Version = Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")]
 
 
+@with_option_flags
 def crawl(
     targets: Annotated[
-        list[str] | None, typer.Argument(metavar="URL...", help="Start URLs, or one build folder.", show_default=False)
+        list[str] | None,
+        typer.Argument(metavar="URL...", help="Start URLs, or one build folder.", show_default=False),
     ] = None,
     config: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Settings. Default: playwright.config.toml, if here.", rich_help_panel=LOG),
+        typer.Option(
+            metavar="FILE",
+            help="Settings. Default: playwright.config.toml, if here.",
+            rich_help_panel=OptionGroup.LOG,
+        ),
     ] = None,
     version: Version = False,
     **flags: Any,
 ) -> None:
     """Crawl a site or a build folder. The same command continues a crawl that was stopped."""
-    given = {name: value for name, value in flags.items() if value not in (None, False, [])}
-    settings = find_config(config)
-    if not targets and "input_file" not in {**settings.crawl, **given}:
-        targets = [_ask(given)]
-    request = make_request(targets or [], given, settings)
+    given = given_options(flags)
+    config_file = find_config(config)
+    has_url_list = "input_file" in given or "input_file" in config_file.crawl
+    if not targets and not has_url_list:
+        targets = [ask_for_target()]
+        given |= ask_for_options(already_given=given)
+    request = make_request(targets or [], given, config_file)
+    if flags["verbose"] >= _DEBUG_VERBOSITY and not request.options.quiet:
+        show_debug_lines()
     # Imported late, so that --help and mistakes are answered without loading the HTTP client.
     from render_crawler._cli.running import run_crawl
 
     run_crawl(request)
-
-
-def _ask(given: dict[str, object]) -> str:
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        raise InputError(
-            "No URL was given.\nUsage: render-crawl URL... [OPTIONS], such as: render-crawl example.com --max-pages 100"
-            "\nSee 'render-crawl --help'."
-        )
-    url = str(typer.prompt("URL or build folder", err=True)).strip()
-    for name, question, default in (("max_pages", "Page limit", "none"), ("order", "Order, bfs or dfs", "bfs")):
-        while name not in given:
-            answer = str(typer.prompt(question, default=default, err=True))
-            try:
-                given[name] = None if answer == default else SPECS[name].parse(answer)
-            except ValueError as error:
-                typer.echo(f"That {error}.", err=True)
-    return url
-
-
-def _parameter(name: str) -> inspect.Parameter:
-    """Values stay text here; the declarations check them, in the same way for flags, config files and Python."""
-    spec, default = SPECS[name], getattr(DEFAULTS, name)
-    is_switch = spec.parse is values.switch
-    shown = f"{default:g}" if isinstance(default, float) else str(default) if default else False
-    option = typer.Option(
-        flag(name),
-        *filter(None, [spec.short]),
-        help=spec.help + (f" Default: {shown}." if shown else ""),
-        metavar=spec.metavar or None,
-        rich_help_panel=spec.group,
-        show_default=False,
-    )
-    kind = bool if is_switch else list[str] | None if repeatable(name) else str | None
-    annotation = Annotated[kind, option]  # type: ignore[valid-type]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=False if is_switch else None, annotation=annotation
-    )
-
-
-_declared = [p for p in inspect.signature(crawl).parameters.values() if p.kind is not p.VAR_KEYWORD]
-_parameters = [*_declared, *map(_parameter, SPECS)]
-crawl.__signature__ = inspect.Signature(_parameters)  # type: ignore[attr-defined]
-crawl.__annotations__ = {parameter.name: parameter.annotation for parameter in _parameters}

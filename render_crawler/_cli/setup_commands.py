@@ -9,9 +9,11 @@ import typer
 
 from render_crawler._cli.terminal import show, tell
 from render_crawler._inputs.config import find_config
+from render_crawler._inputs.state import check_state_target, write_state
 from render_crawler._inputs.targets import argument_url
 from render_crawler._log.writer import Log
 from render_crawler._model.errors import InputError
+from render_crawler._model.option_parsing import parse_options
 
 ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Take the browser settings from this file.")]
 
@@ -23,11 +25,11 @@ def reset(
     """Empty a crawl, so that the next run starts from nothing."""
     if not log.exists():
         raise InputError(f"There is no log at {log}. Check the name.")
-    with Log(log) as opened:
+    with Log(log) as locked_log:
         if not yes and not sys.stdin.isatty():
             raise InputError(f"There is no terminal to ask whether to empty {log}. Pass --yes.")
         if yes or typer.confirm(f"Empty {log}? Its pages cannot be brought back.", err=True):
-            opened.empty()
+            locked_log.empty()
             tell(f"Emptied {log}.")
 
 
@@ -39,13 +41,14 @@ def login(
     config: ConfigFile = None,
 ) -> None:
     """Open a window to sign in by hand, and save the state for --storage-state."""
+    # Imported late, so that other commands start without loading Playwright.
     from render_crawler._browser.process.login import sign_in
-    from render_crawler._inputs.state import check_state_target, write_state
-    from render_crawler._model.options import parse_options
 
     options = parse_options({"proxy": proxy, "insecure": insecure})
     check_state_target(output)
-    state = asyncio.run(sign_in(argument_url(url), options, find_config(config).browser, tell))
+    sign_in_url = argument_url(url)
+    browser = find_config(config).browser
+    state = asyncio.run(sign_in(sign_in_url, options, browser, tell))
     write_state(output, state)
     tell(f"Saved {output}, readable by you alone; keep it out of version control. Crawl with --storage-state {output}")
 
@@ -55,6 +58,7 @@ def doctor(
     config: ConfigFile = None,
 ) -> None:
     """Say which browser will be used, and prove that it renders."""
+    # Imported late, so that other commands start without loading Playwright.
     from render_crawler._browser.process.install import install_browser
     from render_crawler._browser.process.launch import NoBrowserError
     from render_crawler._engine.selftest import render_a_page

@@ -32,8 +32,8 @@ from render_crawler._model.enums import EndReason, UrlState
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.loading import Loader
-from render_crawler._model.options import for_the_log
 from render_crawler._model.records import End, Start
+from render_crawler._model.redaction import for_the_log
 from render_crawler._model.settings import Settings
 from render_crawler._model.version import __version__
 from render_crawler._policy.url_rules import UrlRules

@@ -8,8 +8,10 @@ from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.state import CrawlState
 from render_crawler._model.enums import Mode, SkipReason, UrlState
 from render_crawler._model.errors import InputError
-from render_crawler._model.options import Options, flag, for_the_log
+from render_crawler._model.option_spec import flag
+from render_crawler._model.options import Options
 from render_crawler._model.records import Skipped
+from render_crawler._model.redaction import for_the_log
 from render_crawler._model.settings import Settings
 from render_crawler._urls.domains import same_site
 from render_crawler._urls.parts import origin_of

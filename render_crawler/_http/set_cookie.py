@@ -5,8 +5,8 @@ from http.cookiejar import http2time  # type: ignore[attr-defined]
 
 from render_crawler._model.settings import Cookie
 from render_crawler._urls.addresses import literal
+from render_crawler._urls.domains import registrable_domain
 from render_crawler._urls.parts import host_of, path_of
-from render_crawler._urls.scope import registrable_domain
 
 # Chromium's own limits.
 _LONGEST_NAME_AND_VALUE = 4096

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from render_crawler._inputs.config import Config
 from render_crawler._inputs.targets import Targets, read_targets
 from render_crawler._inputs.url_list import read_url_list
-from render_crawler._model.options import Options, parse_options
+from render_crawler._model.option_parsing import parse_options
+from render_crawler._model.options import Options
 from render_crawler._model.settings import BrowserSettings
 
 
 @dataclass(frozen=True)
 class CrawlRequest:
+    """What the user asked for, from the command line or from Python."""
+
     targets: Targets
     options: Options
     browser: BrowserSettings
@@ -19,6 +22,11 @@ class CrawlRequest:
 
 def make_request(arguments: Sequence[str], given: Mapping[str, object], config: Config) -> CrawlRequest:
     """What is given beats the config file, which beats the defaults. None stands for "not given"."""
-    options = parse_options({**config.crawl, **{name: value for name, value in given.items() if value is not None}})
+    chosen = dict(config.crawl)
+    for name, value in given.items():
+        if value is not None:
+            chosen[name] = value
+    options = parse_options(chosen)
     listed = read_url_list(options.input_file) if options.input_file else []
-    return CrawlRequest(read_targets(arguments, listed, options), options, config.browser)
+    targets = read_targets(arguments, listed, options)
+    return CrawlRequest(targets, options, config.browser)

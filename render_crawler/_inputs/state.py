@@ -11,64 +11,64 @@ from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.settings import Cookie, StorageState
 
 
-class _Cookie(msgspec.Struct, rename="camel"):
+class _SavedCookie(msgspec.Struct, rename="camel"):
     name: str
     value: str
     domain: str
     path: str = "/"
+    # Playwright writes -1 for a cookie that lasts as long as the session.
     expires: float = -1
     secure: bool = False
     http_only: bool = False
     same_site: str | None = None
 
 
-class _Item(msgspec.Struct):
+class _SavedItem(msgspec.Struct):
     name: str
     value: str
 
 
-class _Origin(msgspec.Struct, rename="camel"):
+class _SavedOrigin(msgspec.Struct, rename="camel"):
     origin: str
-    local_storage: list[_Item] = []
+    local_storage: list[_SavedItem] = []
 
 
-class _State(msgspec.Struct):
-    cookies: list[_Cookie] | None = None
-    origins: list[_Origin] | None = None
+class _SavedState(msgspec.Struct):
+    cookies: list[_SavedCookie] | None = None
+    origins: list[_SavedOrigin] | None = None
 
 
 def read_state(path: Path | None) -> StorageState:
     if path is None:
         return StorageState()
     try:
-        state = msgspec.json.decode(read_text(path, "--storage-state"), type=_State)
-        if state.cookies is None and state.origins is None:
-            raise msgspec.ValidationError("it has neither cookies nor origins")
+        saved = msgspec.json.decode(read_text(path, "--storage-state"), type=_SavedState)
     except msgspec.DecodeError as error:
-        raise InputError(
-            f"{path} is not a saved browser state: {error}. Make one with 'render-crawl login URL -o {path.name}'."
-        ) from None
-    return StorageState(
-        tuple(
-            Cookie(**{**msgspec.structs.asdict(cookie), "expires": cookie.expires if cookie.expires > 0 else None})
-            for cookie in state.cookies or ()
-        ),
-        {
-            origin.origin.rstrip("/"): {item.name: item.value for item in origin.local_storage}
-            for origin in state.origins or ()
-        },
-    )
+        raise _not_a_state(path, str(error)) from None
+    if saved.cookies is None and saved.origins is None:
+        raise _not_a_state(path, "it has neither cookies nor origins")
+
+    cookies = tuple(_cookie(cookie) for cookie in saved.cookies or ())
+    local_storage = {}
+    for entry in saved.origins or ():
+        origin = entry.origin.rstrip("/")
+        local_storage[origin] = {item.name: item.value for item in entry.local_storage}
+    return StorageState(cookies, local_storage)
 
 
 def check_state_target(path: Path) -> None:
     """Before anybody signs in: the state must be writable there, and may replace only an earlier state."""
     if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise InputError(f"Cannot write to {path.parent}. Name another place with -o.")
-    if path.exists() and (path.is_dir() or path.stat().st_size):
-        try:
-            read_state(path)
-        except InputError:
-            raise InputError(f"{path} is not a saved browser state, so it was left alone. Name another file.") from None
+    if not path.exists():
+        return
+    is_empty_file = not path.is_dir() and path.stat().st_size == 0
+    if is_empty_file:
+        return
+    try:
+        read_state(path)
+    except InputError:
+        raise InputError(f"{path} is not a saved browser state, so it was left alone. Name another file.") from None
 
 
 def write_state(path: Path, state: object) -> None:
@@ -79,3 +79,22 @@ def write_state(path: Path, state: object) -> None:
         os.replace(draft.name, path)
     except OSError as error:
         raise CrawlError(f"Cannot write {path}: {error.strerror}. Name another place with -o.") from None
+
+
+def _cookie(saved: _SavedCookie) -> Cookie:
+    return Cookie(
+        name=saved.name,
+        value=saved.value,
+        domain=saved.domain,
+        path=saved.path,
+        expires=saved.expires if saved.expires > 0 else None,
+        secure=saved.secure,
+        http_only=saved.http_only,
+        same_site=saved.same_site,
+    )
+
+
+def _not_a_state(path: Path, reason: str) -> InputError:
+    return InputError(
+        f"{path} is not a saved browser state: {reason}. Make one with 'render-crawl login URL -o {path.name}'."
+    )

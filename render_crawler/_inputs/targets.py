@@ -2,44 +2,47 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from render_crawler._inputs.typed_urls import start_url, without_password
 from render_crawler._model.errors import InputError
-from render_crawler._model.options import Options
-from render_crawler._urls.addresses import is_loopback
+from render_crawler._model.options import LOCAL_CLUSTER, Options
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import host_of, origin_of, split_login
-from render_crawler._urls.resolving import resolve
+from render_crawler._urls.parts import origin_of, split_login
 
-_WRITTEN_AS_PATH = re.compile(r"\.\.?($|[/\\])|~[/\\]")
-_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(//|(?![^/]*@|\d+($|[/?#])))|(mailto):", re.I)
+_WRITTEN_AS_PATH = re.compile(
+    r"""
+    \.\.? ($|[/\\])     # `.` or `..`, alone or before a slash
+    | ~ [/\\]           # the home folder
+    """,
+    re.VERBOSE,
+)
+_PATH_SEPARATOR = re.compile(r"[/\\]")
+_UNSAFE_IN_FILE_NAME = re.compile(r'[\[\]<>:"/\\|?*]+')
 
 
 @dataclass(frozen=True)
 class Targets:
+    """Either `seeds`, which are the start URLs, or a `folder`."""
+
     seeds: tuple[str, ...] = ()
+    # `user:password` from start URLs, by origin.
     logins: dict[str, str] = field(default_factory=dict, repr=False)
     folder: Path | None = None
 
     @property
     def log_name(self) -> Path:
-        name = self.folder.resolve().name if self.folder else origin_of(self.seeds[0]).partition("://")[2]
-        return Path(re.sub(r'[\[\]<>:"/\\|?*]+', "_", name).strip("_") + ".jsonl" if name else "site.jsonl")
-
-
-def start_url(text: str) -> str:
-    """An address as a person types it, made absolute. Raises ValueError with the reason."""
-    text = text.strip()
-    scheme = _SCHEME.match(text)
-    if scheme and (scheme[1] or scheme[4]).lower() not in ("http", "https"):
-        raise ValueError("only http:// and https:// addresses can be crawled")
-    url = resolve(text if scheme else f"https://{text}")
-    # The parser of URLs is lenient with names that no resolver would take.
-    if url is None or not re.fullmatch(r"[\w.-]+|\[.*\]", host := host_of(split_login(url)[0])):
-        raise ValueError("it is not a valid address; write it like https://example.com/")
-    return (resolve(f"http://{text}") or url) if not scheme and is_loopback(host) else url
+        """Where the log goes if --output does not say."""
+        if self.folder:
+            name = self.folder.resolve().name
+        else:
+            _scheme, _, name = origin_of(self.seeds[0]).partition("://")
+        if not name:
+            return Path("site.jsonl")
+        stem = _UNSAFE_IN_FILE_NAME.sub("_", name).strip("_")
+        return Path(f"{stem}.jsonl")
 
 
 def read_targets(arguments: Sequence[str], listed: Sequence[str], options: Options) -> Targets:
@@ -51,40 +54,53 @@ def read_targets(arguments: Sequence[str], listed: Sequence[str], options: Optio
         return Targets(folder=_checked_folder(folders[0], options))
     if options.base_url:
         raise InputError("--base-url is for crawling a build folder. Name one, such as ./dist, or drop the option.")
-    identity, logins = Identity(options.drop_param, options.keep_param), {}
-    seeds: dict[str, None] = {}
-    for url in (*map(argument_url, arguments), *listed):
-        bare, login = split_login(url)
-        seeds[identity.of(bare)] = None
-        if login:
-            logins[origin_of(bare)] = login
-    if not seeds:
+    urls = [*map(argument_url, arguments), *listed]
+    if not urls:
         raise InputError("There is nothing to crawl. Give a URL, such as https://example.com/, or a folder.")
-    return Targets(tuple(seeds), logins)
+    return _url_targets(urls, Identity(options.drop_param, options.keep_param))
 
 
 def argument_url(argument: str) -> str:
+    """The absolute URL that a command-line argument stands for."""
+    if argument.endswith(".jsonl") and Path(argument).is_file():
+        raise _cannot_crawl(argument, "it is a log; to continue that crawl, give its URL and the log after -o")
     try:
-        if argument.endswith(".jsonl") and Path(argument).is_file():
-            raise ValueError("it is a log; to continue that crawl, give its URL and the log after -o")
         return start_url(argument)
     except ValueError as error:
-        raise InputError(f"Cannot crawl {re.sub(r'[^/]*@', '', argument)!r}: {error}.") from None
+        raise _cannot_crawl(argument, str(error)) from None
+
+
+def _cannot_crawl(argument: str, reason: str) -> InputError:
+    return InputError(f"Cannot crawl {without_password(argument)!r}: {reason}.")
+
+
+def _url_targets(urls: Iterable[str], identity: Identity) -> Targets:
+    seeds = []
+    logins = {}
+    for url in urls:
+        without_login, login = split_login(url)
+        seeds.append(identity.of(without_login))
+        if login:
+            logins[origin_of(without_login)] = login
+    without_repeats = dict.fromkeys(seeds)
+    return Targets(tuple(without_repeats), logins)
 
 
 def _is_folder(argument: str) -> bool:
     if _WRITTEN_AS_PATH.match(argument) or os.path.isabs(argument):
         return True
-    return bool(argument) and "." not in re.split(r"[/\\]", argument)[0] and os.path.isdir(argument)
+    # `example.com/docs` is an address, even if a folder of that name happens to exist.
+    first_part, *_ = _PATH_SEPARATOR.split(argument)
+    return "." not in first_part and os.path.isdir(argument)
 
 
 def _checked_folder(argument: str, options: Options) -> Path:
     folder = Path(argument).expanduser()
     if not folder.is_dir():
-        what = "is a file" if folder.exists() else "does not exist"
-        raise InputError(f"{argument} {what}. Name the folder that your build writes; a list of URLs goes after -i.")
+        problem = "is a file" if folder.exists() else "does not exist"
+        raise InputError(f"{argument} {problem}. Name the folder that your build writes; a list of URLs goes after -i.")
     if not (folder / "index.html").is_file():
         raise InputError(f"{argument} has no index.html. Build the site first, or name the folder that holds it.")
-    if options.browser_url or options.ray not in (None, "local"):
+    if options.browser_url or options.ray not in (None, LOCAL_CLUSTER):
         raise InputError(f"Other machines cannot reach the folder {argument}. Serve it, and crawl its URL instead.")
     return folder

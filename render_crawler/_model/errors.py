@@ -1,4 +1,4 @@
-"""Trouble that the user can do something about. A page's trouble is a `Failure` value instead."""
+"""Errors that the user can do something about. A page that fails to load gives a `Failure` value instead."""
 
 
 class CrawlError(Exception):

@@ -1,17 +1,23 @@
 """Hard limits, set above what real sites need. docs/limits.md lists each one."""
 
+# Of a page's body, after decompression.
 BODY_BYTES = 32 * 1024 * 1024
+# Of one response header.
 HEADER_BYTES = 64 * 1024
 ROBOTS_BYTES = 512 * 1024
 LINKS_PER_PAGE = 50_000
 URL_LENGTH = 8_000
 REDIRECT_HOPS = 20
+# How often a page is loaded again after it redirected to an address that sets a cookie.
 COOKIE_BOUNCES = 2
 LINK_TEXT_LENGTH = 200
+# Of a title, a description or the like.
 TEXT_FIELD_LENGTH = 1_000
+# The entries in a page's `js_errors`, and in its `blocked`.
 REPORTED_PER_PAGE = 20
+# The longest that the crawl waits for a host that asks it to, or for a cluster that has lost its workers.
 LONGEST_WAIT_SECONDS = 300.0
-# The first two are the sitemap protocol's own.
+# These two are the sitemap protocol's own limits for one file.
 SITEMAP_BYTES = 50 * 1024 * 1024
 SITEMAP_URLS = 50_000
 SITEMAP_FILES = 50_000

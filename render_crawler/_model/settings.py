@@ -14,6 +14,7 @@ class BrowserSettings:
     executable_path: str | None = None
     headless: bool = True
     args: tuple[str, ...] = ()
+    # Width and height.
     viewport: tuple[int, int] = (1280, 800)
     device_scale_factor: float = 1.0
     is_mobile: bool = False
@@ -30,6 +31,7 @@ class Cookie:
     value: str = field(repr=False)
     domain: str
     path: str = "/"
+    # In seconds since 1970. None for a cookie that lasts as long as the session.
     expires: float | None = None
     secure: bool = False
     http_only: bool = False
@@ -38,7 +40,10 @@ class Cookie:
 
 @dataclass(frozen=True)
 class StorageState:
+    """The saved sign-in that --storage-state names."""
+
     cookies: tuple[Cookie, ...] = ()
+    # The items of each origin.
     local_storage: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
 
 
@@ -52,7 +57,10 @@ class FolderServer:
 
 @dataclass(frozen=True)
 class Settings:
+    """The options, with all that was read or worked out from them."""
+
     options: Options
+    # The start URLs.
     seeds: tuple[str, ...]
     browser: BrowserSettings = BrowserSettings()
     state: StorageState = field(default_factory=StorageState)
@@ -61,6 +69,7 @@ class Settings:
     folder_server: FolderServer | None = None
     # True when every start URL is public and --allow-private is off.
     refuse_private: bool = False
+    # Where --save writes.
     files_folder: Path = Path()
 
     @property
@@ -69,7 +78,10 @@ class Settings:
 
     @property
     def user_agent(self) -> str:
-        return self.options.user_agent or (
+        if self.options.user_agent:
+            return self.options.user_agent
+        safari = "Mobile Safari" if self.browser.is_mobile else "Safari"
+        return (
             "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
-            f"Chrome/150.0.0.0 {'Mobile ' if self.browser.is_mobile else ''}Safari/537.36 render-crawl/{__version__}"
+            f"Chrome/150.0.0.0 {safari}/537.36 render-crawl/{__version__}"
         )

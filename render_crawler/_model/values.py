@@ -11,6 +11,18 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 _SECONDS_PER_UNIT = {"": 1.0, "ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
+_DURATION = re.compile(r"(?P<number>\d+\.?\d*|\.\d+)\s*(?P<unit>ms|s|m|h|)")
+# 18 digits always fit in 64 bits.
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,18}")
+_HEADER_LINE = re.compile(
+    r"""
+    [!\#$%&'*+.^_`|~0-9A-Za-z-]+    # the characters that HTTP allows in a name
+    \s*:
+    [^\x00-\x08\x0a-\x1f]*          # a value, with no control character but the tab
+    """,
+    re.VERBOSE,
+)
+_ROBOTS_TOKEN = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 
 def switch(value: object) -> bool:
@@ -26,27 +38,31 @@ def text(value: object) -> str:
 
 
 def path(value: object) -> Path:
-    return Path(text(os.fspath(value) if isinstance(value, os.PathLike) else value)).expanduser()
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    return Path(text(value)).expanduser()
 
 
-def whole_number(least: int) -> Callable[[object], int]:
+def whole_number(minimum: int) -> Callable[[object], int]:
     def parse(value: object) -> int:
-        if not re.fullmatch(r"[0-9]{1,18}", str(value).strip()) or int(str(value)) < least:
-            raise ValueError(f"must be a whole number, {least} or more, not {value!r}")
-        return int(str(value))
+        digits = str(value).strip()
+        if not _WHOLE_NUMBER.fullmatch(digits) or int(digits) < minimum:
+            raise ValueError(f"must be a whole number, {minimum} or more, not {value!r}")
+        return int(digits)
 
     return parse
 
 
 def seconds(value: object) -> float:
-    found = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*(ms|s|m|h|)", str(value).strip().lower())
-    if not found or not math.isfinite(float(found[1])):
+    duration = _DURATION.fullmatch(str(value).strip().lower())
+    if not duration or not math.isfinite(float(duration["number"])):
         raise ValueError(f"must be seconds or a time such as 500ms, 2s or 10m, not {value!r}")
-    return float(found[1]) * _SECONDS_PER_UNIT[found[2]]
+    return float(duration["number"]) * _SECONDS_PER_UNIT[duration["unit"]]
 
 
 def positive_seconds(value: object) -> float:
-    if (parsed := seconds(value)) == 0:
+    parsed = seconds(value)
+    if parsed == 0:
         raise ValueError("must be more than 0")
     return parsed
 
@@ -73,33 +89,41 @@ def pattern(value: object) -> str:
 
 
 def header(value: object) -> str:
-    # The value may be a secret, so the message does not repeat it.
-    if not isinstance(value, str) or not re.fullmatch(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+\s*:[^\x00-\x08\x0a-\x1f]*", value):
+    if not isinstance(value, str) or not _HEADER_LINE.fullmatch(value):
+        # The value may be a secret, so the message does not repeat it.
         raise ValueError("must look like 'Name: value', on one line")
     return value
 
 
 def one_line(value: object) -> str:
-    if not (line := text(value)).isprintable():
+    line = text(value)
+    if not line.isprintable():
         raise ValueError(f"must be one line of text, not {value!r}")
     return line
 
 
 def robots_token(value: object) -> str:
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", token := text(value)):
+    token = text(value)
+    if not _ROBOTS_TOKEN.fullmatch(token):
         raise ValueError(f"must be a bare name such as Googlebot, not {value!r}")
     return token
 
 
 def address(*schemes: str) -> Callable[[object], str]:
     def parse(value: object) -> str:
-        try:
-            parts = urlsplit(text(value))
-            if parts.scheme in schemes and parts.hostname and parts.port != 0:
-                return text(value)
-        except ValueError:
-            pass
-        # The address may hold a password, so the message does not repeat it.
-        raise ValueError(f"must be an address that begins with {' or '.join(f'{s}://' for s in schemes)}")
+        if not isinstance(value, str) or not _is_address(value, schemes):
+            beginnings = " or ".join(f"{scheme}://" for scheme in schemes)
+            # The address may hold a password, so the message does not repeat it.
+            raise ValueError(f"must be an address that begins with {beginnings}")
+        return value
 
     return parse
+
+
+def _is_address(value: str, schemes: tuple[str, ...]) -> bool:
+    try:
+        parts = urlsplit(value)
+        # Reading the port is what checks it.
+        return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from render_crawler._model.options import DEFAULTS, SPECS, flag
+from render_crawler._model.option_spec import flag
+from render_crawler._model.options import SPECS
 from render_crawler._model.records import FORMAT, Record
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -16,10 +17,10 @@ OPTIONS = re.compile(r"(?<=<!-- Written by `make generated`. -->\n).*(?=<!-- End
 def option_tables():
     groups = {}
     for name, spec in SPECS.items():
-        default = getattr(DEFAULTS, name)
-        shown = f" Default: {default:g}." if isinstance(default, float) else f" Default: {default}."
-        written = f"{spec.short + ', ' if spec.short else ''}{flag(name)} {spec.metavar}".strip()
-        row = f"| `{written}` | {spec.help}{shown if default else ''} | {'yes' if spec.harmless else ''} |\n"
+        short = f"{spec.short}, " if spec.short else ""
+        written = f"{short}{flag(name)} {spec.metavar}".strip()
+        allowed = "yes" if spec.allowed_in_found_config else ""
+        row = f"| `{written}` | {spec.help_with_default} | {allowed} |\n"
         groups.setdefault(spec.group, []).append(row)
     head = "| Option | Meaning | In a found config |\n|---|---|---|\n"
     return "".join(f"\n### {group}\n\n{head}{''.join(rows)}" for group, rows in groups.items()) + "\n"

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from render_crawler._inputs.targets import start_url
+from render_crawler._inputs.typed_urls import start_url
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import host_of
 from render_crawler._urls.patterns import route_pattern

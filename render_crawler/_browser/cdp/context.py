@@ -8,7 +8,7 @@ from render_crawler._browser.cdp.protocol import Connection, Json, ProtocolError
 from render_crawler._http.cookies import Key, key_of
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.network import Proxies
-from render_crawler._model.options import without_secrets
+from render_crawler._model.redaction import without_secrets
 from render_crawler._model.settings import Cookie, Settings
 
 # Chromium has split and renamed this permission over time.

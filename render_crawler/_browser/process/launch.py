@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.async_api import Browser, Error, Playwright
 
 from render_crawler._model.errors import CrawlError
-from render_crawler._model.options import without_secrets
+from render_crawler._model.redaction import without_secrets
 from render_crawler._model.settings import BrowserSettings
 
 VARIABLE = "RENDER_CRAWL_BROWSER"

@@ -14,7 +14,8 @@ from playwright.async_api import BrowserContext, Error, ProxySettings, async_pla
 from render_crawler._browser.process.launch import NoBrowserError, launch
 from render_crawler._http.network import Proxies
 from render_crawler._model.errors import CrawlError
-from render_crawler._model.options import Options, without_secrets
+from render_crawler._model.options import Options
+from render_crawler._model.redaction import without_secrets
 from render_crawler._model.settings import BrowserSettings
 from render_crawler._urls.parts import split_login
 

@@ -1,0 +1,33 @@
+"""Shows the package's debug lines on stderr, for -vv."""
+
+import logging
+import os
+import sys
+
+from render_crawler._cli.terminal import tell
+
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def show_debug_lines() -> None:
+    """Other libraries' loggers are left as they are."""
+    logger = logging.getLogger("render_crawler")
+    logger.setLevel(logging.DEBUG)
+    logger.addHandler(_TerminalHandler())
+
+
+class _TerminalHandler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._may_have_progress_line = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            # A message may quote a page, which must not be able to add a line of its own.
+            line = self.format(record).replace("\n", "\N{REPLACEMENT CHARACTER}")
+            if self._may_have_progress_line:
+                sys.stderr.write(_CLEAR_LINE)
+            tell(line)
+        except Exception:
+            # As with the standard handlers, a line that cannot be shown does not fail the code that logged it.
+            self.handleError(record)

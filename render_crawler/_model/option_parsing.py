@@ -1,0 +1,75 @@
+"""Turns the values that a user gave, as flags, TOML or Python keywords, into checked `Options`."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from render_crawler._model.enums import Mode
+from render_crawler._model.errors import InputError
+from render_crawler._model.option_spec import flag
+from render_crawler._model.options import PICTURE_KINDS, SPECS, Options
+
+_NEED_A_BROWSER = ("click", "wait_for", "browser_url", "ray")
+_CONTRADICTIONS = (
+    ("browser_url", "ray"),
+    ("strict_robots", "ignore_robots_txt"),
+    ("fresh", "retry_failed"),
+)
+
+
+def parse_options(given: Mapping[str, object]) -> Options:
+    """Check each value, then the combination. None stands for "not given"."""
+    parsed: dict[str, Any] = {}
+    for name, value in given.items():
+        if name not in SPECS:
+            raise InputError(f"There is no option {name!r}.{did_you_mean(name, SPECS)}")
+        if value is None:
+            continue
+        try:
+            parsed[name] = parse_value(name, value)
+        except ValueError as error:
+            raise InputError(f"{flag(name)} {error}.") from None
+    options = Options(**parsed)
+    if options.mode == Mode.STATIC:
+        _refuse_browser_options(options)
+    _refuse_contradictions(options)
+    return options
+
+
+def parse_value(name: str, value: object) -> object:
+    """Raises ValueError with the words that follow the option's name."""
+    spec = SPECS[name]
+    if not spec.is_repeatable:
+        return spec.parse(value)
+    parsed = [spec.parse(item) for item in _items(name, value)]
+    without_repeats = dict.fromkeys(parsed)
+    return tuple(without_repeats)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing if no known word is close."""
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def _items(name: str, value: object) -> list[Any]:
+    """The single values in what was given for a repeatable option."""
+    if name == "header" and isinstance(value, Mapping):
+        return [f"{header}: {content}" for header, content in value.items()]
+    items = list(value) if isinstance(value, list | tuple | set) else [value]
+    if name == "save":
+        return [kind for item in items for kind in str(item).split(",")]
+    return items
+
+
+def _refuse_browser_options(options: Options) -> None:
+    flags = [flag(name) for name in _NEED_A_BROWSER if getattr(options, name)]
+    flags += [f"--save {kind}" for kind in options.save if kind in PICTURE_KINDS]
+    if flags:
+        raise InputError(f"{flags[0]} needs a browser, but --mode static uses none. Drop one of the two.")
+
+
+def _refuse_contradictions(options: Options) -> None:
+    for one, other in _CONTRADICTIONS:
+        if getattr(options, one) and getattr(options, other):
+            raise InputError(f"{flag(one)} and {flag(other)} contradict each other. Drop one of the two.")
