@@ -13,13 +13,17 @@ _decoder: msgpack.Decoder[list[Message]] = msgpack.Decoder(list[Message])
 
 
 class Channel:
+    """Sends messages in batches. Each batch is its length, and then a MessagePack list."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+        self._reader = reader
+        self._writer = writer
         self._unsent: list[Message] = []
 
     @classmethod
     async def over(cls, connection: socket.socket) -> Self:
-        return cls(*await asyncio.open_connection(sock=connection))
+        reader, writer = await asyncio.open_connection(sock=connection)
+        return cls(reader, writer)
 
     def send(self, message: Message) -> None:
         """Never waits: the workers' capacity bounds what can be under way. One turn of the loop makes one write."""
@@ -39,6 +43,7 @@ class Channel:
         self._writer.transport.abort()
 
     def _flush(self) -> None:
-        content, self._unsent = msgpack.encode(self._unsent), []
+        content = msgpack.encode(self._unsent)
+        self._unsent = []
         if not self._writer.is_closing():
             self._writer.write(len(content).to_bytes(_LENGTH_BYTES) + content)

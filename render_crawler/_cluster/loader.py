@@ -6,72 +6,97 @@ import math
 import os
 import pickle
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 from msgspec import msgpack
 
+from render_crawler._cluster.log_forwarding import coordinator_log_level, log_in_coordinator
 from render_crawler._cluster.messages import (
-    LOCAL,
-    Joined,
-    Lost,
+    Assignment,
+    ClusterSetup,
+    ErrorMessage,
+    Heartbeat,
     Message,
-    Order,
-    Parcel,
-    Plan,
-    Pulse,
-    Report,
-    Trouble,
+    WorkerJoined,
+    WorkerLost,
+    WorkerMessage,
+    WorkerReport,
     cluster_name,
 )
 from render_crawler._cluster.process import DriverProcess
 from render_crawler._cluster.watchdog import Watchdog
-from render_crawler._http.cookies import Key, key_of
+from render_crawler._http.cookies import CookieChanges, Jar, key_of
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadError
 from render_crawler._model.errors import CrawlError, InputError
+from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
-from render_crawler._model.settings import Cookie, Settings
+from render_crawler._model.options import LOCAL_CLUSTER
+from render_crawler._model.settings import Settings
 
-_BROWSER = "render_crawler._browser.loader:BrowserLoader"
-_reports = msgpack.Decoder(Report)
+_BROWSER_LOADER = "render_crawler._browser.loader:BrowserLoader"
+_report_decoder = msgpack.Decoder(WorkerReport)
 
 
 @dataclass
-class _Worker:
-    number: int
-    node: str
-    unsent_cookies: dict[Key, Cookie]
+class _RemoteWorker:
+    """What the coordinator knows of one worker."""
+
+    id: int
+    node_address: str
+    unsent_cookies: CookieChanges
     capacity: int = 0
-    waiting: dict[int, asyncio.Future[Snapshot | Failure]] = field(default_factory=dict)
+    # The results that the crawl waits for, by job id.
+    results: dict[int, asyncio.Future[Snapshot | Failure]] = field(default_factory=dict)
+
+    def share_in_use(self) -> float:
+        return len(self.results) / self.capacity if self.capacity else math.inf
+
+    def finish(self, job_id: int, result: Snapshot | Failure) -> None:
+        future = self.results.get(job_id)
+        # The crawl may have stopped waiting for it.
+        if future and not future.done():
+            future.set_result(result)
+
+    def unfinished(self) -> list[asyncio.Future[Snapshot | Failure]]:
+        return [future for future in self.results.values() if not future.done()]
 
 
 class ClusterLoader:
-    def __init__(
-        self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], driver: DriverProcess
-    ) -> None:
-        self._jar, self._notice, self._driver = fetcher.jar, notice, driver
-        self._address = settings.options.ray or LOCAL
-        self._watchdog = Watchdog(self._address)
-        self._workers: dict[int, _Worker] = {}
-        self._capacity, self._most = 0, settings.options.concurrency or sys.maxsize
-        self._tickets = itertools.count()
-        self._said: set[str] = set()
-        self._changed = asyncio.Event()
+    """A `Loader` in the coordinator. It reaches the workers through the driver, and keeps their cookies in step."""
+
+    def __init__(self, address: str, concurrency: int | None, jar: Jar, notice: Notify, driver: DriverProcess) -> None:
+        self._address = address
+        self._concurrency = concurrency or sys.maxsize
+        self._jar = jar
+        self._notice = notice
+        self._driver = driver
+        self._watchdog = Watchdog(address)
+        # By id, with the one that was last given a job at the end.
+        self._workers: dict[int, _RemoteWorker] = {}
+        self._total_capacity = 0
+        self._job_ids = itertools.count()
+        self._shown_notices: set[str] = set()
+        self._state_changed = asyncio.Event()
         self._error: Exception | None = None
-        self._tasks = [asyncio.create_task(self._guarded(step)) for step in (self._listen, self._watch)]
+        self._background_tasks = [
+            asyncio.create_task(self._passing_on_errors(self._receive_messages)),
+            asyncio.create_task(self._passing_on_errors(self._run_watchdog)),
+        ]
 
     @classmethod
-    async def start(
-        cls, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], renderer: str = _BROWSER
-    ) -> Self:
+    async def start(cls, settings: Settings, fetcher: Fetcher, notice: Notify, renderer: str = _BROWSER_LOADER) -> Self:
         """`renderer` names the loader class that the workers run."""
-        plan = _plan(settings, renderer)
-        loader = cls(settings, fetcher, notice, await DriverProcess.start(plan.address))
-        loader._driver.channel.send(plan)
+        if sys.platform == "win32":
+            raise InputError("--ray works on Linux and macOS only. Run it under WSL, or use --browser-url.")
+        setup = _cluster_setup(settings, renderer)
+        driver = await DriverProcess.start(setup.address)
+        loader = cls(setup.address, settings.options.concurrency, fetcher.jar, notice, driver)
+        driver.channel.send(setup)
         try:
-            await loader._until(lambda: loader._watchdog.is_ready(loader._working()))
+            await loader._wait_until(loader._is_ready)
         except BaseException:
             await loader.close()
             raise
@@ -82,118 +107,140 @@ class ClusterLoader:
         # Raised here too, so that a crawl with no page in flight does not wait on a cluster that is gone.
         if self._error:
             raise self._error
-        return min(self._capacity, self._most)
+        return min(self._total_capacity, self._concurrency)
 
     async def load(self, job: Job) -> Snapshot | Failure:
-        await self._until(lambda: self._capacity > 0)
-        worker = min(self._workers.values(), key=lambda w: len(w.waiting) / w.capacity if w.capacity else math.inf)
-        # To the back, so that equally busy workers take turns.
-        self._workers[worker.number] = self._workers.pop(worker.number)
-        order = Order(next(self._tickets), job, list(worker.unsent_cookies.values()))
+        await self._wait_until(lambda: self._total_capacity > 0)
+        worker = self._choose_worker()
+        job_id = next(self._job_ids)
+        assignment = Assignment(job_id, job, list(worker.unsent_cookies.values()))
         worker.unsent_cookies.clear()
-        self._driver.channel.send(Parcel(worker.number, msgpack.encode(order)))
-        worker.waiting[order.ticket] = asyncio.get_running_loop().create_future()
+        self._driver.channel.send(WorkerMessage(worker.id, msgpack.encode(assignment)))
+        worker.results[job_id] = asyncio.get_running_loop().create_future()
         try:
-            return await worker.waiting[order.ticket]
+            return await worker.results[job_id]
         finally:
-            del worker.waiting[order.ticket]
+            del worker.results[job_id]
 
     async def close(self) -> None:
-        for task in self._tasks:
+        for task in self._background_tasks:
             task.cancel()
         await self._driver.stop()
 
-    def _working(self) -> int:
-        return sum(worker.capacity > 0 for worker in self._workers.values())
+    def _choose_worker(self) -> _RemoteWorker:
+        worker = min(self._workers.values(), key=_RemoteWorker.share_in_use)
+        # Moved to the end, so that equally busy workers take turns.
+        del self._workers[worker.id]
+        self._workers[worker.id] = worker
+        return worker
 
-    async def _until(self, condition: Callable[[], bool]) -> None:
+    def _count_usable_workers(self) -> int:
+        return len([worker for worker in self._workers.values() if worker.capacity > 0])
+
+    def _is_ready(self) -> bool:
+        return self._watchdog.is_ready(self._count_usable_workers())
+
+    async def _wait_until(self, condition: Callable[[], bool]) -> None:
         while not self._error and not condition():
-            self._changed.clear()
-            await self._changed.wait()
+            self._state_changed.clear()
+            await self._state_changed.wait()
         if self._error:
             raise self._error
 
-    async def _guarded(self, step: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Passes the first error of a background step on to whoever uses the loader."""
+    async def _passing_on_errors(self, background_work: Callable[[], Awaitable[None]]) -> None:
+        """The first error in the background is raised to whoever uses the loader."""
         try:
-            await step()
+            await background_work()
         except Exception as error:
-            self._error = self._error or error
-            self._changed.set()
+            if self._error is None:
+                self._error = error
+            self._state_changed.set()
             for worker in self._workers.values():
-                for result in worker.waiting.values():
-                    if not result.done():
-                        result.set_exception(self._error)
+                for future in worker.unfinished():
+                    future.set_exception(self._error)
 
-    async def _watch(self) -> None:
+    async def _run_watchdog(self) -> None:
         while True:
             await asyncio.sleep(1)
-            self._watchdog.tick(self._working())
+            self._watchdog.tick(self._count_usable_workers())
 
-    async def _listen(self) -> None:
+    async def _receive_messages(self) -> None:
         while messages := await self._driver.channel.receive():
             for message in messages:
-                self._hear(message)
-            self._changed.set()
+                self._handle(message)
+            self._state_changed.set()
         raise CrawlError(
-            f"The connection to {cluster_name(self._address)} ended ({self._driver.last_words()}). "
+            f"The connection to {cluster_name(self._address)} ended ({self._driver.last_output_line()}). "
             "Check that the cluster runs and that this machine is one of its nodes, then run the same command again."
         )
 
-    def _hear(self, message: Message) -> None:
+    def _handle(self, message: Message) -> None:
         match message:
-            case Parcel(number, content):
-                self._take_report(self._workers[number], _reports.decode(content))
-            case Pulse():
-                self._watchdog.hear(message)
-            case Joined(number, node):
-                unsent = self._jar.subscribe()
-                unsent |= {key_of(cookie): cookie for cookie in self._jar.all()}
-                self._workers[number] = _Worker(number, node, unsent)
-            case Lost(number):
-                self._lose(self._workers.pop(number))
-            case Trouble():
-                raise message.as_error()
+            case WorkerMessage(worker_id, content):
+                self._handle_report(self._workers[worker_id], _report_decoder.decode(content))
+            case Heartbeat():
+                self._watchdog.receive(message)
+            case WorkerJoined(worker_id, node_address):
+                self._add_worker(worker_id, node_address)
+            case WorkerLost(worker_id):
+                self._remove_worker(worker_id)
+            case ErrorMessage():
+                raise message.as_exception()
 
-    def _take_report(self, worker: _Worker, report: Report) -> None:
-        if report.trouble:
-            raise report.trouble.as_error()
-        self._resize(worker, report.capacity)
+    def _handle_report(self, worker: _RemoteWorker, report: WorkerReport) -> None:
+        for line in report.log_lines:
+            log_in_coordinator(line)
+        if report.error:
+            raise report.error.as_exception()
+        self._set_capacity(worker, report.capacity)
         for cookie in report.cookies:
+            # The worker's change overrules one that it has yet to be sent.
             worker.unsent_cookies.pop(key_of(cookie), None)
-            self._jar.put(cookie, worker.unsent_cookies)
+            self._jar.put(cookie, source=worker.unsent_cookies)
         for text in report.notices:
             # Every node has the same things to say.
-            if text not in self._said:
-                self._said.add(text)
+            if text not in self._shown_notices:
+                self._shown_notices.add(text)
                 self._notice(text)
-        for ticket, outcome in (report.snapshots | report.failures).items():
-            if (result := worker.waiting.get(ticket)) and not result.done():
-                result.set_result(outcome)
+        for job_id, result in (report.snapshots | report.failures).items():
+            worker.finish(job_id, result)
 
-    def _lose(self, lost: _Worker) -> None:
-        # Its neighbours get nothing until they report again, or a page could use up its attempts on one dead node.
-        for worker in [lost, *self._workers.values()]:
-            if worker.node == lost.node:
-                self._resize(worker, 0)
+    def _add_worker(self, worker_id: int, node_address: str) -> None:
+        unsent_cookies = self._jar.subscribe()
+        for cookie in self._jar.all():
+            unsent_cookies[key_of(cookie)] = cookie
+        self._workers[worker_id] = _RemoteWorker(worker_id, node_address, unsent_cookies)
+
+    def _remove_worker(self, worker_id: int) -> None:
+        lost = self._workers[worker_id]
+        # Others on its node get nothing until they report again, or a page could use up its attempts on a dead node.
+        for worker in self._workers.values():
+            if worker.node_address == lost.node_address:
+                self._set_capacity(worker, 0)
+        del self._workers[worker_id]
         remedy = "its pages go to the others" if self._workers else "waiting for another"
-        self._notice(f"A worker on {lost.node} was lost; {remedy}.")
+        self._notice(f"A worker on {lost.node_address} was lost; {remedy}.")
         # The crawl hands these out again, which keeps them under --delay and --per-host.
-        for result in lost.waiting.values():
-            if not result.done():
-                result.set_result(Failure(LoadError.CRASHED, f"the worker on {lost.node} was lost", Fault.OURS))
+        for future in lost.unfinished():
+            future.set_result(Failure(LoadError.CRASHED, f"the worker on {lost.node_address} was lost", Fault.OURS))
 
-    def _resize(self, worker: _Worker, capacity: int) -> None:
-        self._capacity += capacity - worker.capacity
+    def _set_capacity(self, worker: _RemoteWorker, capacity: int) -> None:
+        self._total_capacity += capacity - worker.capacity
         worker.capacity = capacity
 
 
-def _plan(settings: Settings, renderer: str) -> Plan:
-    address = settings.options.ray or LOCAL
-    if sys.platform == "win32":
-        raise InputError("--ray works on Linux and macOS only. Run it under WSL, or use --browser-url.")
-    # The total of pages in flight and the cookies as they are now both come from the coordinator.
-    for_workers = replace(
-        settings, options=replace(settings.options, concurrency=None), state=replace(settings.state, cookies=())
+def _cluster_setup(settings: Settings, renderer: str) -> ClusterSetup:
+    address = settings.options.ray or LOCAL_CLUSTER
+    # The total of pages in flight and the current cookies both come from the coordinator.
+    worker_settings = replace(
+        settings,
+        options=replace(settings.options, concurrency=None),
+        state=replace(settings.state, cookies=()),
     )
-    return Plan(address, renderer, pickle.dumps(for_workers), os.getcwd() if address == LOCAL else None)
+    return ClusterSetup(
+        address=address,
+        renderer=renderer,
+        pickled_settings=pickle.dumps(worker_settings),
+        working_folder=os.getcwd() if address == LOCAL_CLUSTER else None,
+        log_level=coordinator_log_level(),
+    )

@@ -1,22 +1,22 @@
 """What the coordinator, the driver and the workers say to each other."""
 
 import traceback
-from typing import Literal, Self
+from enum import StrEnum, auto
+from typing import Self
 
 from msgspec import Struct
 
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.loading import Failure, Job, Snapshot
+from render_crawler._model.options import LOCAL_CLUSTER
 from render_crawler._model.settings import Cookie
-
-LOCAL = "local"
 
 
 def cluster_name(address: str) -> str:
-    return "the local Ray cluster" if address == LOCAL else f"the Ray cluster at {address}"
+    return "the local Ray cluster" if address == LOCAL_CLUSTER else f"the Ray cluster at {address}"
 
 
-class Plan(Struct, tag=True):
+class ClusterSetup(Struct, tag=True, kw_only=True):
     """The first message to the driver, and all that a worker needs to start."""
 
     address: str
@@ -24,65 +24,96 @@ class Plan(Struct, tag=True):
     renderer: str
     pickled_settings: bytes
     # Where relative paths start, for workers on the coordinator's machine.
-    folder: str | None
+    working_folder: str | None
+    # Workers send the coordinator what they log at this level or above.
+    log_level: int
 
 
-class Pulse(Struct, tag=True):
-    """The head has answered. Its nodes have cores for `wanted` workers, of which `placed` have been given theirs."""
+class Heartbeat(Struct, tag=True, kw_only=True):
+    """The cluster's head has answered the driver."""
 
-    wanted: int
-    placed: int
+    # How many workers the nodes have cores for.
+    wanted_workers: int
+    # How many of those Ray has given their cores.
+    scheduled_workers: int
 
 
-class Parcel(Struct, tag=True):
-    """An encoded Order for a worker, or its encoded Report. The driver passes both on unopened."""
+class WorkerMessage(Struct, tag=True):
+    """An encoded `Assignment` for a worker, or its encoded `WorkerReport`. The driver does not decode either."""
 
-    worker: int
+    worker_id: int
     content: bytes
 
 
-class Joined(Struct, tag=True):
-    worker: int
-    node: str
+class WorkerJoined(Struct, tag=True):
+    worker_id: int
+    node_address: str
 
 
-class Lost(Struct, tag=True):
-    worker: int
+class WorkerLost(Struct, tag=True):
+    worker_id: int
 
 
-class Trouble(Struct, tag=True):
+class ErrorKind(StrEnum):
+    CRAWL = auto()
+    INPUT = auto()
+    BUG = auto()
+
+
+_EXCEPTION_CLASSES = {
+    ErrorKind.CRAWL: CrawlError,
+    ErrorKind.INPUT: InputError,
+    ErrorKind.BUG: RuntimeError,
+}
+
+
+class ErrorMessage(Struct, tag=True):
     """An exception on its way to the coordinator."""
 
     text: str
-    kind: Literal["crawl", "input", "bug"]
+    kind: ErrorKind
 
     @classmethod
     def of(cls, error: Exception) -> Self:
+        if isinstance(error, InputError):
+            return cls(str(error), ErrorKind.INPUT)
         if isinstance(error, CrawlError):
-            return cls(str(error), "input" if isinstance(error, InputError) else "crawl")
-        return cls("".join(traceback.format_exception(error)), "bug")
+            return cls(str(error), ErrorKind.CRAWL)
+        return cls("".join(traceback.format_exception(error)), ErrorKind.BUG)
 
-    def as_error(self) -> Exception:
-        return {"crawl": CrawlError, "input": InputError, "bug": RuntimeError}[self.kind](self.text)
-
-
-Message = Plan | Pulse | Parcel | Joined | Lost | Trouble
+    def as_exception(self) -> Exception:
+        exception_class = _EXCEPTION_CLASSES[self.kind]
+        return exception_class(self.text)
 
 
-class Order(Struct):
-    """A job, with the cookies that have changed elsewhere since the worker's last one."""
+# What passes between the coordinator and the driver.
+Message = ClusterSetup | Heartbeat | WorkerMessage | WorkerJoined | WorkerLost | ErrorMessage
 
-    ticket: int
+
+class Assignment(Struct):
+    """A job for a worker, with the cookies that have changed elsewhere since its last one."""
+
+    job_id: int
     job: Job
     cookies: list[Cookie]
 
 
-class Report(Struct):
-    """What has happened in a worker since its last report. Results are listed by ticket."""
+class LogLine(Struct):
+    """Something that a worker passed to `logging`."""
+
+    logger_name: str
+    level: int
+    text: str
+
+
+class WorkerReport(Struct):
+    """What has happened in a worker since its last report."""
 
     capacity: int = 0
+    # The results by job id. They are apart because msgspec cannot decode a union of structs that have no tags.
     snapshots: dict[int, Snapshot] = {}
     failures: dict[int, Failure] = {}
     cookies: list[Cookie] = []
     notices: list[str] = []
-    trouble: Trouble | None = None
+    log_lines: list[LogLine] = []
+    error: ErrorMessage | None = None

@@ -15,27 +15,32 @@ from typing import Self
 import psutil
 
 from render_crawler._cluster.channel import Channel
-from render_crawler._cluster.messages import LOCAL
+from render_crawler._model.options import LOCAL_CLUSTER
 
-_OUTPUT = "driver.log"
+_OUTPUT_FILE = "driver.log"
+_QUOTED_OUTPUT_LENGTH = 200
 _STOP_SECONDS = 5
 _POLL_SECONDS = 0.02
 
 
 class DriverProcess:
+    """The coordinator's handle on the driver. The driver and Ray keep their files in the folder `scratch`."""
+
     def __init__(self, process: subprocess.Popen[bytes], channel: Channel, scratch: Path) -> None:
-        self._process, self.channel, self._scratch = process, channel, scratch
+        self.channel = channel
+        self._process = process
+        self._scratch = scratch
 
     @classmethod
     async def start(cls, address: str) -> Self:
-        ours, theirs = socket.socketpair()
-        channel = await Channel.over(ours)
+        our_end, driver_end = socket.socketpair()
+        channel = await Channel.over(our_end)
         # Not TMPDIR: Ray puts its sockets here, and their paths must stay short.
         scratch = Path(tempfile.mkdtemp(prefix="ray-", dir=os.environ.get("RAY_TMPDIR", "/tmp")))
-        with theirs, (scratch / _OUTPUT).open("wb") as output:
+        with driver_end, (scratch / _OUTPUT_FILE).open("wb") as output:
             process = subprocess.Popen(
                 [sys.executable, "-m", "render_crawler._cluster.driver"],
-                stdin=theirs.fileno(),
+                stdin=driver_end.fileno(),
                 stdout=output,
                 stderr=output,
                 # Ray lets workers import from the driver's folder, and the user's may hold a stranger's code.
@@ -46,10 +51,13 @@ class DriverProcess:
             )
         return cls(process, channel, scratch)
 
-    def last_words(self) -> str:
-        with suppress(OSError, IndexError):
-            return (self._scratch / _OUTPUT).read_text(errors="replace").strip().splitlines()[-1][:200]
-        return "it gave no reason"
+    def last_output_line(self) -> str:
+        """To explain why the driver ended."""
+        lines = []
+        with suppress(OSError):
+            output = (self._scratch / _OUTPUT_FILE).read_text(errors="replace")
+            lines = output.strip().splitlines()
+        return lines[-1][:_QUOTED_OUTPUT_LENGTH] if lines else "it gave no reason"
 
     async def stop(self) -> None:
         """The driver cleans up when its channel closes, which covers a coordinator that is killed too."""
@@ -57,14 +65,17 @@ class DriverProcess:
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_STOP_SECONDS):
-                    while self._process.poll() is None:
+                    while self._is_running():
                         await asyncio.sleep(_POLL_SECONDS)
         finally:
-            if self._process.poll() is None:
+            if self._is_running():
                 kill_descendants(self._process.pid)
                 self._process.kill()
                 self._process.wait()
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _is_running(self) -> bool:
+        return self._process.poll() is None
 
 
 def kill_descendants(pid: int) -> None:
@@ -75,9 +86,13 @@ def kill_descendants(pid: int) -> None:
 
 
 def _environment(address: str) -> dict[str, str]:
-    # Under `uv run`, Ray would otherwise upload the current folder and install it on each node.
-    environment = {**os.environ, "RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
-    if address == LOCAL:
+    environment = {
+        **os.environ,
+        "RAY_USAGE_STATS_ENABLED": "0",
+        # Under `uv run`, Ray would otherwise upload the current folder and install it on each node.
+        "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    }
+    if address == LOCAL_CLUSTER:
         environment |= {
             # Despite its name, this is what keeps Ray on loopback on every system.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",

@@ -1,9 +1,11 @@
 """Decides when a cluster is ready, and when it is no use waiting for it any longer."""
 
-from render_crawler._cluster.messages import LOCAL, Pulse, cluster_name
+from render_crawler._cluster.messages import Heartbeat, cluster_name
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.limits import LONGEST_WAIT_SECONDS
+from render_crawler._model.options import LOCAL_CLUSTER
 
+# How long the head may give no answer.
 SILENT_SECONDS = 20
 LOCAL_START_SECONDS = 60
 FIRST_WORKER_SECONDS = 20
@@ -12,38 +14,67 @@ OTHER_WORKERS_SECONDS = 5
 
 
 class Watchdog:
-    """Counts ticks instead of reading the clock: while the coordinator replays a long log, it hears nothing."""
+    """Counts ticks instead of reading the clock: while the coordinator replays a long log, it receives nothing."""
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._pulse: Pulse | None = None
-        self._silent = self._idle = self._working = 0
+        self._last_heartbeat: Heartbeat | None = None
+        self._seconds_since_heartbeat = 0
+        # In a row, while the head answers but has given no worker its cores.
+        self._seconds_without_cores = 0
+        # In total.
+        self._seconds_with_workers = 0
 
-    def hear(self, pulse: Pulse) -> None:
-        self._pulse, self._silent = pulse, 0
+    def receive(self, heartbeat: Heartbeat) -> None:
+        self._last_heartbeat = heartbeat
+        self._seconds_since_heartbeat = 0
 
     def is_ready(self, workers: int) -> bool:
-        complete = self._pulse is not None and workers >= self._pulse.wanted
-        return workers > 0 and (complete or self._working >= OTHER_WORKERS_SECONDS)
+        """`workers` counts those that can take jobs."""
+        if workers == 0:
+            return False
+        if self._last_heartbeat and workers >= self._last_heartbeat.wanted_workers:
+            return True
+        return self._seconds_with_workers >= OTHER_WORKERS_SECONDS
 
     def tick(self, workers: int) -> None:
         """Call once a second. Raises CrawlError when the time is up."""
-        self._silent += 1
-        self._working += workers > 0
-        self._idle = self._idle + 1 if self._pulse and not self._pulse.placed else 0
-        name = cluster_name(self._address)
-        if self._pulse is None and self._address == LOCAL:
-            if self._silent > LOCAL_START_SECONDS:
+        self._seconds_since_heartbeat += 1
+        if workers > 0:
+            self._seconds_with_workers += 1
+        if self._last_heartbeat and self._last_heartbeat.scheduled_workers == 0:
+            self._seconds_without_cores += 1
+        else:
+            self._seconds_without_cores = 0
+
+        if self._last_heartbeat is None:
+            self._check_start()
+        else:
+            self._check_head()
+            self._check_cores()
+
+    def _check_start(self) -> None:
+        if self._address == LOCAL_CLUSTER:
+            if self._seconds_since_heartbeat > LOCAL_START_SECONDS:
                 raise CrawlError(f"Ray did not start within {LOCAL_START_SECONDS} s. Crawl without --ray.")
-        elif self._silent > SILENT_SECONDS:
+        elif self._seconds_since_heartbeat > SILENT_SECONDS:
             raise CrawlError(
-                f"The head of {name} has stopped answering. Check it, then run the same command to continue."
-                if self._pulse
-                else f"Cannot join {name}: it does not answer. Check that this is the address that "
+                f"Cannot join {cluster_name(self._address)}: it does not answer. Check that this is the address that "
                 "'ray start --head' printed, and that this machine is one of its nodes."
             )
-        if self._idle > (LONGEST_WAIT_SECONDS if self._working else FIRST_WORKER_SECONDS):
+
+    def _check_head(self) -> None:
+        if self._seconds_since_heartbeat > SILENT_SECONDS:
             raise CrawlError(
-                f"No node of {name} has free cores to render on. "
+                f"The head of {cluster_name(self._address)} has stopped answering. "
+                "Check it, then run the same command to continue."
+            )
+
+    def _check_cores(self) -> None:
+        has_had_workers = self._seconds_with_workers > 0
+        longest_wait = LONGEST_WAIT_SECONDS if has_had_workers else FIRST_WORKER_SECONDS
+        if self._seconds_without_cores > longest_wait:
+            raise CrawlError(
+                f"No node of {cluster_name(self._address)} has free cores to render on. "
                 "Add one with 'ray start', or end the jobs that 'ray status' counts, and run the same command again."
             )

@@ -4,56 +4,62 @@ import asyncio
 import os
 import pickle
 import pkgutil
+from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
+from typing import Any
 
 from msgspec import msgpack
 
-from render_crawler._cluster.messages import Order, Plan, Report, Trouble
+from render_crawler._cluster.log_forwarding import capture_log_lines
+from render_crawler._cluster.messages import Assignment, ClusterSetup, ErrorMessage, LogLine, WorkerReport
 from render_crawler._http.cookies import key_of
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.loading import Failure, Loader
 
-_QUIET_SECONDS = 1
-_orders = msgpack.Decoder(Order)
+_LONGEST_REPORT_GAP_SECONDS = 1
+_assignment_decoder = msgpack.Decoder(Assignment)
 
 
 class Worker:
+    """Loads the pages that it is assigned, and collects all that the coordinator must know in its next report."""
+
     def __init__(self) -> None:
-        self._report = Report()
-        self._has_news = asyncio.Event()
-        self._tasks: set[asyncio.Task[object]] = set()
+        self._next_report = WorkerReport()
+        self._report_is_due = asyncio.Event()
+        self._tasks: set[asyncio.Task[None]] = set()
         self._cleanup = AsyncExitStack()
 
-    async def start(self, plan: Plan, cores: int) -> Trouble | None:
-        starting = asyncio.create_task(self._start(plan, cores))
-        self._hold(starting)
+    async def start(self, setup: ClusterSetup, cores: int) -> ErrorMessage | None:
         try:
-            await starting
+            await self._run_until_closed(self._start_loader(setup, cores))
         except CrawlError as error:
-            return Trouble.of(error)
+            return ErrorMessage.of(error)
         # The coordinator waits for the first report to learn the capacity.
-        self._has_news.set()
+        self._report_is_due.set()
         return None
 
-    def take(self, orders: list[bytes]) -> None:
+    def assign(self, encoded_assignments: list[bytes]) -> None:
         """Each job begins at once, so that the gaps that the coordinator left between them reach the site."""
-        for order in map(_orders.decode, orders):
-            for cookie in order.cookies:
+        for encoded in encoded_assignments:
+            assignment = _assignment_decoder.decode(encoded)
+            for cookie in assignment.cookies:
                 # A change that has yet to be reported will overrule this one everywhere.
-                if key_of(cookie) not in self._unreported:
-                    self._jar.put(cookie, self._unreported)
-            self._hold(asyncio.create_task(self._load(order)))
+                if key_of(cookie) not in self._unreported_cookies:
+                    self._jar.put(cookie, source=self._unreported_cookies)
+            self._run_until_closed(self._load(assignment))
 
     async def report(self) -> bytes:
-        """Waits for a result, but not for long: a report is also the sign of life."""
+        """Waits for a result, but not for long: a report also shows that the worker is alive."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(_QUIET_SECONDS):
-                await self._has_news.wait()
-        self._has_news.clear()
-        report, self._report = self._report, Report()
-        report.capacity, report.cookies = self._loader.capacity, list(self._unreported.values())
-        self._unreported.clear()
+            async with asyncio.timeout(_LONGEST_REPORT_GAP_SECONDS):
+                await self._report_is_due.wait()
+        self._report_is_due.clear()
+        report = self._next_report
+        self._next_report = WorkerReport()
+        report.capacity = self._loader.capacity
+        report.cookies = list(self._unreported_cookies.values())
+        self._unreported_cookies.clear()
         return msgpack.encode(report)
 
     async def close(self) -> None:
@@ -62,32 +68,41 @@ class Worker:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._cleanup.aclose()
 
-    async def _start(self, plan: Plan, cores: int) -> None:
-        if plan.folder:
-            os.chdir(plan.folder)
-        settings = pickle.loads(plan.pickled_settings)
-        fetcher = Fetcher(settings, self._notice)
+    async def _start_loader(self, setup: ClusterSetup, cores: int) -> None:
+        # First, because a loader may look at the level as it starts.
+        capture_log_lines(setup.log_level, self._add_log_line)
+        if setup.working_folder:
+            os.chdir(setup.working_folder)
+        settings = pickle.loads(setup.pickled_settings)
+        fetcher = Fetcher(settings, self._add_notice)
         self._cleanup.push_async_callback(fetcher.close)
-        self._jar, self._unreported = fetcher.jar, fetcher.jar.subscribe()
-        renderer = pkgutil.resolve_name(plan.renderer)
-        self._loader: Loader = await renderer.start(settings, fetcher, self._notice, cores=cores)
+        self._jar = fetcher.jar
+        self._unreported_cookies = fetcher.jar.subscribe()
+        loader_class = pkgutil.resolve_name(setup.renderer)
+        self._loader: Loader = await loader_class.start(settings, fetcher, self._add_notice, cores=cores)
         self._cleanup.push_async_callback(self._loader.close)
 
-    async def _load(self, order: Order) -> None:
+    async def _load(self, assignment: Assignment) -> None:
         try:
-            result = await self._loader.load(order.job)
+            result = await self._loader.load(assignment.job)
         except Exception as error:
-            self._report.trouble = Trouble.of(error)
+            self._next_report.error = ErrorMessage.of(error)
         else:
             if isinstance(result, Failure):
-                self._report.failures[order.ticket] = result
+                self._next_report.failures[assignment.job_id] = result
             else:
-                self._report.snapshots[order.ticket] = result
-        self._has_news.set()
+                self._next_report.snapshots[assignment.job_id] = result
+        self._report_is_due.set()
 
-    def _notice(self, text: str) -> None:
-        self._report.notices.append(text)
+    def _add_notice(self, text: str) -> None:
+        self._next_report.notices.append(text)
 
-    def _hold(self, task: asyncio.Task[object]) -> None:
+    def _add_log_line(self, line: LogLine) -> None:
+        self._next_report.log_lines.append(line)
+
+    def _run_until_closed(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Starts a task that `close` cancels."""
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task

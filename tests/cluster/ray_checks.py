@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import logging
 import os
 import secrets
 import signal
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -21,6 +23,11 @@ from support.site import api, html, redirect, scripted
 
 from render_crawler import CrawlError, crawl_sync
 from render_crawler._cluster import watchdog
+from render_crawler._cluster.loader import ClusterLoader
+from render_crawler._http.fetcher import Fetcher
+from render_crawler._model.loading import Job
+from render_crawler._model.options import Options
+from render_crawler._model.settings import Settings
 from render_crawler._model.version import __version__
 
 SET_INTERFACE_FLAGS, UP_AND_RUNNING = 0x8914, 0x41
@@ -75,6 +82,25 @@ def test_ctrl_c_leaves_nothing_of_a_local_cluster(site, start, log, result):
     assert "ray" not in said.replace(str(log), "").lower()
     wait_until(lambda: not any(map(is_alive, started)))
     assert not os.path.exists(scratch)
+
+
+async def test_debug_lines_of_workers_reach_the_coordinator(site, caplog, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+    caplog.set_level(logging.DEBUG, logger="render_crawler")
+    settings = Settings(Options(ray="local"), seeds=(site.url(),))
+    fetcher = Fetcher(settings, print)
+
+    loader = await ClusterLoader.start(settings, fetcher, print, renderer="logging_loader:LoggingLoader")
+    try:
+        await loader.load(Job(url=site.url()))
+    finally:
+        await loader.close()
+        await fetcher.close()
+
+    assert set(caplog.record_tuples) == {
+        ("render_crawler.stand_in", logging.DEBUG, "starting"),
+        ("render_crawler.stand_in", logging.DEBUG, f"{site.url()}: waited for 100% of ?"),
+    }
 
 
 def test_a_local_crawl_continues_with_clicks_and_files(cluster, site, crawl, log, capfd):
