@@ -11,13 +11,15 @@ from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.pending_loads import Endless
 from render_crawler._browser.page import script
 from render_crawler._browser.page.clicking import ControlMemory
+from render_crawler._browser.page.load_comparison import agree, plainly_another_page, scripts_added_nothing
 from render_crawler._browser.page.pool import Pool
 from render_crawler._browser.page.rendering import Rendered, Rendering
-from render_crawler._browser.page.snapshots import agree, plainly_another_page, scripts_added_nothing, snapshot_of
+from render_crawler._browser.page.snapshots import snapshot_of
 from render_crawler._browser.page.tab import Outfit, StuckError, Tab
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.process.tab_budget import Governor
-from render_crawler._http.document import Document, Documents, as_served, too_many_links
+from render_crawler._http.document import Document, as_served, too_many_links
+from render_crawler._http.document_fetcher import Documents
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadedBy, LoadError
 from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Failure, Fault, Job, Shortcut, Snapshot

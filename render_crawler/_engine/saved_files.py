@@ -7,8 +7,9 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from render_crawler._extract.markup import digest
-from render_crawler._extract.saved_text import as_markdown, as_utf8_html
+from render_crawler._extract.hashing import digest
+from render_crawler._extract.markdown import as_markdown
+from render_crawler._extract.saved_html import as_utf8_html
 from render_crawler._model.enums import Outcome, SaveKind
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.loading import Snapshot

@@ -1,134 +1,182 @@
 """Recognises parts of a site that never end. docs/limits.md gives each rule in words.
 
 A URL's look alone proves little, so most rules also need pages of its kind to have stopped bringing anything new.
+A page is "stale" if it shows nothing new, which means that an earlier page had the same gist hash.
 """
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from render_crawler._extract.volatile_urls import _DATE, _NUMBER, _SESSION, _stem, _undated
+from render_crawler._extract.volatile_text import lasting_url, url_stem
+from render_crawler._frontier.url_families import FamilyKey, FamilyKind, Filter, family_key, filters_of
+from render_crawler._model.enums import Outcome
 from render_crawler._model.limits import REDIRECT_HOPS, URL_LENGTH
 from render_crawler._model.records import Page
-from render_crawler._urls.parts import folder_of, origin_of, path_of, target_of
+from render_crawler._urls.parts import folder_of, path_of
 
-STALE_CHAIN = 100
-DRY_PAGES = 150
-SESSION_SAMPLES = 5
-ECHOES = 2
-SEGMENT_REPEATS = 4
-PATH_SEGMENTS = 40
-FACET_LAYOUTS = 8
-
-_LIST_SEPARATOR = re.compile(r",|\||%2C|%7C", re.I)
+# Stale pages in a row along one chain of links.
+_STALE_CHAIN_LIMIT = 100
+# Pages of one family in a row that were stale, or that led to nothing new.
+_FAMILY_RUN_LIMIT = 150
+_SESSION_SAMPLES = 5
+_DEEPER_COPIES_LIMIT = 2
+_MOST_REPEATS = 4
+_MOST_PATH_SEGMENTS = 40
+# A percent sign that has been percent-encoded three times, as in an address inside an address inside an address.
+_NESTED_ESCAPE = "%252525"
+# Three fixed parameters may be book, chapter and verse. Filters come and go, or are many.
+_MANY_FILTERS = 4
+_MANY_CHANGING_FILTERS = 3
+# With this many different lists of parameter names, a family's parameters are said to come and go.
+_CHANGING_NAME_LISTS = 8
 
 
 @dataclass(frozen=True, slots=True)
 class Trail:
     """What the pages on the way to a URL had in common."""
 
+    # Redirects in a row.
     redirects: int = 0
     # Pages in a row that showed nothing new.
     stale: int = 0
     # Pages in a row that were the previous one again, a folder deeper.
     echoes: int = 0
+    # Stands for the text and the relative links of the last page.
     echo_key: int = 0
-    # The address that the last page gave itself, and how many pages in a row were such an address of the one before.
+    # The address that the last page gave itself.
     renamed_to: str | None = None
+    # Pages in a row that were at the address which the one before gave itself.
     renamings: int = 0
 
 
 @dataclass
 class _Family:
-    """The pages at one path or stem."""
+    """What is known about the URLs that share a `FamilyKey`."""
 
-    loaded: int = 0
-    fresh: int = 0
-    stale_run: int = 0
-    barren_run: int = 0
-    pairs: set[str] = field(default_factory=set)
-    # The URLs that were the first to have one of those pairs.
-    novel: set[str] = field(default_factory=set)
-    layouts: set[str] = field(default_factory=set)
+    pages_loaded: int = 0
+    pages_with_news: int = 0
+    stale_in_a_row: int = 0
+    # The rest is for facets.
+    without_discovery_in_a_row: int = 0
+    known_filters: set[Filter] = field(default_factory=set)
+    # The URLs that were the first to have one of those filters.
+    urls_with_a_new_filter: set[str] = field(default_factory=set)
+    name_lists: set[tuple[str, ...]] = field(default_factory=set)
+
+    def count_page(self, url: str, *, stale: bool, made_discovery: bool) -> None:
+        self.pages_loaded += 1
+        if stale:
+            self.stale_in_a_row += 1
+        else:
+            self.pages_with_news += 1
+            self.stale_in_a_row = 0
+        if made_discovery:
+            self.without_discovery_in_a_row = 0
+        else:
+            self.without_discovery_in_a_row += 1
+        if len(self.name_lists) < _CHANGING_NAME_LISTS:
+            self.name_lists.add(tuple(name for name, _value in filters_of(url)))
+
+    def is_one_page(self) -> bool:
+        return self.pages_loaded >= _SESSION_SAMPLES and self.pages_with_news <= 1
+
+    def has_gone_stale(self) -> bool:
+        return self.stale_in_a_row >= _FAMILY_RUN_LIMIT
+
+    def is_useless_combination(self, url: str) -> bool:
+        """True if the URL only recombines known filters, and such URLs have long led to nothing new."""
+        filters = filters_of(url)
+        names_change = len(self.name_lists) >= _CHANGING_NAME_LISTS
+        return (
+            len(filters) >= (_MANY_CHANGING_FILTERS if names_change else _MANY_FILTERS)
+            and self.without_discovery_in_a_row >= _FAMILY_RUN_LIMIT
+            and self.known_filters.issuperset(filters)
+            and url not in self.urls_with_a_new_filter
+        )
 
 
 class Traps:
+    """Learns from each link and page of a crawl, and judges further links by that."""
+
     def __init__(self) -> None:
-        self._gists: set[str] = set()
-        self._families: dict[tuple[str, str], _Family] = {}
-        self._fruitful: set[str] = set()
+        self._gist_hashes: set[str] = set()
+        self._families: dict[FamilyKey, _Family] = defaultdict(_Family)
+        # Facet pages that link to a new URL outside their family, or to a new filter. A page's links come before it.
+        self._pages_with_a_discovery: set[str] = set()
 
     def see_link(self, url: str, parent: str) -> None:
-        """Note a URL that is new to the crawl."""
-        key = _family_key(parent)
-        if key is None or key[0] != "facets":
+        """Notes a URL that is new to the crawl."""
+        key = family_key(parent)
+        if key is None or key.kind is not FamilyKind.FACETS:
             return
-        known, pairs = self._family(key).pairs, _pairs(url)
-        if _family_key(url) != key:
-            self._fruitful.add(parent)
-        elif not known.issuperset(pairs):
-            known.update(pairs)
-            self._family(key).novel.add(url)
-            self._fruitful.add(parent)
+        family = self._families[key]
+        if family_key(url) != key:
+            self._pages_with_a_discovery.add(parent)
+            return
+        filters = filters_of(url)
+        if not family.known_filters.issuperset(filters):
+            family.known_filters.update(filters)
+            family.urls_with_a_new_filter.add(url)
+            self._pages_with_a_discovery.add(parent)
 
     def see_page(self, page: Page, before: Trail) -> Trail:
-        """Note a loaded page, and return the trail that its links continue."""
-        fruitful = page.url in self._fruitful
-        self._fruitful.discard(page.url)
-        if page.outcome == "redirect":
-            return Trail(before.redirects + 1, before.stale, before.echoes, before.echo_key)
+        """Notes a loaded page, and returns the trail that its links continue."""
+        made_discovery = page.url in self._pages_with_a_discovery
+        self._pages_with_a_discovery.discard(page.url)
+        if page.outcome == Outcome.REDIRECT:
+            return Trail(
+                redirects=before.redirects + 1, stale=before.stale, echoes=before.echoes, echo_key=before.echo_key
+            )
         if page.gist_hash is None:
             return Trail()
-        stale = page.gist_hash in self._gists
-        self._gists.add(page.gist_hash)
-        if key := _family_key(page.url):
-            family = self._family(key)
-            family.loaded += 1
-            family.fresh += not stale
-            family.stale_run = family.stale_run + 1 if stale else 0
-            family.barren_run = 0 if fruitful else family.barren_run + 1
-            if len(family.layouts) < FACET_LAYOUTS:
-                family.layouts.add("&".join(pair.partition("=")[0] for pair in _pairs(page.url)))
-        echo_key = _echo_key(page)
-        echoed = echo_key == before.echo_key and _goes_deeper(page.url, page.parent or page.url)
-        renamings = before.renamings + 1 if page.url == before.renamed_to else 0
-        echoes = before.echoes + 1 if echoed else 0
-        return Trail(0, before.stale + 1 if stale else 0, echoes, echo_key, page.final_url, renamings)
+
+        stale = page.gist_hash in self._gist_hashes
+        self._gist_hashes.add(page.gist_hash)
+        if key := family_key(page.url):
+            self._families[key].count_page(page.url, stale=stale, made_discovery=made_discovery)
+
+        echo_key = _text_and_links_key(page)
+        is_deeper_copy = echo_key == before.echo_key and _goes_deeper(page.url, page.parent or page.url)
+        return Trail(
+            stale=before.stale + 1 if stale else 0,
+            echoes=before.echoes + 1 if is_deeper_copy else 0,
+            echo_key=echo_key,
+            renamed_to=page.final_url,
+            renamings=before.renamings + 1 if page.url == before.renamed_to else 0,
+        )
 
     def verdict(self, url: str, parent: str, trail: Trail) -> str | None:
         """Why the link from `parent` looks endless, or None."""
-        if _repeats(url):
+        if _repeats_itself(url):
             return "growing path: a part of the address keeps repeating"
-        if trail.renamings and url == trail.renamed_to:
-            return "a page that gives itself a new address each time"
-        if trail.echoes >= ECHOES and _goes_deeper(url, parent):
-            return "growing path: the same page, ever deeper"
-        if trail.stale >= STALE_CHAIN and (_stem(url) == _stem(parent) or _goes_deeper(url, parent)):
-            return f"endless series, such as a calendar: {STALE_CHAIN} pages in a row showed nothing new"
-        key = _family_key(url)
-        if key is None or (family := self._families.get(key)) is None:
-            return None
-        if key[0] == "session":
-            # Items with random ids can look alike too, but are not what leads to ever more of them.
-            carried_on = _family_key(parent) == key or (_undated(url) != url and _undated(parent) != parent)
-            same_page = carried_on and family.loaded >= SESSION_SAMPLES and family.fresh <= 1
-            return "session ids: the same page under ever new ids (see --drop-param)" if same_page else None
-        # What other pages list is finite; only a family that feeds itself can go on for ever.
-        if _family_key(parent) != key and path_of(parent) != path_of(url):
-            return None
-        if key[0] == "calendar" and family.stale_run >= DRY_PAGES:
-            return f"calendar: {DRY_PAGES} dates in a row showed nothing new"
-        if key[0] == "facets" and _facets_are_spent(family, url):
-            return f"facet combinations: {DRY_PAGES} in a row led to nothing new"
-        return None
+        return _trail_verdict(url, parent, trail) or self._family_verdict(url, parent)
 
-    def _family(self, key: tuple[str, str]) -> _Family:
-        return self._families.get(key) or self._families.setdefault(key, _Family())
+    def _family_verdict(self, url: str, parent: str) -> str | None:
+        key = family_key(url)
+        if key is None or key not in self._families:
+            return None
+        family = self._families[key]
+        parent_is_in_family = family_key(parent) == key
+
+        if key.kind is FamilyKind.SESSION:
+            # Items with random ids can look alike too, but are not what leads to ever more of them.
+            passes_token_on = parent_is_in_family or (_has_token_or_date(url) and _has_token_or_date(parent))
+            if passes_token_on and family.is_one_page():
+                return "session ids: the same page under ever new ids (see --drop-param)"
+            return None
+
+        # What other pages list is finite. Only a family that links to more of itself can go on for ever.
+        if not parent_is_in_family and path_of(parent) != path_of(url):
+            return None
+        if key.kind is FamilyKind.CALENDAR and family.has_gone_stale():
+            return f"calendar: {_FAMILY_RUN_LIMIT} dates in a row showed nothing new"
+        if key.kind is FamilyKind.FACETS and (family.has_gone_stale() or family.is_useless_combination(url)):
+            return f"facet combinations: {_FAMILY_RUN_LIMIT} in a row led to nothing new"
+        return None
 
 
 def past_a_limit(url: str, trail: Trail) -> str | None:
-    """Limits hold even with --no-traps."""
+    """The limit that the URL is over, or None. Limits hold even with --no-traps."""
     if len(url) > URL_LENGTH:
         return f"URL length: over the limit of {URL_LENGTH:,} characters"
     if trail.redirects > REDIRECT_HOPS:
@@ -136,45 +184,44 @@ def past_a_limit(url: str, trail: Trail) -> str | None:
     return None
 
 
-@lru_cache(maxsize=4096)
-def _family_key(url: str) -> tuple[str, str] | None:
-    target = target_of(url)
-    if _SESSION.search(target):
-        return "session", origin_of(url) + _SESSION.sub("", target)
-    if _DATE.search(target):
-        return "calendar", origin_of(url) + "/" + _NUMBER.sub("0", path_of(url).split("/")[1])
-    return ("facets", url.partition("?")[0]) if len(_pairs(url)) > 1 else None
+def _trail_verdict(url: str, parent: str, trail: Trail) -> str | None:
+    if trail.renamings > 0 and url == trail.renamed_to:
+        return "a page that gives itself a new address each time"
+    if trail.echoes >= _DEEPER_COPIES_LIMIT and _goes_deeper(url, parent):
+        return "growing path: the same page, ever deeper"
+    if trail.stale >= _STALE_CHAIN_LIMIT and (url_stem(url) == url_stem(parent) or _goes_deeper(url, parent)):
+        return f"endless series, such as a calendar: {_STALE_CHAIN_LIMIT} pages in a row showed nothing new"
+    return None
 
 
-def _pairs(url: str) -> list[str]:
-    """A query's parameters, with `color=red,blue` as two."""
-    split = (pair.partition("=") for pair in url.partition("?")[2].split("&") if pair)
-    return [f"{name}={one}" for name, _, value in split for one in _LIST_SEPARATOR.split(value)]
+def _has_token_or_date(url: str) -> bool:
+    return lasting_url(url) != url
 
 
-def _facets_are_spent(family: _Family, url: str) -> bool:
-    if family.stale_run >= DRY_PAGES:
-        return True
-    # Three fixed parameters may be book, chapter and verse. Filters come and go, or are many.
-    pairs = _pairs(url)
-    filters = len(pairs) >= (3 if len(family.layouts) >= FACET_LAYOUTS else 4)
-    return filters and family.barren_run >= DRY_PAGES and family.pairs.issuperset(pairs) and url not in family.novel
-
-
-def _repeats(url: str) -> bool:
-    if url.count("/") < SEGMENT_REPEATS + 2 and "?" not in url:
+def _repeats_itself(url: str) -> bool:
+    # Most URLs are too short to repeat anything, and are spared the counting.
+    path_slashes = url.count("/") - len("//")
+    if path_slashes < _MOST_REPEATS and "?" not in url:
         return False
+    if _NESTED_ESCAPE in url or url.count("?") > _MOST_REPEATS:
+        return True
     segments = path_of(url).split("/")
-    # Numbers and single letters repeat in honest addresses: map tiles, hashed folders.
+    if len(segments) > _MOST_PATH_SEGMENTS:
+        return True
+    # Numbers and single letters repeat in ordinary addresses: map tiles, hashed folders.
     names = Counter(segment for segment in segments if len(segment) > 1 and not segment.isdigit())
-    nested = "%252525" in url or url.count("?") > SEGMENT_REPEATS
-    return nested or len(segments) > PATH_SEGMENTS or max(names.values(), default=0) > SEGMENT_REPEATS
+    return max(names.values(), default=0) > _MOST_REPEATS
 
 
 def _goes_deeper(url: str, parent: str) -> bool:
-    return url.startswith(folder_of(parent)) and len(folder_of(url)) > len(folder_of(parent))
+    parent_folder = folder_of(parent)
+    return url.startswith(parent_folder) and len(folder_of(url)) > len(parent_folder)
 
 
-def _echo_key(page: Page) -> int:
-    folder, facts = folder_of(page.url), page.live or page.served
-    return hash((facts and facts.text_hash, *(link.url.removeprefix(folder) for link in page.links)))
+def _text_and_links_key(page: Page) -> int:
+    """The same for one page that is served in several folders."""
+    facts = page.live or page.served
+    text_hash = facts.text_hash if facts else None
+    folder = folder_of(page.url)
+    relative_links = [link.url.removeprefix(folder) for link in page.links]
+    return hash((text_hash, *relative_links))

@@ -1,6 +1,7 @@
 """The loader of --mode static."""
 
-from render_crawler._http.document import Documents, as_served
+from render_crawler._http.document import as_served
+from render_crawler._http.document_fetcher import Documents
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.settings import Settings

@@ -6,41 +6,45 @@ takes `User-agent: render` for us and misses `render-crawl/1.0`.
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from urllib.parse import quote
 
 from protego import Protego
 
-_LINE = re.compile(r"\s*([a-z][a-z -]*?)\s*(?::|\s(?=[/*]|\S+\s*$))\s*(.*?)\s*$", re.IGNORECASE)
-_SPELLINGS = {
-    "useragent": "user-agent",
-    "crawldelay": "crawl-delay",
-    **dict.fromkeys(("dissallow", "dissalow", "disalow", "diasllow", "disallaw"), "disallow"),
-}
-_LONGEST_LINE = 16_000
+from render_crawler._policy.robots_lines import Directive, DirectiveName, read_directives
+
+_ANY_AGENT = "*"
+# The RFC's agent names have no digits, but real ones do (MJ12bot), and --robots-agent may be one of them.
+_END_OF_RFC_AGENT_NAME = re.compile(r"[^a-z_-].*")
+_END_OF_REAL_AGENT_NAME = re.compile(r"[^a-z0-9_-].*")
 
 
 class Robots:
-    """The rules of one origin that apply to us. `rules` holds one Allow or Disallow line each."""
+    """The rules of one origin that apply to us. Each line of `rules` is an Allow or a Disallow."""
 
     def __init__(self, rules: str = "", crawl_delay: float = 0.0, sitemaps: tuple[str, ...] = ()) -> None:
-        self.rules, self.crawl_delay, self.sitemaps = rules, crawl_delay, sitemaps
+        self.rules = rules
+        self.crawl_delay = crawl_delay
+        self.sitemaps = sitemaps
 
     def refusal(self, url: str) -> str | None:
         """The line that forbids the URL, or None if it may be requested."""
-        if not self.rules or self._group.can_fetch(url, "*"):
+        if not self.rules or self._all_rules.can_fetch(url, _ANY_AGENT):
             return None
-        return next((line for line, rule in self._disallows if not rule.can_fetch(url, "*")), "Disallow")
+        # Protego does not say which rule decided, so each is tried alone.
+        for line, matcher in self._disallows_longest_first:
+            if not matcher.can_fetch(url, _ANY_AGENT):
+                return line
+        return "Disallow"
 
     @cached_property
-    def _group(self) -> Protego:
-        return Protego.parse(f"User-agent: *\n{self.rules}")
+    def _all_rules(self) -> Protego:
+        return _matcher(self.rules)
 
     @cached_property
-    def _disallows(self) -> list[tuple[str, Protego]]:
-        lines = sorted((line for line in self.rules.split("\n") if line.startswith("Disallow")), key=len, reverse=True)
-        return [(line, Protego.parse(f"User-agent: *\n{line}")) for line in lines]
+    def _disallows_longest_first(self) -> list[tuple[str, Protego]]:
+        lines = [line for line in self.rules.split("\n") if line.startswith("Disallow")]
+        return [(line, _matcher(line)) for line in sorted(lines, key=len, reverse=True)]
 
 
 @lru_cache(maxsize=64)
@@ -50,48 +54,60 @@ def robots_of(rules: str) -> Robots:
 
 
 def parse_robots(body: bytes, token: str) -> Robots:
-    groups: dict[str, list[tuple[str, str]]] = {}
-    agents: set[str] = set()
-    sitemaps, naming = [], False
-    for name, value in _directives(body):
-        if name == "user-agent":
-            agents = (agents if naming else set()) | _agent_names(value)
-            naming = True
-            for agent in agents & {"*", token.lower()}:
-                groups.setdefault(agent, [])
-        elif name == "sitemap":
-            sitemaps.append(value)
-        elif name in ("allow", "disallow", "crawl-delay"):
+    """`token` is the name that we look for in User-agent lines."""
+    directives = list(read_directives(body))
+    group = _group_for(token.lower(), directives)
+    if group is None:
+        group = _group_for(_ANY_AGENT, directives) or []
+
+    rules = []
+    crawl_delay = 0.0
+    for name, value in group:
+        if name is DirectiveName.CRAWL_DELAY:
+            crawl_delay = max(crawl_delay, _seconds(value))
+        elif value:
+            rules.append(f"{name.value.title()}: {value}")
+    sitemaps = tuple(value for name, value in directives if name is DirectiveName.SITEMAP)
+    return Robots("\n".join(rules), crawl_delay, sitemaps)
+
+
+def _matcher(rules: str) -> Protego:
+    return Protego.parse(f"User-agent: {_ANY_AGENT}\n{rules}")
+
+
+def _group_for(agent: str, directives: Iterable[Directive]) -> list[Directive] | None:
+    """The rules and delays of all groups that name the agent, or None if no group does."""
+    group = []
+    is_named_anywhere = False
+    is_named_here = False
+    listing_agents = False
+    for directive in directives:
+        if directive.name is DirectiveName.USER_AGENT:
+            if not listing_agents:
+                is_named_here = False
+            listing_agents = True
+            if agent in _agent_names(directive.value):
+                is_named_here = True
+                is_named_anywhere = True
+        elif directive.name is not DirectiveName.SITEMAP:
             # Only a rule ends a list of agents: the RFC lets no other line change the grouping.
-            naming = naming and name == "crawl-delay"
-            for agent in agents & groups.keys():
-                groups[agent].append((name, value))
-    ours = groups.get(token.lower(), groups.get("*", []))
-    rules = "\n".join(f"{name.title()}: {value}" for name, value in ours if value and name != "crawl-delay")
-    delay = max((_seconds(value) for name, value in ours if name == "crawl-delay"), default=0.0)
-    return Robots(rules, delay, tuple(sitemaps))
-
-
-def _directives(body: bytes) -> Iterator[tuple[str, str]]:
-    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
-        body = body.decode("utf-16", "replace").encode()
-    for raw in re.sub(rb"^\xef(\xbb\xbf?)?", b"", body).splitlines():
-        line = raw.partition(b"#")[0][:_LONGEST_LINE].strip()
-        # Bytes beyond ASCII are compared percent-encoded, whatever their encoding.
-        text = re.sub(rb"[\x80-\xff]+", lambda run: quote(run[0]).encode(), b" ".join(line.split())).decode()
-        if found := _LINE.match(text):
-            name = re.sub("[ -]", "", found[1].lower())
-            yield _SPELLINGS.get(name, name), found[2]
+            if directive.name is not DirectiveName.CRAWL_DELAY:
+                listing_agents = False
+            if is_named_here:
+                group.append(directive)
+    return group if is_named_anywhere else None
 
 
 def _agent_names(value: str) -> set[str]:
-    if value == "*" or value.startswith("* "):
-        return {"*"}
-    # The RFC's names have no digits, but real ones do (MJ12bot), and --robots-agent may be one of them.
-    return {re.split(end, value.lower())[0] for end in ("[^a-z_-]", "[^a-z0-9_-]")}
+    """The names that a User-agent line may mean, without a version or a comment."""
+    if value == _ANY_AGENT or value.startswith(f"{_ANY_AGENT} "):
+        return {_ANY_AGENT}
+    name = value.lower()
+    return {_END_OF_RFC_AGENT_NAME.sub("", name), _END_OF_REAL_AGENT_NAME.sub("", name)}
 
 
 def _seconds(value: str) -> float:
+    """Zero for anything but a positive number."""
     try:
         seconds = float(value.replace(",", "."))
     except ValueError:

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode
 import pytest
 from support.site import html, redirect
 
-from render_crawler._extract.volatile_urls import leads_elsewhere
+from render_crawler._extract.gist import leads_elsewhere
 
 
 def query(visit):

@@ -4,11 +4,10 @@ import gzip
 
 import pytest
 
-from render_crawler._extract.charset import decode
-from render_crawler._extract.facts import Content
-from render_crawler._extract.links import served_links
-from render_crawler._extract.markup import Markup
-from render_crawler._extract.saved_text import as_markdown
+from render_crawler._extract.charset import decode_body
+from render_crawler._extract.markdown import as_markdown
+from render_crawler._extract.page_data import Extra, extract
+from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.sitemaps import parse_sitemap
 from render_crawler._http.cookies import Jar
 from render_crawler._policy.unsafe_actions import may_write
@@ -17,13 +16,17 @@ from render_crawler._urls.identity import Identity
 SITE = "https://shop.test"
 
 
+def served(page):
+    return extract(page, f"{SITE}/", {}, side=Side.SERVED, identity=Identity(), extras=set(Extra))
+
+
 def test_served_links_wherever_a_client_without_scripts_sees_them():
     page = """<base href=/base/><a href=a><img alt=Logo></a><a href=a#x>again</a><map><area href=b></map>
         <svg><a xlink:href=c></a></svg><noscript><a href=d></a></noscript><iframe src=e></iframe>
         <iframe srcdoc="<a href=f>"></iframe><p><template shadowrootmode=closed><a href=g></a></template>
         <template><a href=no></a></template><!-- <a href=no> --><a href=javascript:no></a><a name=no></a>"""
 
-    links = served_links(Markup(page, f"{SITE}/"), Identity(), None)
+    links = served(page).links
 
     assert [url.removeprefix(f"{SITE}/base/") for url in links] == list("abcdefg")
     assert (links[f"{SITE}/base/a"].text, links[f"{SITE}/base/e"].via) == ("Logo", "frame")
@@ -39,12 +42,12 @@ def test_served_links_wherever_a_client_without_scripts_sees_them():
     ],
 )
 def test_whether_anything_could_run(page, runs):
-    assert Markup(page, f"{SITE}/").could_run() is runs
+    assert served(page).scripted is runs
 
 
 def test_whitespace_entities_clocks_and_tokens_leave_the_text_hash_alone():
     def text_hash(page):
-        return Content(Markup(page, f"{SITE}/"), with_scripts=False).facts().text_hash
+        return served(page).facts.text_hash
 
     assert text_hash("Caf&eacute;\n at 10:00:01 a1b2c3d4e5f6a7b8c9") == text_hash(
         "<b>Café</b> at 11:30:59 ffffffffffffffff00"
@@ -56,16 +59,53 @@ def test_whitespace_entities_clocks_and_tokens_leave_the_text_hash_alone():
     ("body", "header"),
     [
         ("é€".encode(), "text/html"),
-        ("é€".encode("cp1252"), "text/html"),
+        ("Café: é€".encode("cp1252"), "text/html"),
         ("é€".encode("cp1252"), "text/html; charset=ISO-8859-1"),
         ("é€".encode("utf-16"), "text/html; charset=utf-8"),
         ("é€".encode(), "text/html; charset=nonsense"),
         ("<meta charset=iso-8859-15>é€".encode("iso-8859-15"), "text/html"),
         ("<meta charset=utf-16>é€".encode(), "text/html"),
+        ("<meta charset=utf-8>é€".encode("iso-8859-15"), "text/html; charset=iso-8859-15"),
+        (f"<style>{'a{}' * 5000}</style><meta charset=iso-8859-15>é€".encode("iso-8859-15"), "text/html"),
+        ("<!-- <meta charset=iso-8859-1> --><meta charset=utf-8>é€".encode(), "text/html"),
+        ("<script>'<meta charset=koi8-r>'</script><meta charset=utf-8>é€".encode(), "text/html"),
     ],
+    ids=lambda value: value if isinstance(value, str) else ascii(value[:40]),
 )
 def test_charsets(body, header):
-    assert decode(body, header)[0].endswith("é€")
+    assert decode_body(body, header).text.endswith("é€")
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "codec", "web_name"),
+    [
+        ("latin1", "€", "cp1252", "windows-1252"),
+        ("gb2312", "镕", "gb18030", "gbk"),
+        ("x-sjis", "①", "cp932", "shift_jis"),
+        ("ks_c_5601-1987", "똠", "cp949", "euc-kr"),
+    ],
+)
+def test_labels_mean_what_they_mean_to_a_browser(label, text, codec, web_name):
+    decoded = decode_body(text.encode(codec), f"text/html; charset={label}")
+
+    assert (decoded.text, decoded.web_name) == (text, web_name)
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("<p>Boots cost £5.</p>", "cp1252"),
+        ("<p>naïve</p>", "cp1252"),
+        ("<p>今月は休館日が変わります。本を返す場所は正面入口の左側にあります。</p>", "shift_jis"),
+    ],
+)
+def test_an_undeclared_encoding_is_guessed(text, codec):
+    assert decode_body(text.encode(codec), "text/html").text == text
+
+
+@pytest.mark.parametrize("ending", ["<meta", "<META", "<meta charset=", "<!--"])
+def test_a_body_may_end_in_the_middle_of_a_tag(ending):
+    assert decode_body(f"é{ending}".encode(), "text/html").text.rstrip() == f"é{ending}"
 
 
 ENTRY = f"<url><loc>\n {SITE}/a?x=1&y=2 </loc><image:image><image:loc>{SITE}/i.png</image:loc></image:image></url>"
@@ -85,6 +125,16 @@ ENTRY = f"<url><loc>\n {SITE}/a?x=1&y=2 </loc><image:image><image:loc>{SITE}/i.p
 )
 def test_sitemaps_as_sites_publish_them(body):
     assert parse_sitemap(body, f"{SITE}/sitemap.xml").pages == [(f"{SITE}/a?x=1&y=2", None)]
+
+
+@pytest.mark.parametrize(
+    ("declaration", "codec"),
+    [("", "utf-8"), ("", "utf-16"), ("", "cp1252"), ('<?xml version="1.0" encoding="macintosh"?>', "mac-roman")],
+)
+def test_the_encoding_of_a_sitemap(declaration, codec):
+    body = f"{declaration}<urlset><url><loc>{SITE}/café</loc></url></urlset>".encode(codec)
+
+    assert parse_sitemap(body, SITE).pages == [(f"{SITE}/caf%C3%A9", None)]
 
 
 def test_what_is_no_sitemap_or_too_large_says_so():

@@ -43,3 +43,16 @@ def test_crawl_delay_and_sitemaps():
         b"Sitemap: https://a.test/s.xml\nUser-agent: x\nCrawl-delay: 9\nAllow: /\n" + RULES + b"Crawl-delay: 1.5", "us"
     )
     assert (robots.crawl_delay, robots.sitemaps) == (1.5, ("https://a.test/s.xml",))
+
+
+@pytest.mark.parametrize(
+    ("codec", "path"),
+    [("utf-8", "/caf%C3%A9"), ("utf-8-sig", "/caf%C3%A9"), ("utf-16", "/caf%C3%A9"), ("cp1252", "/caf%E9")],
+)
+def test_a_rule_beyond_ascii_is_percent_encoded(codec, path):
+    assert parse_robots("User-agent: *\nDisallow: /café".encode(codec), "us").rules == f"Disallow: {path}"
+
+
+@pytest.mark.parametrize("start", [b"\xef", b"\xef\xbb"])
+def test_a_broken_byte_order_mark_is_skipped(start):
+    assert refusal(start + RULES) == "Disallow: /no"

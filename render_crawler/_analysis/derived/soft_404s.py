@@ -5,7 +5,7 @@ from collections import defaultdict
 from http import HTTPStatus
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index, shown_facts
-from render_crawler._extract.markup import digest
+from render_crawler._extract.hashing import digest
 from render_crawler._model.enums import Outcome
 from render_crawler._model.records import Page, Probe
 from render_crawler._policy.not_found import PROBE_NAME, shows_not_found

@@ -1,0 +1,65 @@
+"""Compares loads of pages, so that --mode auto can tell whether a shortcut gives the same as a full load."""
+
+from msgspec.structs import replace
+
+from render_crawler._browser.page.script_results import Reading
+from render_crawler._model.loading import Snapshot
+from render_crawler._model.records import Facts
+from render_crawler._urls.parts import path_of, target_of
+
+# Scripts may add a date or a counter and still be said to add nothing. The larger of these two allowances holds.
+_ALLOWED_WORDS = 10
+_ALLOWED_SHARE_OF_WORDS = 0.05
+
+
+def agree(one: Snapshot, other: Snapshot) -> bool:
+    """True if two loads show the same page, numbers and dates aside."""
+    return (
+        one.gist_hash == other.gist_hash
+        and one.redirect_to == other.redirect_to
+        and one.final_url == other.final_url
+        and _apart_from_text(one.live) == _apart_from_text(other.live)
+        and _live_links(one) == _live_links(other)
+    )
+
+
+def plainly_another_page(routed: Snapshot, previous: Snapshot | None) -> bool:
+    """True if an in-app navigation led to a new page. An error or the previous view calls for a full load."""
+    if not routed.settled or routed.js_errors or routed.redirect_to or routed.final_url:
+        return False
+    return previous is None or not agree(routed, previous)
+
+
+def scripts_added_nothing(snapshot: Snapshot, reading: Reading | None, url: str) -> bool:
+    """True if the served HTML alone would have given the same links, facts and amount of text."""
+    served = snapshot.served
+    live = snapshot.live
+    if served is None or live is None or reading is None:
+        return False
+    if not snapshot.settled or snapshot.final_url:
+        return False
+    allowed_words = max(_ALLOWED_WORDS, _ALLOWED_SHARE_OF_WORDS * served.words)
+    return (
+        all(link.static for link in snapshot.links)
+        and _apart_from_text(served) == _apart_from_text(live)
+        and live.words - served.words <= allowed_words
+        and not _requests_data_about_itself(url, reading.data_requests)
+    )
+
+
+def _requests_data_about_itself(url: str, data_requests: list[str]) -> bool:
+    """Another page of this kind may get links for an answer, even if this one did not."""
+    _folder, _, page_name = path_of(url).rstrip("/").rpartition("/")
+    if not page_name:
+        return False
+    return any(page_name in target_of(request) for request in data_requests)
+
+
+def _live_links(snapshot: Snapshot) -> set[tuple[str, str]]:
+    return {(link.url, link.via) for link in snapshot.links if link.rendered}
+
+
+def _apart_from_text(facts: Facts | None) -> Facts | None:
+    if facts is None:
+        return None
+    return replace(facts, words=0, text_hash="")

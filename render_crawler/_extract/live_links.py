@@ -1,0 +1,62 @@
+"""The links that a browser reported, and how they join those that were served."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from render_crawler._extract.links import link_target
+from render_crawler._model.records import Link
+from render_crawler._urls.identity import Identity
+
+# Some routers link to a heading as `#/guide?id=install`.
+_ROUTE_WITH_ID = re.compile(r"(?P<route>[^#]*#[^?]*)\?id=(?P<id>[^&]+)")
+
+
+def needs_element_ids(reported: Iterable[Link]) -> bool:
+    """False if `links_by_target` would make no use of the page's element ids for these links."""
+    return any("#" in link.url and "id=" in link.url for link in reported)
+
+
+def links_by_target(reported: Iterable[Link], identity: Identity, element_ids: Collection[str]) -> dict[str, Link]:
+    """The first link to each target. A link to a heading inside a hash route becomes a link to that route."""
+    links: dict[str, Link] = {}
+    for link in reported:
+        url = link_target(link.url, "about:blank", "utf-8", identity)
+        if url is None:
+            continue
+        if route := _route_of_heading(url, element_ids):
+            url = identity.of(route)
+        if url not in links:
+            links[url] = link if url == link.url else replace(link, url=url)
+    return links
+
+
+def join_sides(served: dict[str, Link], live: dict[str, Link]) -> list[Link]:
+    """Each target once, in the live page's order. A served link that is gone follows the one that it followed."""
+    # By the last link before them that is still there, or None at the top of the page.
+    gone_after: dict[str | None, list[Link]] = defaultdict(list)
+    last_kept = None
+    for url, link in served.items():
+        if url in live:
+            last_kept = url
+        else:
+            gone_after[last_kept].append(replace(link, rendered=False))
+
+    joined = list(gone_after[None])
+    for url, link in live.items():
+        if url in served:
+            joined.append(replace(link, static=True, via=served[url].via))
+            joined += gone_after[url]
+        else:
+            joined.append(link)
+    return joined
+
+
+def _route_of_heading(url: str, element_ids: Collection[str]) -> str | None:
+    parts = _ROUTE_WITH_ID.fullmatch(url) if element_ids else None
+    if parts and (parts["id"] in element_ids or unquote(parts["id"]) in element_ids):
+        return parts["route"]
+    return None

@@ -1,0 +1,108 @@
+"""A parsed page, as extractors see it."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+
+from selectolax.lexbor import LexborNode
+
+from render_crawler._extract.dom import TextReader, base_url, is_inside, open_shadow_roots, parse_html
+from render_crawler._extract.hashing import digest
+
+_LINK_TAGS = frozenset({"a", "area", "iframe", "frame"})
+_NOT_TEXT_TAGS = ("script", "style", "template", "iframe", "noframes")
+# One walk finds all of these. On a large page, a further walk for each would cost more than the parsing.
+# The list is only about speed: `ParsedPage.elements` finds any other tag too.
+_INDEXED_TAGS = frozenset({"base", "title", "meta", "link", "h1", "img", "noscript", *_NOT_TEXT_TAGS, *_LINK_TAGS})
+# Ruling out the commonest elements first spares them a comparison with every name.
+_INDEX_SELECTOR = f":not(span, div, p):is({','.join(sorted(_INDEXED_TAGS))})"
+_MENU_TAGS = ("nav", "aside", "footer")
+_LONG_TEXT_LENGTH = 12_000
+
+
+class Side(Enum):
+    """Which HTML of a page is read."""
+
+    # As the server sent it, which is what a client without JavaScript sees.
+    SERVED = auto()
+    # The DOM after scripts have run. What is inside `<noscript>` is no part of it.
+    LIVE = auto()
+
+
+class ParsedPage:
+    """A page's elements, text and response headers.
+
+    Extractors share one of these and may run in any order, so none may change it or its elements.
+    """
+
+    def __init__(self, html: str, url: str, headers: Mapping[str, str], side: Side, codec: str = "utf-8") -> None:
+        """`headers` has lower-case names. `codec` is the page's encoding, which the queries of its links follow."""
+        self.html = html
+        self.url = url
+        self.side = side
+        self.codec = codec
+        self._headers = headers
+
+        self._tree = parse_html(html)
+        self._build_index()
+        if self._index["template"]:
+            open_shadow_roots(self._tree)
+            self._build_index()
+        self._hides_noscript = side is Side.LIVE and bool(self._index["noscript"])
+        self.base_url = base_url(self._index["base"], url, codec)
+
+        self._not_text = [element for tag in _NOT_TEXT_TAGS for element in self._index[tag]]
+        if self._hides_noscript:
+            self._not_text += self._index["noscript"]
+        self._text_reader = TextReader(left_out=self._not_text)
+        body = self._tree.body
+        # The text of the body, with its whitespace collapsed.
+        self.text = self._text_reader.text_of(body, separator=" ") if body else ""
+        # A long text is no error page or empty calendar, and looking for its volatile parts would only cost time.
+        # So this one hash stands for all of its hashes.
+        self.long_text_hash = digest(self.text) if len(self.text) >= _LONG_TEXT_LENGTH else None
+
+    def header(self, name: str) -> str:
+        """All values of a response header, joined with commas. Empty if there is none."""
+        return self._headers.get(name.lower(), "")
+
+    def elements(self, tag: str) -> Sequence[LexborNode]:
+        """The elements with any one tag, in document order."""
+        found = self._index[tag] if tag in _INDEXED_TAGS else self._tree.tags(tag)
+        return self._present(found)
+
+    def select(self, selector: str) -> Sequence[LexborNode]:
+        """The elements that match a CSS selector. Each call walks the whole tree, so prefer `elements`."""
+        return self._present(self._tree.css(selector))
+
+    def link_elements(self) -> Sequence[LexborNode]:
+        """Anchors, image map areas and frames, in document order."""
+        return self._present(self._link_elements)
+
+    def text_of(self, element: LexborNode) -> str:
+        """What a reader sees of an element. For the source of a script, use the element's own `text()`."""
+        return self._text_reader.text_of(element, separator="")
+
+    def main_text(self) -> str:
+        """The text of the main element, or else of the body, without menus."""
+        menus = [element for tag in _MENU_TAGS for element in self.elements(tag)]
+        reader = TextReader(left_out=[*self._not_text, *menus])
+        for main in self._tree.css("main, [role=main]"):
+            if not reader.leaves_out(main):
+                return reader.text_of(main, separator=" ")
+        body = self._tree.body
+        return reader.text_of(body, separator=" ") if body else ""
+
+    def _present(self, elements: list[LexborNode]) -> Sequence[LexborNode]:
+        if not self._hides_noscript:
+            return tuple(elements)
+        return tuple(element for element in elements if not is_inside(element, "noscript"))
+
+    def _build_index(self) -> None:
+        self._index: dict[str, list[LexborNode]] = {tag: [] for tag in _INDEXED_TAGS}
+        self._link_elements: list[LexborNode] = []
+        for element in self._tree.css(_INDEX_SELECTOR):
+            tag = element.tag or ""
+            if tag in _LINK_TAGS:
+                self._link_elements.append(element)
+            if tag in self._index:
+                self._index[tag].append(element)

@@ -1,0 +1,64 @@
+"""What a page's HTML says about its scripts."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from render_crawler._extract.dom import attribute
+from render_crawler._extract.hashing import digest
+from render_crawler._extract.parsed_page import ParsedPage
+from render_crawler._urls.resolving import resolve
+
+# The values of `type` with which a browser runs a script. Others, such as JSON-LD, are data.
+_RUNNABLE_TYPE = re.compile(
+    r"""
+    \s* (?: module | (?:text|application) / (?:x-)? (?:java|ecma|j) script [\d.]* )?
+    \s* (?: ; .* )?     # parameters
+    """,
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+# An attribute such as `onclick=`. The pattern begins with plain letters, which the search can skip to, and only then
+# looks back to check that a name begins there.
+_EVENT_HANDLER = re.compile(r"""on(?<=[\s"'/]on)[a-z]{3,30}\s*=""")
+_STRING_OR_NUMBER = re.compile(
+    r"""
+      " (?: [^"\\\n] | \\. )*+ "
+    | ' (?: [^'\\\n] | \\. )*+ '
+    | \d+
+    """,
+    re.VERBOSE,
+)
+
+
+def may_run_scripts(page: ParsedPage) -> bool:
+    """False only if a browser would run no script at all. A wrong True merely costs a tab."""
+    if _forbids_scripts(page.header("Content-Security-Policy")):
+        return False
+    if any(_is_runnable(script) for script in page.elements("script")):
+        return True
+    html = page.html.lower()
+    # An escaped script tag may be in the `srcdoc` of a frame.
+    return "javascript:" in html or "&lt;script" in html or _EVENT_HANDLER.search(html) is not None
+
+
+def script_fingerprint(page: ParsedPage) -> str:
+    """The same for pages that load the same code, whatever data their inline scripts carry."""
+    sources = set()
+    for script in filter(_is_runnable, page.elements("script")):
+        if address := attribute(script, "src"):
+            sources.add(resolve(address, page.base_url) or address)
+        else:
+            sources.add(_STRING_OR_NUMBER.sub("", script.text()))
+    return digest("\n".join(sorted(sources)))
+
+
+def _is_runnable(script: LexborNode) -> bool:
+    return _RUNNABLE_TYPE.fullmatch(attribute(script, "type").strip()) is not None
+
+
+def _forbids_scripts(content_security_policy: str) -> bool:
+    for directive in re.split("[;,]", content_security_policy):
+        words = directive.split()
+        if words and words[0] == "sandbox" and "allow-scripts" not in directive:
+            return True
+    return False
