@@ -1,37 +1,35 @@
-"""The loader that renders: fetch the document, and hand it to a tab if it needs one."""
+"""The loader that renders: it fetches the document, and hands it to a tab if it needs one."""
 
 import asyncio
+import logging
+import math
 from collections.abc import Callable
 from typing import Self
 
-from msgspec.structs import replace
-
+from render_crawler._browser.auto_mode import AutoMode, allowed_shortcut, app_id_of
 from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
+from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.network.dns_cache import DnsCache
-from render_crawler._browser.network.pending_loads import Endless
+from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.page import script
-from render_crawler._browser.page.clicking import ControlMemory
-from render_crawler._browser.page.load_comparison import agree, plainly_another_page, scripts_added_nothing
-from render_crawler._browser.page.pool import Pool
-from render_crawler._browser.page.rendering import Rendered, Rendering
-from render_crawler._browser.page.snapshots import snapshot_of
-from render_crawler._browser.page.tab import Outfit, StuckError, Tab
+from render_crawler._browser.page.pool import TabPool
+from render_crawler._browser.page.reader import PageReader, release_tab
+from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab
 from render_crawler._browser.process.chromium import Chromium
-from render_crawler._browser.process.tab_budget import Governor
+from render_crawler._browser.process.tab_budget import TabBudget
 from render_crawler._http.document import Document, as_served, too_many_links
 from render_crawler._http.document_fetcher import Documents
 from render_crawler._http.fetcher import Fetcher
-from render_crawler._model.enums import LoadedBy, LoadError
-from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Failure, Fault, Job, Shortcut, Snapshot
+from render_crawler._model.enums import LoadError, Mode
+from render_crawler._model.loading import Failure, Fault, Job, Shortcut, Snapshot
 from render_crawler._model.settings import Settings
-from render_crawler._urls.parts import origin_of
 
+logger = logging.getLogger(__name__)
 
-class _SpoiltError(Exception):
-    """Carries a good snapshot out of a tab that must not be used again."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+# The jobs beyond one for each tab fetch their documents meanwhile, so that no tab waits for one.
+_JOBS_PER_TAB = 1.5
+_NOTICEABLE_WAIT_SECONDS = 0.1
+_ERROR_DETAIL_LENGTH = 300
 
 
 class BrowserLoader:
@@ -40,11 +38,15 @@ class BrowserLoader:
     ) -> None:
         self._options = settings.options
         self._documents = Documents(settings, fetcher)
-        self._controls = ControlMemory()
-        self._governor = Governor(settings.options, cores)
-        self._outfit = Outfit(settings, script.source(settings), fetcher, DnsCache(fetcher.proxies), Endless())
+        self._dns_cache = DnsCache(fetcher.proxies)
+        self._budget = TabBudget(settings.options, cores)
         self.chromium = Chromium(settings, fetcher, notice)
-        self._pool = Pool(self.chromium, self._outfit, self._governor)
+
+        unanswered = UnansweredRequests()
+        shared = SharedTabState(settings, script.source(settings), fetcher, self._dns_cache, unanswered)
+        self._pool = TabPool(self.chromium, shared, self._budget)
+        self._reader = PageReader(settings.options, self._documents.identity, unanswered)
+        self._auto_mode = AutoMode(self._reader, clicks=settings.options.click)
 
     @classmethod
     async def start(
@@ -61,12 +63,12 @@ class BrowserLoader:
 
     @property
     def capacity(self) -> int:
-        # The extra jobs fetch their documents meanwhile, so that no tab waits for one.
-        tabs = self._governor.tabs
-        return tabs if self._governor.fixed else tabs + (tabs + 1) // 2
+        if self._budget.fixed:
+            return self._budget.tabs
+        return math.ceil(self._budget.tabs * _JOBS_PER_TAB)
 
     async def close(self) -> None:
-        self._outfit.dns_cache.close()
+        self._dns_cache.close()
         await self.chromium.close()
 
     async def load(self, job: Job) -> Snapshot | Failure:
@@ -75,80 +77,70 @@ class BrowserLoader:
         document = await self._documents.fetch(job)
         if isinstance(document, Failure):
             return document
-        plan = job.shortcuts if document.snapshot.status == 200 else {}
-        way = plan.get(document.snapshot.fingerprint) or plan.get(ANY_OTHER_FINGERPRINT)
-        if way is Shortcut.HTTP or not self._needs_tab(document, job):
+        fetch_seconds = loop.time() - began
+        log_page(logger, job.url, "fetching the document took %.0f ms", fetch_seconds * 1000)
+
+        if not self._needs_tab(job, document):
             return as_served(document, job, self._options.save)
-        # The wait for a free tab is not the page's doing, so it does not count against the timeout.
-        snapshot = await self._render(job, document, way, self._options.timeout - (loop.time() - began))
-        return snapshot if isinstance(snapshot, Failure) else too_many_links(snapshot.links) or snapshot
+        shortcut = allowed_shortcut(job, document)
+        if shortcut is Shortcut.HTTP:
+            log_page(logger, job.url, "took a shortcut: the served HTML, without a tab")
+            return as_served(document, job, self._options.save)
 
-    def _needs_tab(self, document: Document, job: Job) -> bool:
-        draws = not job.verify_only and self._options.takes_pictures
-        return document.scripted or (draws and document.snapshot.is_html and not document.snapshot.redirect_to)
+        try:
+            snapshot = await self._render(job, document, shortcut, self._options.timeout - fetch_seconds)
+        except (TimeoutError, GoneError, ProtocolError) as error:
+            return self._failure_of(error)
+        return too_many_links(snapshot.links) or snapshot
 
-    async def _render(self, job: Job, document: Document, way: Shortcut | None, seconds: float) -> Snapshot | Failure:
-        app = origin_of(job.url), document.snapshot.fingerprint
+    def _needs_tab(self, job: Job, document: Document) -> bool:
+        if document.scripted:
+            return True
+        wants_pictures = self._options.takes_pictures and not job.verify_only
+        return wants_pictures and document.snapshot.is_html and not document.snapshot.redirect_to
+
+    async def _render(self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float) -> Snapshot:
+        """Tries one tab after another. That ends, because a stuck tab is closed and a new one is never stuck."""
         while True:
             try:
-                async with self._pool.lend(app if way else None) as tab:
-                    deadline = asyncio.get_running_loop().time() + seconds
-                    async with asyncio.timeout_at(deadline):
-                        return await self._in_tab(tab, job, document, way if tab.app == app else None, deadline)
-            except StuckError:
-                way = None
-            except _SpoiltError as spoilt:
-                return spoilt.snapshot
+                return await self._render_in_free_tab(job, document, shortcut, seconds)
+            except StuckTabError:
+                log_page(logger, job.url, "its tab is held up by the previous page; loading in full in another")
+                shortcut = None
+
+    async def _render_in_free_tab(
+        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float
+    ) -> Snapshot:
+        loop = asyncio.get_running_loop()
+        asked_at = loop.time()
+        async with self._pool.lend(app_id_of(job, document) if shortcut else None) as tab:
+            waited_seconds = loop.time() - asked_at
+            if waited_seconds >= _NOTICEABLE_WAIT_SECONDS:
+                log_page(logger, job.url, "waited %.0f ms for a tab", waited_seconds * 1000)
+            # The wait for a tab is not the page's doing, so it does not count against the timeout.
+            deadline = loop.time() + seconds
+            try:
+                async with asyncio.timeout_at(deadline):
+                    return await self._render_in_tab(tab, job, document, shortcut, deadline)
             except TimeoutError:
-                return Failure(
-                    LoadError.TIMEOUT, f"not rendered within {self._options.timeout:g} s (--timeout)", Fault.PAGE
-                )
-            except GoneError as error:
-                # A renderer may have been killed from outside, or for another tab's use of memory.
-                return Failure(LoadError.CRASHED, str(error), Fault.OURS)
-            except ProtocolError as error:
-                return Failure(LoadError.OTHER, str(error)[:300], Fault.PAGE)
+                pending = tab.observers.pending_loads.describe()
+                log_page(logger, job.url, "the deadline passed before the page could be read; pending: %s", pending)
+                raise
 
-    async def _in_tab(self, tab: Tab, job: Job, document: Document, way: Shortcut | None, deadline: float) -> Snapshot:
-        """`way` is `route` or `check` if the tab's app can be moved to the page."""
-        routed = None
-        if way:
-            previous = tab.showing
-            routed = await self._by_route(tab, job, document, deadline)
-            if way is Shortcut.ROUTE and plainly_another_page(routed, previous):
-                return routed
-            tab.finish()
-        rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._controls)
-        snapshot = self._snapshot(job, document, rendered, LoadedBy.BROWSER)
-        if self._options.mode == "auto" and snapshot.status == 200:
-            agreed = {Shortcut.HTTP: scripts_added_nothing(snapshot, rendered.reading, job.url)}
-            snapshot = replace(snapshot, agreed=agreed | ({Shortcut.ROUTE: agree(routed, snapshot)} if routed else {}))
-        if rendered.cut_off:
-            raise _SpoiltError(snapshot)
-        if snapshot.agreed.get(Shortcut.HTTP) is False and rendered.reading and not self._options.click:
-            tab.keep_running(job.url, snapshot)
-        else:
-            tab.finish(keep_session=rendered.departure is not None)
-        return snapshot
+    async def _render_in_tab(
+        self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
+    ) -> Snapshot:
+        if self._options.mode == Mode.AUTO:
+            return await self._auto_mode.render(tab, job, document, shortcut, deadline)
+        full_load = await self._reader.load_in_full(tab, job, document, deadline)
+        release_tab(tab, full_load)
+        return full_load.snapshot
 
-    async def _by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Snapshot:
-        """Half the time is kept for a full load."""
-        if tab.showing and tab.url == job.url:
-            return tab.showing
-        halfway = (asyncio.get_running_loop().time() + deadline) / 2
-        try:
-            async with asyncio.timeout_at(halfway):
-                rendered = await Rendering(tab, job, document, self._options, halfway).by_route()
-        except (TimeoutError, ProtocolError):
-            raise StuckError from None
-        snapshot = self._snapshot(job, document, rendered, LoadedBy.ROUTE)
-        tab.keep_running(job.url, snapshot)
-        return snapshot
-
-    def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy) -> Snapshot:
-        snapshot = snapshot_of(document, rendered, self._documents.identity, loaded)
-        if reading := rendered.reading:
-            self._outfit.endless.learn(reading.never_answered, reading.answered)
-            if self._options.save and not job.verify_only:
-                return replace(snapshot, source=reading.html)
-        return snapshot
+    def _failure_of(self, error: TimeoutError | GoneError | ProtocolError) -> Failure:
+        if isinstance(error, TimeoutError):
+            detail = f"not rendered within {self._options.timeout:g} s (--timeout)"
+            return Failure(LoadError.TIMEOUT, detail, Fault.PAGE)
+        if isinstance(error, GoneError):
+            # A renderer may have been killed from outside, or for another tab's use of memory.
+            return Failure(LoadError.CRASHED, str(error), Fault.OURS)
+        return Failure(LoadError.OTHER, str(error)[:_ERROR_DETAIL_LENGTH], Fault.PAGE)

@@ -6,7 +6,7 @@ import socket
 
 import ray
 
-from render_crawler._browser.process.tab_budget import usable_cores
+from render_crawler._browser.process.machine import usable_cores
 from render_crawler._cluster.messages import cluster_name
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.options import LOCAL_CLUSTER

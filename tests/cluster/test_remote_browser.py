@@ -11,14 +11,14 @@ from support.results import wait_until
 from support.site import scripted
 
 from render_crawler import CrawlError
-from render_crawler._browser.process.launch import _candidates
+from render_crawler._browser.process.launch import candidate_executables
 from render_crawler._model.settings import BrowserSettings
 
 
 @pytest.fixture(scope="module")
 def executable():
     with sync_playwright() as playwright:
-        if named := next(filter(None, _candidates(playwright, BrowserSettings())), None):
+        if named := next(filter(None, candidate_executables(playwright, BrowserSettings())), None):
             return named
         # Playwright tells where its full browser would be, but not where its headless shell is.
         browsers = Path(playwright.chromium.executable_path).parents[2]

@@ -1,1 +1,1 @@
-"""The requests that a page makes: intercepting them and following their progress."""
+"""Intercepting the requests that a page makes."""

@@ -1,72 +1,134 @@
-"""The responses that we hand to a tab ourselves: the page's document, and stand-ins for what is not downloaded."""
+"""The responses that we give a tab ourselves: the page's document, and stubs for what is not downloaded.
+
+Each is in the form that `Fetch.fulfillRequest` takes.
+"""
 
 import base64
 import io
 import re
 import wave
+from collections.abc import Mapping
 from functools import cache
+from http import HTTPStatus
 from importlib.resources import files
+from typing import NamedTuple
 
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._http.document import Document
+from render_crawler._model.enums import Via
+from render_crawler._policy.request_rules import ResourceType
 
-# Already acted on, or no longer true of the body, or a way to have the browser request something.
-_NOT_PASSED_ON = {
-    *("content-encoding", "content-length", "transfer-encoding", "content-type", "content-disposition"),
-    *("set-cookie", "refresh", "link", "speculation-rules", "clear-site-data", "cross-origin-opener-policy"),
+_WITHHELD_HEADERS = {
+    # No longer true of the body that we hand over.
+    "content-encoding",
+    "content-length",
+    "transfer-encoding",
+    "content-type",
+    # Already acted on.
+    "content-disposition",
+    "set-cookie",
+    "refresh",
+    # Would have the browser request something, or change what the tab keeps from page to page.
+    "link",
+    "speculation-rules",
+    "clear-site-data",
+    "cross-origin-opener-policy",
 }
-_REWRITES = (
-    # No script can enter a closed root that the parser made.
-    (re.compile(rb"""(<template\s[^<>]*?shadowrootmode\s*=\s*["']?)closed""", re.I), rb"\1open"),
-    (re.compile(rb"""(<script\s[^<>]*?type\s*=\s*["']?)speculationrules""", re.I), rb"\1text/plain"),
-)
-_REFRESH = re.compile(rb"""(<meta\s[^<>]*?)(http-equiv\s*=\s*["']?refresh)""", re.I)
-_CLEAR_PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw==")
-_EMPTY_TYPES = {"Script": "text/javascript", "Stylesheet": "text/css", "Document": "text/html"}
+
+# In each of these, `before` is the tag up to the part that is replaced.
+_CLOSED_SHADOW_ROOT = re.compile(rb"""(?P<before><template\s[^<>]*?shadowrootmode\s*=\s*["']?)closed""", re.I)
+_SPECULATION_RULES = re.compile(rb"""(?P<before><script\s[^<>]*?type\s*=\s*["']?)speculationrules""", re.I)
+_META_REFRESH = re.compile(rb"""(?P<before><meta\s[^<>]*?)(?P<attribute>http-equiv\s*=\s*["']?refresh)""", re.I)
+
+_TRANSPARENT_PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw==")
+_SAMPLES_PER_SECOND = 8000
+_SILENT_SAMPLES = b"\x80" * 400
 
 
-def document_answer(document: Document) -> Json:
-    response, body = document.response, document.response.body
-    for pattern, replacement in _REWRITES:
-        body = pattern.sub(replacement, body)
-    if any(link.via == "redirect" for link in document.links.values()):
-        # It is a link already, and must not be taken for a script's doing.
-        body = _REFRESH.sub(rb"\1data-\2", body)
-    names = {name.lower() for name in response.headers} - _NOT_PASSED_ON
-    headers = {name: value for name in names if (value := response.header(name)).isprintable()}
-    # Naming the encoding makes the browser read the bytes exactly as we did.
-    headers["content-type"] = f"{document.snapshot.content_type or 'text/html'}; charset={document.encoding}"
+class _Content(NamedTuple):
+    type: str
+    body: bytes
+
+
+def document_response(document: Document) -> Json:
     # A browser shows a page of its own for an error without a body.
-    return _answer(response.status if response.status == 404 else 200, headers, body or b" ")
+    body = _body_for_tab(document) or b" "
+    status = HTTPStatus.NOT_FOUND if document.response.status == HTTPStatus.NOT_FOUND else HTTPStatus.OK
+    return _response(status, _headers_for_tab(document), body)
 
 
-def stand_in(kind: str, origin: str | None) -> Json:
-    """`origin` is the request's Origin header."""
-    content_type, body = _stand_in_body(kind)
-    headers = {"content-type": content_type, "cross-origin-resource-policy": "cross-origin"}
-    if kind in ("Image", "Font"):
+def stub_response(resource_type: str, origin_header: str | None) -> Json:
+    """Something empty but valid, which any origin may read."""
+    content = _stub_content(resource_type)
+    headers = {"content-type": content.type, "cross-origin-resource-policy": "cross-origin"}
+    if resource_type in (ResourceType.IMAGE, ResourceType.FONT):
         headers["cache-control"] = "max-age=3600"
-    if origin:
-        headers |= {"access-control-allow-origin": origin, "access-control-allow-credentials": "true"}
-    return _answer(200, headers, body)
+    if origin_header:
+        headers["access-control-allow-origin"] = origin_header
+        headers["access-control-allow-credentials"] = "true"
+    return _response(HTTPStatus.OK, headers, content.body)
+
+
+def header_entries(headers: Mapping[str, str]) -> list[Json]:
+    return [{"name": name, "value": value} for name, value in headers.items()]
+
+
+def _body_for_tab(document: Document) -> bytes:
+    # No script can enter a closed root that the parser made.
+    body = _CLOSED_SHADOW_ROOT.sub(rb"\g<before>open", document.response.body)
+    body = _SPECULATION_RULES.sub(rb"\g<before>text/plain", body)
+    if any(link.via == Via.REDIRECT for link in document.links.values()):
+        # The refresh is a link already, and must not be taken for a script's doing.
+        body = _META_REFRESH.sub(rb"\g<before>data-\g<attribute>", body)
+    return body
+
+
+def _headers_for_tab(document: Document) -> dict[str, str]:
+    headers = {}
+    names = {name.lower() for name in document.response.headers}
+    for name in names - _WITHHELD_HEADERS:
+        value = document.response.header(name)
+        if value.isprintable():
+            headers[name] = value
+    # Naming the encoding makes the browser read the bytes exactly as we did.
+    media_type = document.snapshot.content_type or "text/html"
+    headers["content-type"] = f"{media_type}; charset={document.encoding}"
+    return headers
 
 
 @cache
-def _stand_in_body(kind: str) -> tuple[str, bytes]:
-    if kind == "Image":
-        return "image/gif", _CLEAR_PIXEL
-    if kind == "Font":
-        # A valid font with one private-use glyph, so that text falls back to a system font.
-        return "font/ttf", files(__package__).joinpath("blank.ttf").read_bytes()
-    if kind == "Media":
-        sound = io.BytesIO()
-        with wave.open(sound, "wb") as writer:
-            writer.setparams((1, 1, 8000, 0, "NONE", ""))
-            writer.writeframes(b"\x80" * 400)
-        return "audio/wav", sound.getvalue()
-    return (_EMPTY_TYPES[kind], b"") if kind in _EMPTY_TYPES else ("application/json", b"{}")
+def _stub_content(resource_type: str) -> _Content:
+    match resource_type:
+        case ResourceType.IMAGE:
+            return _Content("image/gif", _TRANSPARENT_PIXEL)
+        case ResourceType.FONT:
+            # A valid font with one private-use glyph, so that text falls back to a system font.
+            return _Content("font/ttf", files(__package__).joinpath("blank.ttf").read_bytes())
+        case ResourceType.MEDIA:
+            return _Content("audio/wav", _short_silence())
+        case ResourceType.SCRIPT:
+            return _Content("text/javascript", b"")
+        case ResourceType.STYLESHEET:
+            return _Content("text/css", b"")
+        case ResourceType.DOCUMENT:
+            return _Content("text/html", b"")
+        case _:
+            return _Content("application/json", b"{}")
 
 
-def _answer(status: int, headers: dict[str, str], body: bytes) -> Json:
-    listed = [{"name": name, "value": value} for name, value in headers.items()]
-    return {"responseCode": status, "responseHeaders": listed, "body": base64.b64encode(body).decode()}
+def _short_silence() -> bytes:
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as writer:
+        writer.setnchannels(1)
+        writer.setsampwidth(1)
+        writer.setframerate(_SAMPLES_PER_SECOND)
+        writer.writeframes(_SILENT_SAMPLES)
+    return sound.getvalue()
+
+
+def _response(status: HTTPStatus, headers: Mapping[str, str], body: bytes) -> Json:
+    return {
+        "responseCode": status.value,
+        "responseHeaders": header_entries(headers),
+        "body": base64.b64encode(body).decode(),
+    }

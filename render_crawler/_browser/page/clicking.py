@@ -1,10 +1,12 @@
-"""Explores a page's controls for --click: depth-first, within bounds, and without repeating the site's menus."""
+"""Explores a page's controls for --click, depth-first and within bounds."""
 
-from dataclasses import dataclass
+from itertools import islice
 
-from render_crawler._browser.page.script_results import Control, Found, Outcome, Quiet, Reading
+from render_crawler._browser.page.control_memory import ControlMemory
+from render_crawler._browser.page.script_results import Control, Found, Reading
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
+from render_crawler._model.enums import Via
 from render_crawler._model.loading import Job
 from render_crawler._policy.unsafe_actions import is_dangerous_control
 from render_crawler._urls.parts import origin_of
@@ -13,142 +15,129 @@ CLICKS_PER_PAGE = 300
 REPEATS_PER_CONTROL = 50
 NESTING = 5
 RELOADS_PER_PAGE = 25
-# A control that gave the same links on this many pages is not worked again, but for a check now and then.
-AGREEING_PAGES = 3
-CHECK_EVERY = 25
-_REMEMBERED = 5_000
-
-
-@dataclass
-class _Record:
-    links: dict[str, Found]
-    agreeing: int = 1
-    reused: int = 0
-
-
-class ControlMemory:
-    """What each control revealed on earlier pages."""
-
-    def __init__(self) -> None:
-        self._records: dict[tuple[str, str], _Record] = {}
-
-    def recall(self, origin: str, control: Control) -> dict[str, Found] | None:
-        record = self._records.get((origin, control.name))
-        # A "Reviews" tab that was empty three times may not be the fourth; a theme switch in the header will be.
-        if record is None or record.agreeing < AGREEING_PAGES or not (control.chrome or record.links):
-            return None
-        record.reused += 1
-        return record.links if record.reused % CHECK_EVERY else None
-
-    def note(self, origin: str, control: Control, links: dict[str, Found]) -> None:
-        record = self._records.get((origin, control.name))
-        if record is None:
-            if len(self._records) < _REMEMBERED:
-                self._records[origin, control.name] = _Record(links)
-        elif record.agreeing:
-            # Once it has differed, it is the page's own for good.
-            record.agreeing = record.agreeing + 1 if record.links.keys() == links.keys() else 0
 
 
 class Clicker:
+    """Explores one page. A control's openers are the controls that had to be worked to reveal it, outermost first."""
+
     def __init__(self, tab: Tab, job: Job, document: Document, reading: Reading, memory: ControlMemory) -> None:
-        self._tab, self._job, self._document, self._memory = tab, job, document, memory
-        self._known = {link.url for link in reading.links}
+        self._tab = tab
+        self._job = job
+        self._document = document
+        self._memory = memory
+        self._urls_before_clicking = {link.url for link in reading.links}
+        # The controls that the page has at present, by key.
         self._present: dict[str, Control] = {}
-        self._seen: set[str] = set()
-        self._clicks = self._reloads = 0
+        self._seen_keys: set[str] = set()
+        self._reload_count = 0
+        self._stuck_in_another_view = False
+        self.click_count = 0
+        # The links that clicking has added, by URL. They hold even if `explore` is cancelled.
         self.found: dict[str, Found] = {}
 
     async def explore(self) -> None:
         origin = origin_of(self._job.url)
-        await self._look()
-        # The page's own controls first, in case the bounds end the exploring.
-        for control in sorted(self._newcomers(), key=lambda control: control.chrome):
-            if (links := self._memory.recall(origin, control)) is None:
-                before = len(self.found)
-                await self._explore(control, [])
-                if self._clicks < CLICKS_PER_PAGE:
-                    self._memory.note(origin, control, dict(list(self.found.items())[before:]))
-            else:
-                self.found |= {url: link for url, link in links.items() if url not in self._known}
+        await self._list_controls()
+        # The page's own controls go first, in case the bounds end the exploring.
+        for control in sorted(self._take_new_controls(), key=lambda control: control.in_boilerplate):
+            remembered = self._memory.recall(origin, control)
+            if remembered is not None:
+                self.found |= {url: link for url, link in remembered.items() if url not in self._urls_before_clicking}
+                continue
+            found_before = len(self.found)
+            await self._explore_control(control, openers=[])
+            if self._may_click():
+                revealed_links = dict(islice(self.found.items(), found_before, None))
+                self._memory.note(origin, control, revealed_links)
 
-    async def _explore(self, control: Control, openers: list[Control]) -> None:
-        """Work a control, then what it reveals; and again while that brings something new, as "load more" does."""
-        for repeat in range(REPEATS_PER_CONTROL):
-            if not await self._bring_back(control, openers, persist=repeat == 0):
+    async def _explore_control(self, control: Control, openers: list[Control]) -> None:
+        """Works a control, then what it reveals; and again while that brings something new, as "load more" does."""
+        if self._may_click():
+            await self._make_present(control, openers)
+        for _ in range(REPEATS_PER_CONTROL):
+            present = self._find(control)
+            if present is None or not self._may_click():
                 return
-            before = len(self.found)
-            moved = await self._work(control)
-            revealed = self._newcomers()
-            for inner in revealed if len(openers) < NESTING else ():
-                # A "load more" that is drawn anew each time is the same control, not a nested one.
-                if inner.name != control.name:
-                    await self._explore(inner, [*openers, control])
-            if moved or len(self.found) == before:
+            found_before = len(self.found)
+            changed_route = await self._work(present)
+            revealed_controls = self._take_new_controls()
+            if len(openers) < NESTING:
+                for revealed in revealed_controls:
+                    # A "load more" that is drawn anew each time is the same control, not a nested one.
+                    if revealed.name != control.name:
+                        await self._explore_control(revealed, [*openers, control])
+            if changed_route or len(self.found) == found_before:
                 return
 
-    async def _bring_back(self, control: Control, openers: list[Control], *, persist: bool) -> bool:
-        """Make the control present, by reopening what revealed it, and if need be on a fresh copy of the page."""
-        if self._clicks >= CLICKS_PER_PAGE:
-            return False
-        for fresh in (False, True) if persist else ():
-            if self._find(control):
-                break
-            if fresh and not await self._reload():
-                break
-            deepest = max((n for n, opener in enumerate(openers) if self._find(opener)), default=len(openers))
-            for opener in openers[deepest:]:
-                if self._find(opener):
-                    await self._work(opener)
-        return self._find(control) is not None
+    def _may_click(self) -> bool:
+        return self.click_count < CLICKS_PER_PAGE and not self._stuck_in_another_view
+
+    async def _make_present(self, control: Control, openers: list[Control]) -> None:
+        """Tries to bring back a control that has gone: by its openers, and if need be on a fresh copy of the page."""
+        if self._find(control):
+            return
+        await self._reopen(openers)
+        if not self._find(control) and await self._reload():
+            await self._reopen(openers)
+
+    async def _reopen(self, openers: list[Control]) -> None:
+        """Works the openers from the innermost one that is present."""
+        present_depths = [depth for depth, opener in enumerate(openers) if self._find(opener)]
+        if not present_depths:
+            return
+        for opener in openers[max(present_depths) :]:
+            if present := self._find(opener):
+                await self._work(present)
 
     async def _work(self, control: Control) -> bool:
         """True if it tried to take the app to another route."""
-        tab, present = self._tab, self._find(control)
-        assert present is not None
-        self._clicks += 1
-        await tab.until_ready(await tab.call(Quiet, "activate", present.key))
-        outcome = await tab.call(Outcome, "outcome")
-        if tab.passage.left_for:
-            outcome.links.append(Found(tab.passage.left_for, "", "click", None))
-            tab.passage.left_for = None
-        for link in outcome.links:
-            if link.url not in self._known:
-                self.found.setdefault(link.url, link)
-        if outcome.moved:
-            await self._come_back()
-        if outcome.moved or outcome.changed:
-            await self._look()
-        return outcome.moved
-
-    async def _come_back(self) -> None:
         tab = self._tab
-        await tab.until_ready(await tab.call(Quiet, "comeBack"))
-        showing = {link.url for link in (await tab.call(Outcome, "showing")).links}
-        if showing - self._known - self.found.keys() and not await self._reload():
-            # Another view is showing and cannot be got rid of, so nothing more would be this page's.
-            self._clicks = CLICKS_PER_PAGE
+        self.click_count += 1
+        await tab.until_ready(tab.script.activate(control))
+        result = await tab.script.click_result()
+        if attempted_url := tab.page_load.attempted_navigation:
+            tab.page_load.attempted_navigation = None
+            result.links.append(Found(attempted_url, text="", via=Via.CLICK.value, rel=None))
+        for link in result.links:
+            if link.url not in self._urls_before_clicking:
+                self.found.setdefault(link.url, link)
+        if result.changed_route:
+            await self._return_to_own_view()
+        if result.changed_route or result.changed_dom:
+            await self._list_controls()
+        return result.changed_route
+
+    async def _return_to_own_view(self) -> None:
+        await self._tab.until_ready(self._tab.script.return_to_own_route())
+        current_urls = {link.url for link in await self._tab.script.current_links()}
+        urls_of_another_view = current_urls - self._urls_before_clicking - self.found.keys()
+        if urls_of_another_view and not await self._reload():
+            # Nothing more that is found would be this page's.
+            self._stuck_in_another_view = True
 
     async def _reload(self) -> bool:
-        """From the document that we hold, so the server is not asked for the page again."""
-        if self._reloads >= RELOADS_PER_PAGE:
+        """False if the page has had all its reloads. The server is not asked again, since we hold the document."""
+        if self._reload_count >= RELOADS_PER_PAGE:
             return False
-        self._reloads += 1
-        self._tab.finish()
-        await self._tab.until_ready(await self._tab.open(self._job, self._document, again_at=self._job.url, last=True))
-        await self._look()
+        self._reload_count += 1
+        self._tab.finish_page()
+        await self._tab.reload(self._job, self._document, self._job.url, may_reload=False)
+        await self._list_controls()
         return True
 
-    async def _look(self) -> None:
-        self._tab.passage.clicking = True
-        self._present = {control.key: control for control in await self._tab.call(list[Control], "controls")}
+    async def _list_controls(self) -> None:
+        self._tab.page_load.clicking = True
+        self._present = {control.key: control for control in await self._tab.script.list_controls()}
 
     def _find(self, control: Control) -> Control | None:
-        return self._present.get(control.key) or next(
-            (c for c in self._present.values() if c.name == control.name), None
-        )
+        """The control as the page has it now, or else one of the same name."""
+        if control.key in self._present:
+            return self._present[control.key]
+        namesakes = (other for other in self._present.values() if other.name == control.name)
+        return next(namesakes, None)
 
-    def _newcomers(self) -> list[Control]:
-        fresh = [control for key, control in self._present.items() if key not in self._seen]
-        self._seen.update(self._present)
-        return [control for control in fresh if not is_dangerous_control(control.description)]
+    def _take_new_controls(self) -> list[Control]:
+        """The harmless controls that have appeared since the last call."""
+        new_controls = [control for control in self._present.values() if control.key not in self._seen_keys]
+        self._seen_keys.update(self._present)
+        return [control for control in new_controls if not is_dangerous_control(control.description)]

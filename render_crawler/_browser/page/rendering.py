@@ -1,13 +1,16 @@
-"""One page in one tab: wait until it is ready, scroll, read, click."""
+"""One page in one tab: wait until it is ready, scroll, read, take pictures, click."""
 
 import asyncio
-from contextlib import suppress
+import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from render_crawler._browser.cdp.protocol import ProtocolError
-from render_crawler._browser.page.clicking import Clicker, ControlMemory
+from render_crawler._browser.debug_log import log_page, shown_url
+from render_crawler._browser.page.clicking import Clicker
+from render_crawler._browser.page.control_memory import ControlMemory
 from render_crawler._browser.page.pictures import take_pictures
-from render_crawler._browser.page.script_results import Departure, Found, Quiet, Reading
+from render_crawler._browser.page.script_results import Departure, Found, Reading
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
 from render_crawler._model.errors import InputError
@@ -16,21 +19,32 @@ from render_crawler._model.options import Options
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.resolving import resolve
 
+logger = logging.getLogger(__name__)
+
 # A page that reloads without having set a cookie is shown its document again this often, and then read as it is.
 RELOADS = 2
 _SELECTOR_POLL_SECONDS = 0.1
+# Waiting stops early enough to read what is there, and to draw it. So much of the time is kept, and so long at most.
+_SHARE_FOR_READING = 1 / 5
+_SECONDS_FOR_READING = 3.0
+_SHARE_FOR_PICTURES = 1 / 3
+_SECONDS_FOR_PICTURES = 10.0
 
 
 @dataclass
 class Rendered:
+    """All that the tab has learnt about a page."""
+
     # None if the page left before it could be read.
     reading: Reading | None = None
     departure: Departure | None = None
-    # By the deadline; and whether a request that it seemed to need was never answered.
+    # True if the deadline ended the waiting, the scrolling or the clicking.
     cut_off: bool = False
+    # True if a request that the page seemed to need was never answered.
     gave_up: bool = False
     detail: str | None = None
     cookies_changed: bool = False
+    # Requests that robots.txt forbids.
     forbidden: list[str] = field(default_factory=list)
     missing_scripts: list[str] = field(default_factory=list)
     clicked: list[Found] = field(default_factory=list)
@@ -42,101 +56,172 @@ class Rendered:
 
 
 class Rendering:
+    """Used once, by calling either `in_full` or `by_route`. `deadline` is on the event loop's clock."""
+
     def __init__(self, tab: Tab, job: Job, document: Document, options: Options, deadline: float) -> None:
-        self._tab, self._job, self._document, self._options = tab, job, document, options
-        # Waiting stops early enough to read what is there, and to draw it.
-        left = deadline - asyncio.get_running_loop().time()
-        self._patience = deadline - (min(left / 3, 10.0) if options.takes_pictures else min(left / 5, 3.0))
+        self._tab = tab
+        self._job = job
+        self._document = document
+        self._options = options
+        self._stop_waiting_at = deadline - _seconds_in_reserve(deadline - _now(), options)
         self._result = Rendered()
 
-    async def in_full(self, controls: ControlMemory) -> Rendered:
-        """Load the document as a new page."""
-        result = await self._wait_and_read(route=False)
-        if result.reading and not self._job.verify_only:
-            if self._options.takes_pictures:
-                result.pictures = await take_pictures(self._tab, self._options.save, settled=result.settled)
-            if self._options.click:
-                await self._click(result.reading, controls)
+    async def in_full(self, control_memory: ControlMemory) -> Rendered:
+        """Loads the document as a new page."""
+        await self._wait_and_read(self._load_with_reloads)
+        result = self._result
+        if result.reading is None or self._job.verify_only:
+            return result
+        if self._options.takes_pictures:
+            began = _now()
+            result.pictures = await take_pictures(self._tab, self._options.save, settled=result.settled)
+            self._log("taking pictures took %.0f ms", _milliseconds_since(began))
+        if self._options.click:
+            await self._click(result.reading, control_memory)
         return result
 
     async def by_route(self) -> Rendered:
-        """Move the app that runs in the tab to the page."""
-        return await self._wait_and_read(route=True)
+        """Moves the app that runs in the tab to the page."""
+        await self._wait_and_read(lambda: self._tab.move_to_route(self._job))
+        return self._result
 
-    async def _wait_and_read(self, *, route: bool) -> Rendered:
-        tab, result = self._tab, self._result
+    async def _wait_and_read(self, navigate: Callable[[], Awaitable[Departure | None]]) -> None:
+        await self._wait_until_ready(navigate)
+        if departure := self._result.departure:
+            self._log("the page leaves for %s", shown_url(departure.url))
+        else:
+            self._result.reading = await self._scroll_and_read()
+            for wait in self._result.reading.waits:
+                self._log("waited %.0f ms for %s: %s", wait.milliseconds, wait.what, wait.ended)
+        await self._collect_observations()
+
+    async def _wait_until_ready(self, navigate: Callable[[], Awaitable[Departure | None]]) -> None:
+        began = _now()
         try:
-            async with asyncio.timeout_at(self._patience):
-                result.departure = await (tab.until_ready(await tab.route(self._job)) if route else self._load())
-                result.departure = result.departure or await self._wait_for_selector()
+            async with asyncio.timeout_at(self._stop_waiting_at):
+                departure = await navigate()
+                self._log("loading took %.0f ms", _milliseconds_since(began))
+                self._result.departure = departure or await self._wait_for_selector()
         except TimeoutError:
-            if not tab.shows(self._job):
+            if not self._tab.shows(self._job):
                 raise
-            result.cut_off = True
-        if not result.departure:
-            result.reading = (None if result.cut_off else await self._scroll()) or await tab.call(Reading, "read")
-        result.gave_up = tab.traffic.gave_up or (result.reading is not None and result.reading.gave_up)
-        result.missing_scripts = list(tab.traffic.missing_scripts)
-        result.forbidden = list(tab.passage.forbidden)
-        if tab.traffic.brought_cookies or result.reading is None or result.reading.wrote_cookies:
-            tab.traffic.brought_cookies = False
-            result.cookies_changed |= await tab.context.take_cookies()
-        return result
+            self._cut_off("waiting", began)
 
-    async def _load(self) -> Departure | None:
-        tab, job, identity = self._tab, self._job, Identity(self._options.drop_param, self._options.keep_param)
-        again_at = None
-        for reloads in range(RELOADS + 1):
-            quiet = await tab.open(job, self._document, again_at=again_at, last=reloads == RELOADS)
-            departure = await tab.until_ready(quiet)
-            # Going to itself with a parameter that the crawl drops is a reload too.
-            if not departure or not (departure.reload or identity.of(resolve(departure.url) or "") == job.url):
-                break
+    async def _load_with_reloads(self) -> Departure | None:
+        departure = await self._tab.load(self._job, self._document)
+        reloads = 0
+        while departure and self._is_reload(departure):
             # With a new cookie the server may answer otherwise, and asking it again is the crawl's decision.
-            if await tab.context.take_cookies() or self._document.snapshot.cookies_changed:
+            if await self._tab.cookies.copy_from_browser() or self._document.snapshot.cookies_changed:
                 self._result.cookies_changed = True
                 break
-            if reloads < RELOADS:
-                again_at = departure.url
-                tab.finish(keep_session=True)
+            if reloads == RELOADS:
+                break
+            reloads += 1
+            self._log("the page reloads itself")
+            self._tab.finish_page(keep_session_storage=True)
+            departure = await self._tab.reload(self._job, self._document, departure.url, may_reload=reloads < RELOADS)
         return departure
 
+    def _is_reload(self, departure: Departure) -> bool:
+        """Going to itself with a parameter that the crawl drops is a reload too."""
+        identity = Identity(self._options.drop_param, self._options.keep_param)
+        return departure.reload or identity.of(resolve(departure.url) or "") == self._job.url
+
     async def _wait_for_selector(self) -> Departure | None:
-        selector, tab = self._options.wait_for, self._tab
+        selector = self._options.wait_for
         # A page for a missing address has no reason to hold what every real page does.
-        if not selector or self._job.is_probe or await self._has(selector):
+        if not selector or self._job.is_probe or await self._has_match(selector):
             return None
+        began = _now()
+        # This stands if the deadline ends the loop.
         self._result.detail = f"--wait-for {selector} never matched"
-        while not await self._has(selector):
+        while not await self._has_match(selector):
             await asyncio.sleep(_SELECTOR_POLL_SECONDS)
         self._result.detail = None
-        return await tab.until_ready(await tab.call(Quiet, "settle"))
+        self._log("waited %.0f ms for --wait-for %s", _milliseconds_since(began), selector)
+        return await self._tab.until_ready(self._tab.script.settle())
 
-    async def _has(self, selector: str) -> bool:
+    async def _has_match(self, selector: str) -> bool:
         try:
-            return await self._tab.call(bool, "has", selector)
+            return await self._tab.script.has_match(selector)
         except ProtocolError as error:
             if "not a valid selector" in str(error):
                 raise InputError(f"--wait-for needs a CSS selector, such as '#app a', not {selector!r}.") from None
             raise
 
-    async def _scroll(self) -> Reading | None:
-        tab, now = self._tab, asyncio.get_running_loop().time()
-        with suppress(TimeoutError):
-            # A slow feed must leave time for clicking.
-            async with asyncio.timeout_at((now + self._patience) / 2 if self._options.click else self._patience):
-                while (reading := await tab.call(Reading | None, "scroll")) is None:  # type: ignore[arg-type]
-                    await tab.until_ready(await tab.call(Quiet, "settle"))
-                return reading
-        self._result.cut_off = True
-        return None
-
-    async def _click(self, reading: Reading, controls: ControlMemory) -> None:
-        clicker = Clicker(self._tab, self._job, self._document, reading, controls)
+    async def _scroll_and_read(self) -> Reading:
+        script = self._tab.script
+        if self._result.cut_off:
+            return await script.read()
+        began = _now()
+        stop_at = self._stop_waiting_at
+        if self._options.click:
+            # A slow feed must leave half of the time for clicking.
+            stop_at = (began + stop_at) / 2
         try:
-            async with asyncio.timeout_at(self._patience):
+            async with asyncio.timeout_at(stop_at):
+                while (reading := await script.scroll_on()) is None:
+                    await self._tab.until_ready(script.settle())
+        except TimeoutError:
+            self._cut_off("scrolling", began)
+            return await script.read()
+        self._log("scrolling and reading took %.0f ms", _milliseconds_since(began))
+        return reading
+
+    async def _collect_observations(self) -> None:
+        observers = self._tab.observers
+        result = self._result
+        reading = result.reading
+        script_gave_up = reading is not None and reading.gave_up
+        result.gave_up = observers.pending_loads.result() or script_gave_up
+        result.missing_scripts = observers.missing_scripts.result()
+        result.forbidden = observers.forbidden_requests.result()
+
+        scripts_may_have_set_cookies = reading is None or reading.wrote_cookies
+        if observers.response_cookies.result() or scripts_may_have_set_cookies:
+            observers.response_cookies.reset()
+            if await self._tab.cookies.copy_from_browser():
+                result.cookies_changed = True
+
+    async def _click(self, reading: Reading, control_memory: ControlMemory) -> None:
+        clicker = Clicker(self._tab, self._job, self._document, reading, control_memory)
+        began = _now()
+        # The page has been read already, and a control that hangs or breaks it takes nothing from that.
+        try:
+            async with asyncio.timeout_at(self._stop_waiting_at):
                 await clicker.explore()
-        except (TimeoutError, ProtocolError):
-            # The page has been read already, and a control that hangs or breaks it takes nothing from that.
+        except TimeoutError:
+            self._cut_off("clicking", began)
+        except ProtocolError:
             self._result.cut_off = True
+            self._log("a control broke the page, which ends the clicking")
         self._result.clicked = list(clicker.found.values())
+        self._log(
+            "clicking took %.0f ms (clicks: %d, new links: %d)",
+            _milliseconds_since(began),
+            clicker.click_count,
+            len(clicker.found),
+        )
+
+    def _cut_off(self, activity: str, began: float) -> None:
+        self._result.cut_off = True
+        pending = self._result.detail or f"pending: {self._tab.observers.pending_loads.describe()}"
+        self._log("the deadline cut off the %s after %.0f ms; %s", activity, _milliseconds_since(began), pending)
+
+    def _log(self, message: str, *arguments: object) -> None:
+        log_page(logger, self._job.url, message, *arguments)
+
+
+def _seconds_in_reserve(seconds_left: float, options: Options) -> float:
+    if options.takes_pictures:
+        return min(seconds_left * _SHARE_FOR_PICTURES, _SECONDS_FOR_PICTURES)
+    return min(seconds_left * _SHARE_FOR_READING, _SECONDS_FOR_READING)
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
+
+
+def _milliseconds_since(moment: float) -> float:
+    return (_now() - moment) * 1000

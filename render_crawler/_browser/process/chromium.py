@@ -1,54 +1,67 @@
 """The browser's life: started or connected to, replaced when it is lost, and never left behind."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
 
 import psutil
 from playwright.async_api import Browser, Playwright, async_playwright
 
+from render_crawler._browser.cdp.connection import Connection
 from render_crawler._browser.cdp.context import Context
-from render_crawler._browser.cdp.protocol import Connection, GoneError, ProtocolError
+from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
+from render_crawler._browser.cdp.proxy import proxy_rules
 from render_crawler._browser.process.flags import crawl_flags
-from render_crawler._browser.process.launch import connect, launch
+from render_crawler._browser.process.launch import launch
+from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.settings import Settings
 
 _SETUP_SECONDS = 20
-_CLOSE_SECONDS = 2
+_CLOSE_STEP_SECONDS = 2
+# The seconds between attempts to replace a lost browser. Somebody else must restart a remote one, which takes longer.
+_RESTART_PAUSES = (0.5,)
 _RECONNECT_PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)
 
 
 class Chromium:
     def __init__(self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None]) -> None:
-        self._settings, self._fetcher, self._notice = settings, fetcher, notice
+        self._settings = settings
+        self._remote_url = settings.options.browser_url
+        self._proxy = proxy_rules(fetcher.proxies, settings.folder_server)
+        self._jar = fetcher.jar
+        self._notice = notice
         self._starting: asyncio.Task[Context] | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._process: psutil.Process | None = None
         self._context: Context | None = None
+        # Which browser it is, in words. Empty until one has started.
         self.description = ""
 
     async def context(self) -> Context:
         """The crawl's context in a working browser."""
-        if self._starting is None or (self._starting.done() and self._context and self._context.connection.lost):
-            self._starting = asyncio.create_task(self._restart() if self._starting else self._start())
+        if self._starting is None:
+            self._starting = asyncio.create_task(self._start())
+        elif self._starting.done() and self._context and self._context.connection.lost:
+            self._starting = asyncio.create_task(self._restart())
         # Shielded, because Playwright cannot be stopped half way through starting.
         return await asyncio.shield(self._starting)
 
     async def close(self) -> None:
         if self._starting:
-            await _briefly(asyncio.wait([self._starting]))
+            await _try_briefly(asyncio.wait([self._starting]))
             self._starting.cancel()
             await asyncio.gather(self._starting, return_exceptions=True)
         await self._stop()
 
     async def _restart(self) -> Context:
-        remote = self._settings.options.browser_url
-        self._notice(f"The browser was lost; {'connecting again' if remote else 'starting another'}.")
-        for pause in _RECONNECT_PAUSES if remote else _RECONNECT_PAUSES[:1]:
+        if self._remote_url:
+            self._notice("The browser was lost; connecting again.")
+        else:
+            self._notice("The browser was lost; starting another.")
+        for pause in _RECONNECT_PAUSES if self._remote_url else _RESTART_PAUSES:
             await self._stop()
             with suppress(CrawlError):
                 return await self._start()
@@ -57,59 +70,79 @@ class Chromium:
         return await self._start()
 
     async def _start(self) -> Context:
-        settings, first = self._settings, not self.description
         self._playwright = await async_playwright().start()
-        if settings.options.browser_url:
-            self._browser = await connect(self._playwright, settings.options.browser_url)
+        if self._remote_url:
+            self._browser = await connect(self._playwright, self._remote_url)
             self.description = f"a remote browser, version {self._browser.version}"
         else:
-            launched = await launch(self._playwright, settings.browser, crawl_flags(settings))
-            self._browser, self.description = launched.browser, f"{launched.name}, version {launched.browser.version}"
-            if first and not launched.sandboxed:
-                self._notice("Chromium runs without its sandbox, which root and some containers cannot have.")
+            self._browser = await self._launch(self._playwright)
         try:
             async with asyncio.timeout(_SETUP_SECONDS):
                 self._context = await self._set_up(self._browser)
         except (TimeoutError, GoneError, ProtocolError) as error:
-            raise CrawlError(
-                f"The browser cannot be set up ({str(error) or 'it does not answer'}). Try 'render-crawl doctor'."
-            ) from None
+            cause = str(error) or "it does not answer"
+            raise CrawlError(f"The browser cannot be set up ({cause}). Try 'render-crawl doctor'.") from None
         return self._context
+
+    async def _launch(self, playwright: Playwright) -> Browser:
+        is_first_launch = not self.description
+        launched = await launch(playwright, self._settings.browser, crawl_flags(self._settings, self._proxy))
+        self.description = f"{launched.name}, version {launched.browser.version}"
+        if is_first_launch and not launched.sandboxed:
+            self._notice("Chromium runs without its sandbox, which root and some containers cannot have.")
+        return launched.browser
 
     async def _set_up(self, browser: Browser) -> Context:
         connection = Connection(await browser.new_browser_cdp_session())
-        browser.on("disconnected", lambda _: connection.lose())
-        if not self._settings.options.browser_url:
-            processes = (await connection.send("SystemInfo.getProcessInfo"))["processInfo"]
-            with suppress(psutil.Error):
-                self._process = psutil.Process(next(p["id"] for p in processes if p["type"] == "browser"))
-        return await Context.create(connection, self._settings, self._fetcher)
+        browser.on("disconnected", lambda _: connection.mark_lost())
+        if not self._remote_url:
+            self._process = await _browser_process(connection)
+        return await Context.create(browser, connection, self._settings, self._proxy, self._jar)
 
     async def _stop(self) -> None:
-        """Each step gets a moment, and then the next takes over: context, browser, process."""
-        context, browser, process, playwright = self._context, self._browser, self._process, self._playwright
-        self._context = self._browser = self._process = self._playwright = None
-        if context and self._settings.options.browser_url:
-            await _briefly(context.dispose())
+        """Closes the context, the browser, its processes and Playwright. A step that hangs is left to the next one."""
+        context = self._context
+        browser = self._browser
+        process = self._process
+        playwright = self._playwright
+        self._context = None
+        self._browser = None
+        self._process = None
+        self._playwright = None
+
         if context:
-            context.connection.lose()
-        family = _with_descendants(process)
+            if self._remote_url:
+                # A remote browser lives on, and is left as it was found.
+                await _try_briefly(context.close())
+            context.connection.mark_lost()
+        # They are listed first, because the children of a process that has ended cannot be found.
+        processes = _with_descendants(process) if process else []
         if browser:
             # An orderly close is what makes Playwright remove the temporary profile.
-            await _briefly(browser.close())
-        for member in family:
+            await _try_briefly(browser.close())
+        for leftover in processes:
             with suppress(psutil.Error):
-                member.kill()
+                leftover.kill()
         if playwright:
-            await _briefly(playwright.stop())
+            await _try_briefly(playwright.stop())
 
 
-def _with_descendants(process: psutil.Process | None) -> list[psutil.Process]:
-    with suppress(psutil.Error):
-        return [process, *process.children(recursive=True)] if process else []
-    return []
+async def _browser_process(connection: Connection) -> psutil.Process | None:
+    answer = await connection.send("SystemInfo.getProcessInfo")
+    process_id = next(process["id"] for process in answer["processInfo"] if process["type"] == "browser")
+    try:
+        return psutil.Process(process_id)
+    except psutil.Error:
+        return None
 
 
-async def _briefly(step: Coroutine[Any, Any, object]) -> None:
+def _with_descendants(process: psutil.Process) -> list[psutil.Process]:
+    try:
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+async def _try_briefly(step: Awaitable[object]) -> None:
     with suppress(Exception):
-        await asyncio.wait_for(step, _CLOSE_SECONDS)
+        await asyncio.wait_for(step, _CLOSE_STEP_SECONDS)

@@ -5,31 +5,43 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 
-from render_crawler._browser.process.launch import VARIABLE, is_root
+from render_crawler._browser.process.launch import BROWSER_VARIABLE, is_root
 from render_crawler._model.errors import CrawlError
 
-_PLAYWRIGHT = [sys.executable, "-m", "playwright"]
-_DEBIAN = [["apt-get", "update", "-qq"], ["apt-get", "install", "-y", "-qq", "chromium-headless-shell"]]
-_STEP_SECONDS = 600
+_INSTALL_OWN_BROWSER = [sys.executable, "-m", "playwright", "install", "chromium-headless-shell"]
+_INSTALL_LIBRARIES = [sys.executable, "-m", "playwright", "install-deps", "chromium-headless-shell"]
+_INSTALL_DEBIAN_BROWSER = (
+    ["apt-get", "update", "-qq"],
+    ["apt-get", "install", "-y", "-qq", "chromium-headless-shell"],
+)
+_COMMAND_SECONDS = 600
 
 
 def install_browser(tell: Callable[[str], None]) -> None:
     tell("Installing Playwright's Chromium (playwright install chromium-headless-shell).")
     has_apt = shutil.which("apt-get") is not None
-    if _succeeds([*_PLAYWRIGHT, "install", "chromium-headless-shell"]):
+    if _succeeds(_INSTALL_OWN_BROWSER):
         if has_apt:
-            tell("Installing the system libraries that it needs.")
-            libraries = [*_PLAYWRIGHT, "install-deps", "chromium-headless-shell"]
-            if not _succeeds(_as_root(libraries)):
-                tell(f"That needs root. If the browser does not start, run: sudo {' '.join(libraries)}")
-        return
-    if not has_apt:
-        raise CrawlError(f"The download failed. Install Chrome or Chromium yourself; {VARIABLE} can name it.")
+            _install_libraries(tell)
+    elif has_apt:
+        _install_debian_browser(tell)
+    else:
+        raise CrawlError(f"The download failed. Install Chrome or Chromium yourself; {BROWSER_VARIABLE} can name it.")
+
+
+def _install_libraries(tell: Callable[[str], None]) -> None:
+    tell("Installing the system libraries that it needs.")
+    if not _succeeds(_as_root(_INSTALL_LIBRARIES)):
+        tell(f"That needs root. If the browser does not start, run: {_for_user_to_type(_INSTALL_LIBRARIES)}")
+
+
+def _install_debian_browser(tell: Callable[[str], None]) -> None:
     tell("That download failed. Installing Debian's chromium-headless-shell instead.")
-    if not all(_succeeds(_as_root(command)) for command in _DEBIAN):
-        raise CrawlError(f"Could not install it. Run: {' && '.join('sudo ' + ' '.join(c) for c in _DEBIAN)}")
+    for command in _INSTALL_DEBIAN_BROWSER:
+        if not _succeeds(_as_root(command)):
+            commands = " && ".join(map(_for_user_to_type, _INSTALL_DEBIAN_BROWSER))
+            raise CrawlError(f"Could not install it. Run: {commands}")
 
 
 def _as_root(command: list[str]) -> list[str]:
@@ -37,11 +49,16 @@ def _as_root(command: list[str]) -> list[str]:
     return command if is_root() else ["sudo", "-n", *command]
 
 
+def _for_user_to_type(command: list[str]) -> str:
+    return " ".join(["sudo", *command])
+
+
 def _succeeds(command: list[str]) -> bool:
     environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-    with suppress(OSError, subprocess.TimeoutExpired):
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, env=environment, timeout=_STEP_SECONDS
+    try:
+        finished = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, env=environment, timeout=_COMMAND_SECONDS
         )
-        return done.returncode == 0
-    return False
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return finished.returncode == 0

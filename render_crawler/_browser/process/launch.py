@@ -1,4 +1,4 @@
-"""Finds and starts a browser, or connects to one that runs elsewhere."""
+"""Finds a browser on this machine, and starts it."""
 
 import os
 import shutil
@@ -10,15 +10,25 @@ from pathlib import Path
 from playwright.async_api import Browser, Error, Playwright
 
 from render_crawler._model.errors import CrawlError
-from render_crawler._model.redaction import without_secrets
 from render_crawler._model.settings import BrowserSettings
 
-VARIABLE = "RENDER_CRAWL_BROWSER"
-OWN = "Playwright's own Chromium"
+BROWSER_VARIABLE = "RENDER_CRAWL_BROWSER"
+_OWN_BROWSER_NAME = "Playwright's own Chromium"
 _START_MILLISECONDS = 20_000
-_CONNECT_MILLISECONDS = 10_000
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge", "chrome")
-_PLACES = (
+_CAUSE_LENGTH = 200
+# Playwright's error quotes what the browser wrote to stderr, with this before each line.
+_STDERR_MARK = "[err] "
+
+_HEADLESS_SHELL_COMMANDS = ("chromium-headless-shell", "chrome-headless-shell")
+_FULL_BROWSER_COMMANDS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "chrome",
+)
+_FULL_BROWSER_PATHS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
@@ -27,23 +37,25 @@ _PLACES = (
 
 
 class NoBrowserError(CrawlError):
-    pass
+    """No browser was found, or none of those that were found starts."""
 
 
 @dataclass(frozen=True)
 class Launched:
     browser: Browser
-    # The executable, or OWN.
+    # The executable's path, or words for Playwright's own.
     name: str
     sandboxed: bool
 
 
 async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[str]) -> Launched:
     """The configured browser; or else the first of Playwright's own and the system's that starts."""
-    trouble = None
-    for executable in _candidates(playwright, settings):
-        # Chromium refuses to sandbox as root, and some containers and kernels do not let it.
-        for sandboxed in (False,) if is_root() else (True, False):
+    # Chromium refuses to use its sandbox as root, and some containers and kernels do not let it.
+    sandbox_choices = (False,) if is_root() else (True, False)
+    trouble = "No browser was found"
+    for executable in candidate_executables(playwright, settings):
+        name = executable or _OWN_BROWSER_NAME
+        for sandboxed in sandbox_choices:
             try:
                 browser = await playwright.chromium.launch(
                     executable_path=executable,
@@ -56,60 +68,74 @@ async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[
                     timeout=_START_MILLISECONDS,
                 )
             except Error as error:
-                trouble = f"{executable or OWN} does not start ({_cause(error)})"
+                trouble = f"{name} does not start ({_why_not_started(error)[:_CAUSE_LENGTH]})"
             else:
-                return Launched(browser, executable or OWN, sandboxed)
+                return Launched(browser, name, sandboxed)
     raise NoBrowserError(
-        f"{trouble or 'No browser was found'}. Run 'render-crawl doctor --install', or name a Chromium in {VARIABLE}. "
+        f"{trouble}. Run 'render-crawl doctor --install', or name a Chromium in {BROWSER_VARIABLE}. "
         "--mode static needs none."
     )
 
 
-async def connect(playwright: Playwright, address: str) -> Browser:
-    """A `ws://` address can be either a DevTools endpoint or a Playwright server."""
-    ways = [playwright.chromium.connect_over_cdp]
-    if address.startswith("ws") and "/devtools/" not in address:
-        ways.append(playwright.chromium.connect)  # type: ignore[arg-type]
-    causes = []
-    for way in ways:
-        try:
-            return await way(address, timeout=_CONNECT_MILLISECONDS)
-        except Error as error:
-            causes.append(error.message)
-    if any("Executable doesn't exist" in cause for cause in causes):
-        raise CrawlError(
-            f"The Playwright server at {without_secrets(address)} has no browser. "
-            "Run 'playwright install chromium' there."
-        )
-    mismatch = any("version mismatch" in cause for cause in causes)
-    advice = "Its Playwright must be the same version as ours" if mismatch else "Check --browser-url and that it runs"
-    raise CrawlError(f"Cannot reach a browser at {without_secrets(address)}. {advice}.")
-
-
-def _candidates(playwright: Playwright, settings: BrowserSettings) -> Iterator[str | None]:
-    if named := settings.executable_path or os.environ.get(VARIABLE):
-        if (found := shutil.which(os.path.expanduser(named))) is None:
-            where = "executable_path" if settings.executable_path else VARIABLE
-            raise CrawlError(f"The browser {named} does not exist or cannot be run. Correct or remove {where}.")
-        yield found
+def candidate_executables(playwright: Playwright, settings: BrowserSettings) -> Iterator[str | None]:
+    """Best first. None stands for Playwright's own headless shell, whose path it does not tell."""
+    if configured := _configured_executable(settings):
+        yield configured
         return
-    # Looked for, not just tried: a launch that finds no executable leaves its temporary folders behind.
-    own = Path(playwright.chromium.executable_path)
-    build = next((folder for folder in own.parents if folder.name.startswith("chromium-")), None)
-    if settings.headless and build and build.with_name(build.name.replace("-", "_headless_shell-")).is_dir():
+
+    # They are looked for, not just tried, because a launch that finds no executable leaves temporary folders behind.
+    own_full_browser = Path(playwright.chromium.executable_path)
+    if settings.headless and _has_headless_shell_beside(own_full_browser):
         yield None
-    if own.is_file():
-        yield str(own)
-    # The headless shell starts and navigates much faster than a full browser, but has no window.
-    names = ("chromium-headless-shell", "chrome-headless-shell", *_NAMES) if settings.headless else _NAMES
-    yield from filter(None, map(shutil.which, names))
-    yield from (place for place in _PLACES if Path(place).is_file())
+    if own_full_browser.is_file():
+        yield str(own_full_browser)
+
+    commands = list(_FULL_BROWSER_COMMANDS)
+    if settings.headless:
+        # The headless shell starts and navigates much faster than a full browser, but has no window.
+        commands = [*_HEADLESS_SHELL_COMMANDS, *commands]
+    for command in commands:
+        if executable := shutil.which(command):
+            yield executable
+    for path in _FULL_BROWSER_PATHS:
+        if Path(path).is_file():
+            yield path
 
 
 def is_root() -> bool:
     return sys.platform != "win32" and os.geteuid() == 0
 
 
-def _cause(error: Error) -> str:
-    said = [line.rpartition("[err] ")[2].strip() for line in error.message.splitlines() if "[err] " in line]
-    return (said[-1] if said else error.message.splitlines()[0].partition(": ")[2])[:200]
+def without_call_name(error: Error) -> str:
+    """The first line of Playwright's message, without the likes of "Page.goto: " before it."""
+    first_line = error.message.splitlines()[0]
+    _call_name, _, message = first_line.partition(": ")
+    return message
+
+
+def _configured_executable(settings: BrowserSettings) -> str | None:
+    named = settings.executable_path or os.environ.get(BROWSER_VARIABLE)
+    if not named:
+        return None
+    executable = shutil.which(os.path.expanduser(named))
+    if executable is None:
+        where = "executable_path" if settings.executable_path else BROWSER_VARIABLE
+        raise CrawlError(f"The browser {named} does not exist or cannot be run. Correct or remove {where}.")
+    return executable
+
+
+def _has_headless_shell_beside(own_full_browser: Path) -> bool:
+    """Playwright keeps the two in folders such as `chromium-1200` and `chromium_headless_shell-1200`."""
+    for folder in own_full_browser.parents:
+        if folder.name.startswith("chromium-"):
+            return folder.with_name(folder.name.replace("-", "_headless_shell-")).is_dir()
+    return False
+
+
+def _why_not_started(error: Error) -> str:
+    """The last line that the browser wrote to stderr, or else Playwright's own message."""
+    for line in reversed(error.message.splitlines()):
+        _prefix, mark, said = line.rpartition(_STDERR_MARK)
+        if mark:
+            return said.strip()
+    return without_call_name(error)

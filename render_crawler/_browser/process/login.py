@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
-from playwright.async_api import BrowserContext, Error, ProxySettings, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Playwright, ProxySettings, async_playwright
 
-from render_crawler._browser.process.launch import NoBrowserError, launch
+from render_crawler._browser.process.launch import NoBrowserError, launch, without_call_name
 from render_crawler._http.network import Proxies
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.options import Options
@@ -20,32 +20,25 @@ from render_crawler._model.settings import BrowserSettings
 from render_crawler._urls.parts import split_login
 
 _POLL_SECONDS = 0.2
+_STDIN = 0
+_LINE_BYTES = 1024
 
 
 async def sign_in(url: str, options: Options, settings: BrowserSettings, tell: Callable[[str], None]) -> object:
     """The browser state once the person has closed the window or pressed Enter."""
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    if not _has_display():
         raise CrawlError(
             "There is no display to open a window on. Run 'render-crawl login' on a machine that has one and copy "
             "the file here, or crawl with -H 'Cookie: ...' or -H 'Authorization: ...'."
         )
     async with async_playwright() as playwright:
-        try:
-            browser = (await launch(playwright, replace(settings, headless=False), [])).browser
-        except NoBrowserError:
-            raise CrawlError(
-                "No browser with a window starts here. Install Chrome, or run 'playwright install chromium'."
-            ) from None
+        browser = await _launch_with_window(playwright, settings)
         context = await browser.new_context(
-            no_viewport=True, ignore_https_errors=options.insecure, proxy=_proxy(options, url)
+            no_viewport=True, ignore_https_errors=options.insecure, proxy=_proxy_for(url, options)
         )
-        try:
-            await (await context.new_page()).goto(url, wait_until="commit")
-        except Error as error:
-            cause = error.message.splitlines()[0].partition(": ")[2].partition(" at ")[0]
-            raise CrawlError(f"Cannot open {split_login(url)[0]} ({cause}). Check the address.") from None
+        await _open(context, url)
         tell("Sign in, then close the window or press Enter here.")
-        await _until_done(context)
+        await _until_closed_or_enter(context)
         try:
             return await context.storage_state()
         except Error:
@@ -54,23 +47,55 @@ async def sign_in(url: str, options: Options, settings: BrowserSettings, tell: C
             ) from None
 
 
-async def _until_done(context: BrowserContext) -> None:
-    entered = threading.Event()
+def _has_display() -> bool:
+    if sys.platform == "linux":
+        return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    return True
+
+
+async def _launch_with_window(playwright: Playwright, settings: BrowserSettings) -> Browser:
+    try:
+        launched = await launch(playwright, replace(settings, headless=False), [])
+    except NoBrowserError:
+        raise CrawlError(
+            "No browser with a window starts here. Install Chrome, or run 'playwright install chromium'."
+        ) from None
+    return launched.browser
+
+
+async def _open(context: BrowserContext, url: str) -> None:
+    try:
+        page = await context.new_page()
+        await page.goto(url, wait_until="commit")
+    except Error as error:
+        # Playwright's message ends in " at " and the URL, with any password.
+        cause, _, _url = without_call_name(error).partition(" at ")
+        address, _login = split_login(url)
+        raise CrawlError(f"Cannot open {address} ({cause}). Check the address.") from None
+
+
+async def _until_closed_or_enter(context: BrowserContext) -> None:
+    pressed_enter = threading.Event()
 
     def wait_for_enter() -> None:
-        # The end of a redirected input is nobody's Enter.
         with suppress(OSError):
-            if os.read(0, 1024):
-                entered.set()
+            # Reading nothing means that a redirected input has ended, not that somebody pressed Enter.
+            if os.read(_STDIN, _LINE_BYTES):
+                pressed_enter.set()
 
     threading.Thread(target=wait_for_enter, daemon=True).start()
-    while context.pages and not entered.is_set():
+    while context.pages and not pressed_enter.is_set():
         await asyncio.sleep(_POLL_SECONDS)
 
 
-def _proxy(options: Options, url: str) -> ProxySettings | None:
-    if (address := Proxies(options).for_url(split_login(url)[0])) is None:
+def _proxy_for(url: str, options: Options) -> ProxySettings | None:
+    address, _login = split_login(url)
+    proxy = Proxies(options).for_url(address)
+    if proxy is None:
         return None
-    parts = urlsplit(address)
-    username, password = unquote(parts.username or ""), unquote(parts.password or "")
-    return ProxySettings(server=without_secrets(address), username=username or None, password=password or None)
+    parts = urlsplit(proxy)
+    return ProxySettings(
+        server=without_secrets(proxy),
+        username=unquote(parts.username) if parts.username else None,
+        password=unquote(parts.password) if parts.password else None,
+    )

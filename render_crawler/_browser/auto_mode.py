@@ -1,0 +1,100 @@
+"""The loader's part in --mode auto: taking the shortcuts that the crawl allows, and reporting which would have done.
+
+Which shortcuts to trust is decided in `_frontier/shortcuts.py`, from these reports.
+"""
+
+import asyncio
+import logging
+from http import HTTPStatus
+
+from msgspec.structs import replace
+
+from render_crawler._browser.cdp.protocol import ProtocolError
+from render_crawler._browser.debug_log import log_page
+from render_crawler._browser.page.load_comparison import agree, plainly_another_page, scripts_added_nothing
+from render_crawler._browser.page.reader import FullLoad, PageReader, release_tab
+from render_crawler._browser.page.tab import AppId, RunningApp, StuckTabError, Tab
+from render_crawler._http.document import Document
+from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Job, Shortcut, Snapshot
+from render_crawler._urls.parts import origin_of
+
+logger = logging.getLogger(__name__)
+
+_SHORTCUT_NAMES = {Shortcut.HTTP: "the served HTML", Shortcut.ROUTE: "the in-app navigation"}
+
+
+def allowed_shortcut(job: Job, document: Document) -> Shortcut | None:
+    if document.snapshot.status != HTTPStatus.OK:
+        return None
+    return job.shortcuts.get(document.snapshot.fingerprint) or job.shortcuts.get(ANY_OTHER_FINGERPRINT)
+
+
+def app_id_of(job: Job, document: Document) -> AppId:
+    return AppId(origin_of(job.url), document.snapshot.fingerprint)
+
+
+class AutoMode:
+    def __init__(self, reader: PageReader, *, clicks: bool) -> None:
+        self._reader = reader
+        self._clicks = clicks
+
+    async def render(
+        self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
+    ) -> Snapshot:
+        """`shortcut` is ROUTE, CHECK or None. Leaves the tab ready for its next page."""
+        routed = None
+        app = tab.running_app
+        if shortcut and app and app.id == app_id_of(job, document):
+            routed = await self._route(tab, app, job, document, deadline)
+            if shortcut is Shortcut.CHECK:
+                log_page(logger, job.url, "loading in full, to check the in-app navigation")
+            elif plainly_another_page(routed, app.snapshot):
+                log_page(logger, job.url, "took a shortcut: in-app navigation")
+                return routed
+            else:
+                log_page(logger, job.url, "loading in full, as in-app navigation gave an error or no new page")
+            tab.finish_page()
+        elif shortcut:
+            log_page(logger, job.url, "loading in full, as its app is not running in a free tab")
+
+        full_load = await self._reader.load_in_full(tab, job, document, deadline)
+        snapshot = replace(full_load.snapshot, agreed=_agreement(job, full_load, routed))
+        if self._is_worth_keeping(full_load, snapshot):
+            tab.keep_app_running(job.url, snapshot)
+        else:
+            release_tab(tab, full_load)
+        return snapshot
+
+    async def _route(self, tab: Tab, app: RunningApp, job: Job, document: Document, deadline: float) -> Snapshot:
+        if app.url == job.url:
+            return app.snapshot
+        # Half of the time is kept for a full load.
+        halfway = (asyncio.get_running_loop().time() + deadline) / 2
+        try:
+            async with asyncio.timeout_at(halfway):
+                snapshot = await self._reader.load_by_route(tab, job, document, halfway)
+        except (TimeoutError, ProtocolError):
+            raise StuckTabError from None
+        tab.keep_app_running(job.url, snapshot)
+        return snapshot
+
+    def _is_worth_keeping(self, full_load: FullLoad, snapshot: Snapshot) -> bool:
+        """True if the page is an app that a later page could be reached from."""
+        rendered = full_load.rendered
+        if self._clicks or rendered.cut_off or rendered.reading is None:
+            return False
+        return snapshot.agreed.get(Shortcut.HTTP) is False
+
+
+def _agreement(job: Job, full_load: FullLoad, routed: Snapshot | None) -> dict[Shortcut, bool]:
+    """For each shortcut that can be judged: whether it gives the same as the full load."""
+    snapshot = full_load.snapshot
+    if snapshot.status != HTTPStatus.OK:
+        return {}
+    agreed = {Shortcut.HTTP: scripts_added_nothing(snapshot, full_load.rendered.reading, job.url)}
+    if routed:
+        agreed[Shortcut.ROUTE] = agree(routed, snapshot)
+    for shortcut, agrees in agreed.items():
+        verdict = "agrees with" if agrees else "differs from"
+        log_page(logger, job.url, "%s %s the full load", _SHORTCUT_NAMES[shortcut], verdict)
+    return agreed

@@ -1,0 +1,117 @@
+"""The fast transport: the browser relays each tab's messages, through Playwright's session with the browser.
+
+Playwright knows nothing of these tabs. So its driver does not track their requests, frames and script contexts, and
+does not keep them visible. This is the only file that uses `Target.sendMessageToTarget`, which is deprecated.
+"""
+
+import asyncio
+import itertools
+import json
+from typing import Self
+
+from render_crawler._browser.cdp.connection import Connection, error_of
+from render_crawler._browser.cdp.protocol import BrowserLostError, Json, ProtocolError
+from render_crawler._browser.cdp.proxy import ProxyRules
+from render_crawler._browser.cdp.transport import TabSession
+
+
+class RelayTransport:
+    def __init__(self, connection: Connection, context_id: str, window_size: tuple[int, int]) -> None:
+        self._connection = connection
+        self._context_id = context_id
+        self._window_size = window_size
+        # By session id.
+        self._sessions: dict[str, _RelaySession] = {}
+        connection.on("Target.receivedMessageFromTarget", self._on_message)
+        connection.on("Target.detachedFromTarget", self._on_detached)
+        connection.on_lost(self._on_browser_lost)
+
+    @classmethod
+    async def create(cls, connection: Connection, proxy: ProxyRules | None, window_size: tuple[int, int]) -> Self:
+        params: Json = {"disposeOnDetach": True}
+        if proxy:
+            params["proxyServer"] = proxy.server_list
+            params["proxyBypassList"] = proxy.bypass_list
+        created = await connection.send("Target.createBrowserContext", params)
+        context_id = created["browserContextId"]
+        connection.post("Browser.setDownloadBehavior", {"behavior": "deny", "browserContextId": context_id})
+        return cls(connection, context_id, window_size)
+
+    async def open_tab(self) -> TabSession:
+        width, height = self._window_size
+        params = {
+            "url": "about:blank",
+            "browserContextId": self._context_id,
+            # A window each, because a tab in the background gets no frames.
+            "newWindow": True,
+            "width": width,
+            "height": height,
+        }
+        created = await self._connection.send("Target.createTarget", params)
+        target_id = created["targetId"]
+        attached = await self._connection.send("Target.attachToTarget", {"targetId": target_id, "flatten": False})
+        session_id = attached["sessionId"]
+        self._sessions[session_id] = _RelaySession(self._connection, target_id, session_id)
+        return self._sessions[session_id]
+
+    async def close(self) -> None:
+        await self._connection.send("Target.disposeBrowserContext", {"browserContextId": self._context_id})
+
+    def _on_message(self, event: Json) -> None:
+        if session := self._sessions.get(event["sessionId"]):
+            session.receive(json.loads(event["message"]))
+
+    def _on_detached(self, event: Json) -> None:
+        if session := self._sessions.pop(event["sessionId"], None):
+            session.mark_gone(BrowserLostError())
+
+    def _on_browser_lost(self) -> None:
+        for session in self._sessions.values():
+            session.mark_gone(BrowserLostError())
+
+
+class _RelaySession(TabSession):
+    can_hide = True
+
+    def __init__(self, connection: Connection, target_id: str, session_id: str) -> None:
+        super().__init__(target_id)
+        self._connection = connection
+        self._session_id = session_id
+        self._command_ids = itertools.count(1)
+        # By command id.
+        self._answers: dict[int, asyncio.Future[Json]] = {}
+        self.on("Page.javascriptDialogOpening", self._close_dialog)
+
+    def close(self) -> None:
+        self._connection.post("Target.closeTarget", {"targetId": self.target_id})
+
+    def receive(self, message: Json) -> None:
+        if "method" in message:
+            self._deliver(message["method"], message.get("params", {}))
+            return
+        answer = self._answers.pop(message.get("id", 0), None)
+        if answer is None or answer.done():
+            return
+        if "error" in message:
+            answer.set_exception(ProtocolError(message["error"].get("message", "the browser refused a command")))
+        else:
+            answer.set_result(message["result"])
+
+    def _transmit(self, method: str, params: Json, answer: asyncio.Future[Json] | None) -> None:
+        command_id = next(self._command_ids)
+        message = json.dumps({"id": command_id, "method": method, "params": params})
+        envelope = {"sessionId": self._session_id, "message": message}
+        relaying = self._connection.post("Target.sendMessageToTarget", envelope)
+        if answer is not None:
+            self._answers[command_id] = answer
+            relaying.add_done_callback(self._check_relayed)
+
+    def _subscribe(self, event: str) -> None:
+        """The browser relays every event anyway."""
+
+    def _check_relayed(self, relaying: asyncio.Task[Json]) -> None:
+        if error_of(relaying):
+            self.mark_gone(BrowserLostError())
+
+    def _close_dialog(self, event: Json) -> None:
+        self.post("Page.handleJavaScriptDialog", {"accept": event["type"] == "beforeunload"})

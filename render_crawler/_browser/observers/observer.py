@@ -1,0 +1,47 @@
+"""The shape that every observer has."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from render_crawler._browser.cdp.protocol import EventListener
+from render_crawler._browser.cdp.transport import TabSession
+from render_crawler._browser.network.page_load import PageLoad
+
+Result = TypeVar("Result")
+
+
+class Observer(ABC, Generic[Result]):
+    """Listens to one tab's events, for one page after another. It never changes what the page does.
+
+    A subclass names its events in `listeners`, and extends `start` to forget the previous page.
+    """
+
+    # The page that is being observed, or that was observed last.
+    page_load: PageLoad
+
+    def __init__(self, session: TabSession) -> None:
+        self._session = session
+        self._listening = False
+
+    @abstractmethod
+    def listeners(self) -> dict[str, EventListener]:
+        """By the name of the CDP event."""
+
+    def start(self, page_load: PageLoad) -> None:
+        """Called before the tab navigates to the page."""
+        self.page_load = page_load
+        if not self._listening:
+            self._listening = True
+            for event, listener in self.listeners().items():
+                self._session.on(event, listener)
+
+    def stop(self) -> None:
+        """Called when the tab is done with the page."""
+        if self._listening:
+            self._listening = False
+            for event, listener in self.listeners().items():
+                self._session.off(event, listener)
+
+    @abstractmethod
+    def result(self) -> Result:
+        """What has been seen of the page so far. Later events do not change the value that is returned."""

@@ -1,0 +1,35 @@
+"""The observers that every tab has. A new one is added here, and `Rendering` reads its result."""
+
+from typing import Any, TypeVar
+
+from render_crawler._browser.cdp.transport import TabSession
+from render_crawler._browser.network.page_load import PageLoad
+from render_crawler._browser.network.unanswered_requests import UnansweredRequests
+from render_crawler._browser.observers.forbidden_requests import ForbiddenRequests
+from render_crawler._browser.observers.missing_scripts import MissingScripts
+from render_crawler._browser.observers.observer import Observer
+from render_crawler._browser.observers.pending_loads import PendingLoads
+from render_crawler._browser.observers.response_cookies import ResponseCookies
+
+AnyObserver = TypeVar("AnyObserver", bound=Observer[Any])
+
+
+class TabObservers:
+    def __init__(self, session: TabSession, unanswered: UnansweredRequests) -> None:
+        self._all: list[Observer[Any]] = []
+        self.pending_loads = self._add(PendingLoads(session, unanswered))
+        self.missing_scripts = self._add(MissingScripts(session))
+        self.forbidden_requests = self._add(ForbiddenRequests(session))
+        self.response_cookies = self._add(ResponseCookies(session))
+
+    def start(self, page_load: PageLoad) -> None:
+        for observer in self._all:
+            observer.start(page_load)
+
+    def stop(self) -> None:
+        for observer in self._all:
+            observer.stop()
+
+    def _add(self, observer: AnyObserver) -> AnyObserver:
+        self._all.append(observer)
+        return observer

@@ -1,0 +1,61 @@
+"""Renders a page in a tab, and makes a snapshot of it."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from render_crawler._browser.network.unanswered_requests import UnansweredRequests
+from render_crawler._browser.page.control_memory import ControlMemory
+from render_crawler._browser.page.rendering import Rendered, Rendering
+from render_crawler._browser.page.snapshots import snapshot_of
+from render_crawler._browser.page.tab import Tab
+from render_crawler._http.document import Document
+from render_crawler._model.enums import LoadedBy
+from render_crawler._model.loading import Job, Snapshot
+from render_crawler._model.options import Options
+from render_crawler._urls.identity import Identity
+
+
+class FullLoad(NamedTuple):
+    snapshot: Snapshot
+    rendered: Rendered
+
+
+class PageReader:
+    """Also keeps what one page teaches about the next: its controls, and the requests that are never answered."""
+
+    def __init__(self, options: Options, identity: Identity, unanswered: UnansweredRequests) -> None:
+        self._options = options
+        self._identity = identity
+        self._unanswered = unanswered
+        self._control_memory = ControlMemory()
+
+    async def load_in_full(self, tab: Tab, job: Job, document: Document, deadline: float) -> FullLoad:
+        rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._control_memory)
+        self._learn_from(rendered)
+        return FullLoad(self._snapshot(job, document, rendered, LoadedBy.BROWSER), rendered)
+
+    async def load_by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Snapshot:
+        rendered = await Rendering(tab, job, document, self._options, deadline).by_route()
+        self._learn_from(rendered)
+        return self._snapshot(job, document, rendered, LoadedBy.ROUTE)
+
+    def _learn_from(self, rendered: Rendered) -> None:
+        if rendered.reading:
+            self._unanswered.note_answered(rendered.reading.answered)
+            self._unanswered.note_unanswered(rendered.reading.never_answered)
+
+    def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy) -> Snapshot:
+        snapshot = snapshot_of(document, rendered, self._identity, loaded)
+        if rendered.reading and self._options.save and not job.verify_only:
+            return replace(snapshot, source=rendered.reading.html)
+        return snapshot
+
+
+def release_tab(tab: Tab, full_load: FullLoad) -> None:
+    """Makes the tab ready for its next page, or retires it if this page may still be keeping it busy."""
+    if full_load.rendered.cut_off:
+        tab.retire()
+    else:
+        # A page that sends its visitor elsewhere may have stored something for the page there.
+        tab.finish_page(keep_session_storage=full_load.rendered.departure is not None)

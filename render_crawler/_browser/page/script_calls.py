@@ -1,0 +1,99 @@
+"""Calls into the script that runs in a tab's page."""
+
+import json
+from typing import TypeVar
+
+import msgspec
+
+from render_crawler._browser.cdp.protocol import Json, ProtocolError
+from render_crawler._browser.cdp.transport import TabSession
+from render_crawler._browser.page import script
+from render_crawler._browser.page.script_results import ClickResult, Control, Found, Idle, Reading
+
+T = TypeVar("T")
+
+
+class ScriptCalls:
+    """A method for each call. One that returns `Idle` goes to `Tab.until_ready`, which waits for the rest.
+
+    The tab stays hidden, which spares it layout and painting, until a call needs the browser to draw a frame.
+    """
+
+    def __init__(self, session: TabSession) -> None:
+        self._session = session
+        self._shown = False
+
+    async def begin(self, endless_keys: list[str], *, may_reload: bool) -> Idle:
+        return await self._call(Idle, "begin", {"endless": endless_keys, "reloadsAreOver": not may_reload})
+
+    async def move_to_route(self, url: str) -> Idle:
+        return await self._call(Idle, "route", url)
+
+    async def settle(self) -> Idle:
+        return await self._call(Idle, "settle")
+
+    async def skip_to_next_timer(self) -> Idle:
+        return await self._call(Idle, "skip")
+
+    async def has_match(self, selector: str) -> bool:
+        return await self._call(bool, "has", selector)
+
+    async def scroll_on(self) -> Reading | None:
+        """Reads the page if there is nowhere left to scroll to."""
+        return await self._call(Reading | None, "scroll")  # type: ignore[arg-type]
+
+    async def read(self) -> Reading:
+        return await self._call(Reading, "read")
+
+    async def prepare_capture(self) -> Idle:
+        return await self._call(Idle, "pose")
+
+    async def list_controls(self) -> list[Control]:
+        return await self._call(list[Control], "controls")
+
+    async def activate(self, control: Control) -> Idle:
+        return await self._call(Idle, "activate", control.key)
+
+    async def click_result(self) -> ClickResult:
+        return await self._call(ClickResult, "outcome")
+
+    async def return_to_own_route(self) -> Idle:
+        return await self._call(Idle, "comeBack")
+
+    async def current_links(self) -> list[Found]:
+        result = await self._call(ClickResult, "showing")
+        return result.links
+
+    def finish(self, *, keep_session_storage: bool) -> None:
+        """Does not wait, since the page may no longer answer."""
+        self._session.post("Runtime.evaluate", _evaluation("finish", keep_session_storage))
+
+    def hide_tab(self) -> None:
+        self._set_shown(False)
+
+    async def _call(self, answer_type: type[T], name: str, *arguments: object) -> T:
+        answer = await self._evaluate(name, *arguments)
+        while answer == script.WANTS_FRAME:
+            self._set_shown(True)
+            answer = await self._evaluate("resume")
+        try:
+            return msgspec.convert(answer, answer_type)
+        except msgspec.ValidationError:
+            raise ProtocolError("the page has broken the script that reads it") from None
+
+    async def _evaluate(self, name: str, *arguments: object) -> object:
+        evaluated = await self._session.send("Runtime.evaluate", _evaluation(name, *arguments))
+        if thrown := evaluated.get("exceptionDetails"):
+            description = thrown.get("exception", {}).get("description", "the page threw")
+            raise ProtocolError(description.splitlines()[0])
+        return evaluated["result"].get("value")
+
+    def _set_shown(self, shown: bool) -> None:
+        if shown != self._shown:
+            self._shown = shown
+            self._session.post("Emulation.setFocusEmulationEnabled", {"enabled": shown})
+
+
+def _evaluation(name: str, *arguments: object) -> Json:
+    argument_list = ", ".join(json.dumps(argument) for argument in (name, *arguments))
+    return {"expression": f"{script.NAME}.call({argument_list})", "awaitPromise": True, "returnByValue": True}

@@ -1,0 +1,77 @@
+"""The commands that prepare a new tab for crawling."""
+
+import asyncio
+from typing import NamedTuple
+
+from render_crawler._browser.cdp.protocol import Json, ProtocolError
+from render_crawler._browser.cdp.transport import TabSession
+from render_crawler._model.errors import InputError
+from render_crawler._model.settings import Settings
+
+_SET_TIMEZONE = "Emulation.setTimezoneOverride"
+
+
+class _Command(NamedTuple):
+    method: str
+    params: Json
+    # True if the tab is usable even if the browser refuses it.
+    optional: bool = False
+
+
+async def set_up_tab(session: TabSession, settings: Settings, page_script: str) -> None:
+    commands = [
+        _Command("Page.enable", {}),
+        # No response body is ever asked for, so the browser need not keep any.
+        _Command("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
+        _Command("Page.setPrerenderingAllowed", {"isAllowed": False}, optional=True),
+        _Command("Fetch.enable", {"handleAuthRequests": True}),
+        _Command("Page.addScriptToEvaluateOnNewDocument", {"source": page_script}),
+        *_emulation_commands(settings),
+    ]
+    if session.can_hide and not settings.options.takes_pictures:
+        # Freezing hides the tab, and thawing leaves it hidden.
+        commands.append(_Command("Page.setWebLifecycleState", {"state": "frozen"}))
+        commands.append(_Command("Page.setWebLifecycleState", {"state": "active"}))
+    if settings.options.insecure:
+        commands.append(_Command("Security.setIgnoreCertificateErrors", {"ignore": True}))
+
+    # They are sent together, and so cost one round trip.
+    errors = await asyncio.gather(*(_run(session, command) for command in commands), return_exceptions=True)
+    for error in errors:
+        if error:
+            raise error
+
+
+def _emulation_commands(settings: Settings) -> list[_Command]:
+    browser = settings.browser
+    width, height = browser.viewport
+    device = {
+        "width": width,
+        "height": height,
+        "mobile": browser.is_mobile,
+        "deviceScaleFactor": browser.device_scale_factor,
+    }
+    commands = [
+        _Command(
+            "Emulation.setUserAgentOverride", {"userAgent": settings.user_agent, "acceptLanguage": browser.locale}
+        ),
+        _Command("Emulation.setDeviceMetricsOverride", device),
+        _Command("Emulation.setLocaleOverride", {"locale": browser.locale}, optional=True),
+    ]
+    if browser.timezone_id:
+        commands.append(_Command(_SET_TIMEZONE, {"timezoneId": browser.timezone_id}))
+    if browser.color_scheme:
+        feature = {"name": "prefers-color-scheme", "value": browser.color_scheme}
+        commands.append(_Command("Emulation.setEmulatedMedia", {"features": [feature]}))
+    return commands
+
+
+async def _run(session: TabSession, command: _Command) -> None:
+    try:
+        await session.send(command.method, command.params)
+    except ProtocolError:
+        if command.method == _SET_TIMEZONE:
+            timezone_id = command.params["timezoneId"]
+            raise InputError(f"timezone_id {timezone_id!r} is unknown. Write it like Europe/Paris.") from None
+        if not command.optional:
+            raise
