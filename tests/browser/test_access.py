@@ -7,6 +7,7 @@ import ssl
 
 import pytest
 import trustme
+from browser.transports import on_both_transports
 from support.site import Answer, api, html, javascript, redirect, scripted
 
 from render_crawler import CrawlError
@@ -17,6 +18,7 @@ def basic(login):
     return "Basic " + base64.b64encode(login.encode()).decode()
 
 
+@on_both_transports
 def test_secrets_reach_the_start_origin_alone_and_are_never_shown(site, new_site, cli, log, result):
     other = new_site()
     other.otherwise = javascript("")
@@ -41,6 +43,7 @@ def test_secrets_reach_the_start_origin_alone_and_are_never_shown(site, new_site
     assert not any(secret in log.read_text() + done.stderr for secret in ("sesame", "ss-word", "crumbs"))
 
 
+@on_both_transports
 def test_a_saved_state_signs_in_and_the_crawl_does_not_sign_out(site, crawl, tmp_path):
     state = {
         "cookies": [{"name": "sid", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": True}],
@@ -62,6 +65,7 @@ def test_a_saved_state_signs_in_and_the_crawl_does_not_sign_out(site, crawl, tmp
     assert {visit.headers["Cookie"] for visit in site.visits} == {"sid=1"}
 
 
+@on_both_transports
 def test_a_proxy_with_a_password_carries_every_request(site, crawl, monkeypatch, log):
     answers = {
         "http://shop.test/": html(script="fetch('/api').then(r => r.json()).then(link)"),
@@ -81,6 +85,7 @@ def test_a_proxy_with_a_password_carries_every_request(site, crawl, monkeypatch,
     assert "http://shop.test/robots.txt" in site.requested and "hunter2" not in log.read_text()
 
 
+@on_both_transports
 def test_an_unknown_certificate_is_refused_unless_insecure(new_site, crawl):
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
@@ -107,6 +112,7 @@ def public_site(new_site, monkeypatch):
     return site
 
 
+@on_both_transports
 def test_a_public_site_cannot_lead_to_private_addresses(site, public_site, crawl, tmp_path):
     named = site.origin.replace("127.0.0.1", "inside.test")
     # The browser's own guard is off, so that ours is what the test sees.

@@ -1,12 +1,14 @@
 """A bad page costs only itself."""
 
 import psutil
+from browser.transports import on_both_transports
 from support.results import wait_until
 from support.site import html, never, scripted
 
 GOOD = [f"/good{n}" for n in range(6)]
 
 
+@on_both_transports
 def test_pages_that_hang_or_crash_leave_the_others_alone(site, crawl):
     bad = {
         "/loop": "for (;;);",
@@ -32,6 +34,7 @@ def test_pages_that_hang_or_crash_leave_the_others_alone(site, crawl):
     assert len(site.asked("/reloads")) == 1
 
 
+@on_both_transports
 def test_a_page_that_starts_to_loop_after_it_was_read_does_not_hold_up_the_next(site, crawl):
     spin = "new PerformanceObserver(() => {}); AbortSignal.timeout(700).onabort = () => { for (;;); }"
     site |= {"/": scripted("/next", script=spin), "/next": scripted("/last", pause=1.5)}
@@ -56,6 +59,7 @@ def test_a_document_that_comes_just_before_the_deadline_is_rendered_or_fails_cle
     assert page.error == "timeout" or [link.url for link in page.links] == [site.url("/a")] or not page.settled
 
 
+@on_both_transports
 def test_a_killed_renderer_and_a_killed_browser_cost_no_page(site, start, log, result):
     pages = [f"/p{n}" for n in range(16)]
     site |= dict.fromkeys(pages, scripted("/", pause=0.2)) | {"/": html(*pages)}

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from browser.transports import TRANSPORTS, on_both_transports, using
 from support.results import Result
 from support.site import Site, api, html
 
@@ -48,13 +49,14 @@ CONTROLS = {
 }  # fmt: skip
 
 
-@pytest.fixture(scope="module")
-def crawled(tmp_path_factory):
+@pytest.fixture(scope="module", params=TRANSPORTS)
+def crawled(request, tmp_path_factory):
     site, log = Site(), tmp_path_factory.mktemp("controls") / "log.jsonl"
     site |= {"/": html(*(f"/page/{name}" for name in CONTROLS)), "/api": api(pause=0.1)}
     site |= {f"/page/{name}": page for name, (page, _) in CONTROLS.items()}
-    for _ in crawl_sync(site.url(), output=log, max_depth=1, click=True):
-        pass
+    with using(request.param):
+        for _ in crawl_sync(site.url(), output=log, max_depth=1, click=True):
+            pass
     yield site, Result(log, site.origin)
     site.close()
 
@@ -72,6 +74,7 @@ def test_no_navigation_that_a_click_attempts_is_performed(crawled):
     assert not site.requested & {"/a", "/b", *CARDS}
 
 
+@on_both_transports
 def test_nothing_changes_on_the_server_or_for_later_pages(site, crawl):
     writes = {
         "Save": "fetch('/write', { method: 'PUT' })",

@@ -5,6 +5,7 @@ import hashlib
 import json
 
 import pytest
+from browser.transports import TRANSPORTS, on_both_transports, using
 from support.results import Result
 from support.site import Answer, Site, api, html, javascript, never, plain
 
@@ -147,8 +148,8 @@ def events(visit):
     never(visit)
 
 
-@pytest.fixture(scope="module")
-def crawled(tmp_path_factory):
+@pytest.fixture(scope="module", params=TRANSPORTS)
+def crawled(request, tmp_path_factory):
     site, log = Site(), tmp_path_factory.mktemp("ways") / "log.jsonl"
     site |= {
         "/": html(*(f"/way/{name}" for name in WAYS | BY_SCROLLING)),
@@ -170,8 +171,9 @@ def crawled(tmp_path_factory):
         goal = f"/goal/{name}"
         script = f"const goal = {json.dumps(goal)}, go = () => link(goal); {way['script']}"
         site[f"/way/{name}"] = html(body=TEXT + way.get("body", "").replace("GOAL", goal), script=script)
-    for _ in crawl_sync(site.url(), output=log, max_depth=1):
-        pass
+    with using(request.param):
+        for _ in crawl_sync(site.url(), output=log, max_depth=1):
+            pass
     yield site, Result(log, site.origin)
     site.close()
 
@@ -249,6 +251,7 @@ def test_a_selector_that_never_matches_leaves_the_page_unsettled(site, crawl):
     assert (page.outcome, page.settled, page.detail) == ("ok", False, "--wait-for #never never matched")
 
 
+@on_both_transports
 def test_hash_routes_are_pages_that_do_not_leak_into_each_other(site, crawl):
     views = {"": ["#/a", "#!/b", "#top"], "#/a": ["#/a?id=usage", "#/a#usage", "#/item?id=9"]}
     site["/"] = html(

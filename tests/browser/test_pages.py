@@ -1,5 +1,6 @@
 """What a rendered page's record says."""
 
+from browser.transports import on_both_transports
 from support.site import Answer, api, html, javascript, plain, redirect, scripted
 
 from render_crawler import compare
@@ -25,6 +26,7 @@ def test_each_link_says_on_which_side_it_is(site, crawl):
     assert all("render-crawl/" in visit.headers["User-Agent"] for visit in site.visits)
 
 
+@on_both_transports
 def test_facts_before_and_after_scripts_with_errors_and_forbidden_requests(site, crawl):
     site.robots("Disallow: /api")
     site["/api"] = api()
@@ -45,6 +47,7 @@ def test_facts_before_and_after_scripts_with_errors_and_forbidden_requests(site,
     assert page.blocked == [site.url("/api")]
 
 
+@on_both_transports
 def test_no_kind_of_redirect_reaches_what_robots_txt_forbids(site, new_site, crawl):
     outside = new_site()
     site.robots("Disallow: /no")
@@ -78,6 +81,7 @@ def test_a_page_that_only_rewrites_its_address_is_ok(site, crawl):
     assert result.links()["/home"].via == "script_redirect"
 
 
+@on_both_transports
 def test_popups_frames_and_prefetching_do_not_get_round_the_rules(site, new_site, crawl):
     outside = new_site()
     rules = '{"prefetch": [{"urls": ["/no/%s"]}]}'
@@ -104,6 +108,7 @@ def test_popups_frames_and_prefetching_do_not_get_round_the_rules(site, new_site
     )
 
 
+@on_both_transports
 def test_cookies_pass_both_ways_between_scripts_and_documents(site, crawl):
     site["/"] = html(
         script="document.cookie = 'page=2'; link('/' + document.cookie.slice(0, 8))", headers={"Set-Cookie": "served=1"}
@@ -139,6 +144,7 @@ def test_old_encodings_give_the_same_links_on_both_sides(site, crawl):
     ]
 
 
+@on_both_transports
 def test_half_a_character_from_a_script_does_not_break_the_log(site, crawl):
     site["/"] = html(script="document.title = 'a\\ud83d'; link('/a').textContent = '\\udc00'; throw '\\ud800'")
 
@@ -147,6 +153,7 @@ def test_half_a_character_from_a_script_does_not_break_the_log(site, crawl):
     assert (result.pages["/"].title, result.links()["/a"].text) == ("a\ufffd", "\ufffd")
 
 
+@on_both_transports
 def test_shared_scripts_come_from_the_cache(site, crawl):
     site |= {
         "/": html(*(f"/p{n}" for n in range(8))),
@@ -158,6 +165,7 @@ def test_shared_scripts_come_from_the_cache(site, crawl):
     assert len(site.asked("/app.js")) == 1
 
 
+@on_both_transports
 def test_block_and_trackers_and_strict_robots(site, new_site, crawl):
     cdn = new_site()
     cdn.robots("Disallow: /")
@@ -174,6 +182,7 @@ def test_block_and_trackers_and_strict_robots(site, new_site, crawl):
     assert {"/api", "/matomo.php", "/chat", "/beacon"} <= site.requested
 
 
+@on_both_transports
 def test_browser_settings_reach_the_page(site, crawl, tmp_path):
     (tmp_path / "c.toml").write_text(
         '[browser]\nviewport = { width = 400, height = 700 }\nlocale = "de-DE"\ntimezone_id = "Asia/Tokyo"\ncolor_scheme = "dark"'
@@ -230,3 +239,25 @@ def test_a_dead_hash_route_is_a_soft_404(site, crawl, log):
     crawl()
 
     assert [finding.url for finding in compare(log).findings if finding.kind == "soft_404"] == [site.url("/#/dead")]
+
+
+def test_a_frame_that_include_leaves_out_is_not_requested(site, crawl):
+    site["/"] = html(body="<iframe src=/other></iframe><iframe src=/docs/frame></iframe>", script=";")
+    site.otherwise = html()
+
+    result = crawl(include="/docs")
+
+    assert result.skipped == {"/other": "excluded"}
+    assert site.requested == {"/robots.txt", "/", "/docs/frame"}
+
+
+def test_strict_robots_holds_back_a_script_whose_origin_answers_robots_txt_with_429(site, new_site, crawl):
+    cdn = new_site()
+    cdn["/robots.txt"] = plain(status=429)
+    cdn["/lib.js"] = javascript("")
+    site["/"] = html(body=f"<script src={cdn.url('/lib.js')}></script>")
+
+    page = crawl(strict_robots=True, retries=0).pages["/"]
+
+    assert cdn.requested == {"/robots.txt"}
+    assert page.blocked == [cdn.url("/lib.js")]

@@ -1,5 +1,6 @@
 import base64
 
+from browser.transports import on_both_transports
 from support.site import Answer, html
 
 from render_crawler import read_log
@@ -26,6 +27,7 @@ def test_html_and_markdown_come_from_the_rendered_page_with_its_shadow_roots(sit
     assert "<h1>Guide</h1>" in saved and "Café <slot>" in saved
 
 
+@on_both_transports
 def test_pictures_have_their_images_and_no_consent_banner(site, crawl, log):
     picture = "<img src=/red.gif width=300 height=300><div style='height:5000px'></div><img src=/far.gif loading=lazy>"
     site |= {"/": html("/b", body=picture), "/b": html("/b", body=picture + BANNER)}

@@ -5,6 +5,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+from browser.transports import on_both_transports, transport, using  # noqa: F401
 from cluster.nodes import Program, free_port, is_listening
 from playwright.sync_api import sync_playwright
 from support.results import wait_until
@@ -44,6 +45,7 @@ def ask(port, path):
 
 
 @pytest.mark.parametrize("scheme", ["http", "ws"])
+@on_both_transports
 def test_a_browser_is_used_over_cdp_and_left_as_found(scheme, new_browser, port, site, crawl):
     site["/"], site["/a"] = scripted("/a"), scripted()
     with new_browser():
@@ -53,6 +55,7 @@ def test_a_browser_is_used_over_cdp_and_left_as_found(scheme, new_browser, port,
         assert [tab["url"] for tab in ask(port, "/json") if tab["type"] == "page"] == ["data:text/html,mine"]
 
 
+@on_both_transports
 def test_a_playwright_server_is_used(executable, port, site, crawl, tmp_path):
     site["/"], site["/a"] = scripted("/a"), scripted()
     config = {"executablePath": executable, "host": "127.0.0.1", "port": port, "wsPath": "/secret"}
@@ -75,6 +78,7 @@ def test_a_playwright_server_without_a_browser_is_told_from_a_dead_one(port, cra
             crawl(browser_url=f"ws://127.0.0.1:{port}/")
 
 
+@on_both_transports
 def test_a_dropped_browser_is_connected_to_again(new_browser, port, site, start, log, result):
     replaced = threading.Event()
     site["/"] = scripted("/a", script="document.cookie = 'kept=1'")
@@ -97,3 +101,14 @@ def test_a_dropped_browser_is_connected_to_again(new_browser, port, site, start,
 def test_an_address_without_a_browser_is_named_without_its_token(port, crawl):
     with pytest.raises(CrawlError, match=rf"^Cannot reach a browser at ws://127.0.0.1:{port}\. "):
         crawl(browser_url=f"ws://127.0.0.1:{port}/?token=secret")
+
+
+def test_a_remote_browser_without_the_relay_cannot_take_two_proxies(new_browser, port, site, crawl, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", site.origin)
+    monkeypatch.setenv("HTTPS_PROXY", site.origin.replace("127.0.0.1", "localhost"))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    with new_browser(), using("pages"):
+        wait_until(lambda: is_listening(port))
+
+        with pytest.raises(CrawlError, match="different proxies for http and https"):
+            crawl(browser_url=f"http://127.0.0.1:{port}")

@@ -1,0 +1,1 @@
+from browser.transports import transport  # noqa: F401

@@ -1,0 +1,20 @@
+"""With this folder on PYTHONPATH, a Python process sees a browser that lacks `Target.sendMessageToTarget`.
+
+The call is renamed on its way, so the refusal is Chromium's own. To run any tests on Playwright's pages:
+
+    PYTHONPATH=$PWD/tests/browser/without_relay .venv/bin/pytest tests/browser
+"""
+
+from playwright.async_api import CDPSession
+
+_real_send = CDPSession.send
+
+
+async def send_without_relay(session, method, params=None):
+    if method == "Target.sendMessageToTarget":
+        method = "Target.removedMethod"
+    return await _real_send(session, method, params)
+
+
+if __name__ == "sitecustomize":
+    CDPSession.send = send_without_relay
