@@ -22,7 +22,7 @@ def random_site(pick, entrance, site):
     """Fills both sites, and returns the options to crawl `entrance` with. Its start URL may move to `site`."""
     pages = [f"/docs/p{number}" for number in range(14)]
     oddities = ["/docs/gone", "/docs/forbidden", "/docs/left-out", "/docs/file", "/outside", "/docs/day/0"]
-    oddities += ["/docs/members/a", "/docs/members/b", "/docs/loop/a", entrance.url("/docs/back")]
+    oddities += ["/docs/members", "/docs/loop/a", entrance.url("/docs/back")]
 
     def links():
         return [*pick.sample(pages, 3), *pick.sample(oddities, 1)]
@@ -39,10 +39,7 @@ def random_site(pick, entrance, site):
     for day in range(30):
         site[f"/docs/day/{day}"] = html(f"/docs/day/{day + 1}", body="Nothing today")
 
-    behind_the_gate = html(*links(), body="For members")
-    site["/docs/gate"] = redirect("/docs/members/a", Set_Cookie="member=1; Path=/")
-    site["/docs/members/a"] = lambda visit: behind_the_gate if visit.headers["Cookie"] else redirect("/docs/gate")
-    site["/docs/members/b"] = html("/docs/members/a")
+    site["/docs/members"] = html(*links(), body="For members")
 
     listed = "".join(f"<url><loc>{site.url(path)}</loc></url>" for path in ["/docs/orphan", *pick.sample(pages, 2)])
     site["/sitemap.xml"] = Answer(f"<urlset>{listed}</urlset>", content_type="text/xml")
@@ -114,8 +111,12 @@ def test_stopping_anywhere_and_resuming_ends_as_never_stopping_does(make_site, c
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-async def test_a_running_crawl_knows_nothing_that_its_log_does_not(make_site, log, seed):
+async def test_a_running_crawl_knows_nothing_that_its_log_does_not(make_site, site, log, seed):
     options = make_site(random.Random(seed)) | {"mode": "static", "concurrency": 4}
+    # The test above has no cookie gate: a resume passes one again, which changes the order of the pages after it.
+    members = site["/docs/members"]
+    site["/docs/members"] = lambda visit: members if visit.headers["Cookie"] else redirect("/docs/gate")
+    site["/docs/gate"] = redirect("/docs/members", Set_Cookie="member=1; Path=/")
     request = make_request([options.pop("url")], options, Config())
     comparisons = []
 
@@ -163,3 +164,13 @@ def test_a_log_without_start_moved_records_keeps_the_scope_that_its_start_url_mo
     log.write_bytes(b"".join(line for line in lines if b'"start_moved"' not in line))
 
     assert crawl(entrance.url()).ok == {"/", "/a", "/b"}
+
+
+def test_a_trap_stays_skipped_over_a_resume_until_an_option_overrules_it(site, crawl, monkeypatch):
+    site |= {"/": html("/day/0")} | {f"/day/{day}": html(f"/day/{day + 1}") for day in range(8)} | {"/day/8": html()}
+    with monkeypatch.context() as patch:
+        patch.setattr(traps, "STALE_CHAIN", 3)
+        [trap] = crawl().skipped
+
+    assert crawl(retry_failed=True).skipped == {trap: "trap"}
+    assert "/day/8" in crawl(no_traps=True).ok
