@@ -39,7 +39,7 @@ class Frontier:
             case Page():
                 self._apply_page(record, offset)
             case ShorterPath():
-                self._set_path(self._entry(record.url), record)
+                self._set_path(self._entry(record.target), record)
             case StartMoved():
                 self._follow_start(record.url, record.moved_to)
             case Start():

@@ -88,7 +88,7 @@ class LinkRecords:
         if self._options.max_depth is None or candidate.depth >= shortest.depth:
             return False
         shorter_paths[known.url] = ShorterPath(
-            url=known.url,
+            target=known.url,
             depth=candidate.depth,
             parent=candidate.parent_url,
             via=candidate.via,

@@ -71,7 +71,8 @@ class ShorterPath(Struct, frozen=True, kw_only=True, tag="shorter_path", gc=Fals
     """A URL that has been loaded turns out to be nearer to a start URL."""
 
     type: ClassVar[Literal["shorter_path"]] = "shorter_path"
-    url: str
+    # Not `url`, so that a program that keeps the last record of each URL does not take this one for the page.
+    target: str
     depth: int = 0
     parent: str | None = None
     via: str = "anchor"
