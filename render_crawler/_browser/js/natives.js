@@ -1,75 +1,150 @@
-// The files in this folder are joined into one function that runs in every frame before the page's own scripts.
-// `config` comes from agent.py. Pages replace builtins, so everything that we rely on is taken here first.
+// The browser's own functions, taken before the page's scripts run. Pages replace builtins, and this script replaces
+// some too, so other modules import these instead of using the globals. The linter checks that for the constructors.
 
-const { Map, Set, WeakSet, WeakMap, Promise, Proxy, URL, Event, Math, String, MutationObserver, DOMParser } = window;
+const { Boolean, Map, Math, Number, Promise, Proxy, Set, String, Symbol, WeakMap, WeakSet } = window;
+const { DOMParser, Event, MutationObserver, URL } = window;
 const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
-const unbound = (method) => (target, ...args) => apply(method, target, args);
-const getter = (prototype, name) => unbound(getOwnPropertyDescriptor(prototype, name).get);
+const getProperty = Reflect.get;
+const { assign, entries } = Object;
 
+/** Unlike an assignment, this does not throw if the page has made the property read-only. */
+const trySet = Reflect.set;
+
+/**
+ * Turns a method into a function that takes the object as its first argument.
+ * @template {unknown[]} Args
+ * @template Result
+ * @param {(...args: Args) => Result} method
+ * @returns {(target: unknown, ...args: Args) => Result}
+ */
+function unbound(method) {
+  return (target, ...args) => apply(method, target, args);
+}
+
+/**
+ * @template {object} Owner
+ * @template {keyof Owner} Name
+ * @param {Owner} owner
+ * @param {Name} name
+ * @returns {(target: Owner) => Owner[Name]}
+ */
+function unboundGetter(owner, name) {
+  const descriptor = /** @type {{ get: () => Owner[Name] }} */ (getOwnPropertyDescriptor(owner, name));
+  return unbound(descriptor.get);
+}
+
+/**
+ * @template {object} Owner
+ * @template {keyof Owner} Name
+ * @param {Owner} owner
+ * @param {Name} name
+ * @returns {(target: Owner, value: Owner[Name]) => void}
+ */
+function unboundSetter(owner, name) {
+  const descriptor = /** @type {{ set: (value: Owner[Name]) => void }} */ (getOwnPropertyDescriptor(owner, name));
+  return unbound(descriptor.set);
+}
+
+// The page's own clock and timers are fast-forwarded. These keep real time.
 const realNow = performance.now.bind(performance);
-const realTimeout = setTimeout.bind(window);
+const realSetTimeout = setTimeout.bind(window);
 const realClearTimeout = clearTimeout.bind(window);
-const realFrame = requestAnimationFrame.bind(window);
-const then = unbound(Promise.prototype.then);
-const listen = unbound(EventTarget.prototype.addEventListener);
+const realRequestAnimationFrame = requestAnimationFrame.bind(window);
+
+/**
+ * @type {<Value>(
+ *   promise: Promise<Value>,
+ *   onValue?: (value: Value) => unknown,
+ *   onError?: (error: unknown) => unknown,
+ * ) => Promise<unknown>}
+ */
+const then = unbound(/** @type {(...handlers: unknown[]) => Promise<unknown>} */ (Promise.prototype.then));
+
+/**
+ * @type {<Kind extends Event>(
+ *   target: EventTarget,
+ *   type: string,
+ *   listener: (event: Kind) => void,
+ *   options?: AddEventListenerOptions,
+ * ) => void}
+ */
+const listen = unbound(
+  /** @type {(type: string, ...rest: unknown[]) => void} */ (EventTarget.prototype.addEventListener),
+);
+
 const dispatch = unbound(EventTarget.prototype.dispatchEvent);
 const postToPort = unbound(MessagePort.prototype.postMessage);
 const sourceOf = unbound(Function.prototype.toString);
-const attribute = unbound(Element.prototype.getAttribute);
+const getAttribute = unbound(Element.prototype.getAttribute);
 const matches = unbound(Element.prototype.matches);
 const closest = unbound(Element.prototype.closest);
 const clearStorage = unbound(Storage.prototype.clear);
-const sessionOf = getter(window, "sessionStorage");
-const isHidden = getter(Document.prototype, "hidden");
-const textOf = getter(Node.prototype, "textContent");
-const selectors = {
-  1: unbound(Element.prototype.querySelectorAll),
-  9: unbound(Document.prototype.querySelectorAll),
-  11: unbound(DocumentFragment.prototype.querySelectorAll),
-};
-const nodeType = getter(Node.prototype, "nodeType");
-const select = (root, selector) => selectors[nodeType(root)](root, selector);
+const sessionStorageOf = unboundGetter(window, "sessionStorage");
+const isReallyHidden = unboundGetter(Document.prototype, "hidden");
+const textOf = unboundGetter(Node.prototype, "textContent");
+const nodeTypeOf = unboundGetter(Node.prototype, "nodeType");
 
-/** Replaces a method with `make(original)`, where this browser has it. */
-function wrap(owner, name, make) {
-  const original = owner?.[name];
-  if (typeof original === "function") owner[name] = make(original);
-}
+const { ELEMENT_NODE, DOCUMENT_NODE } = Node;
+const selectInElement = unbound(Element.prototype.querySelectorAll);
+const selectInDocument = unbound(Document.prototype.querySelectorAll);
+const selectInFragment = unbound(DocumentFragment.prototype.querySelectorAll);
 
-/** Calls `seen(instance, args)` after each `new owner[name](...args)`. */
-function watchConstructor(owner, name, seen) {
-  wrap(owner, name, (original) => {
-    const watched = new Proxy(original, {
-      construct(target, args, newTarget) {
-        const instance = construct(target, args, newTarget);
-        seen(instance, args);
-        return instance;
-      },
-    });
-    original.prototype.constructor = watched;
-    return watched;
-  });
-}
-
-/** Calls `seen(self, args)` before each call of the method. */
-function watchMethod(owner, name, seen) {
-  wrap(owner, name, (original) => function (...args) {
-    seen(this, args);
-    return apply(original, this, args);
-  });
-}
-
-function absolute(address, base) {
-  try {
-    return new URL(address, base);
-  } catch {
-    return null;
+/**
+ * @param {Element | Document | ShadowRoot} root
+ * @param {string} selector
+ */
+function selectAll(root, selector) {
+  switch (nodeTypeOf(root)) {
+    case ELEMENT_NODE:
+      return selectInElement(root, selector);
+    case DOCUMENT_NODE:
+      return selectInDocument(root, selector);
+    default:
+      return selectInFragment(root, selector);
   }
 }
 
-function tidy(text, length) {
-  return String(text).slice(0, 10 * length).replace(/\s+/g, " ").trim().slice(0, length).toWellFormed();
-}
-
-// "load", then "scroll" and "click"; "over" once the page has been read.
-let phase = "load";
+module.exports = {
+  Boolean,
+  DOMParser,
+  ELEMENT_NODE,
+  Event,
+  Map,
+  Math,
+  MutationObserver,
+  Number,
+  Promise,
+  Proxy,
+  Set,
+  String,
+  Symbol,
+  URL,
+  WeakMap,
+  WeakSet,
+  apply,
+  assign,
+  clearStorage,
+  closest,
+  construct,
+  defineProperty,
+  dispatch,
+  entries,
+  getAttribute,
+  getProperty,
+  isReallyHidden,
+  listen,
+  matches,
+  postToPort,
+  realClearTimeout,
+  realNow,
+  realRequestAnimationFrame,
+  realSetTimeout,
+  selectAll,
+  sessionStorageOf,
+  sourceOf,
+  textOf,
+  then,
+  trySet,
+  unboundGetter,
+  unboundSetter,
+};

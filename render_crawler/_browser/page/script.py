@@ -1,42 +1,64 @@
-"""Builds the script that runs in every page."""
+"""Builds the script that runs in every page, from the CommonJS modules in `_browser/js`."""
 
 import json
+import logging
+from collections.abc import Iterator
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from render_crawler._browser.process.flags import images_are_off
 from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
 from render_crawler._model.settings import Settings
 
+# The property of `window` through which the script is called.
 NAME = "__renderCrawl"
 # The answer to a call that must be resumed once the page has had a frame.
 WANTS_FRAME = "frame"
-_PARTS = (
-    "natives",
-    "pending",
-    "clock",
-    "sources",
-    "watchers",
-    "frames",
-    "images",
-    "guards",
-    "links",
-    "scroll",
-    "controls",
-    "pose",
-    "readiness",
-    "agent",
-)
+_LOADER = "loader"
 
 
 def source(settings: Settings) -> str:
-    config = {
+    modules = dict(_read_modules(files("render_crawler._browser") / "js"))
+    loader = modules.pop(_LOADER)
+    bodies = [_as_function(name, code) for name, code in modules.items() if _is_needed(name, settings)]
+    call = f"runModules({{\n{''.join(bodies)}}}, {json.dumps(_config(settings))});"
+    # Inside a function, so that the page sees none of the names.
+    return f'(() => {{\n"use strict";\n{loader}\n{call}\n}})()'
+
+
+def _config(settings: Settings) -> dict[str, object]:
+    """The `Config` of config.js."""
+    return {
+        "globalName": NAME,
+        "wantsFrame": WANTS_FRAME,
         "imagesAreOff": images_are_off(settings),
-        "draws": settings.options.takes_pictures,
-        "linksPerPage": LINKS_PER_PAGE,
-        "htmlLength": BODY_BYTES,
+        "clicks": settings.options.click,
+        "takesPictures": settings.options.takes_pictures,
+        "logsWaits": logging.getLogger("render_crawler").isEnabledFor(logging.DEBUG),
+        "maxLinks": LINKS_PER_PAGE,
+        "maxHtmlLength": BODY_BYTES,
         "localStorage": settings.state.local_storage,
     }
-    wanted = {"controls": settings.options.click, "pose": settings.options.takes_pictures}
-    parts = (part for part in _PARTS if wanted.get(part, True))
-    body = "\n".join(files("render_crawler._browser").joinpath("js", f"{part}.js").read_text("utf-8") for part in parts)
-    return f"((config) => {{\n{body}\n}})({json.dumps(config)})"
+
+
+def _read_modules(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each module's name, such as "dom/links", and its code."""
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            yield from _read_modules(entry, f"{prefix}{entry.name}/")
+        elif entry.name.endswith(".js"):
+            yield prefix + entry.name.removesuffix(".js"), entry.read_text("utf-8")
+
+
+def _is_needed(module_name: str, settings: Settings) -> bool:
+    """Every frame of every page pays for the script's length."""
+    if module_name.startswith("clicking/"):
+        return settings.options.click
+    if module_name.startswith("capture/"):
+        return settings.options.takes_pictures
+    return True
+
+
+def _as_function(module_name: str, code: str) -> str:
+    """An entry of the loader's table. The parentheses make V8 compile it at once, instead of parsing it twice."""
+    return f"{json.dumps(module_name)}: (function (require, module) {{\n{code}}}),\n"

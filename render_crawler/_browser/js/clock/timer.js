@@ -1,0 +1,112 @@
+// A timer of the page. Each one is also set on the real clock, so it runs on time even if nothing fast-forwards it.
+
+const { Math, realNow } = require("natives");
+const { Phase, state } = require("state");
+const { noteActivity } = require("waiting/pending");
+
+/** @import { PageWindow } from "patching" */
+
+const FRAME_MS = 16;
+/** A longer timer keeps real time: it is never run early, and skipping ahead does not bring it nearer. */
+const MAX_SHORT_DELAY_MS = 5000;
+/** Browsers repeat an interval no faster than this. */
+const MIN_INTERVAL_MS = 4;
+
+/**
+ * @typedef {object} TimerHost A window, with the functions that it had before they were replaced.
+ * @property {PageWindow} win
+ * @property {(callback: () => void, delay: number) => number} setTimeout
+ * @property {(id: number) => void} clearTimeout
+ * @property {(error: unknown) => void} reportError
+ * @property {Map<number, Timer>} timersById
+ */
+
+/**
+ * @typedef {object} TimerOptions
+ * @property {string} kind Timers with the same delay and the same source code are of one kind.
+ * @property {() => void} run
+ * @property {number} delay
+ * @property {boolean} [repeats]
+ * @property {boolean} [isAnimationFrame]
+ */
+
+/** The time on the page's clock. */
+function pageNow() {
+  return realNow() + state.clock.skippedMs;
+}
+
+class Timer {
+  /**
+   * @param {TimerHost} host
+   * @param {TimerOptions} options
+   */
+  constructor(host, { kind, run, delay, repeats = false, isAnimationFrame = false }) {
+    this.host = host;
+    this.kind = kind;
+    this.run = run;
+    this.delay = delay;
+    this.repeats = repeats;
+    this.isAnimationFrame = isAnimationFrame;
+    this.isShort = delay <= MAX_SHORT_DELAY_MS;
+    /** On the page's clock. */
+    this.due = pageNow() + delay;
+    this.skippedMsWhenSet = state.clock.skippedMs;
+    /** The id that the page knows. It stays the same when the real timer is set anew. */
+    this.id = 0;
+    this.realId = 0;
+  }
+
+  start() {
+    this.setRealTimer();
+    this.id = this.realId;
+    this.host.timersById.set(this.id, this);
+    state.clock.timers.add(this);
+    if (state.view.phase === Phase.FINISHED) {
+      this.cancel();
+    }
+  }
+
+  setRealTimer() {
+    this.host.clearTimeout(this.realId);
+    const remainingMs = this.isShort ? Math.max(0, Math.round(this.due - pageNow())) : this.delay;
+    this.realId = this.host.setTimeout(() => this.fire(), remainingMs);
+  }
+
+  cancel() {
+    this.host.clearTimeout(this.realId);
+    this.host.timersById.delete(this.id);
+    state.clock.timers.delete(this);
+  }
+
+  fire() {
+    const { clock } = state;
+    if (this.repeats) {
+      this.due = pageNow() + Math.max(this.delay, MIN_INTERVAL_MS);
+      this.skippedMsWhenSet = clock.skippedMs;
+      this.setRealTimer();
+    } else {
+      this.cancel();
+    }
+    const outerTimer = clock.runningTimer;
+    // An endless timer does not count as activity, or the page would never be quiet.
+    if (clock.endlessKinds.has(this.kind)) {
+      clock.runningTimer = this;
+    } else {
+      noteActivity();
+    }
+    try {
+      this.run();
+    } catch (error) {
+      this.host.reportError(error);
+    }
+    clock.runningTimer = outerTimer;
+  }
+}
+
+function cancelAllTimers() {
+  for (const timer of state.clock.timers) {
+    timer.cancel();
+  }
+}
+
+module.exports = { FRAME_MS, MAX_SHORT_DELAY_MS, Timer, cancelAllTimers, pageNow };

@@ -1,0 +1,48 @@
+// Notices changes to the document, its shadow roots and its frames.
+
+const config = require("config");
+const { removeSpeculationRules } = require("guards/speculation-rules");
+const { MutationObserver, apply } = require("natives");
+const { wrapMethod } = require("patching");
+const { simulateLoadsOfNewImages } = require("rendering/images");
+const { state } = require("state");
+
+/** @import { PageWindow } from "patching" */
+
+const observer = new MutationObserver((records) => {
+  state.dom.changes++;
+  removeSpeculationRules(records);
+  if (config.imagesAreOff) {
+    simulateLoadsOfNewImages(records);
+  }
+});
+
+/** @param {Document | ShadowRoot} root */
+function observeChanges(root) {
+  observer.observe(root, { childList: true, subtree: true, attributeFilter: ["href", "src"] });
+}
+
+/**
+ * @param {Element} host
+ * @param {ShadowRoot} root
+ */
+function addShadowRoot(host, root) {
+  state.dom.shadowRoots.set(host, root);
+  observeChanges(root);
+}
+
+/**
+ * A closed shadow root can be had only as it is made.
+ * @param {PageWindow} win
+ */
+function watchShadowRoots(win) {
+  wrapMethod(win.Element.prototype, "attachShadow", (attachShadow) => {
+    return function (...args) {
+      const root = apply(attachShadow, this, args);
+      addShadowRoot(this, root);
+      return root;
+    };
+  });
+}
+
+module.exports = { addShadowRoot, observeChanges, watchShadowRoots };

@@ -1,0 +1,86 @@
+// The entry module. It runs in every frame of every page, before the page's own scripts.
+
+const config = require("config");
+const { hasElement } = require("dom/walk");
+const { instrumentTopWindow, instrumentWindow } = require("instrument");
+const { Promise, defineProperty, getProperty, then, trySet } = require("natives");
+const { beginPage, finishPage, readPage, scrollOrRead } = require("page");
+const { goToRoute } = require("routing");
+const { state } = require("state");
+const { fastForwardAndSettle, settle } = require("waiting/readiness");
+
+const clicking = config.clicks ? require("clicking/explore") : null;
+const capture = config.takesPictures ? require("capture/prepare") : null;
+
+/** What Python can call, by name. script_results.py has the shapes of the answers. */
+const CALLS = {
+  begin: beginPage,
+  settle,
+  skip: fastForwardAndSettle,
+  has: hasElement,
+  scroll: scrollOrRead,
+  read: readPage,
+  route: goToRoute,
+  finish: finishPage,
+  controls: clicking?.findControls,
+  activate: clicking?.activateControl,
+  outcome: clicking?.activationOutcome,
+  showing: clicking?.currentView,
+  comeBack: clicking?.returnToOwnRoute,
+  pose: capture?.prepareCapture,
+  resume: () => state.call.result,
+};
+
+/**
+ * A call that needs a real frame answers `config.wantsFrame`. Python then shows the tab and calls "resume", which
+ * answers for the interrupted call.
+ * @param {keyof typeof CALLS} name
+ * @param {unknown[]} args
+ */
+function call(name, ...args) {
+  return new Promise((resolve, reject) => {
+    state.call.askToShowTab = () => resolve(config.wantsFrame);
+    state.call.result = runCall(name, args);
+    then(state.call.result, resolve, reject);
+  });
+}
+
+/**
+ * @param {keyof typeof CALLS} name
+ * @param {unknown[]} args
+ */
+async function runCall(name, args) {
+  const handler = /** @type {(...args: unknown[]) => unknown} */ (CALLS[name]);
+  return handler(...args);
+}
+
+/** What the top window offers to Python, and to its frames. */
+const api = { call, instrumentWindow };
+
+/** @returns {typeof api | undefined} Undefined in a frame of another origin. */
+function apiOfTopWindow() {
+  try {
+    return getProperty(/** @type {Window} */ (window.top), config.globalName);
+  } catch {
+    return undefined;
+  }
+}
+
+function startInFrame() {
+  const topApi = apiOfTopWindow();
+  if (topApi) {
+    // The top window's copy of this script takes over, so that the frame shares its state and its clock.
+    topApi.instrumentWindow(window);
+    return;
+  }
+  for (const name of ["alert", "confirm", "prompt", "open"]) {
+    trySet(window, name, () => null);
+  }
+}
+
+if (window !== window.top) {
+  startInFrame();
+} else if (location.protocol !== "about:") {
+  defineProperty(window, config.globalName, { value: api });
+  instrumentTopWindow();
+}

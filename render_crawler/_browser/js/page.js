@@ -1,0 +1,84 @@
+// The steps of a page view: begin, end loading, scroll, read, finish.
+
+const { markRepeatingTimersEndless } = require("clock/fast-forward");
+const { cancelAllTimers } = require("clock/timer");
+const { serializePage } = require("dom/html");
+const { collectLinks, linkRows } = require("dom/links");
+const { removeUnloadHandlers } = require("dom/listeners");
+const { trySet } = require("natives");
+const { scrollUntilPageReacts } = require("scrolling/scroll");
+const { Phase, state } = require("state");
+const { clearSessionStorage } = require("storage");
+const { reportWaits } = require("waiting/log");
+const { setEndlessKeys } = require("waiting/pending");
+const { settle } = require("waiting/readiness");
+
+/**
+ * The first call after a document has been opened. Its scripts have been running for a while by then.
+ * @param {{ endless: string[], reloadsAreOver: boolean }} known What the crawl has learnt from earlier loads.
+ */
+function beginPage({ endless, reloadsAreOver }) {
+  setEndlessKeys(endless);
+  state.navigation.ignoresReloads = reloadsAreOver;
+  if (reloadsAreOver && state.view.redirect?.reload) {
+    state.view.redirect = null;
+  }
+  return settle();
+}
+
+/** Takes down what the page has without being scrolled or clicked. Only the first call does anything. */
+function endLoading() {
+  const { view } = state;
+  if (view.phase !== Phase.LOADING) {
+    return;
+  }
+  collectLinks();
+  view.url = location.href;
+  markRepeatingTimersEndless();
+  view.phase = Phase.SCROLLING;
+}
+
+/** Null if the page must settle before it is scrolled further. Reads the page if there is nowhere left to scroll. */
+async function scrollOrRead() {
+  endLoading();
+  const pageReacted = await scrollUntilPageReacts();
+  return pageReacted ? null : readPage();
+}
+
+function readPage() {
+  endLoading();
+  collectLinks();
+  const { view, waiting } = state;
+  const { html, clickables } = serializePage();
+  const vanishedLinks = [...view.transientLinks.values()].filter((link) => !view.links.has(link.url));
+  return {
+    url: view.url,
+    html,
+    clickables,
+    links: linkRows(view.links.values()),
+    passing: linkRows(vanishedLinks),
+    errors: [...view.errors],
+    dataRequests: view.dataRequests,
+    neverAnswered: [...waiting.unansweredKeys],
+    answered: [...view.answeredKeys].filter((key) => !waiting.unansweredKeys.has(key)),
+    gaveUp: view.gaveUp,
+    wroteCookies: state.wroteCookies,
+    waits: reportWaits(),
+  };
+}
+
+/**
+ * Leaves nothing running, and nothing behind, for the tab's next page.
+ * @param {boolean} keepSession True if the same page is about to be reloaded.
+ */
+function finishPage(keepSession) {
+  state.view.phase = Phase.FINISHED;
+  cancelAllTimers();
+  removeUnloadHandlers();
+  trySet(window, "name", "");
+  if (!keepSession) {
+    clearSessionStorage();
+  }
+}
+
+module.exports = { beginPage, endLoading, finishPage, readPage, scrollOrRead };

@@ -1,0 +1,121 @@
+// Scrolls, a screen at a time, the windows and elements whose scroll events the page listens to.
+
+const { forEachElement } = require("dom/walk");
+const { Boolean, Event, Math, dispatch } = require("natives");
+const { state } = require("state");
+
+/** How often a page may load more before it is taken for an endless feed. */
+const MAX_FEED_LOADS = 50;
+/** The share of a screen that one step moves. */
+const STEP_SIZE = 0.9;
+/** Sizes are rounded to whole pixels, so this much overflow is none. */
+const ROUNDING_PIXELS = 1;
+
+/**
+ * @typedef {object} ScrollPosition
+ * @property {number} top
+ * @property {number} left
+ * @property {number} contentSize Its height and width added up.
+ * @property {number} feedLoads How often the content has grown.
+ */
+
+/** @type {ScrollPosition} */
+const START = { top: 0, left: 0, contentSize: Infinity, feedLoads: 0 };
+
+/** Scrolls one container by one step. False if all are at their ends. */
+function scrollNextContainer() {
+  if (scrollQueuedContainer()) {
+    return true;
+  }
+  state.view.scrolling.containerQueue = findContainers();
+  return scrollQueuedContainer();
+}
+
+function scrollQueuedContainer() {
+  const queue = state.view.scrolling.containerQueue;
+  while (queue.length > 0) {
+    const [container] = queue;
+    if (container.isConnected && scrollOneStep(container)) {
+      return true;
+    }
+    queue.shift();
+  }
+  return false;
+}
+
+function findContainers() {
+  // A listener that captures hears the scrolling of everything inside its element.
+  const isAllScrollingHeard = [...state.listeners.scrollCapture].some(capturesScrolling);
+  /** @type {Element[]} */
+  const containers = [];
+  for (const win of state.windows) {
+    const isHeard = !win.closed && (listensToScrolling(win) || listensToScrolling(win.document));
+    if (isHeard && win.document.scrollingElement) {
+      containers.push(win.document.scrollingElement);
+    }
+  }
+  forEachElement((element) => {
+    const isHeard = isAllScrollingHeard || listensToScrolling(element);
+    if (isHeard && canScroll(element)) {
+      containers.push(element);
+    }
+  });
+  return containers;
+}
+
+/** @param {EventTarget} target */
+function capturesScrolling(target) {
+  return state.listeners.scrollCapture.has(target) && !state.listeners.frameworkRoots.has(target);
+}
+
+/** @param {EventTarget & { onscroll?: unknown }} target */
+function listensToScrolling(target) {
+  return Boolean(target.onscroll) || state.listeners.scroll.has(target) || capturesScrolling(target);
+}
+
+/** @param {Element} element */
+function canScroll(element) {
+  const overflows =
+    element.scrollHeight > element.clientHeight + ROUNDING_PIXELS ||
+    element.scrollWidth > element.clientWidth + ROUNDING_PIXELS;
+  return overflows && element.clientHeight > 0 && /auto|scroll|hidden/.test(getComputedStyle(element).overflow);
+}
+
+/**
+ * Moves down, or else to the right. False at the end.
+ * @param {Element} container
+ */
+function scrollOneStep(container) {
+  const { furthestPositions } = state.view.scrolling;
+  const furthest = furthestPositions.get(container) ?? START;
+  const isWholePage = container === container.ownerDocument.scrollingElement;
+  const screenHeight = Math.min(container.clientHeight, window.innerHeight);
+
+  // A feed grows by a good part of a screen at a time; a virtual list only corrects its estimate by a little.
+  const contentSize = container.scrollHeight + container.scrollWidth;
+  const hasGrown = contentSize - furthest.contentSize > screenHeight / 2;
+  const feedLoads = hasGrown ? furthest.feedLoads + 1 : furthest.feedLoads;
+  if (feedLoads >= MAX_FEED_LOADS) {
+    return false;
+  }
+
+  // A page that scrolls itself back must not be followed round and round.
+  const top = Math.max(container.scrollTop, furthest.top);
+  const left = Math.max(container.scrollLeft, furthest.left);
+  container.scrollTo({ top: top + STEP_SIZE * screenHeight, behavior: "instant" });
+  if (container.scrollTop <= top && !isWholePage) {
+    container.scrollTo({ left: left + STEP_SIZE * container.clientWidth, behavior: "instant" });
+  }
+  if (container.scrollTop <= top && container.scrollLeft <= left) {
+    return false;
+  }
+  furthestPositions.set(container, { top: container.scrollTop, left: container.scrollLeft, contentSize, feedLoads });
+
+  // The browser would tell the page only at its next frame.
+  const eventTarget = isWholePage ? container.ownerDocument : container;
+  dispatch(eventTarget, new Event("scroll", { bubbles: isWholePage }));
+  dispatch(eventTarget, new Event("scrollend", { bubbles: isWholePage }));
+  return true;
+}
+
+module.exports = { MAX_FEED_LOADS, scrollNextContainer };

@@ -1,0 +1,74 @@
+// Scrolls from one target of an IntersectionObserver to the next.
+
+const { MAX_FEED_LOADS } = require("scrolling/containers");
+const { state } = require("state");
+
+/** Brings into view the next target that is out of it. False if all have been shown. */
+function scrollToNextTarget() {
+  const { scrolling } = state.view;
+  if (scrollToQueuedTarget()) {
+    return true;
+  }
+  if (scrolling.targetQueueRefills >= MAX_FEED_LOADS) {
+    return false;
+  }
+  scrolling.targetQueueRefills++;
+  queueUnshownTargets();
+  return scrollToQueuedTarget();
+}
+
+function queueUnshownTargets() {
+  const { intersectionTargets } = state.rendering;
+  const { shownTargets, targetQueue } = state.view.scrolling;
+  for (const target of intersectionTargets.keys()) {
+    if (!target.isConnected) {
+      intersectionTargets.delete(target);
+    } else if (!shownTargets.has(target)) {
+      targetQueue.push(target);
+    }
+  }
+}
+
+function scrollToQueuedTarget() {
+  const { shownTargets, targetQueue, targetsShownInLastStep } = state.view.scrolling;
+  while (targetQueue.length > 0) {
+    const target = targetQueue.shift();
+    if (!target?.isConnected || !state.rendering.intersectionTargets.has(target)) {
+      continue;
+    }
+    shownTargets.add(target);
+    targetsShownInLastStep.push(target);
+    if (scrollIntoView(target)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/**
+ * False if the target was in view already.
+ * @param {Element} target
+ */
+function scrollIntoView(target) {
+  const before = target.getBoundingClientRect();
+  target.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const after = target.getBoundingClientRect();
+  if (before.top === after.top && before.left === after.left) {
+    return false;
+  }
+  target.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  return true;
+}
+
+/** What the last step added to the page may have pushed the element that asks for more out of view again. */
+function forgetLastTargetsIfPageChanged() {
+  const { scrolling } = state.view;
+  if (state.dom.changes !== scrolling.domChangesAtLastStep) {
+    for (const target of scrolling.targetsShownInLastStep) {
+      scrolling.shownTargets.delete(target);
+    }
+  }
+  scrolling.targetsShownInLastStep = [];
+}
+
+module.exports = { forgetLastTargetsIfPageChanged, scrollToNextTarget };

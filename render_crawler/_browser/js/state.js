@@ -1,0 +1,211 @@
+// All that the script remembers about its page. Frames of the same origin share the state of the top frame.
+//
+// `state` lasts as long as the document. `state.view` lasts for one page view: when a running app is moved to another
+// route, it is replaced as a whole. So read it afresh after an `await` and in callbacks.
+
+const { Map, Set, WeakMap, WeakSet } = require("natives");
+
+/** @import { Control } from "clicking/control-list" */
+/** @import { TimerUsage } from "clock/fast-forward" */
+/** @import { Timer } from "clock/timer" */
+/** @import { Links } from "dom/links" */
+/** @import { PageWindow } from "patching" */
+/** @import { SizeWatch } from "rendering/resize-observers" */
+/** @import { ScrollPosition } from "scrolling/containers" */
+/** @import { WaitLog } from "waiting/log" */
+/** @import { Wait } from "waiting/pending" */
+
+/** A page view goes through these in order. */
+const Phase = /** @type {const} */ ({
+  LOADING: "loading",
+  SCROLLING: "scrolling",
+  CLICKING: "clicking",
+  FINISHED: "finished",
+});
+
+/** Bounds the fast-forwarding of timers. Each scroll step and each click gets a new one. */
+class TimerBudget {
+  /** @type {Map<string, TimerUsage>} What each kind of timer has used. */
+  usage = new Map();
+
+  /** @param {number} skippedMs How far ahead the page's clock is. */
+  constructor(skippedMs) {
+    this.skippedMsAtStart = skippedMs;
+  }
+}
+
+class ScrollProgress {
+  steps = 0;
+  hasScrolled = false;
+  /** @type {number | null} */
+  domChangesAtLastStep = null;
+
+  /** @type {Element[]} Those that are yet to be scrolled to their end. */
+  containerQueue = [];
+  /** @type {WeakMap<Element, ScrollPosition>} */
+  furthestPositions = new WeakMap();
+
+  /** @type {Element[]} Targets of an IntersectionObserver that are yet to be brought into view. */
+  targetQueue = [];
+  targetQueueRefills = 0;
+  /** @type {WeakSet<Element>} */
+  shownTargets = new WeakSet();
+  /** @type {Element[]} */
+  targetsShownInLastStep = [];
+}
+
+class ClickProgress {
+  /** @type {Map<string, Control>} The latest list of controls, by key. */
+  controls = new Map();
+  /** Whether anything at all has changed since that list was made. Even a class may show another control. */
+  pageChanged = false;
+  /** The words on the control that is being clicked, which name whatever it navigates to. */
+  activeLabel = "";
+  /** Whether that control tried to move the app to another route. */
+  triedToChangeRoute = false;
+}
+
+class PageView {
+  /** @type {(typeof Phase)[keyof typeof Phase]} */
+  phase = Phase.LOADING;
+  /** The address when loading ended, before scrolling could change it. */
+  url = "";
+  /** @type {{ url: string, reload: boolean } | null} Set when the page tries to navigate while it loads. */
+  redirect = null;
+  /** @type {Set<string>} */
+  errors = new Set();
+
+  /** @type {Links} */
+  links = new Map();
+  domChangesAtLastCollection = -1;
+  /** @type {Links} Links that stood for a while during loading. They may be gone by the time the page is read. */
+  transientLinks = new Map();
+
+  /** @type {string[]} The addresses of fetch and XMLHttpRequest calls. */
+  dataRequests = [];
+  /** @type {Map<string, number>} How often each request has been made again after its answer. */
+  requestRepeats = new Map();
+  portMessages = 0;
+  /** @type {Set<string>} The keys of the waits that came to an end. */
+  answeredKeys = new Set();
+  /** True once a request that the page seemed to need has been given up. */
+  gaveUp = false;
+  /** @type {WaitLog} */
+  waitLog = { requests: [], others: [] };
+
+  timerBudgetRenewals = 0;
+  /** @type {Links | null} Null until the first timer is fast-forwarded. */
+  linksAtLastRenewal = null;
+  /** When fast-forwarding began, how far it has moved the clock, and how much real time that took. */
+  fastForward = { began: 0, skippedMs: 0, realMs: 0 };
+
+  scrolling = new ScrollProgress();
+  clicking = new ClickProgress();
+
+  /** @param {number} skippedMs How far ahead the page's clock is. */
+  constructor(skippedMs) {
+    this.timerBudget = new TimerBudget(skippedMs);
+  }
+}
+
+const state = {
+  view: new PageView(0),
+
+  /** @type {Set<PageWindow>} */
+  windows: new Set(),
+  /** @type {WeakSet<object>} The `Object` of each window, which is new whenever a frame gets new builtins. */
+  instrumentedRealms: new WeakSet(),
+  wroteCookies: false,
+
+  /** The call from Python that is under way. */
+  call: {
+    /** @type {Promise<unknown> | null} */
+    result: null,
+    /** @type {(() => void) | null} Interrupts the call to have the tab shown. */
+    askToShowTab: null,
+  },
+
+  navigation: {
+    /** True if the page has reloaded so often that it is to be read as it is. */
+    ignoresReloads: false,
+    /** False once the app has let a click on a link through to the browser. */
+    routerHandlesClicks: true,
+    /** True while a click on a link is being tried on the app's router. */
+    isTryingRouter: false,
+  },
+
+  waiting: {
+    /** @type {Set<Wait>} */
+    pending: new Set(),
+    /** @type {Set<string>} The keys of the waits that were given up in this document. */
+    unansweredKeys: new Set(),
+    /** @type {Set<string>} The keys that earlier pages have waited for in vain. */
+    endlessKeys: new Set(),
+    /** Goes up whenever something is scheduled to run. */
+    activity: 0,
+    /** @type {(() => void) | null} Wakes the code that sleeps until `pending` changes. */
+    wakeUp: null,
+    /** @type {(() => void)[]} Each is called after one turn of the event loop. */
+    nextTurnCallbacks: [],
+    /** @type {WeakMap<EventTarget, () => void>} For each EventSource, what to call when it delivers an event. */
+    eventSourceListeners: new WeakMap(),
+  },
+
+  clock: {
+    /** How far the page's clock is ahead of real time. */
+    skippedMs: 0,
+    /** @type {Set<Timer>} */
+    timers: new Set(),
+    /** @type {Set<string>} The kinds of timer that repeat without end, and are no longer fast-forwarded. */
+    endlessKinds: new Set(),
+    /** @type {Timer | null} The timer that is running, if it was fast-forwarded or is of an endless kind. */
+    runningTimer: null,
+  },
+
+  dom: {
+    /** Goes up when the DOM changes, and when the page starts to observe an element. */
+    changes: 0,
+    /** @type {WeakMap<Element, ShadowRoot>} By host, closed ones included. */
+    shadowRoots: new WeakMap(),
+  },
+
+  /** What the page has added listeners to. */
+  listeners: {
+    /** @type {Set<EventTarget>} */
+    scroll: new Set(),
+    /** @type {Set<EventTarget>} */
+    scrollCapture: new Set(),
+    /** @type {WeakSet<EventTarget>} */
+    mouseMove: new WeakSet(),
+    /** @type {WeakSet<EventTarget>} */
+    click: new WeakSet(),
+    /** @type {WeakSet<EventTarget>} */
+    hover: new WeakSet(),
+    /** @type {WeakSet<EventTarget>} These listen to every event, so their listeners say nothing about the page. */
+    frameworkRoots: new WeakSet(),
+  },
+
+  rendering: {
+    domChangesAtLastFrame: 0,
+    /** @type {(Document | ShadowRoot)[]} Where to look for animations. */
+    animationRoots: [],
+    /** @type {Set<Animation>} Those that were seen running, and whose end the page has not been told of. */
+    animations: new Set(),
+    /** @type {Map<Element, Set<IntersectionObserver>>} */
+    intersectionTargets: new Map(),
+    /** @type {Map<ResizeObserver, SizeWatch>} */
+    resizeObservers: new Map(),
+    /** @type {WeakMap<object, string>} The images that the page was told have loaded, with the source of each. */
+    simulatedImages: new WeakMap(),
+  },
+};
+
+function startNewView() {
+  state.view = new PageView(state.clock.skippedMs);
+}
+
+function renewTimerBudget() {
+  state.view.timerBudget = new TimerBudget(state.clock.skippedMs);
+}
+
+module.exports = { Phase, renewTimerBudget, startNewView, state };

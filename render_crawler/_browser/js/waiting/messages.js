@@ -1,0 +1,144 @@
+// Waits for messages from workers, sockets, event streams and message ports.
+
+const { String, WeakMap, apply, listen } = require("natives");
+const { doNothing, watchConstructor, watchMethod, wrapMethod } = require("patching");
+const { Phase, state } = require("state");
+const { MAX_BUSY_TURNS, TIMEOUT_MS, beginWait, endOnEvent, noteActivity } = require("waiting/pending");
+
+/** @import { PageWindow } from "patching" */
+/** @import { Work } from "waiting/pending" */
+
+/** After a message, a connection gets this long to deliver another. */
+const NEXT_MESSAGE_MS = 350;
+/** After this many messages, sent or received, a connection is no longer waited for. */
+const MAX_MESSAGES = 16;
+const MAX_ADDRESS_LENGTH = 200;
+// The parts of an address that differ from page to page: all of a blob's, or else the query and the fragment.
+const VARYING_PARTS = /^blob:.*|[?#].*/;
+
+/** @typedef {{ name: string, keyPrefix: string, timeoutMs: number }} ConnectionKind */
+
+const WORKER = { name: "Worker", keyPrefix: "worker", timeoutMs: TIMEOUT_MS.worker };
+const WEB_SOCKET = { name: "WebSocket", keyPrefix: "socket", timeoutMs: TIMEOUT_MS.socket };
+const EVENT_SOURCE = { name: "EventSource", keyPrefix: "events", timeoutMs: TIMEOUT_MS.socket };
+
+/** Waits for a worker, socket or event stream: for its first message, for replies, and briefly after each message. */
+class Connection {
+  /**
+   * @param {ConnectionKind} kind
+   * @param {EventTarget} target
+   * @param {string | URL} address
+   */
+  constructor(kind, target, address) {
+    const stableAddress = String(address).replace(VARYING_PARTS, "").slice(0, MAX_ADDRESS_LENGTH);
+    this.name = `${kind.name} ${stableAddress}`;
+    this.key = `${kind.keyPrefix} ${stableAddress}`;
+    this.timeoutMs = kind.timeoutMs;
+    this.messages = 0;
+    this.endWait = beginWait({ what: this.name, timeoutMs: this.timeoutMs, key: this.key });
+    listen(target, "message", () => this.onReceived());
+    endOnEvent(target, ["error", "close"], () => this.endWait());
+  }
+
+  onReceived() {
+    this.replaceWait({ what: `another message from ${this.name}`, timeoutMs: NEXT_MESSAGE_MS });
+  }
+
+  onSent() {
+    // Until something has been received, the wait for the first message goes on.
+    if (this.messages > 0) {
+      this.replaceWait({ what: `a reply from ${this.name}`, timeoutMs: this.timeoutMs, key: `reply from ${this.key}` });
+    }
+  }
+
+  /** @param {Work} work */
+  replaceWait(work) {
+    const endEarlierWait = this.endWait;
+    this.endWait = this.messages < MAX_MESSAGES ? beginWait(work) : doNothing;
+    this.messages++;
+    endEarlierWait();
+  }
+}
+
+/** @param {PageWindow} win */
+function waitForMessages(win) {
+  waitForConnections(win);
+  waitForPortMessages(win);
+  listen(win, "message", noteActivity);
+}
+
+/** @param {PageWindow} win */
+function waitForConnections(win) {
+  /** @type {WeakMap<Worker | WebSocket, Connection>} */
+  const connections = new WeakMap();
+
+  watchConstructor(win, "Worker", (worker, [address]) => {
+    connections.set(worker, new Connection(WORKER, worker, address));
+  });
+  watchMethod(win.Worker.prototype, "postMessage", (worker) => connections.get(worker)?.onSent());
+
+  watchConstructor(win, "WebSocket", (socket) => {
+    connections.set(socket, new Connection(WEB_SOCKET, socket, socket.url));
+  });
+  wrapMethod(win.WebSocket.prototype, "send", (send) => {
+    return function (message) {
+      // What a click sends over a socket could be a write, and cannot be told from a read.
+      if (state.view.phase === Phase.CLICKING) {
+        return;
+      }
+      connections.get(this)?.onSent();
+      apply(send, this, [message]);
+    };
+  });
+
+  watchConstructor(win, "EventSource", (source) => {
+    const connection = new Connection(EVENT_SOURCE, source, source.url);
+    state.waiting.eventSourceListeners.set(source, () => connection.onReceived());
+  });
+}
+
+/**
+ * An event stream names its own event types, so they are learnt from the listeners that the page adds.
+ * @param {EventTarget} target Anything that the page listens to.
+ * @param {string} type
+ */
+function followEventSourceType(target, type) {
+  const listener = state.waiting.eventSourceListeners.get(target);
+  if (listener && type !== "open") {
+    listen(target, type, listener);
+  }
+}
+
+/**
+ * Schedulers such as React's go on by posting themselves a message, which may arrive later than one of ours.
+ * @param {PageWindow} win
+ */
+function waitForPortMessages(win) {
+  /** @type {WeakMap<MessagePort, (() => void)[]>} What ends the wait for each message on the port's channel. */
+  const undelivered = new WeakMap();
+
+  watchConstructor(win, "MessageChannel", ({ port1, port2 }) => {
+    /** @type {(() => void)[]} */
+    const waitEnders = [];
+    // An answer on the sending port counts too, in case the other port has been handed to a worker.
+    for (const port of [port1, port2]) {
+      undelivered.set(port, waitEnders);
+      listen(port, "message", () => {
+        const endOldestWait = waitEnders.shift();
+        endOldestWait?.();
+      });
+    }
+  });
+
+  watchMethod(win.MessagePort.prototype, "postMessage", (port) => {
+    const waitEnders = undelivered.get(port);
+    if (waitEnders && state.view.portMessages < MAX_BUSY_TURNS) {
+      state.view.portMessages++;
+      waitEnders.push(beginWait({ what: "a message on a MessageChannel", timeoutMs: TIMEOUT_MS.portMessage }));
+    } else {
+      noteActivity();
+    }
+  });
+}
+
+module.exports = { followEventSourceType, waitForMessages };
