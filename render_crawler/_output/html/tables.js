@@ -3,171 +3,295 @@
 const ROWS_AT_FIRST = 25;
 const ROWS_AT_A_TIME = 200;
 const ROWS_IN_PRINT = 500;
-// In the order of a reading's array.
-const FIELDS = [
-  ["title", "Title"], ["description", "Description"], ["h1", "Main heading"], ["canonical", "Canonical URL"],
-  ["robots", "Robots rules"], ["words", "Words"], ["links", "Links"],
-];
-const WORDS = FIELDS.findIndex(([name]) => name === "words");
 
-const data = JSON.parse(document.getElementById("data").textContent);
+/** @typedef {string | number | null | undefined} Value */
+/** @typedef {(Node | string)[]} Content */
+/** @typedef {Value[]} Facts What a page says as served, or after its scripts, in the order of FACTS. */
+
+const FACTS = [
+  { name: "title", label: "Title" },
+  { name: "description", label: "Description" },
+  { name: "h1", label: "Main heading" },
+  { name: "canonical", label: "Canonical URL" },
+  { name: "robots", label: "Robots rules" },
+  { name: "words", label: "Words" },
+  { name: "links", label: "Links" },
+];
+const TITLE = FACTS.findIndex(({ name }) => name === "title");
+const WORDS = FACTS.findIndex(({ name }) => name === "words");
+
+/**
+ * @typedef {object} ReportData From table_data.py. A row's kind, reach and section are indexes into these lists.
+ * @property {string} origin
+ * @property {[name: string, label: string][]} reaches
+ * @property {[name: string, label: string, severity: string][]} kinds
+ * @property {string[]} sections
+ * @property {[kind: number, url: string, detail: string][]} findings
+ * @property {[url: string, reach: number, depth: number | null, section: number, parent: string | null,
+ *   served: Facts | null, live: Facts | "same" | null, changed: string[]][]} pages
+ */
+
+/** @type {ReportData} */
+const data = JSON.parse(find(document, "#data").textContent);
 const collator = new Intl.Collator("en", { numeric: true });
 
-const pages = data.pages.map(([url, reach, depth, section, parent, served, reading, changed]) => {
-  const live = reading === "same" ? served : reading;
-  return { url, reach, depth, section, parent, served, live, changed, title: (live ?? served)?.[0] ?? "", findings: [] };
+const reaches = data.reaches.map(([name, label]) => ({ name, label }));
+const kinds = data.kinds.map(([name, label, severity]) => ({ name, label, severity }));
+const findings = data.findings.map(([kind, url, detail]) => ({ kind, url, detail }));
+const pages = data.pages.map(([url, reach, depth, section, parent, served, liveOrSame, changed]) => {
+  const live = liveOrSame === "same" ? served : liveOrSame;
+  const title = (live ?? served)?.[TITLE] ?? "";
+  return { url, reach, depth, section, parent, served, live, changed, title, findings: /** @type {Finding[]} */ ([]) };
 });
+/** @typedef {(typeof findings)[number]} Finding */
+/** @typedef {(typeof pages)[number]} Page */
+
 const pagesByUrl = new Map(pages.map((page) => [page.url, page]));
-const findings = data.findings.map(([kind, url, detail]) => ({ kind, url, detail, label: data.kinds[kind][1] }));
-for (const finding of findings) pagesByUrl.get(finding.url)?.findings.push(finding);
+for (const finding of findings) {
+  pagesByUrl.get(finding.url)?.findings.push(finding);
+}
 
+/**
+ * An element that the report is sure to have.
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
+function find(root, selector) {
+  return /** @type {HTMLElement} */ (root.querySelector(selector));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Content} children
+ */
 function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const created = Object.assign(document.createElement(tag), properties);
+  created.append(...children);
+  return created;
 }
 
-const shown = (value) => (typeof value === "number" ? value.toLocaleString("en") : (value ?? "–"));
-
-function compareValues(one, other) {
-  if (one == null || other == null) return (one == null) - (other == null);
-  return typeof one === "number" ? one - other : collator.compare(one, other);
+/** @param {Value} value */
+function formatValue(value) {
+  return typeof value === "number" ? value.toLocaleString("en") : (value ?? "–");
 }
 
-class Listing {
-  /** A column has a `name`, a `value` to sort by, and may have a `cell` to show instead. */
-  constructor(root, rows, { noun, columns, searched, filters }) {
-    Object.assign(this, { root, rows, noun, columns, searched, limit: ROWS_AT_FIRST });
-    this.search = root.querySelector("input");
+/**
+ * A missing value comes after all others.
+ * @param {Value} first
+ * @param {Value} second
+ */
+function compareValues(first, second) {
+  const firstIsMissing = first === null || first === undefined;
+  const secondIsMissing = second === null || second === undefined;
+  if (firstIsMissing) {
+    return secondIsMissing ? 0 : 1;
+  }
+  if (secondIsMissing) {
+    return -1;
+  }
+  return typeof first === "number" ? first - Number(second) : collator.compare(first, String(second));
+}
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {(row: Row) => Value} value Is sorted by, and is shown unless there is a `cell`.
+ * @property {(row: Row) => Content} [cell]
+ * @property {string} [className]
+ */
+
+/**
+ * @template Row
+ * @typedef {object} TableLayout
+ * @property {string} noun
+ * @property {Column<Row>[]} columns
+ * @property {(row: Row) => string} searchText
+ * @property {Record<string, string[]>} filters Each drop-down's choices, by the field of a row that it filters.
+ */
+
+/** @template {Record<string, unknown>} Row */
+class SearchableTable {
+  /**
+   * @param {HTMLElement} root
+   * @param {Row[]} rows
+   * @param {TableLayout<Row>} layout
+   */
+  constructor(root, rows, layout) {
+    this.root = root;
+    this.rows = rows;
+    this.matchingRows = rows;
+    this.layout = layout;
+    this.limit = ROWS_AT_FIRST;
+    this.searchBox = /** @type {HTMLInputElement} */ (find(root, "input"));
     this.selects = [...root.querySelectorAll("select")];
-    this.more = root.querySelector(".tally button");
+    this.moreButton = find(root, ".tally button");
+
     for (const select of this.selects) {
-      select.append(...filters[select.name].map((label, index) => new Option(label, index)));
+      select.append(...layout.filters[select.name].map((label, index) => new Option(label, String(index))));
     }
-    root.querySelector("thead tr").append(...columns.map((column) => this.heading(column)));
-    root.querySelector(".controls").addEventListener("input", () => this.filter());
-    this.more.addEventListener("click", () => this.draw((this.limit += ROWS_AT_A_TIME)));
+    find(root, "thead tr").append(...layout.columns.map((column) => this.heading(column)));
+    find(root, ".controls").addEventListener("input", () => this.filter());
+    this.moreButton.addEventListener("click", () => {
+      this.limit += ROWS_AT_A_TIME;
+      this.draw(this.limit);
+    });
     addEventListener("beforeprint", () => this.draw(Math.max(this.limit, ROWS_IN_PRINT)));
     addEventListener("afterprint", () => this.draw(this.limit));
     this.filter();
   }
 
+  /** @param {Column<Row>} column */
   heading(column) {
     const button = element("button", { type: "button" }, column.name);
-    const heading = element("th", { scope: "col", className: column.style ?? "" }, button);
+    const heading = element("th", { scope: "col", className: column.className ?? "" }, button);
     button.addEventListener("click", () => {
-      const direction = heading.ariaSort === "ascending" ? -1 : 1;
-      for (const other of heading.parentNode.children) other.ariaSort = null;
-      heading.ariaSort = direction === 1 ? "ascending" : "descending";
-      this.rows.sort((one, other) => direction * compareValues(column.value(one), column.value(other)));
+      const descending = heading.ariaSort === "ascending";
+      for (const other of find(this.root, "thead tr").children) {
+        other.ariaSort = null;
+      }
+      heading.ariaSort = descending ? "descending" : "ascending";
+      const direction = descending ? -1 : 1;
+      this.rows.sort((first, second) => direction * compareValues(column.value(first), column.value(second)));
       this.filter();
     });
     return heading;
   }
 
-  showOnly(name, value) {
-    this.search.value = "";
-    for (const select of this.selects) select.value = select.name === name ? value : "";
+  /**
+   * @param {string} filterName
+   * @param {string} choice
+   */
+  showOnly(filterName, choice) {
+    this.searchBox.value = "";
+    for (const select of this.selects) {
+      select.value = select.name === filterName ? choice : "";
+    }
     this.filter();
     this.root.scrollIntoView();
-    this.selects.find((select) => select.name === name).focus({ preventScroll: true });
+    this.selects.find((select) => select.name === filterName)?.focus({ preventScroll: true });
   }
 
   filter() {
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const chosen = this.selects.filter(({ value }) => value).map(({ name, value }) => [name, Number(value)]);
-    this.matches = this.rows.filter((row) => {
-      const text = words.length ? this.searched(row).toLowerCase() : "";
-      return chosen.every(([name, value]) => row[name] === value) && words.every((word) => text.includes(word));
+    const words = this.searchBox.value.toLowerCase().match(/\S+/g) ?? [];
+    const usedSelects = this.selects.filter((select) => select.value !== "");
+    const choices = usedSelects.map((select) => ({ field: select.name, index: Number(select.value) }));
+    this.matchingRows = this.rows.filter((row) => {
+      const text = words.length > 0 ? this.layout.searchText(row).toLowerCase() : "";
+      return choices.every(({ field, index }) => row[field] === index) && words.every((word) => text.includes(word));
     });
-    this.draw((this.limit = ROWS_AT_FIRST));
+    this.limit = ROWS_AT_FIRST;
+    this.draw(this.limit);
   }
 
+  /** @param {number} limit */
   draw(limit) {
-    const rows = this.matches.slice(0, limit);
-    const cell = (row, { cell, value, style = "" }) =>
-      element("td", { className: style }, ...(cell?.(row) ?? [shown(value(row))]));
-    const lines = rows.map((row) => element("tr", {}, ...this.columns.map((column) => cell(row, column))));
-    this.root.querySelector("tbody").replaceChildren(...lines);
-    this.root.querySelector("[role=status]").textContent = rows.length
-      ? `Showing ${shown(rows.length)} of ${shown(this.matches.length)}.`
-      : `No ${this.noun} match.`;
-    this.more.hidden = rows.length === this.matches.length;
+    const rows = this.matchingRows.slice(0, limit);
+    find(this.root, "tbody").replaceChildren(...rows.map((row) => this.rowElement(row)));
+    const count = `Showing ${formatValue(rows.length)} of ${formatValue(this.matchingRows.length)}.`;
+    find(this.root, "[role=status]").textContent = rows.length > 0 ? count : `No ${this.layout.noun} match.`;
+    this.moreButton.hidden = rows.length === this.matchingRows.length;
+  }
+
+  /** @param {Row} row */
+  rowElement(row) {
+    const cells = this.layout.columns.map((column) => {
+      const content = column.cell?.(row) ?? [formatValue(column.value(row))];
+      return element("td", { className: column.className ?? "" }, ...content);
+    });
+    return element("tr", {}, ...cells);
   }
 }
 
+/** @param {string} url Is only a path if it is on the crawl's own origin. */
 function linkToSite(url) {
   const href = url.startsWith("/") ? data.origin + url : url;
   return /^https?:\/\//.test(href) ? element("a", { href, target: "_blank", className: "address" }, url) : url;
 }
 
-function pageOpener(url) {
+/** @param {{ url: string }} row */
+function addressCell({ url }) {
   const page = pagesByUrl.get(url);
-  if (!page) return linkToSite(url);
-  return element("button", { type: "button", className: "address", onclick: () => openPage(page) }, url);
+  if (!page) {
+    return [linkToSite(url)];
+  }
+  return [element("button", { type: "button", className: "address", onclick: () => openPageDialog(page) }, url)];
 }
 
-function severityOf(finding) {
-  const severity = data.kinds[finding.kind][2];
-  return element("span", { className: `severity ${severity}` }, severity);
+/** @param {Finding} finding */
+function kindCell(finding) {
+  const { severity, label } = kinds[finding.kind];
+  return [element("span", { className: `severity ${severity}` }, severity), ` ${label}`];
 }
 
-function reachOf(page) {
-  const [name, label] = data.reaches[page.reach];
+/** @param {Page} page */
+function reachCell(page) {
+  const { name, label } = reaches[page.reach];
   return [element("i", { className: name }), label];
 }
 
-function fieldRow(page, [name, label], index) {
-  const served = shown(page.served?.[index]);
-  const live = page.live ? shown(page.live[index]) : "Scripts were not run";
+/**
+ * @param {Page} page
+ * @param {number} index Into FACTS.
+ */
+function factRow(page, index) {
+  const { name, label } = FACTS[index];
+  const served = formatValue(page.served?.[index]);
+  const live = page.live ? formatValue(page.live[index]) : "Scripts were not run";
   const isCount = typeof page.live?.[index] === "number";
   const differs = isCount ? served !== live : page.changed.includes(name);
-  const after = differs ? element("mark", {}, live) : live;
-  return element("tr", {}, element("th", { scope: "row" }, label), element("td", {}, served), element("td", {}, after));
+  const liveCell = element("td", {}, differs ? element("mark", {}, live) : live);
+  return element("tr", {}, element("th", { scope: "row" }, label), element("td", {}, served), liveCell);
 }
 
-function openPage(page) {
-  const dialog = document.querySelector("dialog");
-  const item = (finding) => element("li", {}, severityOf(finding), ` ${finding.label}: ${finding.detail}`);
-  dialog.querySelector("h2").replaceChildren(linkToSite(page.url));
-  dialog.querySelector("p").replaceChildren(...reachOf(page), page.parent ? `. Linked from ${page.parent}` : "");
-  dialog.querySelector("tbody").replaceChildren(...FIELDS.map((field, index) => fieldRow(page, field, index)));
-  dialog.querySelector("ul").replaceChildren(...page.findings.map(item));
+/** @param {Page} page */
+function openPageDialog(page) {
+  const dialog = /** @type {HTMLDialogElement} */ (find(document, "dialog"));
+  const items = page.findings.map((finding) => element("li", {}, ...kindCell(finding), `: ${finding.detail}`));
+  find(dialog, "h2").replaceChildren(linkToSite(page.url));
+  find(dialog, "p").replaceChildren(...reachCell(page), page.parent ? `. Linked from ${page.parent}` : "");
+  find(dialog, "tbody").replaceChildren(...FACTS.map((_fact, index) => factRow(page, index)));
+  find(dialog, "ul").replaceChildren(...items);
   dialog.showModal();
 }
 
-const findingListing = new Listing(document.querySelector("#findings .listing"), findings, {
+const findingsTable = new SearchableTable(find(document, "#findings .listing"), findings, {
   noun: "findings",
   columns: [
-    { name: "Kind", value: (row) => row.kind, cell: (row) => [severityOf(row), ` ${row.label}`], style: "kind" },
-    { name: "Address", value: (row) => row.url, cell: (row) => [pageOpener(row.url)] },
+    { name: "Kind", value: (row) => row.kind, cell: kindCell, className: "kind" },
+    { name: "Address", value: (row) => row.url, cell: addressCell },
     { name: "Detail", value: (row) => row.detail },
   ],
-  searched: (row) => `${row.url} ${row.detail} ${row.label} ${data.kinds[row.kind][0]}`,
-  filters: { kind: data.kinds.map(([, label]) => label) },
+  searchText: (row) => `${row.url} ${row.detail} ${kinds[row.kind].label} ${kinds[row.kind].name}`,
+  filters: { kind: kinds.map(({ label }) => label) },
 });
 
-const pageListing = new Listing(document.querySelector("#pages .listing"), pages, {
+const pagesTable = new SearchableTable(find(document, "#pages .listing"), pages, {
   noun: "pages",
   columns: [
-    { name: "Address", value: (row) => row.url, cell: (row) => [pageOpener(row.url)] },
+    { name: "Address", value: (row) => row.url, cell: addressCell },
     { name: "Title", value: (row) => row.title },
-    { name: "Reach", value: (row) => row.reach, cell: reachOf, style: "reach" },
-    { name: "Depth", value: (row) => row.depth, style: "number" },
-    { name: "Words served", value: (row) => row.served?.[WORDS], style: "number" },
-    { name: "After scripts", value: (row) => row.live?.[WORDS], style: "number" },
-    { name: "Findings", value: (row) => row.findings.length, style: "number" },
+    { name: "Reach", value: (row) => row.reach, cell: reachCell, className: "reach" },
+    { name: "Depth", value: (row) => row.depth, className: "number" },
+    { name: "Words served", value: (row) => row.served?.[WORDS], className: "number" },
+    { name: "After scripts", value: (row) => row.live?.[WORDS], className: "number" },
+    { name: "Findings", value: (row) => row.findings.length, className: "number" },
   ],
-  searched: (row) => `${row.url} ${row.title}`,
-  filters: { reach: data.reaches.map(([, label]) => label), section: data.sections },
+  searchText: (row) => `${row.url} ${row.title}`,
+  filters: { reach: reaches.map(({ label }) => label), section: data.sections },
 });
 
 for (const link of document.querySelectorAll("[data-section], [data-kind]")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    const { section, kind } = link.dataset;
-    if (kind) findingListing.showOnly("kind", data.kinds.findIndex(([name]) => name === kind));
-    else pageListing.showOnly("section", section);
+    const { section = "", kind } = /** @type {HTMLElement} */ (link).dataset;
+    if (kind) {
+      findingsTable.showOnly("kind", String(kinds.findIndex(({ name }) => name === kind)));
+    } else {
+      pagesTable.showOnly("section", section);
+    }
   });
 }
 
