@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench browser generated
+.PHONY: demo test check-js bench browser generated
 
 demo: browser
 	@mkdir -p demo
@@ -9,12 +9,16 @@ demo: browser
 	$(BIN)/render-crawl compare demo/shop.jsonl
 	$(BIN)/render-crawl report demo/shop.jsonl -o demo/report.html
 
-test: .venv/with-dev-tools browser
+test: check-js .venv/with-dev-tools browser
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n 3 --dist loadfile -ra
+
+# Types, lint and formatting of the JavaScript. `npm run format` mends the formatting.
+check-js: node_modules/.installed
+	npm run --silent check
 
 bench: browser
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -34,4 +38,12 @@ browser: .venv/with-product
 
 .venv/with-dev-tools: .venv/with-product
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev,markdown,ray]'
+	@touch $@
+
+node_modules/.installed: package.json package-lock.json
+	@command -v npm >/dev/null || { \
+	  echo "npm is missing. Checking the JavaScript needs Node.js 18.19 or later with npm (Debian: apt-get install npm)." >&2; \
+	  exit 1; \
+	}
+	npm ci --include=dev --ignore-scripts --no-audit --no-fund
 	@touch $@
