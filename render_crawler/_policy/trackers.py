@@ -37,7 +37,7 @@ _FIRST_PARTY_ENDINGS = (
 
 def is_tracker(url: str) -> bool:
     host = host_of(url)
-    if any(domain in _DOMAINS for domain in domains_of(host)):
+    if _DOMAINS.intersection(domains_of(host)):
         return True
     path = path_of(url)
     endpoint = _PATH_BY_HOST.get(host)
