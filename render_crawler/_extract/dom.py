@@ -83,6 +83,8 @@ class TextReader:
 
     def text_of(self, element: LexborNode, separator: str) -> str:
         """With its whitespace collapsed. `separator` goes between text nodes."""
+        if element.mem_id not in self._ancestors and element.mem_id not in self._left_out:
+            return collapse_whitespace(element.text(separator=separator))
         pieces = []
         pending = [element]
         while pending:

@@ -40,8 +40,9 @@ def leads_elsewhere(url: str, targets: Iterable[str]) -> set[str]:
     own_path = path_of(url)
     elsewhere = set()
     for target in targets:
-        lasting = lasting_url(target)
-        if lasting and url_stem(target) != own_stem and not _names_in_query(target, own_path):
+        if url_stem(target) == own_stem or _names_in_query(target, own_path):
+            continue
+        if lasting := lasting_url(target):
             elsewhere.add(lasting)
     return elsewhere
 

@@ -94,8 +94,8 @@ class ParsedPage:
 
     def _present(self, elements: list[LexborNode]) -> Sequence[LexborNode]:
         if not self._hides_noscript:
-            return tuple(elements)
-        return tuple(element for element in elements if not is_inside(element, "noscript"))
+            return elements
+        return [element for element in elements if not is_inside(element, "noscript")]
 
     def _build_index(self) -> None:
         self._index: dict[str, list[LexborNode]] = {tag: [] for tag in _INDEXED_TAGS}

@@ -19,7 +19,7 @@ _RUNNABLE_TYPE = re.compile(
 )
 # An attribute such as `onclick=`. The pattern begins with plain letters, which the search can skip to, and only then
 # looks back to check that a name begins there.
-_EVENT_HANDLER = re.compile(r"""on(?<=[\s"'/]on)[a-z]{3,30}\s*=""")
+_EVENT_HANDLER = re.compile(rb"""on(?<=[\s"'/]on)[a-z]{3,30}\s*=""")
 _STRING_OR_NUMBER = re.compile(
     r"""
       " (?: [^"\\\n] | \\. )*+ "
@@ -32,13 +32,15 @@ _STRING_OR_NUMBER = re.compile(
 
 def may_run_scripts(page: ParsedPage) -> bool:
     """False only if a browser would run no script at all. A wrong True merely costs a tab."""
-    if _forbids_scripts(page.header("Content-Security-Policy")):
+    policy = page.header("Content-Security-Policy")
+    if policy and _forbids_scripts(policy):
         return False
     if any(_is_runnable(script) for script in page.elements("script")):
         return True
-    html = page.html.lower()
+    # Bytes are put in lower case much faster than text that goes beyond ASCII.
+    html = page.html.encode(errors="replace").lower()
     # An escaped script tag may be in the `srcdoc` of a frame.
-    return "javascript:" in html or "&lt;script" in html or _EVENT_HANDLER.search(html) is not None
+    return b"javascript:" in html or b"&lt;script" in html or _EVENT_HANDLER.search(html) is not None
 
 
 def script_fingerprint(page: ParsedPage) -> str:

@@ -29,12 +29,14 @@ _TIME_OR_LONG_NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
+_LONG_NUMBER_LENGTH = 10
 _LONG_CODE_LENGTH = 16
 _LONG_CODE_PATTERN = rf"(?<![\w-]) (?=[\w-]*\d) [\w-]{{{_LONG_CODE_LENGTH},}}"
 
 
 # ---- The same text
 
+_DIGIT = re.compile(r"\d")
 # Only ASCII, because a sentence in a language without spaces would pass for one long word or code.
 _LONG_WORD = re.compile(rf"(?<![!-~])[!-~]{{{_LONG_CODE_LENGTH},}}")
 _LONG_ASCII_CODE = re.compile(_LONG_CODE_PATTERN, re.ASCII | re.VERBOSE)
@@ -66,6 +68,11 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 
 def stable_text(text: str) -> str:
     """Without clock times, timestamps and machine tokens: equal for any two pages that have the same text."""
+    words = text.split()
+    # Most words are too short to hold a code or a long number, and most texts need no closer look.
+    suspects = " ".join([word for word in words if len(word) >= _LONG_NUMBER_LENGTH or ":" in word])
+    if not _DIGIT.search(suspects):
+        return " ".join(words)
     text = _LONG_WORD.sub(_unless_it_holds_a_token, text)
     text = _TIME_OR_LONG_NUMBER.sub(_unless_time_or_token, text)
     return collapse_whitespace(text)
@@ -164,14 +171,13 @@ _NUMBER_IN_URL = re.compile(r"-?\d+")
 def distinctive_words(text: str) -> set[str]:
     """The words that can make a text new, in lower case."""
     spaced_words = set(text.lower().split())
-    # Most words have only letters, and need no closer look.
-    words = {word for word in spaced_words if word.isalpha()}
-    for mixed in spaced_words - words:
-        if len(mixed) >= _LONG_CODE_LENGTH and _LONG_CODE.search(mixed):
-            continue
-        for word in _WORD.findall(without_times_and_serials(mixed)):
-            if not _NUMBER_WORD.fullmatch(word):
-                words.add(word)
+    # Most words have only letters or only digits, and need no closer look.
+    words = set(filter(str.isalpha, spaced_words))
+    mixed_words = [word for word in spaced_words - words if not word.isdecimal()]
+    without_codes = [word for word in mixed_words if len(word) < _LONG_CODE_LENGTH or not _LONG_CODE.search(word)]
+    for part in _WORD.findall(without_times_and_serials(" ".join(without_codes))):
+        if not _NUMBER_WORD.fullmatch(part):
+            words.add(part)
     return words - _DATE_WORDS
 
 
@@ -202,6 +208,8 @@ def url_stem(url: str) -> str:
 @lru_cache(maxsize=4096)
 def lasting_url(url: str) -> str | None:
     """The URL without its session tokens, or None if it is dated. A token that names an item stays."""
+    if not _TOKEN_IN_URL.search(url):
+        return None if has_url_date(target_of(url)) else url
     # A random token now and then holds digits that look like a date.
     if has_url_date(without_url_tokens(target_of(url))):
         return None

@@ -27,7 +27,13 @@ class Document:
 
 def headers_by_name(response: Response) -> dict[str, str]:
     """In the form that `extract` takes: plain text, by lower-case name."""
-    return {name.lower(): response.header(name) for name in response.headers}
+    headers: dict[str, str] = {}
+    for spelled_name, value in response.headers.items():
+        name = spelled_name.lower()
+        # This runs for each header of each page, and few need to be joined or cleaned.
+        is_plain = value.isascii() and name not in headers
+        headers[name] = value if is_plain else response.header(name)
+    return headers
 
 
 def too_many_links(links: list[Link]) -> Failure | None:

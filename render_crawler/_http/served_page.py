@@ -26,11 +26,11 @@ class ServedPageReader:
     def __init__(self, mode: Mode, identity: Identity) -> None:
         self._identity = identity
         self._renders = mode is not Mode.STATIC
-        self._extras = {Extra.LINKS}
+        self._extras = [Extra.LINKS]
         if self._renders:
-            self._extras.add(Extra.VIEW_HASH)
+            self._extras.append(Extra.VIEW_HASH)
         if mode is Mode.AUTO:
-            self._extras.add(Extra.FINGERPRINT)
+            self._extras.append(Extra.FINGERPRINT)
 
     def read(self, response: Response, from_headers: Snapshot) -> Document:
         """`from_headers` is what the status and the headers alone say."""

@@ -39,9 +39,9 @@ def _with_live_page(
     lasting_links = [found.link() for found in (*reading.links, *rendered.clicked)]
     # Links that the page showed for a while, and no longer had when it was read.
     passing_links = [found.link() for found in reading.passing]
-    extras = {Extra.VIEW_HASH}
+    extras = [Extra.VIEW_HASH]
     if needs_element_ids([*lasting_links, *passing_links]):
-        extras.add(Extra.ELEMENT_IDS)
+        extras.append(Extra.ELEMENT_IDS)
     headers = headers_by_name(document.response)
     page = extract(reading.html, url, headers, side=Side.LIVE, identity=identity, extras=extras)
 
