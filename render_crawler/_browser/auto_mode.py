@@ -74,6 +74,7 @@ class AutoMode:
             async with asyncio.timeout_at(halfway):
                 snapshot = await self._reader.load_by_route(tab, job, document, halfway)
         except (TimeoutError, ProtocolError):
+            log_page(logger, job.url, "the in-app navigation hung or broke the app")
             raise StuckTabError from None
         tab.keep_app_running(job.url, snapshot)
         return snapshot

@@ -105,7 +105,7 @@ class BrowserLoader:
             try:
                 return await self._render_in_free_tab(job, document, shortcut, seconds)
             except StuckTabError:
-                log_page(logger, job.url, "its tab is held up by the previous page; loading in full in another")
+                log_page(logger, job.url, "its tab is stuck on the previous page; loading in full in another")
                 shortcut = None
 
     async def _render_in_free_tab(

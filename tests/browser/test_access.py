@@ -2,6 +2,7 @@
 
 import base64
 import json
+import logging
 import socket
 import ssl
 
@@ -113,7 +114,8 @@ def public_site(new_site, monkeypatch):
 
 
 @on_both_transports
-def test_a_public_site_cannot_lead_to_private_addresses(site, public_site, crawl, tmp_path):
+def test_a_public_site_cannot_lead_to_private_addresses(site, public_site, crawl, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG, logger="render_crawler")
     named = site.origin.replace("127.0.0.1", "inside.test")
     # The browser's own guard is off, so that ours is what the test sees.
     flags = ["--host-resolver-rules=MAP inside.test 127.0.0.1", "--disable-features=LocalNetworkAccessChecks"]
@@ -131,5 +133,6 @@ def test_a_public_site_cannot_lead_to_private_addresses(site, public_site, crawl
 
     assert result.skipped == {"/": "private", f"{named}/": "private", "/redirected": "private"}
     assert site.visits == []
+    assert f"{public_site.url()}: refused {named}/fetched (XHR): a private address" in caplog.text
     crawl(public_site.url(), scope="any", config="c.toml", allow_private=True, fresh=True)
     assert len(site.asked("/fetched")) == 2 and site.asked("/redirected")
