@@ -49,9 +49,10 @@ def test_each_wait_is_named_with_how_it_ended(site, crawl, lines):
     site["/"] = html(
         body="<link rel=stylesheet href=/site.css><script src=/app.js></script><iframe src=/frame></iframe>"
         "<button onclick=\"link('/clicked')\">Go</button>",
-        script="setTimeout(() => link('/late').id = 'late', 5500)",
+        script="fetch('/api'); setTimeout(() => link('/late').id = 'late', 5500)",
     )
     site |= {"/site.css": Answer(content_type="text/css"), "/app.js": javascript(""), "/frame": html()}
+    site["/api"] = api()
 
     crawl(wait_for="#late", click=True, max_depth=0)
 
@@ -60,6 +61,7 @@ def test_each_wait_is_named_with_how_it_ended(site, crawl, lines):
         "waited N ms for the style sheet /site.css: finished",
         "waited N ms for the script /app.js: finished",
         "waited N ms for the frame /frame: finished",
+        "waited N ms for GET /api: finished",
         "waited N ms for --wait-for #late",
         "loading took N ms",
         "scrolling and reading took N ms",
