@@ -8,6 +8,7 @@ import pytest
 from reports.logs import facts, removed, scripted, unverified
 
 from render_crawler._analysis.check_registry import all_checks
+from render_crawler._model.records import ShorterPath, StartMoved
 
 ROOT = Path(__file__).parents[2]
 NASTY = "\x1b[2J\u202e<b>|`x`\n[a](b)"
@@ -154,6 +155,17 @@ def test_a_log_without_pages_or_with_damage_gets_no_verdict(run, new_log, log, c
     assert "no page that loaded" in run(command, new_log().error("/"), code=2).err
     log.write_bytes(new_log().page("/").write().read_bytes() + b"{oops\n")
     assert "line 4" in run(command, log, code=2).err
+
+
+@pytest.mark.parametrize("command", [["compare"], ["status"], ["export"], ["why", "/boots"], ["report", "-o", "-"]])
+def test_records_that_only_steer_the_crawl_change_no_output(run, shop, command):
+    name, *arguments = command
+    before = run(name, shop, *arguments).out
+
+    shop.add(ShorterPath(url=shop.url("/boots"), depth=1))
+    shop.add(StartMoved(url=shop.url("/"), moved_to="https://www.shop.test/"))
+
+    assert run(name, shop, *arguments).out == before
 
 
 def test_junit_has_a_failure_for_each_finding(run, shop):
