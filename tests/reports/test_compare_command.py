@@ -162,7 +162,7 @@ def test_records_that_only_steer_the_crawl_change_no_output(run, shop, command):
     name, *arguments = command
     before = run(name, shop, *arguments).out
 
-    shop.add(ShorterPath(url=shop.url("/boots"), depth=1))
+    shop.add(ShorterPath(target=shop.url("/boots"), depth=1))
     shop.add(StartMoved(url=shop.url("/"), moved_to="https://www.shop.test/"))
 
     assert run(name, shop, *arguments).out == before
