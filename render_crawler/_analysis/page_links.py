@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from render_crawler._extract.volatile_text import address_gist
+from render_crawler._extract.volatile_text import without_volatile_parameters
 from render_crawler._model.enums import Via
 from render_crawler._model.records import Link, Page
 
@@ -48,13 +48,13 @@ def summarise_links(page: Page) -> PageLinks:
 def _removed_urls(page: Page, static_only: list[Link]) -> tuple[str, ...]:
     if not static_only:
         return ()
-    added_by_scripts = {address_gist(link.url) for link in page.links if not link.static}
+    added_by_scripts = {without_volatile_parameters(link.url) for link in page.links if not link.static}
     removed = []
     for link in static_only:
         # A refresh is no link, and one to the page itself leads nowhere.
         if link.via == Via.REDIRECT or link.url == page.url:
             continue
         # A link that only got a new token is still there.
-        if address_gist(link.url) not in added_by_scripts:
+        if without_volatile_parameters(link.url) not in added_by_scripts:
             removed.append(link.url)
     return tuple(removed)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page
-from render_crawler._browser.page.load_comparison import agree, plainly_another_page, scripts_added_nothing
+from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
 from render_crawler._browser.page.reader import FullLoad, PageReader, release_tab
 from render_crawler._browser.page.tab import AppId, RunningApp, StuckTabError, Tab
 from render_crawler._http.document import Document
@@ -48,7 +48,7 @@ class AutoMode:
             routed = await self._route(tab, app, job, document, deadline)
             if shortcut is Shortcut.CHECK:
                 log_page(logger, job.url, "loading in full, to check the in-app navigation")
-            elif plainly_another_page(routed, app.snapshot):
+            elif route_led_to_new_page(routed, app.snapshot):
                 log_page(logger, job.url, "took a shortcut: in-app navigation")
                 return routed
             else:
@@ -94,7 +94,7 @@ def _agreement(job: Job, full_load: FullLoad, routed: Snapshot | None) -> dict[S
         return {}
     agreed = {Shortcut.HTTP: scripts_added_nothing(snapshot, full_load.rendered.reading, job.url)}
     if routed:
-        agreed[Shortcut.ROUTE] = agree(routed, snapshot)
+        agreed[Shortcut.ROUTE] = show_same_page(routed, snapshot)
     for shortcut, agrees in agreed.items():
         verdict = "agrees with" if agrees else "differs from"
         log_page(logger, job.url, "%s %s the full load", _SHORTCUT_NAMES[shortcut], verdict)

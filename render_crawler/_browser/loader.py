@@ -17,8 +17,8 @@ from render_crawler._browser.page.reader import PageReader, release_tab
 from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.process.tab_budget import TabBudget
-from render_crawler._http.document import Document, as_served, too_many_links
-from render_crawler._http.document_fetcher import Documents
+from render_crawler._http.document import Document, snapshot_without_tab, too_many_links
+from render_crawler._http.document_fetcher import DocumentFetcher
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadError, Mode
 from render_crawler._model.loading import Failure, Fault, Job, Shortcut, Snapshot
@@ -37,7 +37,7 @@ class BrowserLoader:
         self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], cores: float | None
     ) -> None:
         self._options = settings.options
-        self._documents = Documents(settings, fetcher)
+        self._documents = DocumentFetcher(settings, fetcher)
         self._dns_cache = DnsCache(fetcher.proxies)
         self._budget = TabBudget(settings.options, cores)
         self.chromium = Chromium(settings, fetcher, notice)
@@ -81,11 +81,11 @@ class BrowserLoader:
         log_page(logger, job.url, "fetching the document took %.0f ms", fetch_seconds * 1000)
 
         if not self._needs_tab(job, document):
-            return as_served(document, job, self._options.save)
+            return snapshot_without_tab(document, job, self._options.save)
         shortcut = allowed_shortcut(job, document)
         if shortcut is Shortcut.HTTP:
             log_page(logger, job.url, "took a shortcut: the served HTML, without a tab")
-            return as_served(document, job, self._options.save)
+            return snapshot_without_tab(document, job, self._options.save)
 
         try:
             snapshot = await self._render(job, document, shortcut, self._options.timeout - fetch_seconds)

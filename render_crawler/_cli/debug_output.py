@@ -1,12 +1,8 @@
 """Shows the package's debug lines on stderr, for -vv."""
 
 import logging
-import os
-import sys
 
-from render_crawler._cli.terminal import tell
-
-_CLEAR_LINE = "\r\x1b[K"
+from render_crawler._cli.terminal import can_redraw_line, redraw_line, tell
 
 
 def show_debug_lines() -> None:
@@ -19,14 +15,14 @@ def show_debug_lines() -> None:
 class _TerminalHandler(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
-        self._may_have_progress_line = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._may_have_progress_line = can_redraw_line()
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
             # A message may quote a page, which must not be able to add a line of its own.
             line = self.format(record).replace("\n", "\N{REPLACEMENT CHARACTER}")
             if self._may_have_progress_line:
-                sys.stderr.write(_CLEAR_LINE)
+                redraw_line()
             tell(line)
         except Exception:
             # As with the standard handlers, a line that cannot be shown does not fail the code that logged it.

@@ -70,9 +70,9 @@ class LogTotals:
         if page.redirect_to:
             self._redirects[page.url] = page.redirect_to
         # The sign-in pages themselves, one per address to return to, would water the share down.
-        if not is_sign_in_page(page.url):
+        if not is_sign_in_page(page.url, coming_from=page.parent or page.url):
             target = moved_to(page)
-            self._recently_sent_to_sign_in.append(target is not None and is_sign_in_page(target))
+            self._recently_sent_to_sign_in.append(target is not None and is_sign_in_page(target, coming_from=page.url))
         if page.outcome == Outcome.OK:
             self._count_good_page(page)
         elif page.status == 404:

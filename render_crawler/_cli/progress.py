@@ -1,7 +1,6 @@
 """What a person sees while a crawl runs: one live line on a terminal, and an occasional plain one elsewhere."""
 
 import asyncio
-import os
 import shutil
 import sys
 import time
@@ -10,7 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from render_crawler._analysis.wording import counted
-from render_crawler._cli.terminal import printable, tell
+from render_crawler._cli.terminal import can_redraw_line, redraw_line, tell
 from render_crawler._log.writer import encode
 from render_crawler._model.enums import Outcome, UrlState
 from render_crawler._model.options import Options
@@ -19,7 +18,6 @@ from render_crawler._model.records import Page, Record, Skipped
 _LIVE_LINE_SECONDS = 0.2
 _PLAIN_LINE_SECONDS = 10.0
 _PLAIN_LINE_LENGTH = 200
-_CLEAR_LINE = "\r\x1b[K"
 
 
 class Progress:
@@ -31,8 +29,7 @@ class Progress:
         self._options = options
         self._streaming = streaming
         records_fill_the_terminal = streaming and sys.stdout.isatty()
-        can_redraw = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self._has_live_line = can_redraw and not records_fill_the_terminal and not options.quiet
+        self._has_live_line = can_redraw_line() and not records_fill_the_terminal and not options.quiet
         self._last_url = ""
         self._began = time.monotonic()
         self._pages_in_this_run = 0
@@ -79,8 +76,7 @@ class Progress:
             if self._has_live_line:
                 await asyncio.sleep(_LIVE_LINE_SECONDS)
                 width = shutil.get_terminal_size().columns - 1
-                sys.stderr.write(_CLEAR_LINE + printable(self._line(counts))[:width])
-                sys.stderr.flush()
+                redraw_line(self._line(counts)[:width])
             else:
                 await asyncio.sleep(_PLAIN_LINE_SECONDS)
                 tell(self._line(counts)[:_PLAIN_LINE_LENGTH])
@@ -99,4 +95,4 @@ class Progress:
 
     def _clear_live_line(self) -> None:
         if self._has_live_line:
-            sys.stderr.write(_CLEAR_LINE)
+            redraw_line()

@@ -29,7 +29,7 @@ def reset(
         if not yes and not sys.stdin.isatty():
             raise InputError(f"There is no terminal to ask whether to empty {log}. Pass --yes.")
         if yes or typer.confirm(f"Empty {log}? Its pages cannot be brought back.", err=True):
-            locked_log.empty()
+            locked_log.clear()
             tell(f"Emptied {log}.")
 
 

@@ -27,7 +27,7 @@ from render_crawler._cluster.messages import (
 )
 from render_crawler._cluster.process import DriverProcess
 from render_crawler._cluster.watchdog import Watchdog
-from render_crawler._http.cookies import CookieChanges, Jar, key_of
+from render_crawler._http.cookies import CookieChanges, CookieJar, cookie_key
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadError
 from render_crawler._model.errors import CrawlError, InputError
@@ -67,7 +67,9 @@ class _RemoteWorker:
 class ClusterLoader:
     """A `Loader` in the coordinator. It reaches the workers through the driver, and keeps their cookies in step."""
 
-    def __init__(self, address: str, concurrency: int | None, jar: Jar, notice: Notify, driver: DriverProcess) -> None:
+    def __init__(
+        self, address: str, concurrency: int | None, jar: CookieJar, notice: Notify, driver: DriverProcess
+    ) -> None:
         self._address = address
         self._concurrency = concurrency or sys.maxsize
         self._jar = jar
@@ -195,7 +197,7 @@ class ClusterLoader:
         self._set_capacity(worker, report.capacity)
         for cookie in report.cookies:
             # The worker's change overrules one that it has yet to be sent.
-            worker.unsent_cookies.pop(key_of(cookie), None)
+            worker.unsent_cookies.pop(cookie_key(cookie), None)
             self._jar.put(cookie, source=worker.unsent_cookies)
         for text in report.notices:
             # Every node has the same things to say.
@@ -208,7 +210,7 @@ class ClusterLoader:
     def _add_worker(self, worker_id: int, node_address: str) -> None:
         unsent_cookies = self._jar.subscribe()
         for cookie in self._jar.all():
-            unsent_cookies[key_of(cookie)] = cookie
+            unsent_cookies[cookie_key(cookie)] = cookie
         self._workers[worker_id] = _RemoteWorker(worker_id, node_address, unsent_cookies)
 
     def _remove_worker(self, worker_id: int) -> None:

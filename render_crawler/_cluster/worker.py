@@ -12,7 +12,7 @@ from msgspec import msgpack
 
 from render_crawler._cluster.log_forwarding import capture_log_lines
 from render_crawler._cluster.messages import Assignment, ClusterSetup, ErrorMessage, LogLine, WorkerReport
-from render_crawler._http.cookies import key_of
+from render_crawler._http.cookies import cookie_key
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.loading import Failure, Loader
@@ -45,7 +45,7 @@ class Worker:
             assignment = _assignment_decoder.decode(encoded)
             for cookie in assignment.cookies:
                 # A change that has yet to be reported will overrule this one everywhere.
-                if key_of(cookie) not in self._unreported_cookies:
+                if cookie_key(cookie) not in self._unreported_cookies:
                     self._jar.put(cookie, source=self._unreported_cookies)
             self._run_until_closed(self._load(assignment))
 

@@ -33,7 +33,7 @@ from render_crawler._model.errors import CrawlError
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.loading import Loader
 from render_crawler._model.records import End, Start
-from render_crawler._model.redaction import for_the_log
+from render_crawler._model.redaction import options_for_log
 from render_crawler._model.settings import Settings
 from render_crawler._model.version import __version__
 from render_crawler._policy.url_rules import UrlRules
@@ -97,7 +97,7 @@ class Crawl:
             version=__version__,
             time=timestamp(),
             seeds=list(self.settings.seeds),
-            options=for_the_log(options),
+            options=options_for_log(options),
         )
         self._recorder.record([start])
         self._tasks.spawn_background(self._keep_syncing())

@@ -11,7 +11,7 @@ from render_crawler._model.errors import InputError
 from render_crawler._model.option_spec import flag
 from render_crawler._model.options import Options
 from render_crawler._model.records import Skipped
-from render_crawler._model.redaction import for_the_log
+from render_crawler._model.redaction import options_for_log
 from render_crawler._model.settings import Settings
 from render_crawler._urls.domains import same_site
 from render_crawler._urls.parts import origin_of
@@ -31,7 +31,7 @@ def options_allow_continuing(settings: Settings, state: CrawlState, log_path: Pa
         )
     if not state.frontier.counts[UrlState.OK]:
         return True
-    changed = _changed_way_of_reading(earlier.last_options, for_the_log(settings.options))
+    changed = _changed_way_of_reading(earlier.last_options, options_for_log(settings.options))
     if changed is None:
         return True
     if settings.options.retry_failed or not earlier.last_concluded:

@@ -54,7 +54,7 @@ class _Entry(NamedTuple):
     is_sitemap: bool = False
 
 
-def parse_sitemap(body: bytes, url: str, *, cut: bool = False) -> Sitemap:
+def parse_sitemap(body: bytes, url: str, *, truncated: bool = False) -> Sitemap:
     """`cut` says that `body` is only the beginning of the file."""
     for _ in range(_MOST_GZIP_LAYERS):
         if body.startswith(_GZIP_SIGNATURE):
@@ -63,13 +63,13 @@ def parse_sitemap(body: bytes, url: str, *, cut: bool = False) -> Sitemap:
                 body = decompressor.decompress(body, SITEMAP_BYTES)
             except zlib.error:
                 return Sitemap(problem="is damaged gzip")
-            cut = cut or not decompressor.eof
+            truncated = truncated or not decompressor.eof
 
     text = decode_body(body).text
     root = _ROOT_TAG.search(text, 0, _ROOT_WITHIN)
-    entries = _xml_entries(text[root.start() :]) if root else _text_entries(text, cut)
+    entries = _xml_entries(text[root.start() :]) if root else _text_entries(text, truncated)
     sitemap = _collect(entries, url)
-    if cut:
+    if truncated:
         sitemap.problem = f"is cut short, or over the limit of {SITEMAP_BYTES // _BYTES_PER_MB} MB"
     elif not root and not sitemap.pages:
         sitemap.problem = "is not a sitemap"
@@ -92,10 +92,10 @@ def _collect(entries: Iterator[_Entry], sitemap_url: str) -> Sitemap:
     return sitemap
 
 
-def _text_entries(text: str, cut: bool) -> Iterator[_Entry]:
+def _text_entries(text: str, truncated: bool) -> Iterator[_Entry]:
     if text.lstrip().startswith("<"):
         return
-    if cut:
+    if truncated:
         text, _, _unfinished_line = text.rpartition("\n")
     for line in text.splitlines():
         address = line.strip()

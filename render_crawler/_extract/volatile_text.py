@@ -96,7 +96,7 @@ def same_text(one: str | None, other: str | None) -> bool:
     return ignored.sub("", stable_first) == ignored.sub("", stable_second)
 
 
-def address_gist(url: str) -> str:
+def without_volatile_parameters(url: str) -> str:
     """The URL without those parameters whose whole value is a timestamp or a code.
 
     Nobody reads a query, so any code in it is taken for a token.

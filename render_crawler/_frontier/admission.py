@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from render_crawler._frontier.entry import NO_TRAIL, Entry
 from render_crawler._frontier.frontier import Frontier
-from render_crawler._frontier.traps import past_a_limit
+from render_crawler._frontier.traps import exceeded_limit
 from render_crawler._model.enums import SkipReason, UrlState, Via
 from render_crawler._model.records import Queued, Skipped
 from render_crawler._model.refusal import Refusal
@@ -68,11 +68,11 @@ class Admission:
 
     def _trap(self, candidate: Entry) -> Refusal | None:
         parent = candidate.parent
-        if limit := _past_a_limit(candidate):
+        if limit := _exceeded_limit(candidate):
             return limit
         if parent is None or self._follows_traps(candidate.url):
             return None
-        detail = self._frontier.traps.verdict(candidate.url, parent.url, parent.trail)
+        detail = self._frontier.traps.reason_to_skip(candidate.url, parent.url, parent.trail)
         return Refusal(SkipReason.TRAP, detail) if detail else None
 
     def _trap_on_record(self, entry: Entry) -> Refusal | None:
@@ -83,7 +83,7 @@ class Admission:
         if entry.skip_reason != SkipReason.TRAP:
             return None
         if self._follows_traps(entry.url):
-            return _past_a_limit(entry)
+            return _exceeded_limit(entry)
         return Refusal(SkipReason.TRAP, "as recorded")
 
     def _follows_traps(self, url: str) -> bool:
@@ -96,8 +96,8 @@ class Admission:
         return None
 
 
-def _past_a_limit(candidate: Entry) -> Refusal | None:
+def _exceeded_limit(candidate: Entry) -> Refusal | None:
     """These limits hold even with --no-traps."""
     trail = candidate.parent.trail if candidate.parent else NO_TRAIL
-    detail = past_a_limit(candidate.url, trail)
+    detail = exceeded_limit(candidate.url, trail)
     return Refusal(SkipReason.TRAP, detail) if detail else None

@@ -17,7 +17,7 @@ from collections.abc import Mapping
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.redirect_history import RedirectHistory
 from render_crawler._model.enums import REDIRECT_VIAS, UrlState
-from render_crawler._model.limits import COOKIE_BOUNCES, REDIRECT_HOPS
+from render_crawler._model.limits import COOKIE_GATE_RELOADS, REDIRECT_HOPS
 from render_crawler._model.loading import Snapshot
 
 
@@ -89,7 +89,7 @@ class CookieRedirects:
 
     def _ask_again(self, gate: Entry, for_page: Entry) -> list[Entry]:
         # A gate that is still queued will answer anyway.
-        if gate.state is not UrlState.REDIRECT or self._reloads[for_page] >= COOKIE_BOUNCES:
+        if gate.state is not UrlState.REDIRECT or self._reloads[for_page] >= COOKIE_GATE_RELOADS:
             return []
         self._gates_asked_again.add(gate)
         return [gate]
@@ -105,7 +105,7 @@ class CookieRedirects:
 
     def _count_reload(self, page: Entry) -> bool:
         """False once the page has used up its reloads."""
-        if self._reloads[page] >= COOKIE_BOUNCES:
+        if self._reloads[page] >= COOKIE_GATE_RELOADS:
             return False
         self._reloads[page] += 1
         return True

@@ -57,7 +57,7 @@ class Frontier:
 
     def _apply_queued(self, record: Queued) -> None:
         if record.parent and record.url not in self.entries:
-            self.traps.see_link(record.url, record.parent)
+            self.traps.note_link(record.url, record.parent)
         entry = self._entry(record.url)
         self._set_path(entry, record)
         self._set_state(entry, UrlState.QUEUED)
@@ -79,7 +79,7 @@ class Frontier:
         entry.redirect_to = page.redirect_to
         entry.status = page.status
         entry.offset = offset
-        entry.trail = self.traps.see_page(page, entry.parent.trail if entry.parent else NO_TRAIL)
+        entry.trail = self.traps.note_page(page, entry.parent.trail if entry.parent else NO_TRAIL)
         self._half_recorded = None
         if self._signed_in:
             self._note_sign_out_links(page)

@@ -40,9 +40,9 @@ class Trail:
     # Pages in a row that showed nothing new.
     stale: int = 0
     # Pages in a row that were the previous one again, a folder deeper.
-    echoes: int = 0
+    deeper_copies: int = 0
     # Stands for the text and the relative links of the last page.
-    echo_key: int = 0
+    content_key: int = 0
     # The address that the last page gave itself.
     renamed_to: str | None = None
     # Pages in a row that were at the address which the one before gave itself.
@@ -104,7 +104,7 @@ class Traps:
         # Facet pages that link to a new URL outside their family, or to a new filter. A page's links come before it.
         self._pages_with_a_discovery: set[str] = set()
 
-    def see_link(self, url: str, parent: str) -> None:
+    def note_link(self, url: str, parent: str) -> None:
         """Notes a URL that is new to the crawl."""
         key = family_key(parent)
         if key is None or key.kind is not FamilyKind.FACETS:
@@ -119,13 +119,16 @@ class Traps:
             family.urls_with_a_new_filter.add(url)
             self._pages_with_a_discovery.add(parent)
 
-    def see_page(self, page: Page, before: Trail) -> Trail:
+    def note_page(self, page: Page, before: Trail) -> Trail:
         """Notes a loaded page, and returns the trail that its links continue."""
         made_discovery = page.url in self._pages_with_a_discovery
         self._pages_with_a_discovery.discard(page.url)
         if page.outcome == Outcome.REDIRECT:
             return Trail(
-                redirects=before.redirects + 1, stale=before.stale, echoes=before.echoes, echo_key=before.echo_key
+                redirects=before.redirects + 1,
+                stale=before.stale,
+                deeper_copies=before.deeper_copies,
+                content_key=before.content_key,
             )
         if page.gist_hash is None:
             return Trail()
@@ -135,17 +138,17 @@ class Traps:
         if key := family_key(page.url):
             self._families[key].count_page(page.url, stale=stale, made_discovery=made_discovery)
 
-        echo_key = _text_and_links_key(page)
-        is_deeper_copy = echo_key == before.echo_key and _goes_deeper(page.url, page.parent or page.url)
+        content_key = _text_and_links_key(page)
+        is_deeper_copy = content_key == before.content_key and _goes_deeper(page.url, page.parent or page.url)
         return Trail(
             stale=before.stale + 1 if stale else 0,
-            echoes=before.echoes + 1 if is_deeper_copy else 0,
-            echo_key=echo_key,
+            deeper_copies=before.deeper_copies + 1 if is_deeper_copy else 0,
+            content_key=content_key,
             renamed_to=page.final_url,
             renamings=before.renamings + 1 if page.url == before.renamed_to else 0,
         )
 
-    def verdict(self, url: str, parent: str, trail: Trail) -> str | None:
+    def reason_to_skip(self, url: str, parent: str, trail: Trail) -> str | None:
         """Why the link from `parent` looks endless, or None."""
         if _repeats_itself(url):
             return "growing path: a part of the address keeps repeating"
@@ -175,7 +178,7 @@ class Traps:
         return None
 
 
-def past_a_limit(url: str, trail: Trail) -> str | None:
+def exceeded_limit(url: str, trail: Trail) -> str | None:
     """The limit that the URL is over, or None. Limits hold even with --no-traps."""
     if len(url) > URL_LENGTH:
         return f"URL length: over the limit of {URL_LENGTH:,} characters"
@@ -187,7 +190,7 @@ def past_a_limit(url: str, trail: Trail) -> str | None:
 def _trail_verdict(url: str, parent: str, trail: Trail) -> str | None:
     if trail.renamings > 0 and url == trail.renamed_to:
         return "a page that gives itself a new address each time"
-    if trail.echoes >= _DEEPER_COPIES_LIMIT and _goes_deeper(url, parent):
+    if trail.deeper_copies >= _DEEPER_COPIES_LIMIT and _goes_deeper(url, parent):
         return "growing path: the same page, ever deeper"
     if trail.stale >= _STALE_CHAIN_LIMIT and (url_stem(url) == url_stem(parent) or _goes_deeper(url, parent)):
         return f"endless series, such as a calendar: {_STALE_CHAIN_LIMIT} pages in a row showed nothing new"

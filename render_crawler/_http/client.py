@@ -6,7 +6,7 @@ import time
 import aiohttp
 from yarl import URL
 
-from render_crawler._http.cookies import Jar
+from render_crawler._http.cookies import CookieJar
 from render_crawler._http.failures import REQUEST_ERRORS, failure_of
 from render_crawler._http.network import Proxies, PublicResolver
 from render_crawler._http.request import Request
@@ -23,7 +23,7 @@ _DNS_CACHE_SECONDS = 300
 
 
 class Client:
-    def __init__(self, settings: Settings, jar: Jar, proxies: Proxies) -> None:
+    def __init__(self, settings: Settings, jar: CookieJar, proxies: Proxies) -> None:
         self._settings = settings
         self._jar = jar
         self._proxies = proxies

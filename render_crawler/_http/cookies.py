@@ -12,12 +12,12 @@ from render_crawler._urls.parts import domains_of, host_of, path_of
 _COOKIES_PER_DOMAIN = 180
 
 # Domain, path and name. A cookie replaces the one that has the same key.
-Key = tuple[str, str, str]
+CookieKey = tuple[str, str, str]
 # The latest change to each cookie that a subscriber has yet to handle. A deletion is an expired cookie.
-CookieChanges = dict[Key, Cookie]
+CookieChanges = dict[CookieKey, Cookie]
 
 
-def key_of(cookie: Cookie) -> Key:
+def cookie_key(cookie: Cookie) -> CookieKey:
     return cookie.domain, cookie.path, cookie.name
 
 
@@ -25,12 +25,12 @@ def has_expired(cookie: Cookie) -> bool:
     return cookie.expires is not None and cookie.expires <= time.time()
 
 
-class Jar:
+class CookieJar:
     """Holds the cookies, and tells its subscribers, such as a browser or a worker, of every change."""
 
     def __init__(self, cookies: Iterable[Cookie] = ()) -> None:
         # By domain without its leading dot, and then from oldest to newest.
-        self._by_domain: dict[str, dict[Key, Cookie]] = {}
+        self._by_domain: dict[str, dict[CookieKey, Cookie]] = {}
         self._subscriptions: list[CookieChanges] = []
         for cookie in cookies:
             self.put(cookie)
@@ -46,7 +46,7 @@ class Jar:
 
     def put(self, cookie: Cookie, source: CookieChanges | None = None) -> bool:
         """True if the value changed. The subscription `source` is not told what it reported itself."""
-        key = key_of(cookie)
+        key = cookie_key(cookie)
         cookies = self._by_domain.setdefault(cookie.domain.lstrip("."), {})
         old_value = _value_of(cookies.get(key))
         if has_expired(cookie):

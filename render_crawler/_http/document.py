@@ -42,7 +42,7 @@ def too_many_links(links: list[Link]) -> Failure | None:
     return None
 
 
-def as_served(document: Document, job: Job, save: tuple[str, ...]) -> Snapshot:
+def snapshot_without_tab(document: Document, job: Job, save: tuple[str, ...]) -> Snapshot:
     """The snapshot of a page that gets no tab. `save` is the value of --save."""
     if save and document.snapshot.is_html and not job.verify_only:
         return replace(document.snapshot, source=document.html)

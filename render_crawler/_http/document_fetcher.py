@@ -37,7 +37,7 @@ _BYTES_PER_MB = 1024 * 1024
 _LARGE_PAGE_BYTES = 4 * _BYTES_PER_MB
 
 
-class Documents:
+class DocumentFetcher:
     """Requests a job's URL, and tells a page from a redirect, an error or a file."""
 
     def __init__(self, settings: Settings, fetcher: Fetcher) -> None:

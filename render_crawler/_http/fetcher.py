@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._http.client import Client
-from render_crawler._http.cookies import Jar
+from render_crawler._http.cookies import CookieJar
 from render_crawler._http.network import Proxies
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
@@ -52,7 +52,7 @@ class Fetcher:
 
     def __init__(self, settings: Settings, notify: Notify, on_room: Callable[[], None] = lambda: None) -> None:
         """`on_room` is called when a host may have room for queued pages again."""
-        self.jar = Jar(settings.state.cookies)
+        self.jar = CookieJar(settings.state.cookies)
         self.proxies = Proxies(settings.options)
         self.hosts = HostLimits(settings.options, settings.folder_server)
         self.robots = RobotsCache(settings.options, self.fetch, self.hosts, notify)

@@ -1,7 +1,7 @@
 """The loader of --mode static."""
 
-from render_crawler._http.document import as_served
-from render_crawler._http.document_fetcher import Documents
+from render_crawler._http.document import snapshot_without_tab
+from render_crawler._http.document_fetcher import DocumentFetcher
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.settings import Settings
@@ -12,14 +12,14 @@ DEFAULT_CONCURRENCY = 16
 class HttpLoader:
     def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
         self._save = settings.options.save
-        self._documents = Documents(settings, fetcher)
+        self._documents = DocumentFetcher(settings, fetcher)
         self.capacity = settings.options.concurrency or DEFAULT_CONCURRENCY
 
     async def load(self, job: Job) -> Snapshot | Failure:
         document = await self._documents.fetch(job)
         if isinstance(document, Failure):
             return document
-        return as_served(document, job, self._save)
+        return snapshot_without_tab(document, job, self._save)
 
     async def close(self) -> None:
         """The fetcher is the caller's to close."""

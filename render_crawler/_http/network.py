@@ -10,7 +10,7 @@ from aiohttp.resolver import ThreadedResolver
 
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
-from render_crawler._urls.addresses import is_loopback, is_private, literal
+from render_crawler._urls.addresses import ip_address_of, is_loopback, is_private
 from render_crawler._urls.parts import host_of, scheme_of
 
 _LOOKUP_SECONDS = 5
@@ -75,7 +75,7 @@ async def leads_to_private(url: str, proxies: Proxies) -> bool | None:
     host = host_of(url)
     if is_private(host):
         return True
-    if literal(host) or proxies.for_url(url):
+    if ip_address_of(host) or proxies.for_url(url):
         return False
     try:
         addresses = await _look_up(host)

@@ -4,7 +4,7 @@ import time
 from http.cookiejar import http2time  # type: ignore[attr-defined]
 
 from render_crawler._model.settings import Cookie
-from render_crawler._urls.addresses import literal
+from render_crawler._urls.addresses import ip_address_of
 from render_crawler._urls.domains import registrable_domain
 from render_crawler._urls.parts import host_of, path_of
 
@@ -63,7 +63,7 @@ def _domain(attribute: str, host: str) -> str | None:
     if not domain:
         return host
     if domain == host:
-        can_have_subdomains = "." in host and not literal(host)
+        can_have_subdomains = "." in host and not ip_address_of(host)
         return f".{host}" if can_have_subdomains else host
     if not host.endswith(f".{domain}"):
         return None

@@ -78,7 +78,7 @@ class SitemapReader:
             return Sitemap(children=[answer.location], moved=True)
         if answer.status != 200:
             return Sitemap(problem=f"answered with status {answer.status}")
-        return await asyncio.to_thread(parse_sitemap, answer.body, url, cut=answer.truncated)
+        return await asyncio.to_thread(parse_sitemap, answer.body, url, truncated=answer.truncated)
 
 
 def _body_limit(status: int, headers: CIMultiDictProxy[str]) -> int:

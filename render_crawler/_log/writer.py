@@ -88,7 +88,7 @@ class Log:
         except OSError as error:
             raise self._cannot_write(error) from None
 
-    def empty(self) -> None:
+    def clear(self) -> None:
         self._file.truncate(0)
         self._end = 0
 

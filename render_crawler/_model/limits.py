@@ -9,7 +9,7 @@ LINKS_PER_PAGE = 50_000
 URL_LENGTH = 8_000
 REDIRECT_HOPS = 20
 # How often a page is loaded again after it redirected to an address that sets a cookie.
-COOKIE_BOUNCES = 2
+COOKIE_GATE_RELOADS = 2
 LINK_TEXT_LENGTH = 200
 # Of a title, a description or the like.
 TEXT_FIELD_LENGTH = 1_000

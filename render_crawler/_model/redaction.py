@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from render_crawler._model.options import SPECS, Options
 
 
-def for_the_log(options: Options) -> dict[str, Any]:
+def options_for_log(options: Options) -> dict[str, Any]:
     """The options as JSON values, without secrets."""
     logged = {name: _as_json_value(getattr(options, name)) for name in SPECS}
     logged["header"] = [_header_name(line) for line in options.header]

@@ -6,7 +6,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 _NAT64 = ip_network("64:ff9b::/96")
 
 
-def literal(host: str) -> IPv4Address | IPv6Address | None:
+def ip_address_of(host: str) -> IPv4Address | IPv6Address | None:
     """The address that a host spells out, with an IPv4 address inside an IPv6 one unwrapped."""
     without_zone, _, _zone = host.strip("[]").partition("%")
     try:
@@ -21,7 +21,7 @@ def literal(host: str) -> IPv4Address | IPv6Address | None:
 
 
 def is_loopback(host: str) -> bool:
-    if address := literal(host):
+    if address := ip_address_of(host):
         # A connection to 0.0.0.0 or :: reaches this machine too.
         return address.is_loopback or address.is_unspecified
     name = host.rstrip(".")
@@ -30,6 +30,6 @@ def is_loopback(host: str) -> bool:
 
 def is_private(host: str) -> bool:
     """Judges an address, or a name that needs no lookup. Any other name must be resolved first."""
-    if address := literal(host):
+    if address := ip_address_of(host):
         return not address.is_global
     return is_loopback(host)

@@ -101,9 +101,9 @@ def test_an_unknown_certificate_is_refused_unless_insecure(new_site, crawl):
 @pytest.fixture
 def public_site(new_site, monkeypatch):
     """A site that counts as public, on a machine where `inside.test` resolves to loopback."""
-    site, real_lookup, real_literal = new_site(host="127.0.0.2"), socket.getaddrinfo, addresses.literal
+    site, real_lookup, real_ip_address_of = new_site(host="127.0.0.2"), socket.getaddrinfo, addresses.ip_address_of
     monkeypatch.setattr(
-        addresses, "literal", lambda host: real_literal("93.184.215.14" if host == "127.0.0.2" else host)
+        addresses, "ip_address_of", lambda host: real_ip_address_of("93.184.215.14" if host == "127.0.0.2" else host)
     )
     monkeypatch.setattr(
         socket,

@@ -24,8 +24,8 @@ class ScriptedPage:
 
     async def read_when_ready(self, name, *arguments):
         answer = await self.call(name, *arguments)
-        while answer["timers"]:
-            answer = await self.call("skip")
+        while answer["hasTimers"]:
+            answer = await self.call("fastForward")
         return await self.call("read")
 
     async def load(self, endless=()):
@@ -129,7 +129,7 @@ async def test_a_route_keeps_nothing_of_the_view_before_it(site, open_page, debu
 
     page = await open_page()
     first = await page.load()
-    second = await page.read_when_ready("route", site.url("/b"))
+    second = await page.read_when_ready("goToRoute", site.url("/b"))
 
     assert (link_urls(first), len(first["errors"])) == ([site.url("/from/")], 1)
     assert (second["url"], link_urls(second), second["errors"]) == (site.url("/b"), [site.url("/from/b")], [])

@@ -9,7 +9,7 @@ from render_crawler._extract.markdown import as_markdown
 from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.sitemaps import parse_sitemap
-from render_crawler._http.cookies import Jar
+from render_crawler._http.cookies import CookieJar
 from render_crawler._policy.unsafe_actions import may_write
 from render_crawler._urls.identity import Identity
 
@@ -146,7 +146,7 @@ def test_what_is_no_sitemap_or_too_large_says_so():
 
 
 def test_cookies_go_only_where_a_browser_would_send_them():
-    jar = Jar()
+    jar = CookieJar()
     lines = [
         "host=1",
         "wide=2; Domain=shop.co.uk; Path=/",

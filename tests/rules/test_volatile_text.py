@@ -2,7 +2,7 @@
 
 import pytest
 
-from render_crawler._extract.volatile_text import address_gist, distinctive_words, same_text, stable_text
+from render_crawler._extract.volatile_text import distinctive_words, same_text, stable_text, without_volatile_parameters
 
 IDENTIFIERS = [
     ("ISBN 9780306406157", "ISBN 9781234567897"),
@@ -95,4 +95,4 @@ def test_counters_dates_and_long_codes_are_nothing_new():
 
 
 def test_an_address_loses_only_its_timestamps_and_codes():
-    assert address_gist("https://a.test/p?id=7&_=1767607200123&v=3F2B8C1E") == "https://a.test/p?id=7"
+    assert without_volatile_parameters("https://a.test/p?id=7&_=1767607200123&v=3F2B8C1E") == "https://a.test/p?id=7"

@@ -14,7 +14,7 @@ from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
 from render_crawler._browser.cdp.proxy import ProxyRules
 from render_crawler._browser.cdp.relay_transport import RelayTransport
 from render_crawler._browser.cdp.transport import TabSession, Transport
-from render_crawler._http.cookies import Jar
+from render_crawler._http.cookies import CookieJar
 from render_crawler._model.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class _WorkingTransport(NamedTuple):
 class Context:
     """Opens the crawl's tabs, which share cookies, storage and a cache."""
 
-    def __init__(self, connection: Connection, working: _WorkingTransport, jar: Jar) -> None:
+    def __init__(self, connection: Connection, working: _WorkingTransport, jar: CookieJar) -> None:
         self.connection = connection
         self.cookies = CookieSync(connection, working.context_id, jar)
         self._transport = working.transport
@@ -43,7 +43,7 @@ class Context:
 
     @classmethod
     async def create(
-        cls, browser: Browser, connection: Connection, settings: Settings, proxy: ProxyRules | None, jar: Jar
+        cls, browser: Browser, connection: Connection, settings: Settings, proxy: ProxyRules | None, jar: CookieJar
     ) -> Self:
         remote = bool(settings.options.browser_url)
         working = await _try_relay(connection, proxy, settings.browser.viewport)

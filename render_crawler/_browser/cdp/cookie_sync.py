@@ -4,7 +4,7 @@ import asyncio
 
 from render_crawler._browser.cdp.connection import Connection
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
-from render_crawler._http.cookies import Jar, Key, key_of
+from render_crawler._http.cookies import CookieJar, CookieKey, cookie_key
 from render_crawler._model.settings import Cookie
 
 # An expiry time that deletes a cookie. The browser would take zero for "no expiry".
@@ -12,15 +12,15 @@ _LONG_AGO = 1.0
 
 
 class CookieSync:
-    def __init__(self, connection: Connection, context_id: str, jar: Jar) -> None:
+    def __init__(self, connection: Connection, context_id: str, jar: CookieJar) -> None:
         self._connection = connection
         self._context_id = context_id
         self._jar = jar
         # The jar adds each of its changes to this.
         self._unsent = jar.subscribe()
-        self._unsent |= {key_of(cookie): cookie for cookie in jar.all()}
+        self._unsent |= {cookie_key(cookie): cookie for cookie in jar.all()}
         # What the browser held when we last looked, and what we have set since.
-        self._in_browser: dict[Key, Cookie] = {}
+        self._in_browser: dict[CookieKey, Cookie] = {}
         self._lock = asyncio.Lock()
 
     async def copy_to_browser(self) -> None:
@@ -35,19 +35,19 @@ class CookieSync:
                     await self._set_in_browser([cookie])
             # They count as sent only now, since this visit may have been cancelled and newer values may have come.
             for cookie in cookies:
-                if self._unsent.get(key_of(cookie)) is cookie:
-                    del self._unsent[key_of(cookie)]
+                if self._unsent.get(cookie_key(cookie)) is cookie:
+                    del self._unsent[cookie_key(cookie)]
 
     async def copy_from_browser(self) -> bool:
         """Takes over what pages have set or removed. True if that changed any value in the jar."""
         async with self._lock:
             answer = await self._connection.send("Storage.getCookies", {"browserContextId": self._context_id})
             before = self._in_browser
-            self._in_browser = {key_of(cookie): cookie for cookie in map(_from_browser, answer["cookies"])}
+            self._in_browser = {cookie_key(cookie): cookie for cookie in map(_from_browser, answer["cookies"])}
             jar_changed = False
             for cookie in _changes(before, self._in_browser):
                 # A value that the browser has not been given yet is the newer one.
-                if key_of(cookie) in self._unsent:
+                if cookie_key(cookie) in self._unsent:
                     continue
                 if self._jar.put(cookie, self._unsent):
                     jar_changed = True
@@ -64,11 +64,11 @@ class CookieSync:
             # The absence of such a cookie must not be taken for a page having removed it.
             silently_dropped = cookie.same_site == "None" and not cookie.secure
             if not silently_dropped:
-                self._in_browser[key_of(cookie)] = cookie
+                self._in_browser[cookie_key(cookie)] = cookie
         return True
 
 
-def _changes(before: dict[Key, Cookie], after: dict[Key, Cookie]) -> list[Cookie]:
+def _changes(before: dict[CookieKey, Cookie], after: dict[CookieKey, Cookie]) -> list[Cookie]:
     """A cookie that was removed is given as an expired one."""
     changes = []
     for key, cookie in after.items():

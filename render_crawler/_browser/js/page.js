@@ -15,12 +15,12 @@ const { settle } = require("waiting/readiness");
 
 /**
  * The first call after a document has been opened. Its scripts have been running for a while by then.
- * @param {{ endless: string[], reloadsAreOver: boolean }} known What the crawl has learnt from earlier loads.
+ * @param {{ endlessKeys: string[], mayReload: boolean }} known What the crawl has learnt from earlier loads.
  */
-function beginPage({ endless, reloadsAreOver }) {
-  setEndlessKeys(endless);
-  state.navigation.ignoresReloads = reloadsAreOver;
-  if (reloadsAreOver && state.view.redirect?.reload) {
+function beginPage({ endlessKeys, mayReload }) {
+  setEndlessKeys(endlessKeys);
+  state.navigation.ignoresReloads = !mayReload;
+  if (!mayReload && state.view.redirect?.reload) {
     state.view.redirect = null;
   }
   return settle();
@@ -56,7 +56,7 @@ function readPage() {
     html,
     clickables,
     links: linkRows(view.links.values()),
-    passing: linkRows(vanishedLinks),
+    transientLinks: linkRows(vanishedLinks),
     errors: [...view.errors],
     dataRequests: view.dataRequests,
     neverAnswered: [...waiting.unansweredKeys],

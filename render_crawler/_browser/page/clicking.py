@@ -3,7 +3,7 @@
 from itertools import islice
 
 from render_crawler._browser.page.control_memory import ControlMemory
-from render_crawler._browser.page.script_results import Control, Found, Reading
+from render_crawler._browser.page.script_results import Control, LiveLink, Reading
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
 from render_crawler._model.enums import Via
@@ -33,11 +33,11 @@ class Clicker:
         self._stuck_in_another_view = False
         self.click_count = 0
         # The links that clicking has added, by URL. They hold even if `explore` is cancelled.
-        self.found: dict[str, Found] = {}
+        self.found: dict[str, LiveLink] = {}
 
     async def explore(self) -> None:
         origin = origin_of(self._job.url)
-        await self._list_controls()
+        await self._find_controls()
         # The page's own controls go first, in case the bounds end the exploring.
         for control in sorted(self._take_new_controls(), key=lambda control: control.in_boilerplate):
             remembered = self._memory.recall(origin, control)
@@ -97,14 +97,14 @@ class Clicker:
         result = await tab.script.click_result()
         if attempted_url := tab.page_load.attempted_navigation:
             tab.page_load.attempted_navigation = None
-            result.links.append(Found(attempted_url, text="", via=Via.CLICK.value, rel=None))
+            result.links.append(LiveLink(attempted_url, text="", via=Via.CLICK.value, rel=None))
         for link in result.links:
             if link.url not in self._urls_before_clicking:
                 self.found.setdefault(link.url, link)
         if result.changed_route:
             await self._return_to_own_view()
         if result.changed_route or result.changed_dom:
-            await self._list_controls()
+            await self._find_controls()
         return result.changed_route
 
     async def _return_to_own_view(self) -> None:
@@ -122,12 +122,12 @@ class Clicker:
         self._reload_count += 1
         self._tab.finish_page()
         await self._tab.reload(self._job, self._document, self._job.url, may_reload=False)
-        await self._list_controls()
+        await self._find_controls()
         return True
 
-    async def _list_controls(self) -> None:
+    async def _find_controls(self) -> None:
         self._tab.page_load.clicking = True
-        self._present = {control.key: control for control in await self._tab.script.list_controls()}
+        self._present = {control.key: control for control in await self._tab.script.find_controls()}
 
     def _find(self, control: Control) -> Control | None:
         """The control as the page has it now, or else one of the same name."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from render_crawler._browser.page.script_results import Control, Found
+from render_crawler._browser.page.script_results import Control, LiveLink
 
 # A control that gave the same links on this many pages is not worked again, except for a check now and then.
 AGREEING_PAGES = 3
@@ -13,7 +13,7 @@ _REMEMBERED = 5_000
 @dataclass
 class _History:
     # By URL, as first seen.
-    links: dict[str, Found]
+    links: dict[str, LiveLink]
     agreeing_pages: int = 1
     # Once a control has given different links, it is worked on every page.
     has_differed: bool = False
@@ -25,7 +25,7 @@ class ControlMemory:
         # By origin and the control's name.
         self._histories: dict[tuple[str, str], _History] = {}
 
-    def recall(self, origin: str, control: Control) -> dict[str, Found] | None:
+    def recall(self, origin: str, control: Control) -> dict[str, LiveLink] | None:
         """The links that the control can be trusted to give, or None if it must be worked."""
         history = self._histories.get((origin, control.name))
         if history is None or history.has_differed or history.agreeing_pages < AGREEING_PAGES:
@@ -37,7 +37,7 @@ class ControlMemory:
         check_is_due = history.recalls % CHECK_EVERY == 0
         return None if check_is_due else history.links
 
-    def note(self, origin: str, control: Control, links: dict[str, Found]) -> None:
+    def note(self, origin: str, control: Control, links: dict[str, LiveLink]) -> None:
         history = self._histories.get((origin, control.name))
         if history is None:
             if len(self._histories) < _REMEMBERED:

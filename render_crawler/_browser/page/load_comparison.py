@@ -12,7 +12,7 @@ _ALLOWED_WORDS = 10
 _ALLOWED_SHARE_OF_WORDS = 0.05
 
 
-def agree(one: Snapshot, other: Snapshot) -> bool:
+def show_same_page(one: Snapshot, other: Snapshot) -> bool:
     """True if two loads show the same page, numbers and dates aside."""
     return (
         one.gist_hash == other.gist_hash
@@ -23,11 +23,11 @@ def agree(one: Snapshot, other: Snapshot) -> bool:
     )
 
 
-def plainly_another_page(routed: Snapshot, previous: Snapshot | None) -> bool:
+def route_led_to_new_page(routed: Snapshot, previous: Snapshot | None) -> bool:
     """True if an in-app navigation led to a new page. An error or the previous view calls for a full load."""
     if not routed.settled or routed.js_errors or routed.redirect_to or routed.final_url:
         return False
-    return previous is None or not agree(routed, previous)
+    return previous is None or not show_same_page(routed, previous)
 
 
 def scripts_added_nothing(snapshot: Snapshot, reading: Reading | None, url: str) -> bool:

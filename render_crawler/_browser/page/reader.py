@@ -58,4 +58,4 @@ def release_tab(tab: Tab, full_load: FullLoad) -> None:
         tab.retire()
     else:
         # A page that sends its visitor elsewhere may have stored something for the page there.
-        tab.finish_page(keep_session_storage=full_load.rendered.departure is not None)
+        tab.finish_page(keep_session_storage=full_load.rendered.redirect is not None)

@@ -10,7 +10,7 @@ from render_crawler._browser.debug_log import log_page, shown_url
 from render_crawler._browser.page.clicking import Clicker
 from render_crawler._browser.page.control_memory import ControlMemory
 from render_crawler._browser.page.pictures import take_pictures
-from render_crawler._browser.page.script_results import Departure, Found, Reading
+from render_crawler._browser.page.script_results import LiveLink, Reading, ScriptRedirect
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
 from render_crawler._model.errors import InputError
@@ -37,7 +37,7 @@ class Rendered:
 
     # None if the page left before it could be read.
     reading: Reading | None = None
-    departure: Departure | None = None
+    redirect: ScriptRedirect | None = None
     # True if the deadline ended the waiting, the scrolling or the clicking.
     cut_off: bool = False
     # True if a request that the page seemed to need was never answered.
@@ -45,9 +45,9 @@ class Rendered:
     detail: str | None = None
     cookies_changed: bool = False
     # Requests that robots.txt forbids.
-    forbidden: list[str] = field(default_factory=list)
+    forbidden_requests: list[str] = field(default_factory=list)
     missing_scripts: list[str] = field(default_factory=list)
-    clicked: list[Found] = field(default_factory=list)
+    clicked_links: list[LiveLink] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)
 
     @property
@@ -82,35 +82,35 @@ class Rendering:
 
     async def by_route(self) -> Rendered:
         """Moves the app that runs in the tab to the page."""
-        await self._wait_and_read(lambda: self._tab.move_to_route(self._job))
+        await self._wait_and_read(lambda: self._tab.go_to_route(self._job))
         return self._result
 
-    async def _wait_and_read(self, navigate: Callable[[], Awaitable[Departure | None]]) -> None:
+    async def _wait_and_read(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
         await self._wait_until_ready(navigate)
-        if departure := self._result.departure:
-            self._log("the page leaves for %s", shown_url(departure.url))
+        if redirect := self._result.redirect:
+            self._log("the page leaves for %s", shown_url(redirect.url))
         else:
             self._result.reading = await self._scroll_and_read()
             for wait in self._result.reading.waits:
                 self._log("waited %.0f ms for %s: %s", wait.milliseconds, wait.what, wait.ended)
         await self._collect_observations()
 
-    async def _wait_until_ready(self, navigate: Callable[[], Awaitable[Departure | None]]) -> None:
+    async def _wait_until_ready(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
         began = _now()
         try:
             async with asyncio.timeout_at(self._stop_waiting_at):
-                departure = await navigate()
+                redirect = await navigate()
                 self._log("loading took %.0f ms", _milliseconds_since(began))
-                self._result.departure = departure or await self._wait_for_selector()
+                self._result.redirect = redirect or await self._wait_for_selector()
         except TimeoutError:
             if not self._tab.shows(self._job):
                 raise
             self._cut_off("waiting", began)
 
-    async def _load_with_reloads(self) -> Departure | None:
-        departure = await self._tab.load(self._job, self._document)
+    async def _load_with_reloads(self) -> ScriptRedirect | None:
+        redirect = await self._tab.load(self._job, self._document)
         reloads = 0
-        while departure and self._is_reload(departure):
+        while redirect and self._is_reload(redirect):
             # With a new cookie the server may answer otherwise, and asking it again is the crawl's decision.
             if await self._tab.cookies.copy_from_browser() or self._document.snapshot.cookies_changed:
                 self._result.cookies_changed = True
@@ -120,31 +120,31 @@ class Rendering:
             reloads += 1
             self._log("the page reloads itself")
             self._tab.finish_page(keep_session_storage=True)
-            departure = await self._tab.reload(self._job, self._document, departure.url, may_reload=reloads < RELOADS)
-        return departure
+            redirect = await self._tab.reload(self._job, self._document, redirect.url, may_reload=reloads < RELOADS)
+        return redirect
 
-    def _is_reload(self, departure: Departure) -> bool:
+    def _is_reload(self, redirect: ScriptRedirect) -> bool:
         """Going to itself with a parameter that the crawl drops is a reload too."""
         identity = Identity(self._options.drop_param, self._options.keep_param)
-        return departure.reload or identity.of(resolve(departure.url) or "") == self._job.url
+        return redirect.reload or identity.of(resolve(redirect.url) or "") == self._job.url
 
-    async def _wait_for_selector(self) -> Departure | None:
+    async def _wait_for_selector(self) -> ScriptRedirect | None:
         selector = self._options.wait_for
         # A page for a missing address has no reason to hold what every real page does.
-        if not selector or self._job.is_probe or await self._has_match(selector):
+        if not selector or self._job.is_probe or await self._has_element(selector):
             return None
         began = _now()
         # This stands if the deadline ends the loop.
         self._result.detail = f"--wait-for {selector} never matched"
-        while not await self._has_match(selector):
+        while not await self._has_element(selector):
             await asyncio.sleep(_SELECTOR_POLL_SECONDS)
         self._result.detail = None
         self._log("waited %.0f ms for --wait-for %s", _milliseconds_since(began), selector)
         return await self._tab.until_ready(self._tab.script.settle())
 
-    async def _has_match(self, selector: str) -> bool:
+    async def _has_element(self, selector: str) -> bool:
         try:
-            return await self._tab.script.has_match(selector)
+            return await self._tab.script.has_element(selector)
         except ProtocolError as error:
             if "not a valid selector" in str(error):
                 raise InputError(f"--wait-for needs a CSS selector, such as '#app a', not {selector!r}.") from None
@@ -161,7 +161,7 @@ class Rendering:
             stop_at = (began + stop_at) / 2
         try:
             async with asyncio.timeout_at(stop_at):
-                while (reading := await script.scroll_on()) is None:
+                while (reading := await script.scroll_or_read()) is None:
                     await self._tab.until_ready(script.settle())
         except TimeoutError:
             self._cut_off("scrolling", began)
@@ -176,7 +176,7 @@ class Rendering:
         script_gave_up = reading is not None and reading.gave_up
         result.gave_up = observers.pending_loads.result() or script_gave_up
         result.missing_scripts = observers.missing_scripts.result()
-        result.forbidden = observers.forbidden_requests.result()
+        result.forbidden_requests = observers.forbidden_requests.result()
 
         scripts_may_have_set_cookies = reading is None or reading.wrote_cookies
         if observers.response_cookies.result() or scripts_may_have_set_cookies:
@@ -196,7 +196,7 @@ class Rendering:
         except ProtocolError:
             self._result.cut_off = True
             self._log("a control broke the page, which ends the clicking")
-        self._result.clicked = list(clicker.found.values())
+        self._result.clicked_links = list(clicker.found.values())
         self._log(
             "clicking took %.0f ms (clicks: %d, new links: %d)",
             _milliseconds_since(began),

@@ -8,7 +8,7 @@ import msgspec
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.page import script
-from render_crawler._browser.page.script_results import ClickResult, Control, Found, Idle, Reading
+from render_crawler._browser.page.script_results import ClickResult, Control, Idle, LiveLink, Reading
 
 T = TypeVar("T")
 
@@ -24,44 +24,44 @@ class ScriptCalls:
         self._shown = False
 
     async def begin(self, endless_keys: list[str], *, may_reload: bool) -> Idle:
-        return await self._call(Idle, "begin", {"endless": endless_keys, "reloadsAreOver": not may_reload})
+        return await self._call(Idle, "begin", {"endlessKeys": endless_keys, "mayReload": may_reload})
 
-    async def move_to_route(self, url: str) -> Idle:
-        return await self._call(Idle, "route", url)
+    async def go_to_route(self, url: str) -> Idle:
+        return await self._call(Idle, "goToRoute", url)
 
     async def settle(self) -> Idle:
         return await self._call(Idle, "settle")
 
-    async def skip_to_next_timer(self) -> Idle:
-        return await self._call(Idle, "skip")
+    async def fast_forward(self) -> Idle:
+        return await self._call(Idle, "fastForward")
 
-    async def has_match(self, selector: str) -> bool:
-        return await self._call(bool, "has", selector)
+    async def has_element(self, selector: str) -> bool:
+        return await self._call(bool, "hasElement", selector)
 
-    async def scroll_on(self) -> Reading | None:
+    async def scroll_or_read(self) -> Reading | None:
         """Reads the page if there is nowhere left to scroll to."""
-        return await self._call(Reading | None, "scroll")  # type: ignore[arg-type]
+        return await self._call(Reading | None, "scrollOrRead")  # type: ignore[arg-type]
 
     async def read(self) -> Reading:
         return await self._call(Reading, "read")
 
     async def prepare_capture(self) -> Idle:
-        return await self._call(Idle, "pose")
+        return await self._call(Idle, "prepareCapture")
 
-    async def list_controls(self) -> list[Control]:
-        return await self._call(list[Control], "controls")
+    async def find_controls(self) -> list[Control]:
+        return await self._call(list[Control], "findControls")
 
     async def activate(self, control: Control) -> Idle:
         return await self._call(Idle, "activate", control.key)
 
     async def click_result(self) -> ClickResult:
-        return await self._call(ClickResult, "outcome")
+        return await self._call(ClickResult, "clickResult")
 
     async def return_to_own_route(self) -> Idle:
-        return await self._call(Idle, "comeBack")
+        return await self._call(Idle, "returnToOwnRoute")
 
-    async def current_links(self) -> list[Found]:
-        result = await self._call(ClickResult, "showing")
+    async def current_links(self) -> list[LiveLink]:
+        result = await self._call(ClickResult, "currentLinks")
         return result.links
 
     def finish(self, *, keep_session_storage: bool) -> None:

@@ -5,7 +5,7 @@ from msgspec import Struct, field
 from render_crawler._model.records import Link
 
 
-class Found(Struct, array_like=True):
+class LiveLink(Struct, array_like=True):
     """A link in the live page."""
 
     url: str
@@ -17,18 +17,18 @@ class Found(Struct, array_like=True):
         return Link(url=self.url, text=self.text, static=False, rendered=True, via=self.via, rel=self.rel)
 
 
-class Departure(Struct):
+class ScriptRedirect(Struct):
     """A navigation that the page attempted while it was loading. It was not carried out."""
 
     url: str
     reload: bool = False
 
 
-class Idle(Struct):
+class Idle(Struct, rename="camel"):
     """The page script sees nothing more to wait for, except perhaps timers; or the page wants to leave."""
 
-    departure: Departure | None
-    has_timers: bool = field(name="timers")
+    redirect: ScriptRedirect | None
+    has_timers: bool
 
 
 class Wait(Struct):
@@ -46,9 +46,9 @@ class Reading(Struct, rename="camel"):
     url: str
     html: str
     clickables: int
-    links: list[Found]
+    links: list[LiveLink]
     # Links that were there for a while during the load, but are gone.
-    passing: list[Found]
+    transient_links: list[LiveLink]
     errors: list[str]
     data_requests: list[str]
     # Both hold keys for `UnansweredRequests`.
@@ -61,7 +61,7 @@ class Reading(Struct, rename="camel"):
     waits: list[Wait] = field(default_factory=list)
 
 
-class Control(Struct, frozen=True):
+class Control(Struct, frozen=True, rename="camel"):
     """Something that --click can work, such as a button."""
 
     # Tells it from all others on the page.
@@ -70,12 +70,12 @@ class Control(Struct, frozen=True):
     name: str
     description: str
     # True in a header, footer or menu.
-    in_boilerplate: bool = field(name="chrome")
+    in_boilerplate: bool
 
 
-class ClickResult(Struct):
-    links: list[Found]
+class ClickResult(Struct, rename="camel"):
+    links: list[LiveLink]
     # True if the app tried to move to another route.
-    changed_route: bool = field(name="moved")
+    changed_route: bool
     # False if the DOM is as it was, and so are its controls.
-    changed_dom: bool = field(name="changed")
+    changed_dom: bool

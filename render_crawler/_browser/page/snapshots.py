@@ -23,12 +23,12 @@ def snapshot_of(document: Document, rendered: Rendered, identity: Identity, load
         settled=rendered.settled,
         detail=rendered.detail,
         cookies_changed=document.snapshot.cookies_changed or rendered.cookies_changed,
-        blocked=rendered.forbidden,
+        blocked=rendered.forbidden_requests,
     )
     if rendered.reading is not None:
         return _with_live_page(served, document, rendered, rendered.reading, identity)
-    assert rendered.departure is not None
-    target = identity.of(resolve(rendered.departure.url) or document.response.url)
+    assert rendered.redirect is not None
+    target = identity.of(resolve(rendered.redirect.url) or document.response.url)
     return _as_script_redirect(served, document, target)
 
 
@@ -36,9 +36,9 @@ def _with_live_page(
     served: Snapshot, document: Document, rendered: Rendered, reading: Reading, identity: Identity
 ) -> Snapshot:
     url = document.response.url
-    lasting_links = [found.link() for found in (*reading.links, *rendered.clicked)]
+    lasting_links = [found.link() for found in (*reading.links, *rendered.clicked_links)]
     # Links that the page showed for a while, and no longer had when it was read.
-    passing_links = [found.link() for found in reading.passing]
+    passing_links = [found.link() for found in reading.transient_links]
     extras = [Extra.VIEW_HASH]
     if needs_element_ids([*lasting_links, *passing_links]):
         extras.append(Extra.ELEMENT_IDS)

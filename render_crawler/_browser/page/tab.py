@@ -15,7 +15,7 @@ from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.page.script_calls import ScriptCalls
-from render_crawler._browser.page.script_results import Departure, Idle
+from render_crawler._browser.page.script_results import Idle, ScriptRedirect
 from render_crawler._browser.page.tab_setup import set_up_tab
 from render_crawler._http.document import Document
 from render_crawler._http.fetcher import Fetcher
@@ -112,25 +112,25 @@ class Tab:
             return False
         return self._page_load.undelivered_document is None and self._committed.is_set()
 
-    async def load(self, job: Job, document: Document) -> Departure | None:
+    async def load(self, job: Job, document: Document) -> ScriptRedirect | None:
         """Shows the document, and waits until the page is ready or wants to leave."""
         stuck_seconds = _STUCK_SECONDS if self._uses else None
         await self._show(PageLoad(job, job.url, document), stuck_seconds)
         return await self.until_ready(self.script.begin(self._unanswered.endless_keys(), may_reload=True))
 
-    async def reload(self, job: Job, document: Document, url: str, *, may_reload: bool) -> Departure | None:
+    async def reload(self, job: Job, document: Document, url: str, *, may_reload: bool) -> ScriptRedirect | None:
         """Like `load`, for a document that this visit has shown before. `may_reload` lets the page ask once more."""
         await self._show(PageLoad(job, url, document), stuck_seconds=None)
         return await self.until_ready(self.script.begin(self._unanswered.endless_keys(), may_reload=may_reload))
 
-    async def move_to_route(self, job: Job) -> Departure | None:
+    async def go_to_route(self, job: Job) -> ScriptRedirect | None:
         """Like `load`, but by an in-app navigation of the running app."""
         self._uses += 1
         await self.cookies.copy_to_browser()
         self._start_page(PageLoad(job, job.url, undelivered_document=None))
-        return await self.until_ready(self.script.move_to_route(job.url))
+        return await self.until_ready(self.script.go_to_route(job.url))
 
-    async def until_ready(self, script_call: Awaitable[Idle]) -> Departure | None:
+    async def until_ready(self, script_call: Awaitable[Idle]) -> ScriptRedirect | None:
         """Makes the call, and waits until nothing inside or outside the page could add a link.
 
         The page script knows of data requests and timers, and `PendingLoads` of scripts, styles and frames. The page is
@@ -140,16 +140,16 @@ class Tab:
         while True:
             events_before_call = pending_loads.event_count
             idle = await script_call
-            if idle.departure:
-                return idle.departure
+            if idle.redirect:
+                return idle.redirect
             if self.page_load.attempted_navigation:
-                return Departure(self.page_load.attempted_navigation)
+                return ScriptRedirect(self.page_load.attempted_navigation)
             # Events and answers arrive in order, so a load that began before the answer has been counted.
             if pending_loads.busy or pending_loads.event_count != events_before_call:
                 await pending_loads.until_idle()
                 script_call = self.script.settle()
             elif idle.has_timers:
-                script_call = self.script.skip_to_next_timer()
+                script_call = self.script.fast_forward()
             else:
                 return None
 

@@ -12,7 +12,7 @@ const { shortLine } = require("text");
 
 const MAX_CONTROLS = 1000;
 const MAX_OPTIONS_PER_SELECT = 50;
-const SITE_CHROME = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
+const BOILERPLATE = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
 
 const NAMING_ATTRIBUTES = ["id", "class", "name", "aria-label", "title", "data-action", "data-testid", "onclick"];
 const ICON_ATTRIBUTES = ["class", "alt", "data-testid"];
@@ -61,7 +61,7 @@ function listControls() {
       key,
       name: `${name}|${occurrence}`.toWellFormed(),
       description: purposeOf(control),
-      chrome: isInSiteChrome(control.element),
+      inBoilerplate: isInBoilerplate(control.element),
     });
   }
   return descriptions;
@@ -169,8 +169,8 @@ function attributeValues(element, names) {
 }
 
 /** @param {Element} element */
-function isInSiteChrome(element) {
-  return closest(element, SITE_CHROME) !== null && closest(element, "main, article") === null;
+function isInBoilerplate(element) {
+  return closest(element, BOILERPLATE) !== null && closest(element, "main, article") === null;
 }
 
 module.exports = { listControls };

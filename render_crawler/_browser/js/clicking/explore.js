@@ -80,12 +80,16 @@ function activationOutcome() {
   if (clicking.pageChanged && !clicking.triedToChangeRoute) {
     addCurrentLinks(links);
   }
-  return { links: linkRows(links.values()), moved: clicking.triedToChangeRoute, changed: clicking.pageChanged };
+  return {
+    links: linkRows(links.values()),
+    changedRoute: clicking.triedToChangeRoute,
+    changedDom: clicking.pageChanged,
+  };
 }
 
 /** The links that are on the page now, in the shape of an outcome. */
 function currentView() {
-  return { links: linkRows(currentLinks().values()), moved: false, changed: false };
+  return { links: linkRows(currentLinks().values()), changedRoute: false, changedDom: false };
 }
 
 /** The address has not changed, so a router that is told to look at it comes back to the page's own route. */

@@ -35,7 +35,7 @@ async function settle() {
       renewBudgetIfLinksAppeared();
     }
     if (nextTimer()) {
-      return { departure: state.view.redirect, timers: true };
+      return { redirect: state.view.redirect, hasTimers: true };
     }
     if (frames >= MAX_FRAMES) {
       break;
@@ -45,7 +45,7 @@ async function settle() {
       break;
     }
   }
-  return { departure: state.view.redirect, timers: false };
+  return { redirect: state.view.redirect, hasTimers: false };
 }
 
 function renewBudgetIfLinksAppeared() {
