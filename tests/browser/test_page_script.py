@@ -29,7 +29,7 @@ class ScriptedPage:
         return await self.call("read")
 
     async def load(self, endless=()):
-        return await self.read_when_ready("begin", {"endless": list(endless), "reloadsAreOver": False})
+        return await self.read_when_ready("begin", {"endlessKeys": list(endless), "mayReload": True})
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

@@ -60,7 +60,7 @@ def random_site(pick, entrance, site):
 
 @pytest.fixture
 def make_site(new_site, site, monkeypatch):
-    monkeypatch.setattr(traps, "STALE_CHAIN", 3)
+    monkeypatch.setattr(traps, "_STALE_CHAIN_LIMIT", 3)
     return lambda pick: random_site(pick, new_site(), site)
 
 
@@ -169,7 +169,7 @@ def test_a_log_without_start_moved_records_keeps_the_scope_that_its_start_url_mo
 def test_a_trap_stays_skipped_over_a_resume_until_an_option_overrules_it(site, crawl, monkeypatch):
     site |= {"/": html("/day/0")} | {f"/day/{day}": html(f"/day/{day + 1}") for day in range(8)} | {"/day/8": html()}
     with monkeypatch.context() as patch:
-        patch.setattr(traps, "STALE_CHAIN", 3)
+        patch.setattr(traps, "_STALE_CHAIN_LIMIT", 3)
         [trap] = crawl().skipped
 
     assert crawl(retry_failed=True).skipped == {trap: "trap"}
