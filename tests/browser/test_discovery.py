@@ -1,15 +1,17 @@
 """Ways in which a link can appear without a click. One crawl visits them all; each is then checked alone."""
 
+import asyncio
 import base64
 import hashlib
 import json
 
 import pytest
 from browser.transports import TRANSPORTS, on_both_transports, using
-from support.results import Result
+from support.results import Result, wait_until
 from support.site import Answer, Site, api, html, javascript, never, plain
 
 from render_crawler import crawl_sync
+from render_crawler._browser.page.script_calls import ScriptCalls
 
 SPACER = '<div style="height:9000px"></div>'
 TEXT = "<p>Enough words to show that this page is not an empty shell.</p>"
@@ -277,3 +279,21 @@ def test_an_app_shell_served_with_404_is_told_from_a_missing_page(site, crawl):
     outcomes = {path: (page.outcome, page.status) for path, page in result.pages.items() if path != "/"}
     assert outcomes == {"/real": ("ok", 404), "/missing": ("http_error", 404), "/file": ("http_error", 404)}
     assert len(site.probes) == 1
+
+
+def test_a_timeout_is_not_fast_forwarded_past_an_import_that_began_between_two_calls(site, crawl, monkeypatch):
+    """On a busy machine, a timer runs in real time while the call to fast-forward it is still on its way."""
+    fast_forward = ScriptCalls.fast_forward
+
+    async def late_fast_forward(self):
+        await asyncio.to_thread(wait_until, lambda: site.asked("/late.js"))
+        return await fast_forward(self)
+
+    monkeypatch.setattr(ScriptCalls, "fast_forward", late_fast_forward)
+    site["/late.js"] = javascript("", pause=0.5)
+    site["/"] = html(
+        script="setTimeout(() => Promise.race([import('/late.js'), new Promise((_, fail) => setTimeout(fail, 4900))])"
+        ".then(() => link('/found')), 500)"
+    )
+
+    assert "/found" in crawl(max_pages=1).links()

@@ -143,6 +143,10 @@ const state = {
     endlessKeys: new Set(),
     /** Goes up whenever something is scheduled to run. */
     activity: 0,
+    /** What `activity` was when Python was last told that only timers are left. */
+    activityWhenIdle: 0,
+    /** Whether the last call to fast-forward was put off, because the page had gone on by itself. */
+    putOffFastForward: false,
     /** @type {(() => void) | null} Wakes the code that sleeps until `pending` changes. */
     wakeUp: null,
     /** @type {(() => void)[]} Each is called after one turn of the event loop. */

@@ -35,6 +35,7 @@ async function settle() {
       renewBudgetIfLinksAppeared();
     }
     if (nextTimer()) {
+      state.waiting.activityWhenIdle = state.waiting.activity;
       return { redirect: state.view.redirect, hasTimers: true };
     }
     if (frames >= MAX_FRAMES) {
@@ -64,6 +65,9 @@ function renewBudgetIfLinksAppeared() {
 
 /** Runs the next timer early, and after it any that merely repeat, for as long as no other work is pending. */
 async function fastForwardAndSettle() {
+  if (mustPutOffFastForward()) {
+    return settle();
+  }
   if (state.view.phase === Phase.LOADING) {
     state.view.linksAtLastRenewal ??= currentLinks();
   }
@@ -79,6 +83,16 @@ async function fastForwardAndSettle() {
     }
   }
   return settle();
+}
+
+/**
+ * A timer may have run in real time since Python was last answered, and begun a load that only Python can see.
+ * Never twice in a row, or a page with a quick interval would never be fast-forwarded.
+ */
+function mustPutOffFastForward() {
+  const { waiting } = state;
+  waiting.putOffFastForward = !waiting.putOffFastForward && waiting.activity !== waiting.activityWhenIdle;
+  return waiting.putOffFastForward;
 }
 
 function keepLinksBeforeTheyVanish() {
