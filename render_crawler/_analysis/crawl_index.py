@@ -13,7 +13,7 @@ from render_crawler._analysis.reach import Reach
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import Mode, Outcome, ScopeKind, Via
 from render_crawler._model.errors import InputError
-from render_crawler._model.records import Facts, Page, Probe, Queued, Record, Skipped, Start
+from render_crawler._model.records import FACT_NAMES, Facts, Page, Probe, Queued, Record, Skipped, Start
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import is_hash_route, origin_of, target_of
 from render_crawler._urls.scope import Scope
@@ -34,8 +34,8 @@ class CrawlIndex:
         self.graph = LinkGraph()
         # The options of the last run.
         self.options: dict[str, Any] = {}
-        # The releases that wrote the log. By these a check can tell that the log is older than a field that it needs.
-        self.releases: set[str] = set()
+        # The fields of `Facts` that every run recorded. An earlier release knew fewer.
+        self.recorded_facts = set(FACT_NAMES)
         # Every URL that was loaded, whatever the outcome. `Page.links` is emptied; `graph` and `links` stand in for it.
         self.pages: dict[int, Page] = {}
         # For `ok` pages only.
@@ -136,7 +136,7 @@ class CrawlIndex:
         self.graph.apply(record)
         if isinstance(record, Start):
             self.options = record.options
-            self.releases.add(record.version)
+            self.recorded_facts.intersection_update(record.facts)
         elif isinstance(record, Probe):
             probes = self.route_probes if is_hash_route(record.url) else self.probes
             probes[origin_of(record.url)] = record

@@ -32,7 +32,7 @@ from render_crawler._model.enums import EndReason, UrlState
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.loading import Loader
-from render_crawler._model.records import End, Start
+from render_crawler._model.records import FACT_NAMES, End, Start
 from render_crawler._model.redaction import options_for_log
 from render_crawler._model.settings import Settings
 from render_crawler._model.version import __version__
@@ -98,6 +98,7 @@ class Crawl:
             time=timestamp(),
             seeds=list(self.settings.seeds),
             options=options_for_log(options),
+            facts=FACT_NAMES,
         )
         self._recorder.record([start])
         self._tasks.spawn_background(self._keep_syncing())

@@ -33,6 +33,11 @@ class Facts(Struct, frozen=True, kw_only=True, gc=False):
     text_hash: str = ""
 
 
+FACT_NAMES: tuple[str, ...] = Facts.__struct_fields__
+# What a run recorded whose `start` record does not say, as those of release 0.1.0 do not.
+_FIRST_FACT_NAMES = ("title", "description", "h1", "canonical", "robots", "words", "text_hash")
+
+
 class Start(Struct, frozen=True, kw_only=True, tag="start"):
     """Begins each run."""
 
@@ -42,6 +47,8 @@ class Start(Struct, frozen=True, kw_only=True, tag="start"):
     time: str = ""
     seeds: list[str] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)
+    # The fields of `Facts` that this run records. Any other has its default because nobody looked.
+    facts: tuple[str, ...] = _FIRST_FACT_NAMES
 
 
 class Queued(Struct, frozen=True, kw_only=True, tag="queued", gc=False):

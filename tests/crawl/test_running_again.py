@@ -3,7 +3,7 @@ import random
 import pytest
 from support.site import html, plain, redirect
 
-from render_crawler import CrawlError, read_log
+from render_crawler import CrawlError, Facts, read_log
 
 PAGES = [f"/p{n}" for n in range(8)]
 
@@ -113,3 +113,11 @@ def test_readers_pass_over_what_they_do_not_know_and_name_what_is_wrong(log):
         log.write_text(content)
         with pytest.raises(CrawlError, match=words):
             list(read_log(log))
+
+
+def test_a_run_lists_the_facts_that_it_records_and_a_first_release_log_has_the_first_ones(crawl, log):
+    assert crawl(max_pages=1).of("start")[0].facts == Facts.__struct_fields__
+
+    log.write_text('{"type":"start","format":1,"version":"0.1.0"}\n')
+    [start] = read_log(log)
+    assert start.facts == ("title", "description", "h1", "canonical", "robots", "words", "text_hash")

@@ -3,7 +3,7 @@
 import msgspec
 
 from render_crawler._analysis.comparison import compare
-from render_crawler._model.records import End, Facts, Link, Page, Probe, Queued, Skipped, Start
+from render_crawler._model.records import FACT_NAMES, End, Facts, Link, Page, Probe, Queued, Skipped, Start
 
 ORIGIN = "https://shop.test"
 
@@ -31,7 +31,8 @@ def facts(text="", **fields):
 class LogBuilder:
     def __init__(self, path, *seeds, origin=ORIGIN, **options):
         self.path, self.origin = path, origin
-        self.records = [Start(seeds=[self.url(seed) for seed in seeds or "/"], options={"mode": "render", **options})]
+        urls = [self.url(seed) for seed in seeds or "/"]
+        self.records = [Start(seeds=urls, options={"mode": "render", **options}, facts=FACT_NAMES)]
         if options.get("mode") != "static":
             self.probe(status=404)
 

@@ -20,6 +20,7 @@ RELEASED_KINDS = """broken_link js_only_page served_as_404 soft_404 robots_chang
 
 SHOUTING_CHECK = """
 from render_crawler._analysis.check import Check, Severity
+from render_crawler._analysis.requirements import fact_recorded
 from render_crawler._analysis.results import Finding
 
 
@@ -27,10 +28,6 @@ def find(index):
     for page in index.ok_pages.values():
         if page.title.isupper():
             yield Finding(CHECK.kind, page.url, "all capitals")
-
-
-def recent_log(index):
-    return "an older release wrote the log; crawl with --fresh" if "0.0.1" in index.releases else None
 
 
 CHECK = Check(
@@ -41,7 +38,7 @@ CHECK = Check(
     why="It is rude.",
     mend="Calm down.",
     find=find,
-    needs=[recent_log],
+    needs=[fact_recorded("title")],
 )
 """
 
@@ -103,12 +100,12 @@ def test_a_new_module_works_with_the_gate_and_a_baseline(add_check, run, loud_si
 
 def test_a_check_is_not_run_on_a_log_that_lacks_what_it_needs(add_check, run, loud_site):
     add_check(SHOUTING_CHECK)
-    loud_site.records.insert(0, Start(version="0.0.1"))
+    loud_site.records.insert(0, Start(facts=("words",)))
 
     assert loud_site.found("shouting") == {}
-    assert "not judged, as an older release" in run("compare", loud_site, "--kind", "shouting").out
-    assert "cannot judge shouting: an older release" in run("compare", loud_site, "--fail-on", "shouting", code=2).err
-    assert "Not checked: shouting titles (an older release" in run("report", loud_site, "-o", "-").out
+    assert "not judged, as an earlier release" in run("compare", loud_site, "--kind", "shouting").out
+    assert "cannot judge shouting: an earlier release" in run("compare", loud_site, "--fail-on", "shouting", code=2).err
+    assert "Not checked: shouting titles (an earlier release" in run("report", loud_site, "-o", "-").out
 
 
 def test_a_copied_module_must_get_a_kind_of_its_own(add_check):
