@@ -14,7 +14,8 @@ test: check-js .venv/with-dev-tools browser
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -n 3 --dist loadfile -ra
+	@# Most tests wait for a browser, hence more workers than cores. Reordering would leave the longest file for last.
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder -ra
 
 # Types, lint and formatting of the JavaScript. `npm run format` mends the formatting.
 check-js: node_modules/.installed
