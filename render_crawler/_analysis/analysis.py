@@ -19,6 +19,7 @@ class Baseline:
         index = CrawlIndex.with_pages(log)
         self.log = log
         self.is_partial = not index.ran_scripts or not Coverage(index).complete
+        self.unrecorded_facts = index.unrecorded_facts
         self._known = {(finding.kind, index.portable_url(finding.url)) for finding in run_checks(index)}
 
     def has(self, finding: Finding, found_in: CrawlIndex) -> bool:

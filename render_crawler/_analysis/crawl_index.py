@@ -131,6 +131,11 @@ class CrawlIndex:
             page = self.page_at(page.redirect_to)
         return origins
 
+    @property
+    def unrecorded_facts(self) -> list[str]:
+        """The fields of `Facts` that the release which read some of these pages did not have."""
+        return [name for name in FACT_NAMES if name not in self.recorded_facts]
+
     def _apply(self, record: Record) -> None:
         """Records of any other type say nothing that a report uses."""
         self.graph.apply(record)

@@ -20,7 +20,7 @@ from render_crawler._engine.sitemaps import Sitemaps
 from render_crawler._engine.tasks import Tasks
 from render_crawler._engine.visit import Visitor
 from render_crawler._frontier.admission import Admission, Verdict
-from render_crawler._frontier.cookie_redirects import CookieRedirects
+from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.host_limits import host_key
 from render_crawler._frontier.link_records import LinkRecords
 from render_crawler._frontier.shortcut_trust import ShortcutTrust
@@ -168,7 +168,7 @@ class Crawl:
             hosts=fetcher.hosts,
             retries=Retries(options.retries, fetcher.hosts, outages),
             shortcuts=Shortcuts(trust, frontier.entries, extra_loads, self._recorder, self._tasks, self._notify),
-            cookie_redirects=CookieRedirects(frontier.entries, self.state.redirects),
+            cookie_gates=CookieGates(frontier.entries, self.state.redirects),
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),
             saved_files=SavedFiles(options.save, self.settings.files_folder),
             writer=PageWriter(self._recorder, frontier, self._admission, links),

@@ -12,11 +12,11 @@ from render_crawler._policy.url_rules import private_address_refusal
 _SECONDS_DECIMALS = 3
 
 
-def outcome_of(snapshot: Snapshot, *, is_app_route: bool) -> Outcome:
-    """`is_app_route` is true for an app shell with status 404 whose scripts show a real page."""
+def outcome_of(snapshot: Snapshot, *, is_real_page: bool) -> Outcome:
+    """`is_real_page` is true for an app shell with status 404 whose scripts show a real page."""
     if snapshot.redirect_to:
         return Outcome.REDIRECT
-    if is_app_route:
+    if is_real_page:
         return Outcome.OK
     if snapshot.status >= 300:
         return Outcome.HTTP_ERROR

@@ -33,7 +33,7 @@ class Probes:
         # By `probe_key`. A probe that gets no answer is not tried again in this run.
         self._started: dict[str, asyncio.Task[None]] = {}
 
-    def start_for(self, page: Page) -> None:
+    def start_probes_for(self, page: Page) -> None:
         for prefix in self._results.prefixes_for(page):
             self._start(prefix)
 

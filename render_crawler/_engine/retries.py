@@ -26,8 +26,8 @@ class Retries:
         self._retries: Counter[str] = Counter()
         self._blameless_attempts: Counter[str] = Counter()
 
-    async def wait_before_next_attempt(self, url: str, result: Snapshot | Failure) -> float | None:
-        """In seconds, or None if the result stands."""
+    async def delay_until_next_attempt(self, url: str, result: Snapshot | Failure) -> float | None:
+        """In seconds, or None if the result stands. It only waits itself while the host is checked for an outage."""
         if self._is_blameless(url, result):
             self._blameless_attempts[url] += 1
             return 0.0

@@ -30,7 +30,7 @@ class Shortcuts:
         self._notify = notify
         self._checked_at_the_end: set[str] = set()
 
-    def plan(self, url: str) -> dict[str, Shortcut]:
+    def allowed_for(self, url: str) -> dict[str, Shortcut]:
         return self._trust.plan(url)
 
     def accept(self, url: str, snapshot: Snapshot) -> bool:

@@ -10,7 +10,7 @@ from render_crawler._engine.probes import Probes
 from render_crawler._engine.retries import Retries
 from render_crawler._engine.saved_files import SavedFiles
 from render_crawler._engine.shortcuts import Shortcuts
-from render_crawler._frontier.cookie_redirects import CookieRedirects
+from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.loading import Failure, Loader, Snapshot
@@ -33,18 +33,18 @@ class Visitor:
     hosts: HostLimits
     retries: Retries
     shortcuts: Shortcuts
-    cookie_redirects: CookieRedirects
+    cookie_gates: CookieGates
     probes: Probes
     saved_files: SavedFiles
     writer: PageWriter
 
     async def visit(self, entry: Entry) -> TryAgain | None:
-        """The caller has counted the request against its host's limits."""
+        """Returns None once a result is in the log."""
         began = time.monotonic()
         result = await self._load(entry.url)
         seconds = time.monotonic() - began
 
-        wait = await self.retries.wait_before_next_attempt(entry.url, result)
+        wait = await self.retries.delay_until_next_attempt(entry.url, result)
         if wait is not None:
             return TryAgain(_trouble(result), wait)
         if isinstance(result, Failure):
@@ -52,21 +52,22 @@ class Visitor:
             return None
         if not self.shortcuts.accept(entry.url, result):
             return TryAgain("its shortcut is no longer trusted")
-        if self.cookie_redirects.should_reload(entry, result):
+        if self.cookie_gates.should_reload(entry, result):
             return TryAgain("it set a cookie and redirected to itself")
 
-        is_app_route = await self.probes.is_real_page_despite_404(entry.url, result)
-        outcome = outcome_of(result, is_app_route=is_app_route)
+        is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
+        outcome = outcome_of(result, is_real_page=is_real_page)
         files = await self.saved_files.save(entry.url, result, outcome)
         page = page_record(entry, result, outcome, files, seconds)
-        reloads = self.cookie_redirects.others_to_reload(entry, result)
+        reloads = self.cookie_gates.urls_to_queue_again(entry, result)
         self.writer.write_page(entry, page, reloads)
-        self.probes.start_for(page)
+        self.probes.start_probes_for(page)
         return None
 
     async def _load(self, url: str) -> Snapshot | Failure:
+        """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
         try:
-            job = self.jobs.for_url(url, shortcuts=self.shortcuts.plan(url))
+            job = self.jobs.for_url(url, shortcuts=self.shortcuts.allowed_for(url))
             return await self.loader.load(job)
         finally:
             # The later steps ask nothing of the host for this page, so its next page need not wait for them.

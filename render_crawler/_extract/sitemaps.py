@@ -55,7 +55,7 @@ class _Entry(NamedTuple):
 
 
 def parse_sitemap(body: bytes, url: str, *, truncated: bool = False) -> Sitemap:
-    """`cut` says that `body` is only the beginning of the file."""
+    """`truncated` says that `body` is only the beginning of the file."""
     for _ in range(_MOST_GZIP_LAYERS):
         if body.startswith(_GZIP_SIGNATURE):
             decompressor = zlib.decompressobj(wbits=_GZIP_WINDOW_BITS)

@@ -55,6 +55,10 @@ def caveats(analysis: Analysis) -> list[str]:
     sentences += coverage.caveats()
     if not analysis.index.ran_scripts:
         sentences.append("To compare, crawl again without --mode static.")
+    if facts := ", ".join(analysis.index.unrecorded_facts):
+        sentences.append(f"An earlier release read these pages and did not record {facts}, so that is not checked.")
+    if baseline and (facts := ", ".join(baseline.unrecorded_facts)):
+        sentences.append(f"{baseline.log} does not record {facts}, so old findings about that are listed as new.")
     if baseline and baseline.is_partial:
         sentences.append(f"{baseline.log} is incomplete or ran no scripts, so old findings may be listed as new.")
     return sentences

@@ -11,7 +11,7 @@ from reports.logs import facts
 from render_crawler._analysis import checks
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
-from render_crawler._model.records import Start
+from render_crawler._model.records import FACT_NAMES, Start
 
 MANUAL = Path(__file__).parents[2] / "docs/reports.md"
 RELEASED_KINDS = """broken_link js_only_page served_as_404 soft_404 robots_changed canonical_changed js_only_content
@@ -124,3 +124,11 @@ def test_what_checks_share_is_worked_out_once_for_each_index(loud_site):
 
     assert derived(index) is derived(index)
     assert derived(index) is not derived(CrawlIndex(loud_site.path))
+
+
+def test_a_log_or_a_baseline_that_lacks_a_fact_is_said_to(run, loud_site):
+    loud_site.records.insert(0, Start(facts=tuple(name for name in FACT_NAMES if name != "h1")))
+
+    for flags in ((), ("--markdown",)):
+        assert "did not record h1, so that is not checked" in run("compare", loud_site, *flags).out
+    assert "does not record h1, so old findings" in run("compare", loud_site, "--baseline", loud_site).out

@@ -21,7 +21,7 @@ from render_crawler._model.limits import COOKIE_GATE_RELOADS, REDIRECT_HOPS
 from render_crawler._model.loading import Snapshot
 
 
-class CookieRedirects:
+class CookieGates:
     def __init__(self, entries: Mapping[str, Entry], history: RedirectHistory) -> None:
         self._entries = entries
         self._history = history
@@ -36,7 +36,7 @@ class CookieRedirects:
             return False
         return self._count_reload(entry)
 
-    def others_to_reload(self, entry: Entry, snapshot: Snapshot) -> list[Entry]:
+    def urls_to_queue_again(self, entry: Entry, snapshot: Snapshot) -> list[Entry]:
         """What to queue again, now that `entry` has answered so."""
         gates: list[Entry] = []
         if snapshot.redirect_to:
