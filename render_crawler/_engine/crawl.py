@@ -65,7 +65,9 @@ class Crawl:
         self._recorder = Recorder(log, self.state, listener)
         self._admission = Admission(settings, frontier, fetcher.robots.known_refusal)
         self._jobs = Jobs(settings, frontier.scope, fetcher.robots)
-        self._opening = Opening(settings, frontier, self._admission, fetcher.robots, self._jobs.secrets)
+        self._opening = Opening(
+            settings, frontier, self.state.runs, self._admission, fetcher.robots, self._jobs.secrets
+        )
         self._visitor = self._new_visitor(fetcher, loader)
         self._dispatcher = self._new_dispatcher(fetcher)
         self.loop = CrawlLoop(self._dispatcher, self._visitor.shortcuts, loader, fetcher.hosts, listener, tasks)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 
 from render_crawler._frontier.admission import Admission, Verdict
+from render_crawler._frontier.earlier_runs import EarlierRuns
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._http.robots_cache import RobotsCache
@@ -20,12 +21,14 @@ class Opening:
         self,
         settings: Settings,
         frontier: Frontier,
+        earlier_runs: EarlierRuns,
         admission: Admission,
         robots: RobotsCache,
         secrets: Callable[[], Secrets],
     ) -> None:
         self._settings = settings
         self._frontier = frontier
+        self._earlier_runs = earlier_runs
         self._admission = admission
         self._robots = robots
         self._secrets = secrets
@@ -75,7 +78,8 @@ class Opening:
     def _fruitless_starts(self) -> Iterator[Verdict]:
         """With no page to show and none to come, a start URL that led nowhere has failed too."""
         counts = self._frontier.counts
-        if counts[UrlState.OK] or counts[UrlState.QUEUED]:
+        was_only_cut_short = counts[UrlState.QUEUED] > 0 and not self._earlier_runs.last_failed
+        if counts[UrlState.OK] or was_only_cut_short:
             return
         for start in self._frontier.scope.starts:
             entry = self._frontier.entries.get(start)

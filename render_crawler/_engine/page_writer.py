@@ -30,11 +30,11 @@ class PageWriter:
         target = moved_to(page)
         if target and self._frontier.scope.would_follow(page.url, target):
             self._move_start(page.url, target)
+        self._recorder.record(self._links.of(entry, page))
         for other in reloads:
             logger.debug("%s: queued again, because a cookie may change its redirect", other.url)
-        # Before the links are judged, so that a link that is a shorter path to one of these has the last word.
-        self._recorder.record([other.as_queued() for other in reloads])
-        self._recorder.record([*self._links.of(entry, page), page])
+        # After the links, which may have brought one of these nearer to the start.
+        self._recorder.record([*(other.as_queued() for other in reloads), page])
 
     def _move_start(self, start: str, target: str) -> None:
         """Takes the scope along, and judges again what the old scope refused."""

@@ -17,7 +17,7 @@ from collections.abc import Mapping
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.redirect_history import RedirectHistory
 from render_crawler._model.enums import REDIRECT_VIAS, UrlState
-from render_crawler._model.limits import COOKIE_GATE_RELOADS, REDIRECT_HOPS
+from render_crawler._model.limits import COOKIE_GATE_RELOADS
 from render_crawler._model.loading import Snapshot
 
 
@@ -43,7 +43,8 @@ class CookieGates:
             self._redirected_in_this_run.add(entry)
             if snapshot.cookies_changed:
                 self._changed_a_cookie.add(entry)
-            gates = self._gates_of(self._loop_through(snapshot.redirect_to, entry))
+            loop = self._history.loop_at(snapshot.redirect_to, entry.url)
+            gates = self._gates_of([self._entries[url] for url in loop])
 
         was_asked_again = entry in self._gates_asked_again
         self._gates_asked_again.discard(entry)
@@ -55,18 +56,6 @@ class CookieGates:
         if was_asked_again:
             # A gate may answer otherwise to a visitor who has its cookie.
             return self._pages_sent_to([entry])
-        return []
-
-    def _loop_through(self, target: str, source: Entry) -> list[Entry]:
-        """The hops that lead from `target` back to it, or none. `source` has just redirected there."""
-        hops: list[Entry] = []
-        url: str | None = target
-        while url in self._entries and len(hops) <= REDIRECT_HOPS:
-            assert url is not None
-            hops.append(self._entries[url])
-            url = target if url == source.url else self._history.last_target(url)
-            if url == target:
-                return hops
         return []
 
     def _gates_of(self, loop: list[Entry]) -> list[Entry]:

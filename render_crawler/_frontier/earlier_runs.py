@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from render_crawler._model.enums import CONCLUDED, Outcome
+from render_crawler._model.enums import CONCLUDED, EndReason, Outcome
 from render_crawler._model.records import End, Page, Record, Start
 from render_crawler._urls.parts import origin_of
 
@@ -13,6 +13,7 @@ class EarlierRuns:
         self.origins: set[str] = set()
         self.last_options: dict[str, Any] = {}
         self.last_concluded = False
+        self.last_failed = False
         self.last_found_pages = False
 
     def apply(self, record: Record) -> None:
@@ -20,9 +21,11 @@ class EarlierRuns:
             self.origins.update(origin_of(seed) for seed in record.seeds)
             self.last_options = record.options
             self.last_concluded = False
+            self.last_failed = False
             self.last_found_pages = False
         elif isinstance(record, End):
             self.last_concluded = record.reason in CONCLUDED
+            self.last_failed = record.reason == EndReason.ERROR
         elif isinstance(record, Page) and record.outcome == Outcome.OK:
             self.last_found_pages = True
             if record.depth == 0:

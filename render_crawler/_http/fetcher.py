@@ -102,7 +102,9 @@ class Fetcher:
             return Failure(LoadError.OTHER, host.given_up)
         async with self.turn(request.url):
             result = await self._send(request)
-        if isinstance(result, Response) and result.status >= 400 and result.retry_after:
+        # A sitemap that is merely refused says nothing about the pages, but a page that worked before does.
+        speaks_for_the_host = may_pass(result) or request.purpose is Purpose.OUTAGE_CHECK
+        if speaks_for_the_host and isinstance(result, Response) and result.retry_after:
             host.back_off(time.monotonic(), result.retry_after)
         return result
 

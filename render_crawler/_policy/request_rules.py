@@ -114,16 +114,16 @@ class RequestRules:
         """A frame is a link, so it loads only if the crawl could load it as a page."""
         if origin_of(url) != origin_of(job.url):
             return Decision(Action.STUB, "a frame from another origin, which is left to the crawl as a link")
-        refusal = self._url_rules.refusal(
-            self._identity.of(url),
-            Via.FRAME,
-            in_scope=not job.scope_folders or url.startswith(job.scope_folders),
-            robots=partial(robots_refusal, job),
-        )
-        # The browser requests the address as written, with any parameters that the crawl drops.
-        refusal = refusal or robots_refusal(job, url)
-        if refusal:
-            return Decision(Action.STUB, f"{refusal.reason}, {refusal.detail}")
+        # The log judges the address without the parameters that the crawl drops, but the browser requests them too.
+        for address in (self._identity.of(url), url):
+            refusal = self._url_rules.refusal(
+                address,
+                Via.FRAME,
+                in_scope=not job.scope_folders or address.startswith(job.scope_folders),
+                robots=partial(robots_refusal, job),
+            )
+            if refusal:
+                return Decision(Action.STUB, f"{refusal.reason}, {refusal.detail}")
         return _SEND
 
     def _is_only_seen_or_heard(self, request: PageRequest) -> bool:

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 from support.results import wait_until
-from support.site import html, one_after_another, redirect
+from support.site import Answer, html, one_after_another, redirect
 
 GATED = ["/a", "/b", "/c"]
 ORDERS = [order for order in itertools.permutations([*GATED, "/gate"]) if order[0] != "/gate"]
@@ -83,3 +83,21 @@ def test_a_loop_without_cookies_is_requested_once(site, crawl):
 
     assert crawl().ok == {"/"}
     assert [len(site.asked(path)) for path in [*GATED, "/gate"]] == [1, 1, 1, 1]
+
+
+def test_a_gate_is_remembered_after_the_wanted_page_has_redirected_elsewhere(site, crawl):
+    site["/"] = lambda visit: redirect("/en/" if has_cookie(visit) else "/gate")
+    site["/gate"] = redirect("/", Set_Cookie="in=1")
+    site["/en/"] = html(*GATED)
+    assert crawl(max_pages=1).ok == {"/en/"}
+
+    assert crawl().ok == {"/en/", *GATED}
+
+
+def test_a_gate_does_not_become_the_parent_of_a_page_from_a_sitemap(site, crawl):
+    site["/"] = html()
+    site["/sitemap.xml"] = Answer(f"<urlset><url><loc>{site.url('/a')}</loc></url></urlset>", content_type="text/xml")
+
+    page = crawl(sitemaps=True).pages["/a"]
+
+    assert (page.outcome, page.parent) == ("ok", None)

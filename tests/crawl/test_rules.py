@@ -200,3 +200,9 @@ def test_sitemaps_are_read_after_all_start_urls_in_either_order(site, crawl):
     result = crawl([site.url("/a"), site.url("/b")], sitemaps=True, order="dfs", concurrency=1, max_time=30)
 
     assert (result.order[:2], result.order[-1], result.reason) == (["/a", "/b"], "/orphan", "finished")
+
+
+def test_a_refused_sitemap_does_not_stop_the_pages_whatever_wait_it_asks_for(site, crawl):
+    site |= {"/": html("/a"), "/a": html(), "/sitemap.xml": plain(status=403, headers={"Retry-After": "3600"})}
+
+    assert crawl(sitemaps=True).ok == {"/", "/a"}

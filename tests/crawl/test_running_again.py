@@ -121,3 +121,13 @@ def test_a_run_lists_the_facts_that_it_records_and_a_first_release_log_has_the_f
     log.write_text('{"type":"start","format":1,"version":"0.1.0"}\n')
     [start] = read_log(log)
     assert start.facts == ("title", "description", "h1", "canonical", "robots", "words", "text_hash")
+
+
+def test_a_start_url_that_led_to_a_maintenance_page_is_tried_again(site, crawl):
+    home = site["/"]
+    site |= {"/": redirect("/maintenance"), "/maintenance": plain(status=503, headers={"Retry-After": "3600"})}
+    with pytest.raises(CrawlError, match="Retry-After"):
+        crawl()
+    site |= {"/": home, "/maintenance": html()}
+
+    assert crawl().ok == {"/", "/maintenance", *PAGES}
