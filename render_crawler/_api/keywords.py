@@ -31,8 +31,11 @@ class CrawlOptions(TypedDict, total=False):
     keep_param: Several
     no_traps: bool
     sitemaps: bool
-    mode: Literal["render", "static", "auto"]
+    mode: Literal["render", "static", "auto", "plain"]
     click: bool
+    forms: bool
+    read_only: bool
+    wait: Time
     wait_for: str | None
     timeout: Time
     retries: int

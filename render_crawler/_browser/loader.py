@@ -37,6 +37,7 @@ class BrowserLoader:
         self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], cores: float | None
     ) -> None:
         self._options = settings.options
+        self._jar = fetcher.jar
         self._documents = DocumentFetcher(settings, fetcher)
         self._dns_cache = DnsCache(fetcher.proxies)
         self._budget = TabBudget(settings.options, cores)
@@ -74,7 +75,7 @@ class BrowserLoader:
     async def load(self, job: Job) -> Snapshot | Failure:
         loop = asyncio.get_running_loop()
         began = loop.time()
-        document = await self._documents.fetch(job)
+        document = await self._documents.fetch(job, self._jar)
         if isinstance(document, Failure):
             return document
         fetch_seconds = loop.time() - began

@@ -6,10 +6,10 @@ from typing import Self
 
 from msgspec import Struct
 
+from render_crawler._model.cookie import Cookie
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import LOCAL_CLUSTER
-from render_crawler._model.settings import Cookie
 
 
 def cluster_name(address: str) -> str:

@@ -36,6 +36,7 @@ def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[
         time=timestamp(),
         seconds=round(seconds, _SECONDS_DECIMALS),
         loaded=snapshot.loaded,
+        plain=snapshot.plain,
         settled=snapshot.settled,
         redirect_to=snapshot.redirect_to,
         final_url=snapshot.final_url,

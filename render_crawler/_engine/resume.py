@@ -17,7 +17,7 @@ from render_crawler._urls.domains import same_site
 from render_crawler._urls.parts import origin_of
 
 # One log never mixes pages that were read with different values of these options.
-_READING_SWITCHES = ("click", "strict_robots")
+_READING_SWITCHES = ("click", "forms", "read_only", "strict_robots")
 _READING_LISTS = ("drop_param", "keep_param")
 
 

@@ -21,6 +21,8 @@ class Extra(Enum):
     """The parts of `PageData` that cost time and that not every caller needs. They stay empty unless asked for."""
 
     LINKS = auto()
+    # The addresses that GET forms lead to, among the links.
+    FORM_LINKS = auto()
     FINGERPRINT = auto()
     VIEW_HASH = auto()
     ELEMENT_IDS = auto()

@@ -48,16 +48,17 @@ class Client:
 
     async def _exchange(self, request: Request) -> Response:
         address, proxy = self._address_and_proxy(request.url)
+        jar = request.jar or self._jar
         began = time.monotonic()
         async with self._session.request(
             request.method,
             URL(address, encoded=True),
-            headers=self._headers(request),
+            headers=self._headers(request, jar),
             proxy=proxy,
             allow_redirects=False,
         ) as answer:
             latency = time.monotonic() - began
-            cookies_changed = self._jar.receive(request.url, answer.headers.getall("Set-Cookie", ()))
+            cookies_changed = jar.receive(request.url, answer.headers.getall("Set-Cookie", ()))
             limit = request.body_limit(answer.status, answer.headers)
             body = await _read_just_past(limit, answer.content) if limit else b""
             return Response(
@@ -77,9 +78,9 @@ class Client:
             return folder_server.local_origin + target_of(address), None
         return address, self._proxies.for_url(url)
 
-    def _headers(self, request: Request) -> dict[str, str]:
+    def _headers(self, request: Request, jar: CookieJar) -> dict[str, str]:
         headers = dict(request.headers)
-        if cookies := self._jar.header(request.url):
+        if cookies := jar.header(request.url):
             headers["cookie"] = cookies
         secrets = request.secrets.get(origin_of(request.url), {})
         return {name.title(): value for name, value in with_secrets(headers, secrets).items()}

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 
 from render_crawler._http.set_cookie import parse_set_cookie
-from render_crawler._model.settings import Cookie
+from render_crawler._model.cookie import Cookie
 from render_crawler._urls.addresses import is_loopback
 from render_crawler._urls.parts import domains_of, host_of, path_of
 

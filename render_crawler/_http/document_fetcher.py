@@ -7,6 +7,7 @@ import re
 from msgspec.structs import replace
 from multidict import CIMultiDictProxy
 
+from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import Document, too_many_links
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.request import Purpose, Request
@@ -45,10 +46,11 @@ class DocumentFetcher:
         self.identity = Identity(options.drop_param, options.keep_param)
         self._fetcher = fetcher
         self._renders = options.mode != Mode.STATIC
-        self._reader = ServedPageReader(Mode(options.mode), self.identity)
+        self._reader = ServedPageReader(Mode(options.mode), self.identity, forms=options.forms)
 
-    async def fetch(self, job: Job) -> Document | Failure:
-        response = await self._request_page(job)
+    async def fetch(self, job: Job, jar: CookieJar) -> Document | Failure:
+        """The request has the cookies of `jar`, and what the answer sets goes there."""
+        response = await self._request_page(job, jar)
         if isinstance(response, Failure):
             return response
         from_headers = _snapshot_of_headers(response)
@@ -65,9 +67,9 @@ class DocumentFetcher:
             document = self._reader.read(response, from_headers)
         return too_many_links(document.snapshot.links) or document
 
-    async def _request_page(self, job: Job) -> Response | Failure:
+    async def _request_page(self, job: Job, jar: CookieJar) -> Response | Failure:
         """A site that insists on a parameter which the crawl drops, such as a session id, is asked again with it."""
-        first = await self._request(job.url, job)
+        first = await self._request(job.url, job, jar)
         if isinstance(first, Failure) or not first.is_redirect:
             return first
         location = first.location
@@ -78,13 +80,13 @@ class DocumentFetcher:
             return first
 
         url, _login = split_login(location)
-        second = await self._request(url, job)
+        second = await self._request(url, job, jar)
         if isinstance(second, Failure):
             return second
         return dataclasses.replace(second, url=job.url)
 
-    async def _request(self, url: str, job: Job) -> Response | Failure:
-        return await self._fetcher.fetch(Request(url, Purpose.PAGE, job.secrets, self._body_limit))
+    async def _request(self, url: str, job: Job, jar: CookieJar) -> Response | Failure:
+        return await self._fetcher.fetch(Request(url, Purpose.PAGE, job.secrets, self._body_limit, jar=jar))
 
     def _body_limit(self, status: int, headers: CIMultiDictProxy[str]) -> int:
         """How many bytes of the body to download."""

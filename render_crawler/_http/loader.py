@@ -12,11 +12,12 @@ DEFAULT_CONCURRENCY = 16
 class HttpLoader:
     def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
         self._save = settings.options.save
+        self._jar = fetcher.jar
         self._documents = DocumentFetcher(settings, fetcher)
         self.capacity = settings.options.concurrency or DEFAULT_CONCURRENCY
 
     async def load(self, job: Job) -> Snapshot | Failure:
-        document = await self._documents.fetch(job)
+        document = await self._documents.fetch(job, self._jar)
         if isinstance(document, Failure):
             return document
         return snapshot_without_tab(document, job, self._save)

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from multidict import CIMultiDictProxy
 
+from render_crawler._http.cookies import CookieJar
 from render_crawler._model.loading import Secrets
 
 # Given the status and the headers: how many bytes of the body to read at most.
@@ -35,3 +36,5 @@ class Request:
     method: str = "GET"
     # With lower-case names. They come on top of the user agent, the cookies and the secrets.
     headers: Mapping[str, str] = field(default_factory=dict)
+    # Where its cookies come from and go to, if not the fetcher's own jar.
+    jar: CookieJar | None = None

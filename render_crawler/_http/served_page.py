@@ -23,10 +23,12 @@ def redirect_link(target: str, *, rendered: bool | None) -> Link:
 
 
 class ServedPageReader:
-    def __init__(self, mode: Mode, identity: Identity) -> None:
+    def __init__(self, mode: Mode, identity: Identity, *, forms: bool) -> None:
         self._identity = identity
         self._renders = mode is not Mode.STATIC
         self._extras = [Extra.LINKS]
+        if forms:
+            self._extras.append(Extra.FORM_LINKS)
         if self._renders:
             self._extras.append(Extra.VIEW_HASH)
         if mode is Mode.AUTO:

@@ -3,7 +3,7 @@
 import time
 from http.cookiejar import http2time  # type: ignore[attr-defined]
 
-from render_crawler._model.settings import Cookie
+from render_crawler._model.cookie import Cookie
 from render_crawler._urls.addresses import ip_address_of
 from render_crawler._urls.domains import registrable_domain
 from render_crawler._urls.parts import host_of, path_of

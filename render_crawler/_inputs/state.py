@@ -7,8 +7,9 @@ from pathlib import Path
 import msgspec
 
 from render_crawler._inputs.text import read_text
+from render_crawler._model.cookie import Cookie
 from render_crawler._model.errors import CrawlError, InputError
-from render_crawler._model.settings import Cookie, StorageState
+from render_crawler._model.settings import StorageState
 
 
 class _SavedCookie(msgspec.Struct, rename="camel"):

@@ -11,6 +11,7 @@ class Mode(StrEnum):
     RENDER = auto()
     STATIC = auto()
     AUTO = auto()
+    PLAIN = auto()
 
 
 class CrawlOrder(StrEnum):
@@ -44,6 +45,7 @@ class Via(StrEnum):
     SCRIPT_REDIRECT = auto()
     SCROLL = auto()
     CLICK = auto()
+    FORM = auto()
 
 
 REDIRECT_VIAS = (Via.REDIRECT, Via.SCRIPT_REDIRECT)

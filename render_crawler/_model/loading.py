@@ -40,6 +40,8 @@ class Job(Struct, frozen=True, kw_only=True):
     """One attempt at one URL."""
 
     url: str
+    # The page whose link led here. It is cut down by the referrer policy before it is sent.
+    referrer: str | None = None
     # The robots.txt rules of the URL's origin, for the requests that the page makes.
     robots_rules: str = ""
     # With --scope prefix: the folders of the scope that hold the page. Frames outside them are out of scope.
@@ -60,6 +62,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     content_type: str | None = None
     is_html: bool = False
     loaded: LoadedBy = LoadedBy.HTTP
+    plain: str | None = None
     settled: bool = True
     redirect_to: str | None = None
     final_url: str | None = None

@@ -152,7 +152,7 @@ class Options:
     mode: Mode = option(
         default=Mode.RENDER,
         group=OptionGroup.READING,
-        help="render, static (no browser) or auto (shortcuts that it keeps verifying).",
+        help="render, static (no browser), auto (shortcuts that it keeps verifying) or plain (an ordinary, slow tab).",
         parse=values.one_of(*Mode),
         metavar="MODE",
         allowed_in_found_config=True,
@@ -160,7 +160,28 @@ class Options:
     click: bool = option(
         default=False,
         group=OptionGroup.READING,
-        help="Also click, hover and select to reveal links. Lets no write through.",
+        help="Also work the page's controls to reveal links. No write that follows a click is let through.",
+    )
+    forms: bool = option(
+        default=False,
+        group=OptionGroup.READING,
+        help="Follow GET forms as links: as they stand, and with each choice of a list or of radio buttons.",
+    )
+    read_only: bool = option(
+        default=False,
+        group=OptionGroup.READING,
+        help=(
+            "Let no write through at any time; GraphQL queries pass. Without it, whatever a page sends by itself "
+            "as it loads or is scrolled passes: POST, PUT, PATCH, DELETE and WebSocket messages."
+        ),
+    )
+    wait: float = option(
+        default=0.0,
+        group=OptionGroup.READING,
+        help="Give each page at least T of real time before it is read. It is added to --timeout.",
+        parse=values.seconds,
+        metavar="T",
+        allowed_in_found_config=True,
     )
     wait_for: str | None = option(
         default=None,
@@ -262,7 +283,7 @@ class Options:
     storage_state: Path | None = option(
         default=None,
         group=OptionGroup.ACCESS,
-        help="Cookies and local storage, as saved by 'render-crawl login'.",
+        help="Cookies, local storage and IndexedDB, as saved by 'render-crawl login'.",
         parse=values.path,
         metavar="FILE",
     )

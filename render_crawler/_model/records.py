@@ -107,6 +107,7 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     time: str = ""
     seconds: float = 0.0
     loaded: str = "http"
+    plain: str | None = None
     settled: bool = True
     redirect_to: str | None = None
     final_url: str | None = None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from render_crawler._model.cookie import Cookie
 from render_crawler._model.options import Options
 from render_crawler._model.version import __version__
 
@@ -21,21 +22,6 @@ class BrowserSettings:
     locale: str = "en-US"
     timezone_id: str | None = None
     color_scheme: str | None = None
-
-
-@dataclass(frozen=True)
-class Cookie:
-    """A cookie in the browser's terms: a domain with a leading dot covers its subdomains."""
-
-    name: str
-    value: str = field(repr=False)
-    domain: str
-    path: str = "/"
-    # In seconds since 1970. None for a cookie that lasts as long as the session.
-    expires: float | None = None
-    secure: bool = False
-    http_only: bool = False
-    same_site: str | None = None
 
 
 @dataclass(frozen=True)

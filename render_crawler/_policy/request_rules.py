@@ -75,7 +75,9 @@ _SEND = Decision(Action.SEND)
 
 
 class RequestRules:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, plain: bool) -> None:
+        """`plain` is true for the tabs of plain mode, in which only the crawl's rules hold anything back."""
+        self._plain = plain
         self._options = settings.options
         self._signed_in = settings.signed_in
         self._url_rules = UrlRules(settings)
@@ -106,6 +108,8 @@ class RequestRules:
             return "a prefetch"
         if clicking and may_write(request.method, request.url, request.body):
             return "it follows a click, and could change something"
+        if self._options.read_only and may_write(request.method, request.url, request.body):
+            return "--read-only"
         if self._signed_in and _ends_session(request):
             return "it would end the session"
         return None
@@ -127,6 +131,8 @@ class RequestRules:
         return _SEND
 
     def _is_only_seen_or_heard(self, request: PageRequest) -> bool:
+        if self._plain:
+            return False
         if request.resource_type in (ResourceType.IMAGE, ResourceType.FONT):
             return not self._options.takes_pictures
         return request.resource_type == ResourceType.MEDIA

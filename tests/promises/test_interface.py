@@ -19,7 +19,7 @@ FLAGS = {
         --drop-param --exclude --fresh --header --ignore-robots-txt --include --input-file --insecure --keep-param
         --max-depth --max-pages --max-time --mode --no-traps --order --output --per-host --proxy --quiet --ray --retries
         --retry-failed --robots-agent --save --scope --sitemaps --spa --storage-state --strict-robots --timeout
-        --user-agent --verbose --version --wait-for -A -H -i -o -q -v""",
+        --user-agent --verbose --version --wait-for --forms --read-only --wait -A -H -i -o -q -v""",
     "status": "--json",
     "compare": "--allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
     "report": "--output -o",

@@ -3,9 +3,10 @@
 import asyncio
 
 from render_crawler._browser.cdp.connection import Connection
-from render_crawler._browser.cdp.protocol import Json, ProtocolError
+from render_crawler._browser.cdp.cookies import cookie_from_cdp, cookie_to_cdp
+from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._http.cookies import CookieJar, CookieKey, cookie_key
-from render_crawler._model.settings import Cookie
+from render_crawler._model.cookie import Cookie
 
 # An expiry time that deletes a cookie. The browser would take zero for "no expiry".
 _LONG_AGO = 1.0
@@ -43,7 +44,7 @@ class CookieSync:
         async with self._lock:
             answer = await self._connection.send("Storage.getCookies", {"browserContextId": self._context_id})
             before = self._in_browser
-            self._in_browser = {cookie_key(cookie): cookie for cookie in map(_from_browser, answer["cookies"])}
+            self._in_browser = {cookie_key(cookie): cookie for cookie in map(cookie_from_cdp, answer["cookies"])}
             jar_changed = False
             for cookie in _changes(before, self._in_browser):
                 # A value that the browser has not been given yet is the newer one.
@@ -55,7 +56,7 @@ class CookieSync:
 
     async def _set_in_browser(self, cookies: list[Cookie]) -> bool:
         """False if the browser refuses them."""
-        params = {"browserContextId": self._context_id, "cookies": [_to_browser(cookie) for cookie in cookies]}
+        params = {"browserContextId": self._context_id, "cookies": [cookie_to_cdp(cookie) for cookie in cookies]}
         try:
             await self._connection.send("Storage.setCookies", params)
         except ProtocolError:
@@ -78,30 +79,3 @@ def _changes(before: dict[CookieKey, Cookie], after: dict[CookieKey, Cookie]) ->
         if key not in after:
             changes.append(Cookie(cookie.name, "", cookie.domain, cookie.path, expires=_LONG_AGO))
     return changes
-
-
-def _to_browser(cookie: Cookie) -> Json:
-    fields = {
-        "name": cookie.name,
-        "value": cookie.value,
-        "domain": cookie.domain,
-        "path": cookie.path,
-        "secure": cookie.secure,
-        "httpOnly": cookie.http_only,
-        "expires": cookie.expires,
-        "sameSite": cookie.same_site,
-    }
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _from_browser(fields: Json) -> Cookie:
-    return Cookie(
-        name=fields["name"],
-        value=fields["value"],
-        domain=fields["domain"],
-        path=fields["path"],
-        expires=None if fields.get("session") else fields["expires"],
-        secure=fields["secure"],
-        http_only=fields["httpOnly"],
-        same_site=fields.get("sameSite"),
-    )

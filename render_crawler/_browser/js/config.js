@@ -4,7 +4,9 @@
  * @typedef {object} Config
  * @property {string} globalName The property of `window` through which Python calls the script.
  * @property {string} wantsFrame The answer to a call that must be resumed once the tab is shown.
+ * @property {boolean} plain True in an ordinary visible tab, where time is real and nothing is simulated.
  * @property {boolean} imagesAreOff
+ * @property {boolean} readOnly
  * @property {boolean} clicks Without it, the modules in clicking/ are left out.
  * @property {boolean} takesPictures Without it, the modules in capture/ are left out.
  * @property {boolean} logsWaits

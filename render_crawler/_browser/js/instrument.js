@@ -9,17 +9,21 @@ const { answerDialogs } = require("guards/dialogs");
 const { guardForms } = require("guards/forms");
 const { disableHistoryTraversal, guardNavigation } = require("guards/navigation");
 const { guardPopups } = require("guards/popups");
-const { disableSharedWorkers, fakeServiceWorkers } = require("guards/workers");
+const { guardSockets } = require("guards/sockets");
+const { disableSharedWorkers, fakeServiceWorkers } = require("stand-ins/workers");
+const { trySet } = require("natives");
 const { watchAnimations } = require("rendering/animations");
-const { simulateImageLoads } = require("rendering/images");
+const { simulateImageLoads } = require("stand-ins/images");
 const { watchIntersectionObservers } = require("rendering/intersection-observers");
 const { watchResizeObservers } = require("rendering/resize-observers");
 const { pretendToBeVisible, skipPainting } = require("rendering/visibility");
 const { state } = require("state");
-const { restoreLocalStorage, watchCookieWrites } = require("storage");
+const { restoreStorage, watchStorage } = require("storage");
 const { waitForBrowserApis, waitForLoadEvents } = require("waiting/browser-apis");
 const { waitForMessages } = require("waiting/messages");
 const { waitForRequests } = require("waiting/requests");
+
+const clicking = config.clicks ? require("clicking/prepare") : null;
 
 /** @import { PageWindow } from "patching" */
 
@@ -42,11 +46,13 @@ function patchBuiltins(win) {
   waitForMessages(win);
   waitForBrowserApis(win);
 
-  watchCookieWrites(win);
+  watchStorage(win);
   watchListeners(win);
   watchShadowRoots(win);
 
-  pretendToBeVisible(win);
+  if (!config.plain) {
+    pretendToBeVisible(win);
+  }
   watchAnimations(win);
   watchIntersectionObservers(win);
   watchResizeObservers(win);
@@ -57,9 +63,13 @@ function patchBuiltins(win) {
   answerDialogs(win);
   guardPopups(win);
   guardForms(win);
+  guardSockets(win);
   disableHistoryTraversal(win);
-  disableSharedWorkers(win);
-  fakeServiceWorkers(win);
+  if (!config.plain) {
+    disableSharedWorkers(win);
+    fakeServiceWorkers(win);
+  }
+  clicking?.prepareWindow(win);
 }
 
 function instrumentTopWindow() {
@@ -67,10 +77,16 @@ function instrumentTopWindow() {
   guardNavigation();
   recordErrors();
   observeChanges(document);
-  if (!config.takesPictures) {
+  if (!config.takesPictures && !config.plain) {
     skipPainting();
   }
-  restoreLocalStorage();
+  restoreStorage();
 }
 
-module.exports = { instrumentTopWindow, instrumentWindow };
+function instrumentForeignFrame() {
+  for (const name of ["alert", "confirm", "prompt", "open"]) {
+    trySet(window, name, () => null);
+  }
+}
+
+module.exports = { instrumentForeignFrame, instrumentTopWindow, instrumentWindow };

@@ -2,14 +2,15 @@
 
 const config = require("config");
 const { hasElement } = require("dom/walk");
-const { instrumentTopWindow, instrumentWindow } = require("instrument");
-const { Promise, defineProperty, getProperty, then, trySet } = require("natives");
+const { EXPLORING_CALLS } = require("exploring");
+const { instrumentForeignFrame, instrumentTopWindow, instrumentWindow } = require("instrument");
+const { Promise, defineProperty, getProperty, then } = require("natives");
 const { beginPage, finishPage, readPage, scrollOrRead } = require("page");
 const { goToRoute } = require("routing");
 const { state } = require("state");
+const { STORAGE_CALLS } = require("storage");
 const { fastForwardAndSettle, settle } = require("waiting/readiness");
 
-const clicking = config.clicks ? require("clicking/explore") : null;
 const capture = config.takesPictures ? require("capture/prepare") : null;
 
 /** What Python can call, by name. script_results.py has the shapes of the answers. */
@@ -22,11 +23,8 @@ const CALLS = {
   read: readPage,
   goToRoute,
   finish: finishPage,
-  findControls: clicking?.findControls,
-  activate: clicking?.activateControl,
-  clickResult: clicking?.activationOutcome,
-  currentLinks: clicking?.currentView,
-  returnToOwnRoute: clicking?.returnToOwnRoute,
+  ...EXPLORING_CALLS,
+  ...STORAGE_CALLS,
   prepareCapture: capture?.prepareCapture,
   resume: () => state.call.result,
 };
@@ -71,10 +69,8 @@ function startInFrame() {
   if (topApi) {
     // The top window's copy of this script takes over, so that the frame shares its state and its clock.
     topApi.instrumentWindow(window);
-    return;
-  }
-  for (const name of ["alert", "confirm", "prompt", "open"]) {
-    trySet(window, name, () => null);
+  } else {
+    instrumentForeignFrame();
   }
 }
 

@@ -7,8 +7,9 @@ const { collectLinks, linkRows } = require("dom/links");
 const { removeUnloadHandlers } = require("dom/listeners");
 const { trySet } = require("natives");
 const { scrollUntilPageReacts } = require("scrolling/scroll");
+const { reportDoubts } = require("stand-ins/doubts");
 const { Phase, state } = require("state");
-const { clearSessionStorage } = require("storage");
+const { clearSessionStorage, mayHaveWrittenState } = require("storage");
 const { reportWaits } = require("waiting/log");
 const { setEndlessKeys } = require("waiting/pending");
 const { settle } = require("waiting/readiness");
@@ -62,7 +63,9 @@ function readPage() {
     neverAnswered: [...waiting.unansweredKeys],
     answered: [...view.answeredKeys].filter((key) => !waiting.unansweredKeys.has(key)),
     gaveUp: view.gaveUp,
-    wroteCookies: state.wroteCookies,
+    unfinished: null,
+    doubts: reportDoubts(),
+    wroteState: mayHaveWrittenState(),
     waits: reportWaits(),
   };
 }

@@ -4,8 +4,10 @@
 // route, it is replaced as a whole. So read it afresh after an `await` and in callbacks.
 
 const { Map, Set, WeakMap, WeakSet } = require("natives");
+const { ClickProgress } = require("state/click-progress");
+const { StandIns } = require("state/stand-ins");
+const { StorageUse } = require("state/storage-use");
 
-/** @import { Control } from "clicking/control-list" */
 /** @import { TimerUsage } from "clock/fast-forward" */
 /** @import { Timer } from "clock/timer" */
 /** @import { Links } from "dom/links" */
@@ -52,17 +54,6 @@ class ScrollProgress {
   shownTargets = new WeakSet();
   /** @type {Element[]} */
   targetsShownInLastStep = [];
-}
-
-class ClickProgress {
-  /** @type {Map<string, Control>} The latest list of controls, by key. */
-  controls = new Map();
-  /** Whether anything at all has changed since that list was made. Even a class may show another control. */
-  pageChanged = false;
-  /** The words on the control that is being clicked, which name whatever it navigates to. */
-  activeLabel = "";
-  /** Whether that control tried to move the app to another route. */
-  triedToChangeRoute = false;
 }
 
 class PageView {
@@ -115,7 +106,8 @@ const state = {
   windows: new Set(),
   /** @type {WeakSet<object>} The `Object` of each window, which is new whenever a frame gets new builtins. */
   instrumentedRealms: new WeakSet(),
-  wroteCookies: false,
+  standIns: new StandIns(),
+  storage: new StorageUse(),
 
   /** The call from Python that is under way. */
   call: {
@@ -199,8 +191,6 @@ const state = {
     intersectionTargets: new Map(),
     /** @type {Map<ResizeObserver, SizeWatch>} */
     resizeObservers: new Map(),
-    /** @type {WeakMap<object, string>} The images that the page was told have loaded, with the source of each. */
-    simulatedImages: new WeakMap(),
   },
 };
 

@@ -11,7 +11,7 @@ const { state } = require("state");
  * Python asks the browser for its cookies only after a page that may have changed them.
  * @param {PageWindow} win
  */
-function watchCookieWrites(win) {
+function watchStorage(win) {
   const setCookie = unboundSetter(win.Document.prototype, "cookie");
   defineProperty(win.Document.prototype, "cookie", {
     /** @this {Document} */
@@ -25,11 +25,11 @@ function watchCookieWrites(win) {
 }
 
 function noteCookieWrite() {
-  state.wroteCookies = true;
+  state.storage.wroteCookies = true;
 }
 
 /** Adds the items that the crawl was given, without overwriting what an earlier page has stored. */
-function restoreLocalStorage() {
+function restoreStorage() {
   const items = config.localStorage[window.origin] ?? {};
   for (const [key, value] of entries(items)) {
     if (localStorage.getItem(key) === null) {
@@ -52,4 +52,12 @@ function clearSessionStorage() {
   }
 }
 
-module.exports = { clearSessionStorage, hasStorage, restoreLocalStorage, watchCookieWrites };
+/** True if the page's scripts may have changed its cookies or storage. */
+function mayHaveWrittenState() {
+  return state.storage.wroteCookies;
+}
+
+/** What Python can call here, by name. */
+const STORAGE_CALLS = {};
+
+module.exports = { STORAGE_CALLS, clearSessionStorage, hasStorage, mayHaveWrittenState, restoreStorage, watchStorage };

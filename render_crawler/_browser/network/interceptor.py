@@ -52,7 +52,7 @@ class Interceptor:
         """`on_forbidden` is told of each URL that another origin's robots.txt keeps a page from requesting."""
         self._session = session
         self._settings = settings
-        self._rules = RequestRules(settings)
+        self._rules = RequestRules(settings, plain=False)
         self._robots = fetcher.robots
         self._dns_cache = dns_cache
         self._on_forbidden = on_forbidden

@@ -2,8 +2,9 @@
 
 from itertools import islice
 
+from render_crawler._browser.page.click_calls import ClickCalls, Control
 from render_crawler._browser.page.control_memory import ControlMemory
-from render_crawler._browser.page.script_results import Control, LiveLink, Reading
+from render_crawler._browser.page.script_results import LiveLink, Reading
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
 from render_crawler._model.enums import Via
@@ -22,6 +23,7 @@ class Clicker:
 
     def __init__(self, tab: Tab, job: Job, document: Document, reading: Reading, memory: ControlMemory) -> None:
         self._tab = tab
+        self._calls = ClickCalls(tab.script)
         self._job = job
         self._document = document
         self._memory = memory
@@ -93,8 +95,8 @@ class Clicker:
         """True if it tried to take the app to another route."""
         tab = self._tab
         self.click_count += 1
-        await tab.until_ready(tab.script.activate(control))
-        result = await tab.script.click_result()
+        await tab.until_ready(self._calls.activate(control))
+        result = await self._calls.click_result()
         if attempted_url := tab.page_load.attempted_navigation:
             tab.page_load.attempted_navigation = None
             result.links.append(LiveLink(attempted_url, text="", via=Via.CLICK.value, rel=None))
@@ -108,8 +110,8 @@ class Clicker:
         return result.changed_route
 
     async def _return_to_own_view(self) -> None:
-        await self._tab.until_ready(self._tab.script.return_to_own_route())
-        current_urls = {link.url for link in await self._tab.script.current_links()}
+        await self._tab.until_ready(self._calls.return_to_own_route())
+        current_urls = {link.url for link in await self._calls.current_links()}
         urls_of_another_view = current_urls - self._urls_before_clicking - self.found.keys()
         if urls_of_another_view and not await self._reload():
             # Nothing more that is found would be this page's.
@@ -127,7 +129,7 @@ class Clicker:
 
     async def _find_controls(self) -> None:
         self._tab.page_load.clicking = True
-        self._present = {control.key: control for control in await self._tab.script.find_controls()}
+        self._present = {control.key: control for control in await self._calls.find_controls()}
 
     def _find(self, control: Control) -> Control | None:
         """The control as the page has it now, or else one of the same name."""

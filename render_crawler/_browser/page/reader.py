@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
-from render_crawler._browser.page.control_memory import ControlMemory
+from render_crawler._browser.page.exploring import Explorer
 from render_crawler._browser.page.rendering import Rendered, Rendering
 from render_crawler._browser.page.snapshots import snapshot_of
 from render_crawler._browser.page.tab import Tab
@@ -28,15 +28,15 @@ class PageReader:
         self._options = options
         self._identity = identity
         self._unanswered = unanswered
-        self._control_memory = ControlMemory()
+        self._explorer = Explorer(options)
 
     async def load_in_full(self, tab: Tab, job: Job, document: Document, deadline: float) -> FullLoad:
-        rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._control_memory)
+        rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._explorer)
         self._learn_from(rendered)
         return FullLoad(self._snapshot(job, document, rendered, LoadedBy.BROWSER), rendered)
 
     async def load_by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Snapshot:
-        rendered = await Rendering(tab, job, document, self._options, deadline).by_route()
+        rendered = await Rendering(tab, job, document, self._options, deadline).by_route(self._explorer)
         self._learn_from(rendered)
         return self._snapshot(job, document, rendered, LoadedBy.ROUTE)
 
@@ -46,7 +46,7 @@ class PageReader:
             self._unanswered.note_unanswered(rendered.reading.never_answered)
 
     def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy) -> Snapshot:
-        snapshot = snapshot_of(document, rendered, self._identity, loaded)
+        snapshot = snapshot_of(document, rendered, self._identity, loaded, self._options)
         if rendered.reading and self._options.save and not job.verify_only:
             return replace(snapshot, source=rendered.reading.html)
         return snapshot

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page, shown_url
-from render_crawler._browser.page.clicking import Clicker
-from render_crawler._browser.page.control_memory import ControlMemory
+from render_crawler._browser.page.exploring import Explored, Explorer
 from render_crawler._browser.page.pictures import take_pictures
-from render_crawler._browser.page.script_results import LiveLink, Reading, ScriptRedirect
+from render_crawler._browser.page.script_results import Reading, ScriptRedirect
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
 from render_crawler._model.errors import InputError
@@ -47,12 +46,13 @@ class Rendered:
     # Requests that robots.txt forbids.
     forbidden_requests: list[str] = field(default_factory=list)
     missing_scripts: list[str] = field(default_factory=list)
-    clicked_links: list[LiveLink] = field(default_factory=list)
+    explored: Explored = field(default_factory=Explored)
     pictures: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def settled(self) -> bool:
-        return not (self.cut_off or self.gave_up)
+        looks_unfinished = self.reading is not None and self.reading.unfinished is not None
+        return not (self.cut_off or self.gave_up or looks_unfinished)
 
 
 class Rendering:
@@ -66,24 +66,30 @@ class Rendering:
         self._stop_waiting_at = deadline - _seconds_in_reserve(deadline - _now(), options)
         self._result = Rendered()
 
-    async def in_full(self, control_memory: ControlMemory) -> Rendered:
+    async def in_full(self, explorer: Explorer) -> Rendered:
         """Loads the document as a new page."""
         await self._wait_and_read(self._load_with_reloads)
         result = self._result
-        if result.reading is None or self._job.verify_only:
+        if result.reading is None:
             return result
-        if self._options.takes_pictures:
+        if self._options.takes_pictures and not self._job.verify_only:
             began = _now()
             result.pictures = await take_pictures(self._tab, self._options.save, settled=result.settled)
             self._log("taking pictures took %.0f ms", _milliseconds_since(began))
-        if self._options.click:
-            await self._click(result.reading, control_memory)
+        await self._explore(explorer, result.reading)
         return result
 
-    async def by_route(self) -> Rendered:
+    async def by_route(self, explorer: Explorer) -> Rendered:
         """Moves the app that runs in the tab to the page."""
         await self._wait_and_read(lambda: self._tab.go_to_route(self._job))
+        if self._result.reading is not None:
+            await self._explore(explorer, self._result.reading)
         return self._result
+
+    async def _explore(self, explorer: Explorer, reading: Reading) -> None:
+        explored = await explorer.explore(self._tab, self._job, self._document, reading, self._stop_waiting_at)
+        self._result.explored = explored
+        self._result.cut_off |= explored.cut_off
 
     async def _wait_and_read(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
         await self._wait_until_ready(navigate)
@@ -91,6 +97,7 @@ class Rendering:
             self._log("the page leaves for %s", shown_url(redirect.url))
         else:
             self._result.reading = await self._scroll_and_read()
+            self._result.detail = self._result.detail or self._result.reading.unfinished
             for wait in self._result.reading.waits:
                 self._log("waited %.0f ms for %s: %s", wait.milliseconds, wait.what, wait.ended)
         await self._collect_observations()
@@ -178,31 +185,11 @@ class Rendering:
         result.missing_scripts = observers.missing_scripts.result()
         result.forbidden_requests = observers.forbidden_requests.result()
 
-        scripts_may_have_set_cookies = reading is None or reading.wrote_cookies
+        scripts_may_have_set_cookies = reading is None or reading.wrote_state
         if observers.response_cookies.result() or scripts_may_have_set_cookies:
             observers.response_cookies.reset()
             if await self._tab.cookies.copy_from_browser():
                 result.cookies_changed = True
-
-    async def _click(self, reading: Reading, control_memory: ControlMemory) -> None:
-        clicker = Clicker(self._tab, self._job, self._document, reading, control_memory)
-        began = _now()
-        # The page has been read already, and a control that hangs or breaks it takes nothing from that.
-        try:
-            async with asyncio.timeout_at(self._stop_waiting_at):
-                await clicker.explore()
-        except TimeoutError:
-            self._cut_off("clicking", began)
-        except ProtocolError:
-            self._result.cut_off = True
-            self._log("a control broke the page, which ends the clicking")
-        self._result.clicked_links = list(clicker.found.values())
-        self._log(
-            "clicking took %.0f ms (clicks: %d, new links: %d)",
-            _milliseconds_since(began),
-            clicker.click_count,
-            len(clicker.found),
-        )
 
     def _cut_off(self, activity: str, began: float) -> None:
         self._result.cut_off = True

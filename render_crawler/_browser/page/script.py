@@ -17,21 +17,23 @@ WANTS_FRAME = "frame"
 _LOADER = "loader"
 
 
-def source(settings: Settings) -> str:
+def source(settings: Settings, *, plain: bool = False) -> str:
     modules = dict(_read_modules(files("render_crawler._browser") / "js"))
     loader = modules.pop(_LOADER)
     bodies = [_as_function(name, code) for name, code in modules.items() if _is_needed(name, settings)]
-    call = f"runModules({{\n{''.join(bodies)}}}, {json.dumps(_config(settings))});"
+    call = f"runModules({{\n{''.join(bodies)}}}, {json.dumps(_config(settings, plain))});"
     # Inside a function, so that the page sees none of the names.
     return f'(() => {{\n"use strict";\n{loader}\n{call}\n}})()'
 
 
-def _config(settings: Settings) -> dict[str, object]:
+def _config(settings: Settings, plain: bool) -> dict[str, object]:
     """The `Config` of config.js."""
     return {
         "globalName": NAME,
         "wantsFrame": WANTS_FRAME,
-        "imagesAreOff": images_are_off(settings),
+        "plain": plain,
+        "imagesAreOff": images_are_off(settings) and not plain,
+        "readOnly": settings.options.read_only,
         "clicks": settings.options.click,
         "takesPictures": settings.options.takes_pictures,
         "logsWaits": logging.getLogger("render_crawler").isEnabledFor(logging.DEBUG),

@@ -8,7 +8,7 @@ import msgspec
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.page import script
-from render_crawler._browser.page.script_results import ClickResult, Control, Idle, LiveLink, Reading
+from render_crawler._browser.page.script_results import Idle, Reading
 
 T = TypeVar("T")
 
@@ -24,45 +24,29 @@ class ScriptCalls:
         self._shown = False
 
     async def begin(self, endless_keys: list[str], *, may_reload: bool) -> Idle:
-        return await self._call(Idle, "begin", {"endlessKeys": endless_keys, "mayReload": may_reload})
+        return await self.call(Idle, "begin", {"endlessKeys": endless_keys, "mayReload": may_reload})
 
     async def go_to_route(self, url: str) -> Idle:
-        return await self._call(Idle, "goToRoute", url)
+        return await self.call(Idle, "goToRoute", url)
 
     async def settle(self) -> Idle:
-        return await self._call(Idle, "settle")
+        return await self.call(Idle, "settle")
 
     async def fast_forward(self) -> Idle:
-        return await self._call(Idle, "fastForward")
+        return await self.call(Idle, "fastForward")
 
     async def has_element(self, selector: str) -> bool:
-        return await self._call(bool, "hasElement", selector)
+        return await self.call(bool, "hasElement", selector)
 
     async def scroll_or_read(self) -> Reading | None:
         """Reads the page if there is nowhere left to scroll to."""
-        return await self._call(Reading | None, "scrollOrRead")  # type: ignore[arg-type]
+        return await self.call(Reading | None, "scrollOrRead")  # type: ignore[arg-type]
 
     async def read(self) -> Reading:
-        return await self._call(Reading, "read")
+        return await self.call(Reading, "read")
 
     async def prepare_capture(self) -> Idle:
-        return await self._call(Idle, "prepareCapture")
-
-    async def find_controls(self) -> list[Control]:
-        return await self._call(list[Control], "findControls")
-
-    async def activate(self, control: Control) -> Idle:
-        return await self._call(Idle, "activate", control.key)
-
-    async def click_result(self) -> ClickResult:
-        return await self._call(ClickResult, "clickResult")
-
-    async def return_to_own_route(self) -> Idle:
-        return await self._call(Idle, "returnToOwnRoute")
-
-    async def current_links(self) -> list[LiveLink]:
-        result = await self._call(ClickResult, "currentLinks")
-        return result.links
+        return await self.call(Idle, "prepareCapture")
 
     def finish(self, *, keep_session_storage: bool) -> None:
         """Does not wait, since the page may no longer answer."""
@@ -71,7 +55,8 @@ class ScriptCalls:
     def hide_tab(self) -> None:
         self._set_shown(False)
 
-    async def _call(self, answer_type: type[T], name: str, *arguments: object) -> T:
+    async def call(self, answer_type: type[T], name: str, *arguments: object) -> T:
+        """Any of the calls that main.js lists."""
         answer = await self._evaluate(name, *arguments)
         while answer == script.WANTS_FRAME:
             self._set_shown(True)

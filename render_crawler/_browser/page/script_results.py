@@ -56,26 +56,10 @@ class Reading(Struct, rename="camel"):
     answered: list[str]
     # True if a request that the page seemed to need was never answered.
     gave_up: bool
-    wrote_cookies: bool
+    # What makes the page look unfinished, in a few words, if anything does.
+    unfinished: str | None
+    # The values of `Doubt` that the page has given cause for.
+    doubts: list[str]
+    wrote_state: bool
     # Empty unless debug logging is on.
     waits: list[Wait] = field(default_factory=list)
-
-
-class Control(Struct, frozen=True, rename="camel"):
-    """Something that --click can work, such as a button."""
-
-    # Tells it from all others on the page.
-    key: str
-    # Like `key`, but without the text around the control, which may change.
-    name: str
-    description: str
-    # True in a header, footer or menu.
-    in_boilerplate: bool
-
-
-class ClickResult(Struct, rename="camel"):
-    links: list[LiveLink]
-    # True if the app tried to move to another route.
-    changed_route: bool
-    # False if the DOM is as it was, and so are its controls.
-    changed_dom: bool

@@ -11,12 +11,15 @@ from render_crawler._http.document import Document, headers_by_name
 from render_crawler._model.enums import LoadedBy, Via
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Snapshot
+from render_crawler._model.options import Options
 from render_crawler._model.records import Link
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.resolving import resolve
 
 
-def snapshot_of(document: Document, rendered: Rendered, identity: Identity, loaded: LoadedBy) -> Snapshot:
+def snapshot_of(
+    document: Document, rendered: Rendered, identity: Identity, loaded: LoadedBy, options: Options
+) -> Snapshot:
     served = replace(
         document.snapshot,
         loaded=loaded,
@@ -36,7 +39,7 @@ def _with_live_page(
     served: Snapshot, document: Document, rendered: Rendered, reading: Reading, identity: Identity
 ) -> Snapshot:
     url = document.response.url
-    lasting_links = [found.link() for found in (*reading.links, *rendered.clicked_links)]
+    lasting_links = [found.link() for found in (*reading.links, *rendered.explored.links)]
     # Links that the page showed for a while, and no longer had when it was read.
     passing_links = [found.link() for found in reading.transient_links]
     extras = [Extra.VIEW_HASH]

@@ -87,7 +87,7 @@ class Tab:
     async def create(cls, context: Context, shared: SharedTabState) -> Self:
         tab = cls(await context.open_tab(), context.cookies, shared)
         try:
-            await set_up_tab(tab.session, shared.settings, shared.page_script)
+            await set_up_tab(tab.session, shared.settings, shared.page_script, plain=False)
         except BaseException:
             tab.close()
             raise

@@ -18,7 +18,7 @@ class _Command(NamedTuple):
     optional: bool = False
 
 
-async def set_up_tab(session: TabSession, settings: Settings, page_script: str) -> None:
+async def set_up_tab(session: TabSession, settings: Settings, page_script: str, *, plain: bool) -> None:
     commands = [
         _Command("Page.enable", {}),
         # No response body is ever asked for, so the browser need not keep any.
@@ -28,7 +28,7 @@ async def set_up_tab(session: TabSession, settings: Settings, page_script: str) 
         _Command("Page.addScriptToEvaluateOnNewDocument", {"source": page_script}),
         *_emulation_commands(settings),
     ]
-    if session.can_hide and not settings.options.takes_pictures:
+    if session.can_hide and not plain and not settings.options.takes_pictures:
         # Freezing hides the tab, and thawing leaves it hidden.
         commands.append(_Command("Page.setWebLifecycleState", {"state": "frozen"}))
         commands.append(_Command("Page.setWebLifecycleState", {"state": "active"}))

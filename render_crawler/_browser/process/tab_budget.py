@@ -10,7 +10,7 @@ from render_crawler._model.options import Options
 TAB_BYTES = 400 * 1024 * 1024
 MOST_TABS_PER_CORE = 8
 # An app that is only moved from route to route spends more of its time waiting.
-_FIRST_TABS_PER_CORE: dict[str, float] = {Mode.RENDER: 1.5, Mode.AUTO: 2}
+_FIRST_TABS_PER_CORE: dict[str, float] = {Mode.RENDER: 1.5, Mode.AUTO: 2, Mode.PLAIN: 2}
 # Load is the share of the time for which the cores were busy.
 _GROW_BELOW_LOAD = 0.88
 _SHRINK_ABOVE_LOAD = 0.98

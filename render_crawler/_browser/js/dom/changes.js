@@ -4,7 +4,7 @@ const config = require("config");
 const { removeSpeculationRules } = require("guards/speculation-rules");
 const { MutationObserver, apply } = require("natives");
 const { wrapMethod } = require("patching");
-const { simulateLoadsOfNewImages } = require("rendering/images");
+const { simulateLoadsOfNewImages } = require("stand-ins/images");
 const { state } = require("state");
 
 /** @import { PageWindow } from "patching" */

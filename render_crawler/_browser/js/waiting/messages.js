@@ -1,8 +1,8 @@
 // Waits for messages from workers, sockets, event streams and message ports.
 
-const { String, WeakMap, apply, listen } = require("natives");
-const { doNothing, watchConstructor, watchMethod, wrapMethod } = require("patching");
-const { Phase, state } = require("state");
+const { String, WeakMap, listen } = require("natives");
+const { doNothing, watchConstructor, watchMethod } = require("patching");
+const { state } = require("state");
 const { MAX_BUSY_TURNS, TIMEOUT_MS, beginWait, endOnEvent, noteActivity } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
@@ -80,16 +80,7 @@ function waitForConnections(win) {
   watchConstructor(win, "WebSocket", (socket) => {
     connections.set(socket, new Connection(WEB_SOCKET, socket, socket.url));
   });
-  wrapMethod(win.WebSocket.prototype, "send", (send) => {
-    return function (message) {
-      // What a click sends over a socket could be a write, and cannot be told from a read.
-      if (state.view.phase === Phase.CLICKING) {
-        return;
-      }
-      connections.get(this)?.onSent();
-      apply(send, this, [message]);
-    };
-  });
+  watchMethod(win.WebSocket.prototype, "send", (socket) => connections.get(socket)?.onSent());
 
   watchConstructor(win, "EventSource", (source) => {
     const connection = new Connection(EVENT_SOURCE, source, source.url);

@@ -49,7 +49,7 @@ function simulateImageLoads(win) {
     return function (...args) {
       const [image] = args;
       // Drawing an image that never came would throw.
-      if (!state.rendering.simulatedImages.has(image)) {
+      if (!state.standIns.simulatedImages.has(image)) {
         apply(drawImage, this, args);
       }
     };
@@ -67,7 +67,7 @@ function simulateLoadOnSet(prototype, property) {
     set(value) {
       setRealValue(this, value);
       // Setting the same source again loads it again.
-      state.rendering.simulatedImages.delete(this);
+      state.standIns.simulatedImages.delete(this);
       simulateLoad(this);
     },
   });
@@ -84,7 +84,7 @@ function reportAsLoaded(prototype, property, valueWhenLoaded) {
     /** @this {HTMLImageElement} */
     get() {
       const realValue = getRealValue(this);
-      return !realValue && state.rendering.simulatedImages.has(this) ? valueWhenLoaded : realValue;
+      return !realValue && state.standIns.simulatedImages.has(this) ? valueWhenLoaded : realValue;
     },
   });
 }
@@ -114,7 +114,7 @@ function simulateLoadsWithin(node) {
 
 /** @param {Element} image */
 function simulateLoad(image) {
-  const { simulatedImages } = state.rendering;
+  const { simulatedImages } = state.standIns;
   const source = getAttribute(image, "src") ?? getAttribute(image, "srcset");
   if (!source || LOCAL_SOURCE.test(source) || simulatedImages.get(image) === source) {
     return;

@@ -1,0 +1,15 @@
+// The calls with which Python looks for more links in a page that has been read.
+
+const config = require("config");
+
+const clicking = config.clicks ? require("clicking/explore") : null;
+
+const EXPLORING_CALLS = {
+  findControls: clicking?.findControls,
+  activate: clicking?.activateControl,
+  clickResult: clicking?.activationOutcome,
+  currentLinks: clicking?.currentView,
+  returnToOwnRoute: clicking?.returnToOwnRoute,
+};
+
+module.exports = { EXPLORING_CALLS };

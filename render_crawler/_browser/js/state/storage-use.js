@@ -1,0 +1,7 @@
+// The part of the state that storage.js keeps.
+
+class StorageUse {
+  wroteCookies = false;
+}
+
+module.exports = { StorageUse };

@@ -1,0 +1,47 @@
+"""The page script's calls for --click, and the shapes of their answers."""
+
+from msgspec import Struct
+
+from render_crawler._browser.page.script_calls import ScriptCalls
+from render_crawler._browser.page.script_results import Idle, LiveLink
+
+
+class Control(Struct, frozen=True, rename="camel"):
+    """Something that --click can work, such as a button."""
+
+    # Tells it from all others on the page.
+    key: str
+    # Like `key`, but without the text around the control, which may change.
+    name: str
+    description: str
+    # True in a header, footer or menu.
+    in_boilerplate: bool
+
+
+class ClickResult(Struct, rename="camel"):
+    links: list[LiveLink]
+    # True if the app tried to move to another route.
+    changed_route: bool
+    # False if the DOM is as it was, and so are its controls.
+    changed_dom: bool
+
+
+class ClickCalls:
+    def __init__(self, script: ScriptCalls) -> None:
+        self._script = script
+
+    async def find_controls(self) -> list[Control]:
+        return await self._script.call(list[Control], "findControls")
+
+    async def activate(self, control: Control) -> Idle:
+        return await self._script.call(Idle, "activate", control.key)
+
+    async def click_result(self) -> ClickResult:
+        return await self._script.call(ClickResult, "clickResult")
+
+    async def return_to_own_route(self) -> Idle:
+        return await self._script.call(Idle, "returnToOwnRoute")
+
+    async def current_links(self) -> list[LiveLink]:
+        result = await self._script.call(ClickResult, "currentLinks")
+        return result.links
