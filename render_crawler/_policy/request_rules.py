@@ -115,9 +115,9 @@ class RequestRules:
         return None
 
     def _decide_frame(self, url: str, job: Job) -> Decision:
-        """A frame is a link, so it loads only if the crawl could load it as a page."""
+        """A frame of the page's origin is read with the page, so it loads only if the crawl could load it as one."""
         if origin_of(url) != origin_of(job.url):
-            return Decision(Action.STUB, "a frame from another origin, which is left to the crawl as a link")
+            return self._decide_foreign_frame(url)
         # The log judges the address without the parameters that the crawl drops, but the browser requests them too.
         for address in (self._identity.of(url), url):
             refusal = self._url_rules.refusal(
@@ -128,6 +128,15 @@ class RequestRules:
             )
             if refusal:
                 return Decision(Action.STUB, f"{refusal.reason}, {refusal.detail}")
+        return _SEND
+
+    def _decide_foreign_frame(self, url: str) -> Decision:
+        """It is a part of the page, as a script is, so neither the scope nor --include applies."""
+        if not self._plain:
+            return Decision(Action.STUB, "a frame from another origin, which is left to the crawl as a link")
+        for address in (self._identity.of(url), url):
+            if pattern := self._url_rules.matching_exclude(address):
+                return Decision(Action.STUB, f"{SkipReason.EXCLUDED}, --exclude {pattern}")
         return _SEND
 
     def _is_only_seen_or_heard(self, request: PageRequest) -> bool:

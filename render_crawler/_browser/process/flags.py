@@ -6,7 +6,7 @@ from render_crawler._model.settings import Settings
 
 PAGE_HEAP_MEGABYTES = 1024
 
-_DISABLED_FEATURES = (
+_ALWAYS_DISABLED_FEATURES = (
     # A second --disable-features replaces Playwright's, so those of its entries that matter here are repeated.
     "HttpsUpgrades",
     "HttpsFirstBalancedModeAutoEnable",
@@ -17,13 +17,16 @@ _DISABLED_FEATURES = (
     "PreconnectToSearch",
     "Translate",
     "AvoidCorsURLLoaderRestartOnRedirect",
-    # A tab keeps its frame and its process from page to page, and its frames stay where its session sees them.
-    "RenderDocument",
-    "ProactivelySwapBrowsingInstance",
+    # Each of these would run a document where the tab's session, and so the crawl's rules, do not reach it.
     "IsolateSandboxedIframes",
-    "SpareRendererForSitePerProcess",
     "Prerender2",
     "BackForwardCache",
+)
+_FEATURES_DISABLED_FOR_SPEED = (
+    # A tab keeps its frame and its process from page to page.
+    "RenderDocument",
+    "ProactivelySwapBrowsingInstance",
+    "SpareRendererForSitePerProcess",
     # A streamed script is parsed anew, even if this renderer compiled it for the previous page.
     "ScriptStreaming",
 )
@@ -43,28 +46,42 @@ def images_are_off(settings: Settings) -> bool:
 
 
 def crawl_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
-    disabled_features = list(_DISABLED_FEATURES)
-    if not settings.refuse_private:
-        # Chromium cannot tell that a document which we hand over came from a local server, and would keep the page
-        # from making requests to that server.
-        disabled_features.append("LocalNetworkAccessChecks")
-
+    """For the browser of the fast tabs."""
     v8_flags = list(_V8_FLAGS)
     if settings.options.mode != Mode.AUTO:
         # Only in auto mode does an app run long enough to gain from the quicker of the two optimisers.
         v8_flags.append("--no-maglev")
 
     flags = [
-        f"--disable-features={','.join(disabled_features)}",
+        *_common_flags(settings, proxy, also_disabled=_FEATURES_DISABLED_FOR_SPEED),
         f"--enable-features={','.join(_ENABLED_FEATURES)}",
         f"--js-flags={' '.join(v8_flags)}",
-        "--disable-site-isolation-trials",
-        "--block-new-web-contents",
         "--disable-gpu",
-        "--mute-audio",
     ]
     if images_are_off(settings):
         flags.append("--blink-settings=imagesEnabled=false")
+    return flags
+
+
+def plain_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
+    """For the browser of plain mode, which differs from a visitor's only as far as the crawl's rules need."""
+    return _common_flags(settings, proxy, also_disabled=())
+
+
+def _common_flags(settings: Settings, proxy: ProxyRules | None, *, also_disabled: tuple[str, ...]) -> list[str]:
+    disabled_features = [*_ALWAYS_DISABLED_FEATURES, *also_disabled]
+    if not settings.refuse_private:
+        # Chromium cannot tell that a document which we hand over came from a local server, and would keep the page
+        # from making requests to that server.
+        disabled_features.append("LocalNetworkAccessChecks")
+
+    flags = [
+        f"--disable-features={','.join(disabled_features)}",
+        # Frames from other sites stay in the tab's process, where its session sees their requests.
+        "--disable-site-isolation-trials",
+        "--block-new-web-contents",
+        "--mute-audio",
+    ]
     if proxy and proxy.has_several_servers:
         # For page_transport.py, since a Playwright context cannot be given more than one.
         flags.append(f"--proxy-server={proxy.server_list}")
