@@ -43,7 +43,7 @@ function watchMethod(owner, name, onCall) {
 
 /**
  * Calls `onCreated` after each `new win[name](...args)`.
- * @template {"EventSource" | "MessageChannel" | "ResizeObserver" | "WebSocket" | "Worker"} Name
+ * @template {"EventSource" | "MessageChannel" | "ResizeObserver" | "SharedWorker" | "WebSocket" | "Worker"} Name
  * @param {PageWindow} win
  * @param {Name} name
  * @param {(instance: InstanceType<PageWindow[Name]>, args: ConstructorParameters<PageWindow[Name]>) => void} onCreated

@@ -30,15 +30,19 @@ class TimerBudget {
   /** @type {Map<string, TimerUsage>} What each kind of timer has used. */
   usage = new Map();
 
-  /** @param {number} skippedMs How far ahead the page's clock is. */
-  constructor(skippedMs) {
-    this.skippedMsAtStart = skippedMs;
+  /** How long plain mode has waited for the page to stay as it is. */
+  stillnessMs = 0;
+
+  /** @param {number} spentMs Of the clock. */
+  constructor(spentMs) {
+    this.spentMsAtStart = spentMs;
   }
 }
 
 class ScrollProgress {
   steps = 0;
   hasScrolled = false;
+  isAtEnd = false;
   /** @type {number | null} */
   domChangesAtLastStep = null;
 
@@ -93,9 +97,9 @@ class PageView {
   scrolling = new ScrollProgress();
   clicking = new ClickProgress();
 
-  /** @param {number} skippedMs How far ahead the page's clock is. */
-  constructor(skippedMs) {
-    this.timerBudget = new TimerBudget(skippedMs);
+  /** @param {number} spentMs Of the clock. */
+  constructor(spentMs) {
+    this.timerBudget = new TimerBudget(spentMs);
   }
 }
 
@@ -145,11 +149,27 @@ const state = {
     nextTurnCallbacks: [],
     /** @type {WeakMap<EventTarget, () => void>} For each EventSource, what to call when it delivers an event. */
     eventSourceListeners: new WeakMap(),
+    /** When the DOM last changed, or something arrived. Only plain mode goes by it. */
+    lastStirredAt: 0,
+    /** @type {number | undefined} Runs while Python leaves a loading page alone. */
+    aloneTimer: undefined,
+    foreignFrames: {
+      /** @type {WeakSet<Element>} */
+      loaded: new WeakSet(),
+      /** @type {WeakSet<Element>} Those whose load has been waited for. */
+      awaited: new WeakSet(),
+      /** @type {WeakSet<MessageEventSource>} */
+      heardFrom: new WeakSet(),
+      /** @type {WeakMap<MessageEventSource, () => void>} What ends the wait for each window's first message. */
+      messageWaits: new WeakMap(),
+    },
   },
 
   clock: {
     /** How far the page's clock is ahead of real time. */
     skippedMs: 0,
+    /** The time that has gone on timers: skipped, or in plain mode waited. */
+    spentMs: 0,
     /** @type {Set<Timer>} */
     timers: new Set(),
     /** @type {Set<string>} The kinds of timer that repeat without end, and are no longer fast-forwarded. */
@@ -174,6 +194,10 @@ const state = {
     /** @type {WeakSet<EventTarget>} */
     mouseMove: new WeakSet(),
     /** @type {WeakSet<EventTarget>} */
+    message: new WeakSet(),
+    /** @type {WeakSet<EventTarget>} */
+    load: new WeakSet(),
+    /** @type {WeakSet<EventTarget>} */
     click: new WeakSet(),
     /** @type {WeakSet<EventTarget>} */
     hover: new WeakSet(),
@@ -195,11 +219,11 @@ const state = {
 };
 
 function startNewView() {
-  state.view = new PageView(state.clock.skippedMs);
+  state.view = new PageView(state.clock.spentMs);
 }
 
 function renewTimerBudget() {
-  state.view.timerBudget = new TimerBudget(state.clock.skippedMs);
+  state.view.timerBudget = new TimerBudget(state.clock.spentMs);
 }
 
 module.exports = { Phase, renewTimerBudget, startNewView, state };

@@ -27,9 +27,10 @@ _FOLLOWED: dict[str, str] = {
     ResourceType.IMAGE: "image",
     ResourceType.FONT: "font",
 }
-# These are many, and mostly stubs, so they are logged only when they are given up.
-_NOT_LOGGED_SINGLY = (ResourceType.IMAGE, ResourceType.FONT)
+# These are many, and seldom lead to a link. They are logged only when they are given up.
+_DECORATION = (ResourceType.IMAGE, ResourceType.FONT)
 _FRAME_OR_THIRD_PARTY_SECONDS = 10.0
+_DECORATION_SECONDS = 10.0
 _KNOWN_ENDLESS_SECONDS = 0.75
 _KEY_LENGTH = 200
 
@@ -37,6 +38,7 @@ _KEY_LENGTH = 200
 class _Load(NamedTuple):
     url: str
     resource_type: str
+    frame_id: str | None
     # Its name in `UnansweredRequests`.
     key: str
     began_at: float
@@ -66,6 +68,7 @@ class PendingLoads(Observer[bool]):
             "Network.loadingFinished": self._on_end,
             "Network.loadingFailed": self._on_end,
             "Page.frameNavigated": self._on_frame_navigated,
+            "Page.frameDetached": self._on_frame_detached,
         }
 
     def start(self, page_load: PageLoad) -> None:
@@ -101,7 +104,8 @@ class PendingLoads(Observer[bool]):
             self._log_wait(load, "gave up early, as earlier pages waited for it in vain")
         else:
             self._log_wait(load, "gave up")
-            self._gave_up = True
+            is_foreign_decoration = load.resource_type in _DECORATION and self._is_third_party(load.url)
+            self._gave_up |= not is_foreign_decoration
         self._unanswered.note_unanswered([load.key])
 
     def _on_request(self, event: Json) -> None:
@@ -116,15 +120,19 @@ class PendingLoads(Observer[bool]):
         key = without_query[:_KEY_LENGTH]
         now = time.monotonic()
         give_up_at = now + self._seconds_to_wait(url, resource_type, key)
-        self._pending[event["requestId"]] = _Load(url, resource_type, key, now, give_up_at)
+        self._pending[event["requestId"]] = _Load(url, resource_type, event.get("frameId"), key, now, give_up_at)
         self.event_count += 1
 
     def _seconds_to_wait(self, url: str, resource_type: str, key: str) -> float:
         if self._unanswered.is_endless(key):
             return _KNOWN_ENDLESS_SECONDS
-        if resource_type == ResourceType.DOCUMENT or origin_of(url) != origin_of(self.page_load.url):
+        if resource_type == ResourceType.DOCUMENT or self._is_third_party(url):
             return _FRAME_OR_THIRD_PARTY_SECONDS
-        return math.inf
+        # An image can be endless, as a camera's is.
+        return _DECORATION_SECONDS if resource_type in _DECORATION else math.inf
+
+    def _is_third_party(self, url: str) -> bool:
+        return origin_of(url) != origin_of(self.page_load.url)
 
     def _on_end(self, event: Json) -> None:
         load = self._pending.pop(event["requestId"], None)
@@ -133,13 +141,19 @@ class PendingLoads(Observer[bool]):
         self._unanswered.note_answered([load.key])
         self.event_count += 1
         self._load_ended.set()
-        if load.resource_type not in _NOT_LOGGED_SINGLY:
+        if load.resource_type not in _DECORATION:
             self._log_wait(load, "failed" if "errorText" in event else "finished")
 
     def _on_frame_navigated(self, event: Json) -> None:
         is_main_frame = "parentId" not in event["frame"]
         if is_main_frame:
             self._forget_all()
+
+    def _on_frame_detached(self, event: Json) -> None:
+        """A frame from another site moves to a process of its own, and this session never hears its load end."""
+        for request_id, load in list(self._pending.items()):
+            if load.frame_id == event["frameId"]:
+                self._on_end({"requestId": request_id})
 
     def _forget_all(self) -> None:
         self._pending.clear()

@@ -46,10 +46,14 @@ function nextTimer() {
 
 /** @param {Timer} timer */
 function mayRunEarly(timer) {
-  const { phase, timerBudget } = state.view;
-  const limitMs = SKIP_LIMIT_MS[phase];
-  const isWithinLimit = timer.delay <= limitMs && timer.skippedMsWhenSet - timerBudget.skippedMsAtStart <= limitMs;
+  const isWithinLimit = timer.delay <= SKIP_LIMIT_MS[state.view.phase] && hasTimeLeft(timer.spentMsWhenSet);
   return isWithinLimit && !isEndless(timer) && !timer.host.win.closed;
+}
+
+/** Whether the budget has time left, or had when the clock's `spentMs` stood at the given value. */
+function hasTimeLeft(spentMs = state.clock.spentMs) {
+  const { phase, timerBudget } = state.view;
+  return spentMs - timerBudget.spentMsAtStart <= SKIP_LIMIT_MS[phase];
 }
 
 /** @param {Timer} timer */
@@ -92,6 +96,7 @@ async function runEarly(timer) {
   if (due > pageNow()) {
     const skippedMs = due - began;
     fastForward.skippedMs += skippedMs - clock.skippedMs;
+    clock.spentMs += skippedMs - clock.skippedMs;
     clock.skippedMs = skippedMs;
     resetOtherRealTimers(timer);
   }
@@ -104,13 +109,22 @@ async function runEarly(timer) {
 
   const realMs = realNow() - began;
   fastForward.realMs += realMs;
+  countRun(timer, realMs);
+}
+
+/**
+ * @param {Timer} timer
+ * @param {number} realMs How long the run took.
+ */
+function countRun(timer, realMs) {
+  const usage = usageOf(timer);
   // A first run may be slow without being a loop: it can be what starts the whole app.
   if (usage.runs > 0) {
     usage.realMs += realMs;
   }
   usage.runs++;
   if (usage.runs >= MAX_RUNS || usage.realMs > MAX_REAL_MS) {
-    clock.endlessKinds.add(timer.kind);
+    state.clock.endlessKinds.add(timer.kind);
   }
 }
 
@@ -175,8 +189,10 @@ function countRequestOfRunningTimer(key) {
 
 module.exports = {
   countRequestOfRunningTimer,
+  countRun,
   hasEndlessAnimationLoop,
   hasRunBefore,
+  hasTimeLeft,
   isEndlessTimerRunning,
   markRepeatingTimersEndless,
   nextTimer,

@@ -1,7 +1,9 @@
 // Replaces a window's timers and clocks with ones that can be fast-forwarded.
 
-const { FRAME_MS, Timer } = require("clock/timer");
-const { Map, Math, Number, Proxy, String, apply, construct, realNow, sourceOf, trySet } = require("natives");
+const { FRAME_MS, Timer, timerKind } = require("clock/timer");
+const { watchTimers } = require("clock/watch");
+const config = require("config");
+const { Map, Math, Number, Proxy, String, apply, construct, realNow, trySet } = require("natives");
 const { state } = require("state");
 
 /** @import { TimerHost, TimerOptions } from "clock/timer" */
@@ -14,12 +16,20 @@ const CANCEL_FUNCTIONS = [
   "cancelAnimationFrame",
   "webkitCancelAnimationFrame",
 ];
-const SOURCE_LENGTH_IN_KIND = 200;
 /** The most time that browsers give an idle callback. */
 const IDLE_PERIOD_MS = 50;
 
 /** @param {PageWindow} win */
 function installClock(win) {
+  if (config.plain) {
+    watchTimers(win);
+  } else {
+    replaceClock(win);
+  }
+}
+
+/** @param {PageWindow} win */
+function replaceClock(win) {
   /** @type {TimerHost} */
   const host = {
     win,
@@ -48,15 +58,6 @@ function startTimer(host, options) {
   const timer = new Timer(host, options);
   timer.start();
   return timer.id;
-}
-
-/**
- * @param {TimerHandler} callback
- * @param {number} delay
- */
-function timerKind(callback, delay) {
-  const source = typeof callback === "function" ? sourceOf(callback).slice(0, SOURCE_LENGTH_IN_KIND) : callback;
-  return `${delay} ${source}`;
 }
 
 /** @param {TimerHost} host */

@@ -1,6 +1,6 @@
 // A timer of the page. Each one is also set on the real clock, so it runs on time even if nothing fast-forwards it.
 
-const { Math, realNow } = require("natives");
+const { Math, realNow, sourceOf } = require("natives");
 const { Phase, state } = require("state");
 const { noteActivity } = require("waiting/pending");
 
@@ -11,6 +11,7 @@ const FRAME_MS = 16;
 const MAX_SHORT_DELAY_MS = 5000;
 /** Browsers repeat an interval no faster than this. */
 const MIN_INTERVAL_MS = 4;
+const SOURCE_LENGTH_IN_KIND = 200;
 
 /**
  * @typedef {object} TimerHost A window, with the functions that it had before they were replaced.
@@ -35,6 +36,15 @@ function pageNow() {
   return realNow() + state.clock.skippedMs;
 }
 
+/**
+ * @param {TimerHandler} callback
+ * @param {number} delay
+ */
+function timerKind(callback, delay) {
+  const source = typeof callback === "function" ? sourceOf(callback).slice(0, SOURCE_LENGTH_IN_KIND) : callback;
+  return `${delay} ${source}`;
+}
+
 class Timer {
   /**
    * @param {TimerHost} host
@@ -50,7 +60,7 @@ class Timer {
     this.isShort = delay <= MAX_SHORT_DELAY_MS;
     /** On the page's clock. */
     this.due = pageNow() + delay;
-    this.skippedMsWhenSet = state.clock.skippedMs;
+    this.spentMsWhenSet = state.clock.spentMs;
     /** The id that the page knows. It stays the same when the real timer is set anew. */
     this.id = 0;
     this.realId = 0;
@@ -78,11 +88,11 @@ class Timer {
     state.clock.timers.delete(this);
   }
 
-  fire() {
+  fire(run = this.run) {
     const { clock } = state;
     if (this.repeats) {
       this.due = pageNow() + Math.max(this.delay, MIN_INTERVAL_MS);
-      this.skippedMsWhenSet = clock.skippedMs;
+      this.spentMsWhenSet = clock.spentMs;
       this.setRealTimer();
     } else {
       this.cancel();
@@ -95,7 +105,7 @@ class Timer {
       noteActivity();
     }
     try {
-      this.run();
+      run();
     } catch (error) {
       this.host.reportError(error);
     }
@@ -109,4 +119,4 @@ function cancelAllTimers() {
   }
 }
 
-module.exports = { FRAME_MS, MAX_SHORT_DELAY_MS, Timer, cancelAllTimers, pageNow };
+module.exports = { FRAME_MS, MAX_SHORT_DELAY_MS, Timer, cancelAllTimers, pageNow, timerKind };

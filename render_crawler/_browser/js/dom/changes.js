@@ -6,11 +6,13 @@ const { MutationObserver, apply } = require("natives");
 const { wrapMethod } = require("patching");
 const { simulateLoadsOfNewImages } = require("stand-ins/images");
 const { state } = require("state");
+const { noteStir } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
 
 const observer = new MutationObserver((records) => {
   state.dom.changes++;
+  noteStir();
   removeSpeculationRules(records);
   if (config.imagesAreOff) {
     simulateLoadsOfNewImages(records);
@@ -19,7 +21,12 @@ const observer = new MutationObserver((records) => {
 
 /** @param {Document | ShadowRoot} root */
 function observeChanges(root) {
-  observer.observe(root, { childList: true, subtree: true, attributeFilter: ["href", "src"] });
+  observer.observe(root, {
+    childList: true,
+    subtree: true,
+    characterData: config.plain,
+    attributeFilter: ["href", "src"],
+  });
 }
 
 /**

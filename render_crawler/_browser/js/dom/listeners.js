@@ -42,6 +42,8 @@ function noteListener(target, type, options) {
     targets.add(target);
   } else if (type === "mousemove") {
     listeners.mouseMove.add(target);
+  } else if (type === "message" || type === "load") {
+    listeners[type].add(target);
   } else if (type === FRAMEWORK_ROOT_EVENT) {
     listeners.frameworkRoots.add(target);
   } else if (CLICK_EVENTS.has(type)) {

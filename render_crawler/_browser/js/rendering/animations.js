@@ -1,7 +1,7 @@
 // Ends short animations and transitions at once, since pages wait for their ends.
 
 const { MAX_SHORT_DELAY_MS } = require("clock/timer");
-const { Event, Number, apply, dispatch, isReallyHidden } = require("natives");
+const { Event, Math, Number, apply, dispatch, isReallyHidden } = require("natives");
 const { wrapMethod } = require("patching");
 const { state } = require("state");
 
@@ -41,9 +41,23 @@ function endsSoon(animation) {
   if (animation.playState !== "running" || animation.playbackRate === 0) {
     return false;
   }
-  // Not a number for an animation that follows scrolling instead of time.
-  const remainingMs = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-  return remainingMs <= MAX_SHORT_DELAY_MS;
+  return remainingMsOf(animation) <= MAX_SHORT_DELAY_MS;
+}
+
+/**
+ * Not a number for an animation that follows scrolling instead of time.
+ * @param {Animation} animation
+ */
+function remainingMsOf(animation) {
+  return Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+}
+
+/** How long the first of the short animations has yet to run. Null if none is running. */
+function remainingAnimationMs() {
+  const { animations } = state.rendering;
+  animations.clear();
+  noteRunningAnimations();
+  return animations.size > 0 ? Math.min(...[...animations].map(remainingMsOf)) : null;
 }
 
 /** @returns {boolean} Whether there were any. */
@@ -79,4 +93,4 @@ function dispatchEndEvents(animation) {
   dispatch(animation, new Event("finish"));
 }
 
-module.exports = { finishAnimations, noteRunningAnimations, watchAnimations };
+module.exports = { finishAnimations, noteRunningAnimations, remainingAnimationMs, watchAnimations };

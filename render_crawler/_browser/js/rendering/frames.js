@@ -1,6 +1,7 @@
 // Gives a page what it expects of an animation frame. The ends of animations and the sizes of elements are simulated;
 // only IntersectionObserver needs real frames, for which the tab must be shown.
 
+const config = require("config");
 const {
   Promise,
   isReallyHidden,
@@ -42,9 +43,9 @@ function nextRealFrame() {
 /** Does what the next frame would. False if that is nothing. */
 async function renderFrameIfNeeded() {
   const { dom, rendering } = state;
-  const animationsEnded = finishAnimations();
+  const animationsEnded = !config.plain && finishAnimations();
   const isHidden = isReallyHidden(document);
-  if (isHidden) {
+  if (isHidden && !config.plain) {
     const sizesChanged = reportChangedSizes();
     if (sizesChanged || animationsEnded) {
       return true;

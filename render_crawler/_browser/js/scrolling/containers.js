@@ -1,5 +1,6 @@
 // Scrolls, a screen at a time, the windows and elements whose scroll events the page listens to.
 
+const config = require("config");
 const { forEachElement } = require("dom/walk");
 const { Boolean, Event, Math, dispatch } = require("natives");
 const { state } = require("state");
@@ -110,12 +111,21 @@ function scrollOneStep(container) {
     return false;
   }
   furthestPositions.set(container, { top: container.scrollTop, left: container.scrollLeft, contentSize, feedLoads });
+  if (!config.plain) {
+    announceScroll(container, isWholePage);
+  }
+  return true;
+}
 
-  // The browser would tell the page only at its next frame.
+/**
+ * The browser would tell the page only at its next frame.
+ * @param {Element} container
+ * @param {boolean} isWholePage
+ */
+function announceScroll(container, isWholePage) {
   const eventTarget = isWholePage ? container.ownerDocument : container;
   dispatch(eventTarget, new Event("scroll", { bubbles: isWholePage }));
   dispatch(eventTarget, new Event("scrollend", { bubbles: isWholePage }));
-  return true;
 }
 
 module.exports = { MAX_FEED_LOADS, scrollNextContainer };

@@ -1,5 +1,8 @@
 // Scrolls from one target of an IntersectionObserver to the next.
 
+const config = require("config");
+const { isFrame, isTag } = require("dom/elements");
+const { Boolean, selectAll } = require("natives");
 const { MAX_FEED_LOADS } = require("scrolling/containers");
 const { state } = require("state");
 
@@ -27,13 +30,28 @@ function queueUnshownTargets() {
       targetQueue.push(target);
     }
   }
+  if (config.plain) {
+    const lazyElements = [...selectAll(document, "[loading=lazy]")];
+    targetQueue.push(...lazyElements.filter((element) => isAwaitedLazily(element) && !shownTargets.has(element)));
+  }
+}
+
+/**
+ * The browser loads a lazy frame or image only when it comes near the screen. An image matters if a script awaits it.
+ * @param {Element} element
+ */
+function isAwaitedLazily(element) {
+  if (!config.plain || !(isFrame(element) || isTag(element, "img")) || element.loading !== "lazy") {
+    return false;
+  }
+  return isFrame(element) || (!element.complete && (Boolean(element.onload) || state.listeners.load.has(element)));
 }
 
 function scrollToQueuedTarget() {
   const { shownTargets, targetQueue, targetsShownInLastStep } = state.view.scrolling;
   while (targetQueue.length > 0) {
     const target = targetQueue.shift();
-    if (!target?.isConnected || !state.rendering.intersectionTargets.has(target)) {
+    if (!target?.isConnected || !(state.rendering.intersectionTargets.has(target) || isAwaitedLazily(target))) {
       continue;
     }
     shownTargets.add(target);

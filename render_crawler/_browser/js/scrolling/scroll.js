@@ -1,6 +1,7 @@
 // Scrolls only where the page listens: step by step for scroll handlers, from target to target for observers.
 
 const { nextTimer } = require("clock/fast-forward");
+const config = require("config");
 const { collectLinks } = require("dom/links");
 const { dispatch } = require("natives");
 const { nextRealFrame } = require("rendering/frames");
@@ -25,12 +26,17 @@ async function scrollUntilPageReacts() {
       moveMouse();
       return true;
     }
-    if (!scrollNextContainer()) {
-      if (!scrollToNextTarget()) {
-        return false;
-      }
+    const scrolledContainer = scrollNextContainer();
+    if (!scrolledContainer && !scrollToNextTarget()) {
+      // Plain mode has yet to wait for the animations that scrolling has started.
+      const mustSettle = config.plain && scrolling.hasScrolled && !scrolling.isAtEnd;
+      scrolling.isAtEnd = true;
+      return mustSettle;
+    }
+    if (config.plain || !scrolledContainer) {
       await nextRealFrame();
     }
+    scrolling.isAtEnd = false;
     scrolling.hasScrolled = true;
 
     // One turn for the page's handlers, and one for what they schedule.
@@ -45,6 +51,7 @@ async function scrollUntilPageReacts() {
 
 function mayHaveReacted() {
   return (
+    config.plain ||
     state.waiting.pending.size > 0 ||
     nextTimer() !== null ||
     state.dom.changes !== state.view.scrolling.domChangesAtLastStep ||

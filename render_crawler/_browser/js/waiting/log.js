@@ -67,9 +67,9 @@ function reportWaits() {
     addEntry(log, wait, Ending.STILL_PENDING);
   }
   const waits = [...log.requests, ...log.others];
-  if (fastForward.skippedMs >= TRIVIAL_MS) {
+  if ((config.plain ? fastForward.realMs : fastForward.skippedMs) >= TRIVIAL_MS) {
     waits.push({
-      what: `timers, fast-forwarded by ${Math.round(fastForward.skippedMs)} ms`,
+      what: config.plain ? "timers" : `timers, fast-forwarded by ${Math.round(fastForward.skippedMs)} ms`,
       began: fastForward.began,
       milliseconds: fastForward.realMs,
       ended: Ending.FINISHED,

@@ -1,9 +1,12 @@
 // Waits for messages from workers, sockets, event streams and message ports.
 
+const config = require("config");
 const { String, WeakMap, listen } = require("natives");
 const { doNothing, watchConstructor, watchMethod } = require("patching");
 const { state } = require("state");
+const { watchForeignFrames } = require("waiting/foreign-frames");
 const { MAX_BUSY_TURNS, TIMEOUT_MS, beginWait, endOnEvent, noteActivity } = require("waiting/pending");
+const { waitForServiceWorkers } = require("waiting/service-workers");
 
 /** @import { PageWindow } from "patching" */
 /** @import { Work } from "waiting/pending" */
@@ -65,6 +68,10 @@ function waitForMessages(win) {
   waitForConnections(win);
   waitForPortMessages(win);
   listen(win, "message", noteActivity);
+  if (config.plain) {
+    waitForServiceWorkers(win);
+    watchForeignFrames(win);
+  }
 }
 
 /** @param {PageWindow} win */
@@ -76,6 +83,7 @@ function waitForConnections(win) {
     connections.set(worker, new Connection(WORKER, worker, address));
   });
   watchMethod(win.Worker.prototype, "postMessage", (worker) => connections.get(worker)?.onSent());
+  watchConstructor(win, "SharedWorker", ({ port }, [address]) => new Connection(WORKER, port, address));
 
   watchConstructor(win, "WebSocket", (socket) => {
     connections.set(socket, new Connection(WEB_SOCKET, socket, socket.url));

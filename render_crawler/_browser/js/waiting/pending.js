@@ -47,6 +47,11 @@ function noteActivity() {
   state.waiting.activity++;
 }
 
+/** Something has changed or arrived, and more may follow. */
+function noteStir() {
+  state.waiting.lastStirredAt = realNow();
+}
+
 /**
  * Keeps the page from counting as ready until the work ends or its time runs out.
  * @param {Work} work
@@ -77,6 +82,7 @@ function finishWait(wait) {
   const wasPending = state.waiting.pending.delete(wait);
   if (wasPending) {
     logWait(wait, Ending.FINISHED);
+    noteStir();
     noteActivity();
   }
   state.waiting.wakeUp?.();
@@ -142,5 +148,6 @@ module.exports = {
   endWhenSettled,
   giveUpWait,
   noteActivity,
+  noteStir,
   setEndlessKeys,
 };

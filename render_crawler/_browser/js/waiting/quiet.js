@@ -101,4 +101,4 @@ function sleepUnlessWoken(milliseconds) {
   });
 }
 
-module.exports = { untilQuiet };
+module.exports = { sleepUnlessWoken, untilQuiet };

@@ -1,17 +1,27 @@
 // When a page is ready: it is quiet, no timer is left to fast-forward, and another frame would change nothing.
 
-const { hasEndlessAnimationLoop, hasRunBefore, nextTimer, runEarly } = require("clock/fast-forward");
+const {
+  hasEndlessAnimationLoop,
+  hasRunBefore,
+  markRepeatingTimersEndless,
+  nextTimer,
+  runEarly,
+} = require("clock/fast-forward");
 const { FRAME_MS } = require("clock/timer");
+const config = require("config");
 const { addCurrentLinks, collectLinks, currentLinks } = require("dom/links");
-const { Map } = require("natives");
+const { Map, realClearTimeout, realSetTimeout } = require("natives");
 const { noteRunningAnimations } = require("rendering/animations");
 const { renderFrameIfNeeded } = require("rendering/frames");
 const { Phase, renewTimerBudget, state } = require("state");
 const { sleep } = require("waiting/event-loop");
 const { untilQuiet } = require("waiting/quiet");
+const { untilTimerRuns, waitInRealTime } = require("waiting/real-time");
 
 /** Finding new links earns a loading page a new timer budget, this often at most. */
 const MAX_BUDGET_RENEWALS = 3;
+/** In plain mode, not once timers have taken this long, which leaves time to scroll before the deadline. */
+const LAST_REAL_RENEWAL_MS = 12000;
 const MAX_FRAMES = 10;
 /** A link that stays this long has been within a person's reach. */
 const LASTING_LINK_MS = 1000;
@@ -23,7 +33,9 @@ const JUST_OVER_A_FRAME_MS = FRAME_MS + 2;
  * Python, which also sees scripts load, decides whether to fast-forward to those timers.
  */
 async function settle() {
-  for (let frames = 0; !state.view.redirect; frames++) {
+  realClearTimeout(state.waiting.aloneTimer);
+  let frames = 0;
+  while (!state.view.redirect) {
     await untilQuiet();
     if (hasEndlessAnimationLoop()) {
       // Such a loop runs in real time, and may have been given work to do.
@@ -38,20 +50,38 @@ async function settle() {
       state.waiting.activityWhenIdle = state.waiting.activity;
       return { redirect: state.view.redirect, hasTimers: true };
     }
-    if (frames >= MAX_FRAMES) {
-      break;
-    }
-    const rendered = await renderFrameIfNeeded();
-    if (!rendered) {
+    if (frames < MAX_FRAMES && (await renderFrameIfNeeded())) {
+      frames++;
+    } else if (!config.plain || !(await waitInRealTime())) {
       break;
     }
   }
+  watchWhileLeftAlone();
   return { redirect: state.view.redirect, hasTimers: false };
+}
+
+/** Under --wait and --wait-for a ready page runs on, while links come and go and long timers set short ones. */
+function watchWhileLeftAlone() {
+  const { view, waiting } = state;
+  if (view.phase !== Phase.LOADING) {
+    return;
+  }
+  waiting.aloneTimer = realSetTimeout(() => {
+    if (state.view === view && view.phase === Phase.LOADING) {
+      keepLinksBeforeTheyVanish();
+      markRepeatingTimersEndless();
+      renewTimerBudget();
+      watchWhileLeftAlone();
+    }
+  }, LASTING_LINK_MS);
 }
 
 function renewBudgetIfLinksAppeared() {
   const { view } = state;
   if (view.phase !== Phase.LOADING || !view.linksAtLastRenewal || view.timerBudgetRenewals >= MAX_BUDGET_RENEWALS) {
+    return;
+  }
+  if (config.plain && view.fastForward.realMs > LAST_REAL_RENEWAL_MS) {
     return;
   }
   const links = new Map(view.linksAtLastRenewal);
@@ -63,7 +93,10 @@ function renewBudgetIfLinksAppeared() {
   }
 }
 
-/** Runs the next timer early, and after it any that merely repeat, for as long as no other work is pending. */
+/**
+ * Runs the next timer early, and after it any that merely repeat, for as long as no other work is pending.
+ * Plain mode waits for them instead.
+ */
 async function fastForwardAndSettle() {
   if (mustPutOffFastForward()) {
     return settle();
@@ -76,7 +109,7 @@ async function fastForwardAndSettle() {
     if (timer.delay >= LASTING_LINK_MS) {
       keepLinksBeforeTheyVanish();
     }
-    await runEarly(timer);
+    await (config.plain ? untilTimerRuns(timer) : runEarly(timer));
     timer = nextTimer();
     if (timer && !hasRunBefore(timer)) {
       break;

@@ -1,0 +1,82 @@
+// In plain mode the browser runs a page's timers. They are only watched, so that they can be waited for.
+
+const { countRun } = require("clock/fast-forward");
+const { FRAME_MS, Timer, timerKind } = require("clock/timer");
+const { Map, Math, Number, apply, realNow } = require("natives");
+const { watchMethod, wrapMethod } = require("patching");
+const { state } = require("state");
+
+/** @import { TimerHost } from "clock/timer" */
+/** @import { PageWindow } from "patching" */
+
+/** Each family of functions numbers its timers by itself. */
+const FAMILIES = /** @type {const} */ ([
+  { starters: ["setTimeout", "setInterval"], cancellers: ["clearTimeout", "clearInterval"] },
+  { starters: ["requestAnimationFrame"], cancellers: ["cancelAnimationFrame"] },
+  { starters: ["requestIdleCallback"], cancellers: ["cancelIdleCallback"] },
+]);
+
+/** Stands for a timer of the browser's, which calls `fire`. */
+class WatchedTimer extends Timer {
+  setRealTimer() {}
+
+  /** @param {() => void} [run] */
+  fire(run) {
+    const began = realNow();
+    super.fire(run);
+    countRun(this, realNow() - began);
+    state.waiting.wakeUp?.();
+  }
+
+  cancel() {
+    super.cancel();
+    state.waiting.wakeUp?.();
+  }
+}
+
+/** @param {PageWindow} win */
+function watchTimers(win) {
+  for (const { starters, cancellers } of FAMILIES) {
+    /** @type {TimerHost} */
+    const host = {
+      win,
+      setTimeout: win.setTimeout.bind(win),
+      clearTimeout: win[cancellers[0]].bind(win),
+      reportError: win.reportError.bind(win),
+      timersById: new Map(),
+    };
+    for (const name of starters) {
+      wrapMethod(win, name, (start) => watchingStarter(host, name, start));
+    }
+    for (const name of cancellers) {
+      watchMethod(win, name, (owner, [id]) => host.timersById.get(Number(id))?.cancel());
+    }
+  }
+}
+
+/**
+ * @param {TimerHost} host
+ * @param {(typeof FAMILIES)[number]["starters"][number]} name
+ * @param {Function} start The browser's function of that name.
+ * @returns {(callback: TimerHandler, ...rest: unknown[]) => number}
+ */
+function watchingStarter(host, name, start) {
+  const { win } = host;
+  const evaluate = win.eval;
+  const repeats = name === "setInterval";
+  const takesDelay = repeats || name === "setTimeout";
+  const isAnimationFrame = name === "requestAnimationFrame";
+
+  return (callback, ...rest) => {
+    const delay = takesDelay ? Math.max(0, Number(rest[0]) | 0) : FRAME_MS;
+    const run = (/** @type {unknown[]} */ ...args) =>
+      typeof callback === "function" ? apply(callback, win, args) : evaluate(`${callback}`);
+    const timer = new WatchedTimer(host, { kind: timerKind(callback, delay), run, delay, repeats, isAnimationFrame });
+    const fire = (/** @type {unknown[]} */ ...args) => timer.fire(() => run(...args));
+    timer.realId = apply(start, win, [fire, ...rest]);
+    timer.start();
+    return timer.id;
+  };
+}
+
+module.exports = { watchTimers };

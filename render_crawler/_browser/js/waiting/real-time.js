@@ -1,0 +1,86 @@
+// Plain mode waits in real time for what a fast tab skips, and for answers that no script can see coming.
+
+const { hasTimeLeft } = require("clock/fast-forward");
+const { FRAME_MS } = require("clock/timer");
+const { Math, realNow } = require("natives");
+const { remainingAnimationMs } = require("rendering/animations");
+const { Phase, state } = require("state");
+const { waitForForeignFrames } = require("waiting/foreign-frames");
+const { Ending, logWait } = require("waiting/log");
+const { sleepUnlessWoken } = require("waiting/quiet");
+
+/** @import { Timer } from "clock/timer" */
+
+/** How long the page must have been still, and how long that is waited for in all. */
+const STILLNESS_MS = {
+  [Phase.LOADING]: { needed: 500, atMost: 3000 },
+  [Phase.SCROLLING]: { needed: 50, atMost: 200 },
+  [Phase.CLICKING]: { needed: 50, atMost: 200 },
+  [Phase.FINISHED]: { needed: 0, atMost: 0 },
+};
+
+/**
+ * Also returns when other work begins, or another timer runs.
+ * @param {Timer} timer
+ */
+async function untilTimerRuns(timer) {
+  const began = realNow();
+  const waitedMs = await passTime(Math.max(timer.due - began, FRAME_MS));
+  const { fastForward } = state.view;
+  fastForward.began ||= began;
+  fastForward.realMs += waitedMs;
+}
+
+/**
+ * Sleeps at the cost of the timer budget.
+ * @param {number} milliseconds
+ * @returns {Promise<number>} How long that took.
+ */
+async function passTime(milliseconds) {
+  const began = realNow();
+  await sleepUnlessWoken(milliseconds);
+  const waitedMs = realNow() - began;
+  state.clock.spentMs += waitedMs;
+  return waitedMs;
+}
+
+/** False if there was nothing to wait for. */
+async function waitInRealTime() {
+  waitForForeignFrames();
+  if (state.waiting.pending.size > 0) {
+    return true;
+  }
+  return (await waitForAnimations()) || waitForStillness();
+}
+
+/** While there is more to scroll to, they run on meanwhile: many pages fade in each section as it comes into view. */
+async function waitForAnimations() {
+  const { phase, scrolling } = state.view;
+  if (phase === Phase.SCROLLING && !scrolling.isAtEnd) {
+    return false;
+  }
+  const remainingMs = remainingAnimationMs();
+  if (remainingMs === null || !hasTimeLeft()) {
+    return false;
+  }
+  const began = realNow();
+  await passTime(remainingMs + FRAME_MS);
+  logWait({ what: "an animation", began }, Ending.FINISHED);
+  return true;
+}
+
+async function waitForStillness() {
+  const { phase, timerBudget } = state.view;
+  const { needed, atMost } = STILLNESS_MS[phase];
+  const began = realNow();
+  const remainingMs = Math.min(state.waiting.lastStirredAt + needed - began, atMost - timerBudget.stillnessMs);
+  if (remainingMs <= 0) {
+    return false;
+  }
+  await sleepUnlessWoken(Math.ceil(remainingMs));
+  timerBudget.stillnessMs += realNow() - began;
+  logWait({ what: "the page to stay as it is", began }, Ending.FINISHED);
+  return true;
+}
+
+module.exports = { untilTimerRuns, waitInRealTime };

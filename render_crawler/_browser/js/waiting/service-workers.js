@@ -1,0 +1,43 @@
+// Waits for service workers, which only plain mode runs: until one is active, and for its replies.
+
+const { Set, apply, listen, then } = require("natives");
+const { watchMethod, wrapMethod } = require("patching");
+const { TIMEOUT_MS, beginWait, endWhenSettled } = require("waiting/pending");
+
+/** @import { PageWindow } from "patching" */
+
+const FINAL_STATES = new Set(["activated", "redundant"]);
+/** Many messages to a service worker are orders, which get no reply. */
+const REPLY_TIMEOUT_MS = 1000;
+
+/** @param {PageWindow} win */
+function waitForServiceWorkers(win) {
+  // Only secure contexts have them.
+  if (!win.ServiceWorkerContainer) {
+    return;
+  }
+  wrapMethod(win.ServiceWorkerContainer.prototype, "register", (register) => {
+    return function (...args) {
+      const registering = then(apply(register, this, args), waitForActivation);
+      return endWhenSettled(registering, beginWait({ what: "a service worker", timeoutMs: TIMEOUT_MS.request }));
+    };
+  });
+  watchMethod(win.ServiceWorker.prototype, "postMessage", (worker) => {
+    const key = `reply from ${worker.scriptURL}`;
+    const endWait = beginWait({ what: `a ${key}`, timeoutMs: REPLY_TIMEOUT_MS, key });
+    listen(win.navigator.serviceWorker, "message", endWait, { once: true });
+  });
+}
+
+/** @param {ServiceWorkerRegistration} registration */
+function waitForActivation(registration) {
+  const worker = registration.active ?? registration.installing ?? registration.waiting;
+  if (worker && !FINAL_STATES.has(worker.state)) {
+    const key = `activation of ${worker.scriptURL}`;
+    const endWait = beginWait({ what: `the ${key}`, timeoutMs: TIMEOUT_MS.request, key });
+    listen(worker, "statechange", () => FINAL_STATES.has(worker.state) && endWait());
+  }
+  return registration;
+}
+
+module.exports = { waitForServiceWorkers };
