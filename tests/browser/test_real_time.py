@@ -22,7 +22,7 @@ WAYS = {
     "animation": "document.body.animate({ opacity: [0, 1] }, 1200).onfinish = e => e.timeStamp >= 1100 && go()",
     "service-worker": "navigator.serviceWorker.register('/sw.js'); navigator.serviceWorker.onmessage = go;"
     "navigator.serviceWorker.ready.then(registration => registration.active.postMessage(0))",
-    "foreign-frame": "onmessage = go; onload = () => document.body.append(Object.assign(document.createElement('iframe'), { src: other }))",
+    "foreign-frame": "onmessage = go; document.body.append(Object.assign(document.createElement('iframe'), { src: other }))",
 }  # fmt: skip
 SERVICE_WORKER = """
     oninstall = e => e.waitUntil(fetch('/slow'));
