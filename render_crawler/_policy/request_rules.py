@@ -12,7 +12,7 @@ from render_crawler._model.loading import Job
 from render_crawler._model.refusal import Refusal
 from render_crawler._model.settings import Settings
 from render_crawler._policy.robots import robots_of
-from render_crawler._policy.trackers import is_tracker
+from render_crawler._policy.trackers import is_library, is_tracker, reports_page
 from render_crawler._policy.unsafe_actions import may_write, signs_out
 from render_crawler._policy.url_rules import UrlRules
 from render_crawler._urls.identity import Identity
@@ -46,6 +46,8 @@ NEEDED_TO_RENDER = (
     ResourceType.EVENT_SOURCE,
 )
 _PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
+# The page script downloads an image as data, with this Accept header, when a page's script depends on that image.
+IMAGE_ACCEPT = "image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.81"
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class PageRequest:
     # With lower-case names.
     headers: Mapping[str, str]
     body: str | None = None
+
+    @property
+    def content_kind(self) -> str:
+        """The resource type of what is asked for, whichever way it is asked for."""
+        return ResourceType.IMAGE if is_image_download(self.headers) else self.resource_type
 
 
 class Action(Enum):
@@ -88,7 +95,7 @@ class RequestRules:
         """For anything but the page's own document."""
         if reason := self._reason_to_refuse(request, clicking):
             return Decision(Action.REFUSE, reason)
-        if not self._options.allow_trackers and _is_tracking(request, job.url):
+        if not self._options.allow_trackers and self._is_tracking(request, job.url):
             return Decision(Action.STUB, "a tracker; see --allow-trackers")
         if request.resource_type == ResourceType.DOCUMENT:
             return self._decide_frame(request.url, job)
@@ -113,6 +120,21 @@ class RequestRules:
         if self._signed_in and _ends_session(request):
             return "it would end the session"
         return None
+
+    def _is_tracking(self, request: PageRequest, page_url: str) -> bool:
+        url = request.url
+        if request.resource_type == ResourceType.PING:
+            return True
+        # In a picture of the page, an image that is made from its address may be a QR code.
+        if request.content_kind == ResourceType.IMAGE and not self._options.takes_pictures:
+            if reports_page(url, page_url):
+                return True
+        # A crawl of a tracker's own site needs that site's files.
+        if not is_tracker(url) or is_tracker(page_url):
+            return False
+        if request.resource_type == ResourceType.SCRIPT:
+            return reports_page(url, page_url) or not is_library(url, with_ad_networks=self._plain)
+        return True
 
     def _decide_frame(self, url: str, job: Job) -> Decision:
         """A frame of the page's origin is read with the page, so it loads only if the crawl could load it as one."""
@@ -147,19 +169,17 @@ class RequestRules:
         return request.resource_type == ResourceType.MEDIA
 
 
+def is_image_download(headers: Mapping[str, str]) -> bool:
+    """True for the page script's own request for an image, which is none of the page's data requests."""
+    return IMAGE_ACCEPT in headers.values()
+
+
 def robots_refusal(job: Job, url: str) -> Refusal | None:
     """By the rules that came with the job, which say nothing about other origins."""
     if not job.robots_rules or origin_of(url) != origin_of(job.url):
         return None
     line = robots_of(job.robots_rules).refusal(url)
     return Refusal(SkipReason.ROBOTS, line) if line else None
-
-
-def _is_tracking(request: PageRequest, page_url: str) -> bool:
-    if request.resource_type == ResourceType.PING:
-        return True
-    # A crawl of a tracker's own site needs that site's files.
-    return is_tracker(request.url) and not is_tracker(page_url)
 
 
 def _is_prefetch(request: PageRequest) -> bool:
