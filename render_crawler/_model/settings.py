@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from render_crawler._model.client_hints import ClientHints
 from render_crawler._model.cookie import Cookie
 from render_crawler._model.options import Options
 from render_crawler._model.version import __version__
@@ -31,6 +32,8 @@ class StorageState:
     cookies: tuple[Cookie, ...] = ()
     # The items of each origin.
     local_storage: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
+    # The IndexedDB databases of each origin: by name, as JSON in the form that Playwright saves.
+    databases: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,13 @@ class Settings:
     def user_agent(self) -> str:
         if self.options.user_agent:
             return self.options.user_agent
+        system = "Linux; Android 10; K" if self.browser.is_mobile else "X11; Linux x86_64"
         safari = "Mobile Safari" if self.browser.is_mobile else "Safari"
         return (
-            "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
+            f"Mozilla/5.0 ({system}) AppleWebKit/537.36 (KHTML, like Gecko) "
             f"Chrome/150.0.0.0 {safari}/537.36 render-crawl/{__version__}"
         )
+
+    @property
+    def client_hints(self) -> ClientHints:
+        return ClientHints.of(self.user_agent, is_mobile=self.browser.is_mobile)

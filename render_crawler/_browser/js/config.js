@@ -5,7 +5,12 @@
  * @property {string} globalName The property of `window` through which Python calls the script.
  * @property {string} wantsFrame The answer to a call that must be resumed once the tab is shown.
  * @property {boolean} plain True in an ordinary visible tab, where time is real and nothing is simulated.
- * @property {boolean} imagesAreOff
+ * @property {boolean} imagesAreOff True unless the browser downloads images by itself.
+ * @property {boolean} imagesAreStubbed Where images are off: true if the browser asks for them, and gets a blank one.
+ * @property {string} imageAccept The Accept header by which Python knows this script's own requests for images.
+ * @property {string[]} trackerDomains Empty if trackers are allowed.
+ * @property {string[]} adDomains The part of `trackerDomains` whose scripts load only in plain mode.
+ * @property {string} platform The `navigator.platform` that goes with the user agent.
  * @property {boolean} readOnly
  * @property {boolean} clicks Without it, the modules in clicking/ are left out.
  * @property {boolean} takesPictures Without it, the modules in capture/ are left out.

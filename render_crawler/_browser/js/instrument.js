@@ -11,7 +11,7 @@ const { disableHistoryTraversal, guardNavigation } = require("guards/navigation"
 const { guardPopups } = require("guards/popups");
 const { guardSockets } = require("guards/sockets");
 const { disableSharedWorkers, fakeServiceWorkers } = require("stand-ins/workers");
-const { trySet } = require("natives");
+const { defineProperty, trySet } = require("natives");
 const { watchAnimations } = require("rendering/animations");
 const { simulateImageLoads } = require("stand-ins/images");
 const { watchIntersectionObservers } = require("rendering/intersection-observers");
@@ -45,6 +45,9 @@ function patchBuiltins(win) {
   waitForRequests(win);
   waitForMessages(win);
   waitForBrowserApis(win);
+
+  // The browser's own override of this is lost when a tab moves to another process.
+  defineProperty(win.Navigator.prototype, "platform", { get: () => config.platform });
 
   watchStorage(win);
   watchListeners(win);

@@ -9,6 +9,8 @@ from importlib.resources.abc import Traversable
 from render_crawler._browser.process.flags import images_are_off
 from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
 from render_crawler._model.settings import Settings
+from render_crawler._policy.request_rules import IMAGE_ACCEPT
+from render_crawler._policy.trackers import AD_NETWORKS, TRACKER_DOMAINS
 
 # The property of `window` through which the script is called.
 NAME = "__renderCrawl"
@@ -32,7 +34,12 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "globalName": NAME,
         "wantsFrame": WANTS_FRAME,
         "plain": plain,
-        "imagesAreOff": images_are_off(settings) and not plain,
+        "imagesAreOff": not (plain or settings.options.takes_pictures),
+        "imagesAreStubbed": not images_are_off(settings),
+        "imageAccept": IMAGE_ACCEPT,
+        "trackerDomains": [] if settings.options.allow_trackers else sorted(TRACKER_DOMAINS),
+        "adDomains": [] if settings.options.allow_trackers else sorted(AD_NETWORKS),
+        "platform": settings.client_hints.platform.legacy_name,
         "readOnly": settings.options.read_only,
         "clicks": settings.options.click,
         "takesPictures": settings.options.takes_pictures,

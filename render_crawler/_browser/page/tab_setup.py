@@ -9,6 +9,7 @@ from render_crawler._model.errors import InputError
 from render_crawler._model.settings import Settings
 
 _SET_TIMEZONE = "Emulation.setTimezoneOverride"
+_TOUCH_SCREEN = {"enabled": True, "maxTouchPoints": 5}
 
 
 class _Command(NamedTuple):
@@ -52,18 +53,38 @@ def _emulation_commands(settings: Settings) -> list[_Command]:
         "deviceScaleFactor": browser.device_scale_factor,
     }
     commands = [
-        _Command(
-            "Emulation.setUserAgentOverride", {"userAgent": settings.user_agent, "acceptLanguage": browser.locale}
-        ),
+        _Command("Emulation.setUserAgentOverride", user_agent_override(settings)),
         _Command("Emulation.setDeviceMetricsOverride", device),
         _Command("Emulation.setLocaleOverride", {"locale": browser.locale}, optional=True),
     ]
+    if browser.is_mobile:
+        # This also makes the media queries for a pointer and for hovering answer as on a phone.
+        commands.append(_Command("Emulation.setTouchEmulationEnabled", _TOUCH_SCREEN))
     if browser.timezone_id:
         commands.append(_Command(_SET_TIMEZONE, {"timezoneId": browser.timezone_id}))
     if browser.color_scheme:
         feature = {"name": "prefers-color-scheme", "value": browser.color_scheme}
         commands.append(_Command("Emulation.setEmulatedMedia", {"features": [feature]}))
     return commands
+
+
+def user_agent_override(settings: Settings) -> Json:
+    hints = settings.client_hints
+    return {
+        "userAgent": settings.user_agent,
+        "acceptLanguage": settings.browser.locale,
+        # Without this, `navigator.userAgentData` is empty and no Sec-CH-UA header is sent.
+        "userAgentMetadata": {
+            "brands": [{"brand": brand.name, "version": brand.major_version} for brand in hints.brands],
+            "fullVersionList": [{"brand": brand.name, "version": brand.full_version} for brand in hints.brands],
+            "fullVersion": hints.brands[0].full_version,
+            "platform": hints.platform.name,
+            "mobile": hints.mobile,
+            "platformVersion": "",
+            "architecture": "",
+            "model": "",
+        },
+    }
 
 
 async def _run(session: TabSession, command: _Command) -> None:

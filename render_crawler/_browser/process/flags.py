@@ -38,6 +38,10 @@ _V8_FLAGS = (
     "--min-semi-space-size=16",
     f"--max-old-space-size={PAGE_HEAP_MEGABYTES}",
 )
+# Unlike imagesEnabled=false, this still loads images from data: addresses.
+_NO_IMAGES_SETTING = "loadsImagesAutomatically=false"
+# A second --blink-settings replaces Playwright's, without which media queries say that there is no mouse.
+_MOUSE_SETTINGS = ("primaryHoverType=2", "availableHoverTypes=2", "primaryPointerType=4", "availablePointerTypes=4")
 
 
 def images_are_off(settings: Settings) -> bool:
@@ -59,13 +63,18 @@ def crawl_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
         "--disable-gpu",
     ]
     if images_are_off(settings):
-        flags.append("--blink-settings=imagesEnabled=false")
+        flags.append(f"--blink-settings={','.join((*_MOUSE_SETTINGS, _NO_IMAGES_SETTING))}")
     return flags
 
 
 def plain_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
     """For the browser of plain mode, which differs from a visitor's only as far as the crawl's rules need."""
-    return _common_flags(settings, proxy, also_disabled=())
+    flags = _common_flags(settings, proxy, also_disabled=())
+    # What is set for a tab does not reach its service workers.
+    flags.append(f"--user-agent={settings.user_agent}")
+    if settings.options.insecure:
+        flags.append("--ignore-certificate-errors")
+    return flags
 
 
 def _common_flags(settings: Settings, proxy: ProxyRules | None, *, also_disabled: tuple[str, ...]) -> list[str]:
