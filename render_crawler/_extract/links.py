@@ -29,6 +29,13 @@ _HAS_OWN_PATH = re.compile(
     re.VERBOSE,
 )
 _DEEPEST_SRCDOC = 3
+_EMBEDDING_ATTRIBUTES = {"embed": "src", "object": "data"}
+# These two are the same in js/dom/link-targets.js.
+_PAGE_TYPE = re.compile(r"\s*(text/html|application/xhtml\+xml)", re.IGNORECASE)
+_MEDIA_FILE = re.compile(
+    r"[^?#]*\.(svgz?|pdf|swf|png|jpe?g|gif|webp|avif|mp[34g]|mov|avi|wm[av]|wav|midi?|og[agv]|webm)([?#]|$)",
+    re.IGNORECASE,
+)
 
 
 def read_links(page: ParsedPage, identity: Identity, rendered: bool | None) -> dict[str, Link]:
@@ -60,6 +67,9 @@ def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterat
             if element.tag in ("a", "area"):
                 # selectolax also gives None for an attribute that has no value.
                 href = "" if "href" in element.attrs else element.attrs.get("xlink:href")
+            elif element.tag in _EMBEDDING_ATTRIBUTES:
+                href = _embedded_page(element)
+                via = _FRAME
             elif "srcdoc" not in element.attrs:
                 href = element.attrs.get("src") or None
                 via = _FRAME
@@ -84,9 +94,17 @@ def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterat
             yield url, element, via
 
 
+def _embedded_page(element: LexborNode) -> str | None:
+    """The address of an `<embed>` or `<object>`, unless its type or its file name says that it is no page."""
+    address = attribute(element, _EMBEDDING_ATTRIBUTES[element.tag or ""])
+    media_type = attribute(element, "type")
+    may_be_page = _PAGE_TYPE.match(media_type) if media_type else not _MEDIA_FILE.match(address)
+    return address if address and may_be_page else None
+
+
 def _link_text(element: LexborNode) -> str:
     # The text inside a frame element is only a fallback, which browsers do not show.
-    text = "" if element.tag == "iframe" else collapse_whitespace(element.text())
+    text = "" if element.tag in ("iframe", "object") else collapse_whitespace(element.text())
     if not text:
         image_or_area = element.css_first("img[alt]") or element
         label = attribute(element, "aria-label") or attribute(image_or_area, "alt") or attribute(element, "title")

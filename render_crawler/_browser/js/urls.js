@@ -2,6 +2,7 @@ const { URL } = require("natives");
 
 // A fragment, unless it starts with "#/" or "#!", which is how apps write their routes.
 const ANCHOR = /#(?![/!]).*/;
+const TEXT_DIRECTIVE = ":~:";
 
 /**
  * @param {string | URL} address
@@ -21,9 +22,27 @@ function withoutAnchor(url) {
   return url.replace(ANCHOR, "");
 }
 
+/**
+ * The fragment of an address that is no route of the "#/" kind, without any text that it points at. Empty if none.
+ * @param {string} url
+ */
+function anchorOf(url) {
+  const start = url.indexOf("#") + 1;
+  if (start === 0 || "/!".includes(url[start])) {
+    return "";
+  }
+  const [anchor] = url.slice(start).split(TEXT_DIRECTIVE);
+  return anchor;
+}
+
+/** @param {string} url */
+function withoutFragment(url) {
+  return url.replace(/#.*/, "");
+}
+
 /** @param {string} url */
 function isHttpUrl(url) {
   return /^https?:/.test(url);
 }
 
-module.exports = { isHttpUrl, resolveUrl, withoutAnchor };
+module.exports = { anchorOf, isHttpUrl, resolveUrl, withoutAnchor, withoutFragment };

@@ -1,7 +1,7 @@
 // Decides whether an element is a control, and whether to click it or only to point at it.
 
 const { CLICKABLE } = require("dom/html");
-const { linkTargetOf } = require("dom/links");
+const { linkTargetOf } = require("dom/link-targets");
 const { Boolean, closest, getAttribute, matches, selectAll } = require("natives");
 const { state } = require("state");
 

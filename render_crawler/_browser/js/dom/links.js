@@ -1,16 +1,18 @@
 // Collects a page's links.
 
 const config = require("config");
-const { isFrame } = require("dom/elements");
+const { isMarkedUnsafe } = require("dom/link-marks");
+const { addressOf, jumpsWithinPage, namesPlace } = require("dom/link-targets");
 const { forEachElement } = require("dom/walk");
-const { Map, getAttribute, selectAll, textOf } = require("natives");
+const { Map, Set, getAttribute, selectAll, textOf } = require("natives");
 const { Phase, state } = require("state");
 const { shortLine } = require("text");
-const { isHttpUrl, resolveUrl, withoutAnchor } = require("urls");
+const { anchorOf, withoutAnchor, withoutFragment } = require("urls");
 
 const MAX_LABEL_LENGTH = 200;
-// An href that is only a fragment, and not a route such as "#/shop" or "#!shop".
-const ANCHOR_ONLY = /^\s*#(?![/!])/;
+const MAX_FRAGMENTS_PER_LINK = 20;
+const MAX_LOOSE_FRAGMENTS = 5000;
+const FRAME_TAGS = new Set(["iframe", "frame", "embed", "object"]);
 
 /** How a link was found, in the words of the crawl's log. */
 const Via = /** @type {const} */ ({
@@ -21,15 +23,22 @@ const Via = /** @type {const} */ ({
 });
 
 /**
- * @typedef {{ url: string, text: string, via: (typeof Via)[keyof typeof Via], rel: string | null }} Link
- * @typedef {Map<string, Link>} Links By URL.
+ * @typedef {object} Link
+ * @property {string} url
+ * @property {string} text
+ * @property {(typeof Via)[keyof typeof Via]} via
+ * @property {string | null} rel
+ * @property {boolean} [unsafe] Whether its markup says that it changes something.
+ * @property {string[]} [fragments] Those that the page's links to it have, any of which may be a route there.
  */
+
+/** @typedef {Map<string, Link>} Links By URL. */
 
 /** @param {Element | null} element Null for a navigation by script. */
 function viaOf(element) {
   switch (state.view.phase) {
     case Phase.LOADING:
-      return element && isFrame(element) ? Via.FRAME : Via.ANCHOR;
+      return element && FRAME_TAGS.has(element.localName) ? Via.FRAME : Via.ANCHOR;
     case Phase.CLICKING:
       return Via.CLICK;
     default:
@@ -42,8 +51,8 @@ function viaOf(element) {
  * @param {Element} element
  */
 function labelOf(element) {
-  // What is written inside an <iframe> is never shown.
-  const text = element.localName === "iframe" ? "" : shortLine(textOf(element), MAX_LABEL_LENGTH);
+  // What is written inside a frame element is only a fallback.
+  const text = FRAME_TAGS.has(element.localName) ? "" : shortLine(textOf(element), MAX_LABEL_LENGTH);
   if (text) {
     return text;
   }
@@ -58,62 +67,85 @@ function altTextOf(element) {
 }
 
 /**
- * @param {Element} element
- * @returns {string | null} The URL that the element links to. A jump within the page is no link.
- */
-function linkTargetOf(element) {
-  switch (element.localName) {
-    case "a":
-    case "area":
-      return anchorTargetOf(/** @type {HTMLAnchorElement | SVGAElement} */ (element));
-    case "iframe":
-    case "frame":
-      return frameTargetOf(/** @type {HTMLIFrameElement} */ (element));
-    default:
-      return null;
-  }
-}
-
-/** @param {HTMLIFrameElement} frame */
-function frameTargetOf(frame) {
-  return getAttribute(frame, "src") && !frame.srcdoc ? frame.src : null;
-}
-
-/** @param {HTMLAnchorElement | SVGAElement} anchor */
-function anchorTargetOf(anchor) {
-  const written = getAttribute(anchor, "href") ?? getAttribute(anchor, "xlink:href");
-  if (written === null) {
-    return null;
-  }
-  // Only the element knows the page's encoding, which a query depends on. In SVG, `href` is not a string.
-  const { href } = anchor;
-  const url = typeof href === "string" ? href : resolveUrl(written, anchor.baseURI)?.href;
-  if (!url || !isHttpUrl(url)) {
-    return null;
-  }
-  const jumpsWithinPage =
-    ANCHOR_ONLY.test(written) && withoutFragment(url) === withoutFragment(anchor.ownerDocument.URL);
-  return jumpsWithinPage ? null : withoutAnchor(url);
-}
-
-/** @param {string} url */
-function withoutFragment(url) {
-  return url.replace(/#.*/, "");
-}
-
-/**
  * Adds the links that are on the page now. It stops at one more than the limit, which shows that there were too many.
  * @param {Links} links
  */
 function addCurrentLinks(links) {
   forEachElement((element) => {
-    const url = linkTargetOf(element);
-    if (!url || links.has(url) || links.size > config.maxLinks) {
+    const address = addressOf(element);
+    if (!address) {
       return;
     }
-    const rel = getAttribute(element, "rel")?.toWellFormed() ?? null;
-    links.set(url, { url, text: labelOf(element), via: viaOf(element), rel });
+    const fragment = anchorOf(address);
+    const staysInDocument = fragment !== "" && withoutFragment(address) === withoutFragment(location.href);
+    if (staysInDocument) {
+      noteOwnFragment(fragment, element);
+    }
+    if (jumpsWithinPage(element, address) || links.size > config.maxLinks) {
+      return;
+    }
+    const link = addLink(links, withoutAnchor(address), element);
+    if (fragment && !staysInDocument) {
+      addFragment(link, fragment);
+    }
   });
+}
+
+/**
+ * The first link to a URL stands for all. But one with words and no mark shows that a GET is harmless, as with the
+ * "Show" beside a "Destroy" that has the same address and another method.
+ * @param {Links} links
+ * @param {string} url
+ * @param {Element} element
+ */
+function addLink(links, url, element) {
+  const known = links.get(url);
+  if (known?.text && !known.unsafe) {
+    return known;
+  }
+  const text = labelOf(element);
+  const unsafe = isMarkedUnsafe(element);
+  if (!known) {
+    const rel = getAttribute(element, "rel")?.toWellFormed() ?? null;
+    /** @type {Link} */
+    const link = { url, text, via: viaOf(element), rel, unsafe };
+    links.set(url, link);
+    return link;
+  }
+  if (unsafe) {
+    known.unsafe = true;
+  } else if (known.unsafe && text) {
+    known.unsafe = false;
+    known.text = text;
+  }
+  return known;
+}
+
+/**
+ * @param {Link} link
+ * @param {string} fragment
+ */
+function addFragment(link, fragment) {
+  link.fragments ??= [];
+  if (link.fragments.length < MAX_FRAGMENTS_PER_LINK && !link.fragments.includes(fragment)) {
+    link.fragments.push(fragment);
+  }
+}
+
+/**
+ * @param {string} fragment
+ * @param {Element} element
+ */
+function noteOwnFragment(fragment, element) {
+  const { looseFragments: loose } = state.view.clicking;
+  if (loose.size < MAX_LOOSE_FRAGMENTS && !loose.has(fragment) && !namesPlace(fragment, element)) {
+    loose.set(fragment, { element, via: viaOf(element) });
+  }
+}
+
+/** The fragments of links within the page that name no element, and so may be routes. */
+function looseFragments() {
+  return [...state.view.clicking.looseFragments.keys()];
 }
 
 function currentLinks() {
@@ -150,8 +182,8 @@ function addAttemptedNavigation(url) {
  */
 function linkRows(links) {
   const rows = [];
-  for (const { url, text, via, rel } of links) {
-    rows.push([url, text, via, rel]);
+  for (const { url, text, via, rel, unsafe = false, fragments = [] } of links) {
+    rows.push([url, text, via, rel, unsafe, fragments]);
   }
   return rows;
 }
@@ -164,5 +196,5 @@ module.exports = {
   currentLinks,
   labelOf,
   linkRows,
-  linkTargetOf,
+  looseFragments,
 };

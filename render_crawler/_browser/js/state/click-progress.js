@@ -3,8 +3,11 @@
 const { Map } = require("natives");
 
 /** @import { Control } from "clicking/control-list" */
+/** @import { Link } from "dom/links" */
 
 class ClickProgress {
+  /** @type {Map<string, { element: Element, via: Link["via"] }>} Those that name no element, with a link to each. */
+  looseFragments = new Map();
   /** @type {Map<string, Control>} The latest list of controls, by key. */
   controls = new Map();
   /** Whether anything at all has changed since that list was made. Even a class may show another control. */

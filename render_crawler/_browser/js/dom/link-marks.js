@@ -1,0 +1,41 @@
+// Tells from a link's markup that it is a button in disguise. _extract/link_marks.py does so for served links.
+
+const { getAttribute, matches, selectAll, sourceOf } = require("natives");
+
+const CONFIRMED = "[data-confirm], [data-turbo-confirm], [data-ajax-confirm], [hx-confirm], [wire\\:confirm]";
+const SENT_BY_HTMX = "[hx-post], [hx-put], [hx-patch], [hx-delete]";
+const NAMES_A_METHOD = ["data-method", "data-turbo-method", "data-ajax-method"]
+  .flatMap((name) => ["post", "put", "patch", "delete"].map((method) => `[${name}=${method} i]`))
+  .join();
+const MARKED = `${CONFIRMED}, ${SENT_BY_HTMX}, ${NAMES_A_METHOD}`;
+const ASKS_TO_CONFIRM = /confirm\w*\s*\(/i;
+// A whole class only, since `margin-remove` and `tag-delete` say nothing of the kind.
+const PREFIX = "((js|btn|button|link|action|submit|row|item|icon|glyphicon|fa|bi|mdi)[-_]*)?";
+const REMOVE = "remove([-_]*(btn|button|link|item|row|icon|from)\\S*)?";
+const DESTRUCTIVE_CLASS = new RegExp(`(^|\\s)${PREFIX}((delete|destroy|trash)(?!ed)\\S*|${REMOVE})(\\s|$)`, "i");
+const ICON = "i, svg, span, img";
+
+/** @param {Element} link */
+function isMarkedUnsafe(link) {
+  const { onclick } = /** @type {HTMLElement} */ (link);
+  return (
+    matches(link, MARKED) ||
+    hasDestructiveClass(link) ||
+    (typeof onclick === "function" && ASKS_TO_CONFIRM.test(sourceOf(onclick))) ||
+    showsOnlyDestructiveIcon(link)
+  );
+}
+
+/** @param {Element} element */
+function hasDestructiveClass(element) {
+  return DESTRUCTIVE_CLASS.test(getAttribute(element, "class") ?? "");
+}
+
+/** @param {Element} link */
+function showsOnlyDestructiveIcon(link) {
+  return (
+    link.firstElementChild !== null && !link.textContent?.trim() && [...selectAll(link, ICON)].some(hasDestructiveClass)
+  );
+}
+
+module.exports = { isMarkedUnsafe };

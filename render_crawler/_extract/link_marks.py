@@ -1,0 +1,45 @@
+"""Tells from a link's markup that it is a button in disguise. js/dom/link-marks.js does so for live links."""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from render_crawler._extract.dom import attribute
+
+_CONFIRMED = ("data-confirm", "data-turbo-confirm", "data-ajax-confirm", "hx-confirm", "wire:confirm")
+_SENT_BY_HTMX = ("hx-post", "hx-put", "hx-patch", "hx-delete")
+_MARKS = frozenset({*_CONFIRMED, *_SENT_BY_HTMX})
+_NAMES_A_METHOD = frozenset({"data-method", "data-turbo-method", "data-ajax-method"})
+_WRITING_METHODS = ("post", "put", "patch", "delete")
+_ASKS_TO_CONFIRM = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
+# A whole class only, since `margin-remove` and `tag-delete` say nothing of the kind.
+_DESTRUCTIVE_CLASS = re.compile(
+    r"""
+    ((js|btn|button|link|action|submit|row|item|icon|glyphicon|fa|bi|mdi) [-_]*)?
+    (
+        (delete|destroy|trash) (?!ed) .*
+        | remove ([-_]* (btn|button|link|item|row|icon|from) .*)?
+    )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_ICON = "i, svg, span, img"
+
+
+def is_marked_unsafe(link: LexborNode, *, has_text: bool) -> bool:
+    for name, value in link.attributes.items():
+        if name != "href" and _is_mark(name, value or ""):
+            return True
+    return not has_text and any(_is_mark("class", attribute(icon, "class")) for icon in link.css(_ICON))
+
+
+@lru_cache(maxsize=4096)
+def _is_mark(name: str, value: str) -> bool:
+    if name == "class":
+        return any(map(_DESTRUCTIVE_CLASS.fullmatch, value.split()))
+    if name == "onclick":
+        return _ASKS_TO_CONFIRM.search(value) is not None
+    if name in _NAMES_A_METHOD:
+        return value.lower() in _WRITING_METHODS
+    return name in _MARKS
