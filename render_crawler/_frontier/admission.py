@@ -64,6 +64,7 @@ class Admission:
             robots=self._robots,
             is_start=candidate.url in scope.starts,
             labelled_sign_out=candidate.labelled_sign_out,
+            labelled_unsafe=candidate.labelled_unsafe,
         )
 
     def _trap(self, candidate: Entry) -> Refusal | None:

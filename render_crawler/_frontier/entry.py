@@ -30,6 +30,8 @@ class Entry:
     trail: Trail = NO_TRAIL
     # True if the words of a link to it say that it signs out, which its address may not.
     labelled_sign_out: bool = False
+    # True if the link to it says, by its words or its markup, that it changes something.
+    labelled_unsafe: bool = False
     # True during an attempt to load it. It stays `queued` until the result is recorded.
     in_flight: bool = False
     # Tells its current place in the queue from places that it has since left. Zero if it has none.

@@ -9,7 +9,7 @@ from render_crawler._frontier.entry import Entry
 from render_crawler._model.enums import REDIRECT_VIAS, Mode, SkipReason, UrlState, Via
 from render_crawler._model.records import Link, Page, ShorterPath, Skipped, moved_to
 from render_crawler._model.settings import Settings
-from render_crawler._policy.unsafe_actions import is_sign_out_label
+from render_crawler._policy.unsafe_actions import is_sign_out_label, is_unsafe_link
 from render_crawler._urls.parts import without_route
 
 
@@ -67,11 +67,12 @@ class LinkRecords:
         depth = source.depth if is_redirect else source.depth + 1
 
         known = self._entries.get(url)
-        if known is not None and depth >= known.depth and not _wants_another_parent(known):
+        if known is not None and depth >= known.depth and not _wants_another_parent(known, link):
             return None
         candidate = Entry(url, depth, source.entry, link.via)
         if self._signed_in:
             candidate.labelled_sign_out = is_sign_out_label(link.text)
+            candidate.labelled_unsafe = is_unsafe_link(link)
         return candidate
 
     def _judge(self, candidate: Entry, known: Entry | None, verdicts: dict[str, Verdict]) -> None:
@@ -96,11 +97,13 @@ class LinkRecords:
         return True
 
 
-def _wants_another_parent(known: Entry) -> bool:
+def _wants_another_parent(known: Entry, link: Link) -> bool:
     """True if even a link that is no shorter may be a better way to the URL."""
     # A link tells the true depth of a page from a sitemap. A trap is a matter of where a link was found.
     only_in_sitemap = known.via == Via.SITEMAP and not known.in_flight
-    return only_in_sitemap or known.skip_reason == SkipReason.TRAP
+    # "Destroy" often has the address of "Show", with another method. A plain link shows that a GET is harmless.
+    may_be_cleared = known.labelled_unsafe and bool(link.text)
+    return only_in_sitemap or may_be_cleared or known.skip_reason == SkipReason.TRAP
 
 
 def _replaces(verdict: Verdict, known: Entry) -> bool:
@@ -109,5 +112,5 @@ def _replaces(verdict: Verdict, known: Entry) -> bool:
         both_too_deep = verdict.reason == SkipReason.DEPTH and known.skip_reason == SkipReason.DEPTH
         return both_too_deep and verdict.depth < known.depth
     if known.state is UrlState.SKIPPED:
-        return known.skip_reason in (SkipReason.DEPTH, SkipReason.TRAP)
+        return known.labelled_unsafe or known.skip_reason in (SkipReason.DEPTH, SkipReason.TRAP)
     return True

@@ -1,125 +1,112 @@
-"""What could sign the crawl out or change something on a server."""
+"""What could sign the crawl out or change something on a server: a control, a link, a form or a request."""
 
-import json
-import re
-from urllib.parse import unquote
+from collections.abc import Mapping
 
-from render_crawler._urls.parts import target_of
+from render_crawler._model.records import Link
+from render_crawler._policy import unsafe_words as words
+from render_crawler._policy.graphql import has_only_queries
+from render_crawler._policy.unsafe_addresses import (
+    READING_METHODS,
+    acts_on_item,
+    is_for_reading,
+    names_action,
+    names_update,
+)
+from render_crawler._policy.unsafe_addresses import signs_out as signs_out
+from render_crawler._policy.unsafe_words import CAMEL_CASE_BOUNDARY, pattern
+from render_crawler._urls.parts import path_of
 
-_READING_METHODS = ("GET", "HEAD", "OPTIONS")
+READ_ONLY_REASON = "--read-only"
 
-# These two are parts of the verbose patterns below.
-_SIGN_OUT_WORDS = r"""
-    (log|sign) [\s_-]? (out|off)
-    | end [_-]? session
-    | abmelden | ausloggen                  # German
-    | d[ée]connexion | d[ée]connecter       # French
-    | cerrar [\s_-] sesi[oó]n               # Spanish
-    | uitloggen                             # Dutch
-    | wyloguj                               # Polish
-"""
-_DESTRUCTIVE_WORDS = r"""
-    delete | remove | destroy | erase | purge | trash | revoke | deactivate | unsubscribe
-    | cancel \s (my\s)? (account|order|subscription|plan)
-    | close \s (my\s)? account
-    | löschen | entfernen                   # German
-    | supprimer                             # French
-    | eliminar | borrar                     # Spanish
-    | elimina                               # Italian
-    | excluir                               # Portuguese
-    | verwijderen                           # Dutch
-"""
+_METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
+# A slug with this many words is the title of an article.
+_WORDS_IN_A_TITLE = 3
 
-_DANGEROUS_CONTROL = re.compile(
+_DANGEROUS_CONTROL = pattern(
     rf"""
     (?<![^\W_])                             # a whole word, where `_` separates words too
     (
-        {_SIGN_OUT_WORDS}
+        {words.SIGN_OUT}
         | sair | esci                       # "sign out" in Portuguese and Italian
-        | {_DESTRUCTIVE_WORDS}
+        | {words.DESTROY}
+        | {words.END_A_CONTRACT}
+        | trash
     )
     (?![^\W_])
-    # "Sign out" and "delete" in other scripts, some of which have no word boundaries to look for.
-    | выйти | удалить                       # Russian
-    | ログアウト | 削除                     # Japanese
-    | 退出 | 登出 | 删除 | 刪除             # Chinese
-    | 로그아웃 | 삭제                       # Korean
-    """,
-    re.IGNORECASE | re.VERBOSE,
+    | {words.DESTROY_IN_OTHER_SCRIPTS}
+    | выйти | ログアウト | 退出 | 登出 | 로그아웃       # "sign out" in Russian, Japanese, Chinese and Korean
+    """
 )
-_SIGN_OUT_LABEL = re.compile(
+_SIGN_OUT_LABEL = pattern(
     rf"""
     \W*                                     # an icon or an arrow
     (se\s)?                                 # as in the French "se déconnecter"
-    ({_SIGN_OUT_WORDS} | выйти | ログアウト | 退出登录 | 登出 | 로그아웃)
+    ({words.SIGN_OUT} | выйти | ログアウト | 退出登录 | 登出 | 로그아웃)
     (\W* | \s*\(.*\))                       # an icon, or the user's name in brackets
-    """,
-    re.IGNORECASE | re.VERBOSE,
+    """
 )
-# A whole segment or value only: /blog/how-to-log-out is an article.
-_SIGN_OUT_URL = re.compile(
+# A command, such as "Delete this user". "How to delete an account" is a title.
+_DESTRUCTIVE_LABEL = pattern(
     rf"""
-    [/=?&]
-    ((user|account|auth|customer|do) [_-]?)?
-    ({_SIGN_OUT_WORDS})
-    (\.\w+)?                                # a file extension
-    (?= $ | [/?&\#;=])
-    """,
-    re.IGNORECASE | re.VERBOSE,
+    \W*
+    (
+        (permanently\s)? ({words.DESTROY} | {words.END_A_CONTRACT}) (\s\S+){{0,3}}
+        | (\S+\s){{1,2}} (löschen|entfernen|verwijderen)       # the verb comes last in German and Dutch
+        | (move \s to | empty) \s (the\s)? (trash|bin)
+        | \w{{0,8}} \s? ({words.DESTROY_IN_OTHER_SCRIPTS}) (\w{{0,2}} | \s\S+)
+    )
+    \W*
+    """
 )
-# Also a whole segment or value only.
-_DESTRUCTIVE_URL = re.compile(r"[/=](delete|remove|destroy|unsubscribe)(?=$|[/?&#;])", re.IGNORECASE)
-# The place between the words of `deleteButton`.
-_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_GRAPHQL_QUERY_START = re.compile(
-    r"""
-    (\s | \#[^\n]*\n)*                      # blank space and comments
-    (query\b | fragment\b | \{)             # a query may leave out its keyword
-    """,
-    re.VERBOSE,
-)
-_GRAPHQL_MUTATION = re.compile(r"\bmutation\b")
+_SUBMITS_A_CHANGE = pattern(rf"\W* (\S+\s(?=speichern|kaufen|bestellen|abonnieren))? ({words.SUBMIT_A_CHANGE}) \b")
+_STATIC_FILE = pattern(r"\.(m?js|css|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|md|mdx|txt)$")
 
 
 def is_dangerous_control(description: str) -> bool:
     """`description` is a control's label, with its id and classes."""
-    words = _CAMEL_CASE_BOUNDARY.sub(" ", description)
-    return _DANGEROUS_CONTROL.search(words) is not None
-
-
-def signs_out(url: str) -> bool:
-    return _SIGN_OUT_URL.search(unquote(target_of(url))) is not None
+    return _DANGEROUS_CONTROL.search(CAMEL_CASE_BOUNDARY.sub(" ", description)) is not None
 
 
 def is_sign_out_label(link_text: str) -> bool:
     return _SIGN_OUT_LABEL.fullmatch(link_text) is not None
 
 
-def may_write(method: str, url: str, body: str | None) -> bool:
-    """True unless the request is a plain read or a GraphQL query."""
-    if method in _READING_METHODS:
-        return signs_out(url) or _DESTRUCTIVE_URL.search(target_of(url)) is not None
-    if method == "POST" and body:
-        return not _has_only_graphql_queries(body)
-    return True
+def is_unsafe_link(link: Link) -> bool:
+    """True if its markup or its words say that it changes something, which its address may not."""
+    return _DESTRUCTIVE_LABEL.fullmatch(link.text) is not None and not _looks_like_article(link.url)
 
 
-def _has_only_graphql_queries(body: str) -> bool:
-    try:
-        parsed = json.loads(body)
-    except (ValueError, RecursionError):
-        # The type application/graphql has the query as the whole body.
-        return _is_graphql_query(body)
-    operations = parsed if isinstance(parsed, list) else [parsed]
-    return bool(operations) and all(map(_is_query_operation, operations))
+def is_unsafe_form_label(label: str) -> bool:
+    """`label` is what a form or its button is called."""
+    spaced = CAMEL_CASE_BOUNDARY.sub(" ", label).replace("_", " ")
+    return is_dangerous_control(label) or _SUBMITS_A_CHANGE.match(spaced) is not None
 
 
-def _is_query_operation(operation: object) -> bool:
-    if not isinstance(operation, dict):
+def is_unsafe_form_address(url: str) -> bool:
+    return signs_out(url) or names_action(url) or names_update(url)
+
+
+def may_write(
+    method: str, url: str, body: str | None, headers: Mapping[str, str] | None = None, *, strict: bool = True
+) -> bool:
+    """True unless the request is a plain read or a GraphQL query. `headers` have lower-case names.
+
+    `strict` is for a request that a click or a call for data makes. Any other loads a file, whatever that is called.
+    """
+    overrides = [headers[name] for name in _METHOD_OVERRIDES if name in headers] if headers else []
+    if any(override.upper() not in READING_METHODS for override in overrides):
+        return True
+    if method not in READING_METHODS and not (method == "POST" and body and has_only_queries(body)):
+        return True
+    if acts_on_item(url):
+        return True
+    if _STATIC_FILE.search(path_of(url)):
         return False
-    query = operation.get("query")
-    return isinstance(query, str) and _is_graphql_query(query)
+    return signs_out(url) or (strict and names_action(url))
 
 
-def _is_graphql_query(text: str) -> bool:
-    return _GRAPHQL_QUERY_START.match(text) is not None and not _GRAPHQL_MUTATION.search(text)
+def _looks_like_article(url: str) -> bool:
+    if "?" in url:
+        return False
+    _folder, _, slug = path_of(url).rstrip("/").rpartition("/")
+    return is_for_reading(url) or len(slug.split("-")) >= _WORDS_IN_A_TITLE
