@@ -30,8 +30,11 @@ def test_each_refused_or_stubbed_request_is_named_with_its_rule(site, new_site, 
     site.robots("Disallow: /api")
     requests = ["/api", "/chat%20now", "/matomo.php", cdn.url("/lib")]
     site["/"] = html(
-        script=f"for (const url of {requests}) fetch(url).catch(() => 0);"
-        "for (const name of 'abc') new FontFace(name, `url(/${name}.woff2)`).load()"
+        body="".join(
+            f"<style>@font-face{{font-family:{name};src:url(/{name}.woff2)}}</style><p style=font-family:{name}>x"
+            for name in "abc"
+        ),
+        script=f"for (const url of {requests}) fetch(url).catch(() => 0); document.body.offsetWidth",
     )
 
     crawl(block="chat", strict_robots=True)

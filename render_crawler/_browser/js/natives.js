@@ -77,6 +77,7 @@ const postToPort = unbound(MessagePort.prototype.postMessage);
 const sourceOf = unbound(Function.prototype.toString);
 const getAttribute = unbound(Element.prototype.getAttribute);
 const matches = unbound(Element.prototype.matches);
+const boxOf = unbound(Element.prototype.getBoundingClientRect);
 const closest = unbound(Element.prototype.closest);
 const clearStorage = unbound(Storage.prototype.clear);
 const sessionStorageOf = unboundGetter(window, "sessionStorage");
@@ -123,6 +124,7 @@ module.exports = {
   WeakSet,
   apply,
   assign,
+  boxOf,
   clearStorage,
   closest,
   construct,

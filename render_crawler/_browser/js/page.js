@@ -3,7 +3,7 @@
 const { markRepeatingTimersEndless } = require("clock/fast-forward");
 const { cancelAllTimers } = require("clock/timer");
 const { serializePage } = require("dom/html");
-const { collectLinks, linkRows } = require("dom/links");
+const { collectLinks, linkRows, looseFragments } = require("dom/links");
 const { removeUnloadHandlers } = require("dom/listeners");
 const { trySet } = require("natives");
 const { scrollUntilPageReacts } = require("scrolling/scroll");
@@ -58,6 +58,7 @@ function readPage() {
     clickables,
     links: linkRows(view.links.values()),
     transientLinks: linkRows(vanishedLinks),
+    looseFragments: looseFragments(),
     errors: [...view.errors],
     dataRequests: view.dataRequests,
     neverAnswered: [...waiting.unansweredKeys],

@@ -2,19 +2,7 @@
 
 from msgspec import Struct, field
 
-from render_crawler._model.records import Link
-
-
-class LiveLink(Struct, array_like=True):
-    """A link in the live page."""
-
-    url: str
-    text: str
-    via: str
-    rel: str | None
-
-    def link(self) -> Link:
-        return Link(url=self.url, text=self.text, static=False, rendered=True, via=self.via, rel=self.rel)
+from render_crawler._browser.page.live_link import LiveLink as LiveLink
 
 
 class ScriptRedirect(Struct):
@@ -49,6 +37,8 @@ class Reading(Struct, rename="camel"):
     links: list[LiveLink]
     # Links that were there for a while during the load, but are gone.
     transient_links: list[LiveLink]
+    # The fragments of links within the page that name no element, and so may be routes.
+    loose_fragments: list[str]
     errors: list[str]
     data_requests: list[str]
     # Both hold keys for `UnansweredRequests`.

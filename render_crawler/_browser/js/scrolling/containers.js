@@ -2,8 +2,12 @@
 
 const config = require("config");
 const { forEachElement } = require("dom/walk");
-const { Boolean, Event, Math, dispatch } = require("natives");
+const { Boolean, Event, Math, dispatch, unboundGetter } = require("natives");
 const { state } = require("state");
+
+// To ask an image itself for its size would count as the page measuring it.
+const clientWidthOf = unboundGetter(Element.prototype, "clientWidth");
+const clientHeightOf = unboundGetter(Element.prototype, "clientHeight");
 
 /** How often a page may load more before it is taken for an endless feed. */
 const MAX_FEED_LOADS = 50;
@@ -77,9 +81,9 @@ function listensToScrolling(target) {
 /** @param {Element} element */
 function canScroll(element) {
   const overflows =
-    element.scrollHeight > element.clientHeight + ROUNDING_PIXELS ||
-    element.scrollWidth > element.clientWidth + ROUNDING_PIXELS;
-  return overflows && element.clientHeight > 0 && /auto|scroll|hidden/.test(getComputedStyle(element).overflow);
+    element.scrollHeight > clientHeightOf(element) + ROUNDING_PIXELS ||
+    element.scrollWidth > clientWidthOf(element) + ROUNDING_PIXELS;
+  return overflows && clientHeightOf(element) > 0 && /auto|scroll|hidden/.test(getComputedStyle(element).overflow);
 }
 
 /**

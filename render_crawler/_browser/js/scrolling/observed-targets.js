@@ -2,7 +2,7 @@
 
 const config = require("config");
 const { isFrame, isTag } = require("dom/elements");
-const { Boolean, selectAll } = require("natives");
+const { Boolean, boxOf, selectAll } = require("natives");
 const { MAX_FEED_LOADS } = require("scrolling/containers");
 const { state } = require("state");
 
@@ -68,9 +68,9 @@ function scrollToQueuedTarget() {
  * @param {Element} target
  */
 function scrollIntoView(target) {
-  const before = target.getBoundingClientRect();
+  const before = boxOf(target);
   target.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const after = target.getBoundingClientRect();
+  const after = boxOf(target);
   if (before.top === after.top && before.left === after.left) {
     return false;
   }
