@@ -51,6 +51,8 @@ class Settings:
     options: Options
     # The start URLs.
     seeds: tuple[str, ...]
+    # The fragments that start URLs were given with, by start URL. Each may be a route.
+    start_fragments: dict[str, tuple[str, ...]] = field(default_factory=dict)
     browser: BrowserSettings = BrowserSettings()
     state: StorageState = field(default_factory=StorageState)
     # `user:password` from start URLs, by origin.

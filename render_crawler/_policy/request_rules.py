@@ -13,7 +13,7 @@ from render_crawler._model.refusal import Refusal
 from render_crawler._model.settings import Settings
 from render_crawler._policy.robots import robots_of
 from render_crawler._policy.trackers import is_library, is_tracker, reports_page
-from render_crawler._policy.unsafe_actions import may_write, signs_out
+from render_crawler._policy.unsafe_actions import READ_ONLY_REASON, may_write, signs_out
 from render_crawler._policy.url_rules import UrlRules
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of
@@ -45,6 +45,7 @@ NEEDED_TO_RENDER = (
     ResourceType.FETCH,
     ResourceType.EVENT_SOURCE,
 )
+_DATA_REQUESTS = (ResourceType.XHR, ResourceType.FETCH, ResourceType.PING)
 _PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
 # The page script downloads an image as data, with this Accept header, when a page's script depends on that image.
 IMAGE_ACCEPT = "image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.81"
@@ -93,10 +94,13 @@ class RequestRules:
 
     def decide(self, request: PageRequest, job: Job, *, clicking: bool) -> Decision:
         """For anything but the page's own document."""
-        if reason := self._reason_to_refuse(request, clicking):
+        if reason := self._reason_to_block(request):
             return Decision(Action.REFUSE, reason)
+        # Before the writes, since those are reported to the user and a beacon is not worth that.
         if not self._options.allow_trackers and self._is_tracking(request, job.url):
             return Decision(Action.STUB, "a tracker; see --allow-trackers")
+        if reason := self._reason_to_call_unsafe(request, clicking):
+            return Decision(Action.REFUSE, reason)
         if request.resource_type == ResourceType.DOCUMENT:
             return self._decide_frame(request.url, job)
         if self._is_only_seen_or_heard(request):
@@ -107,16 +111,17 @@ class RequestRules:
             return Decision(Action.REFUSE, f"robots.txt, {refusal.detail}")
         return _SEND
 
-    def _reason_to_refuse(self, request: PageRequest, clicking: bool) -> str | None:
+    def _reason_to_block(self, request: PageRequest) -> str | None:
         for pattern in self._blocked:
             if pattern.search(request.url):
                 return f"--block {pattern.pattern}"
-        if _is_prefetch(request):
-            return "a prefetch"
-        if clicking and may_write(request.method, request.url, request.body):
-            return "it follows a click, and could change something"
-        if self._options.read_only and may_write(request.method, request.url, request.body):
-            return "--read-only"
+        return "a prefetch" if _is_prefetch(request) else None
+
+    def _reason_to_call_unsafe(self, request: PageRequest, clicking: bool) -> str | None:
+        if clicking or self._options.read_only:
+            strict = clicking or request.content_kind in _DATA_REQUESTS
+            if may_write(request.method, request.url, request.body, request.headers, strict=strict):
+                return "it follows a click, and could change something" if clicking else READ_ONLY_REASON
         if self._signed_in and _ends_session(request):
             return "it would end the session"
         return None

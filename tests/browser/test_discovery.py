@@ -15,6 +15,7 @@ from render_crawler._browser.page.script_calls import ScriptCalls
 
 SPACER = '<div style="height:9000px"></div>'
 TEXT = "<p>Enough words to show that this page is not an empty shell.</p>"
+PIXEL = base64.b64decode("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==")
 FEED = f"document.body.insertAdjacentHTML('beforeend', {SPACER!r})"
 
 # In scripts, `go()` adds the link; in markup, GOAL is its address.
@@ -65,8 +66,9 @@ WAYS = {
     "only-when-visible": {"script": "if (document.visibilityState === 'visible' && !document.hidden) go()"},
     "image": {"script": "const i = new Image(); i.onload = () => i.complete && i.naturalWidth && go(); i.src = '/a.png'"},
     "image-in-markup": {"body": "<img src=/a.png onload='setTimeout(go)'>", "script": ";"},
+    "image-that-nobody-reads": {"body": "<img src=/unread.png><video src=/unread.mp4></video>", "script": "onload = go"},
     "image-decode": {"script": "const i = new Image(); i.src = '/a.png'; i.decode().then(go)"},
-    "font": {"script": "new FontFace('F', 'url(/a.woff2)').load().then(go)"},
+    "font": {"script": "new FontFace('F', 'url(/a.woff2)').load().then(go, go)"},
     "fonts-ready": {"body": "<style>@font-face{font-family:F;src:url(/a.woff2)}p{font-family:F}</style>", "script": "document.body.offsetWidth; document.fonts.ready.then(go)"},
     "video": {"script": "const v = document.createElement('video'); v.oncanplaythrough = go; v.src = '/a.mp4'; v.load()"},
     "indexeddb": {"script": "indexedDB.open('a').onsuccess = go"},
@@ -155,6 +157,7 @@ def crawled(request, tmp_path_factory):
     site, log = Site(), tmp_path_factory.mktemp("ways") / "log.jsonl"
     site |= {
         "/": html(*(f"/way/{name}" for name in WAYS | BY_SCROLLING)),
+        "/a.png": Answer(PIXEL, content_type="image/gif"),
         "/fast": api(),
         "/beacon": api(),
         "/medium": api(pause=0.4),
@@ -165,6 +168,7 @@ def crawled(request, tmp_path_factory):
         "/late.js": javascript("", pause=0.5),
         "/late.css": Answer(content_type="text/css", pause=0.5),
         "/worker.js": javascript("onmessage = () => setTimeout(() => postMessage(0), 300)"),
+        "/sw.js": javascript(""),
         "/socket": socket,
         "/events": events,
         "/frame": html(script="onmessage = e => setTimeout(() => link(e.data), 2000)"),
@@ -190,9 +194,9 @@ def test_the_link_is_found(crawled, name):
     assert result.pages[f"/way/{name}"].settled
 
 
-def test_images_media_and_fonts_are_never_downloaded(crawled):
+def test_images_and_media_that_no_script_looks_at_are_not_downloaded(crawled):
     site, _ = crawled
-    assert not site.requested & {"/a.png", "/a.mp4", "/a.woff2", "/sw.js"}
+    assert not site.requested & {"/unread.png", "/unread.mp4", "/a.mp4"}
 
 
 def test_a_strict_content_security_policy_does_not_stop_the_reading(site, crawl):

@@ -10,13 +10,16 @@ const { guardForms } = require("guards/forms");
 const { disableHistoryTraversal, guardNavigation } = require("guards/navigation");
 const { guardPopups } = require("guards/popups");
 const { guardSockets } = require("guards/sockets");
-const { disableSharedWorkers, fakeServiceWorkers } = require("stand-ins/workers");
 const { defineProperty, trySet } = require("natives");
 const { watchAnimations } = require("rendering/animations");
-const { simulateImageLoads } = require("stand-ins/images");
 const { watchIntersectionObservers } = require("rendering/intersection-observers");
 const { watchResizeObservers } = require("rendering/resize-observers");
 const { pretendToBeVisible, skipPainting } = require("rendering/visibility");
+const { watchFrameLoads } = require("stand-ins/frames");
+const { installStandIns } = require("stand-ins/install");
+const { waitForMedia } = require("stand-ins/media");
+const { answerPermissionRequests } = require("stand-ins/permissions");
+const { refuseTrackerSockets } = require("stand-ins/trackers");
 const { state } = require("state");
 const { restoreStorage, watchStorage } = require("storage");
 const { waitForBrowserApis, waitForLoadEvents } = require("waiting/browser-apis");
@@ -36,6 +39,9 @@ function instrumentWindow(win) {
     patchBuiltins(win);
   }
   waitForLoadEvents(win);
+  if (!config.plain) {
+    watchFrameLoads(win.document);
+  }
 }
 
 /** @param {PageWindow} win */
@@ -45,6 +51,7 @@ function patchBuiltins(win) {
   waitForRequests(win);
   waitForMessages(win);
   waitForBrowserApis(win);
+  waitForMedia(win);
 
   // The browser's own override of this is lost when a tab moves to another process.
   defineProperty(win.Navigator.prototype, "platform", { get: () => config.platform });
@@ -55,23 +62,19 @@ function patchBuiltins(win) {
 
   if (!config.plain) {
     pretendToBeVisible(win);
+    installStandIns(win);
   }
   watchAnimations(win);
   watchIntersectionObservers(win);
   watchResizeObservers(win);
-  if (config.imagesAreOff) {
-    simulateImageLoads(win);
-  }
 
   answerDialogs(win);
+  answerPermissionRequests(win);
   guardPopups(win);
   guardForms(win);
   guardSockets(win);
+  refuseTrackerSockets(win);
   disableHistoryTraversal(win);
-  if (!config.plain) {
-    disableSharedWorkers(win);
-    fakeServiceWorkers(win);
-  }
   clicking?.prepareWindow(win);
 }
 
@@ -90,6 +93,8 @@ function instrumentForeignFrame() {
   for (const name of ["alert", "confirm", "prompt", "open"]) {
     trySet(window, name, () => null);
   }
+  guardSockets(window);
+  refuseTrackerSockets(window);
 }
 
 module.exports = { instrumentForeignFrame, instrumentTopWindow, instrumentWindow };

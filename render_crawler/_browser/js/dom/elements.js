@@ -19,4 +19,13 @@ function isFrame(element) {
   return name === "iframe" || name === "frame";
 }
 
-module.exports = { isFrame, isTag };
+/**
+ * @param {Element} element
+ * @returns {element is HTMLEmbedElement | HTMLObjectElement} These can hold a document, as a frame does.
+ */
+function isEmbedding(element) {
+  const name = element.localName;
+  return name === "embed" || name === "object";
+}
+
+module.exports = { isEmbedding, isFrame, isTag };

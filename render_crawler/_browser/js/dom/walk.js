@@ -1,8 +1,10 @@
-// Goes through all of a page: the document, its shadow roots and its frames.
+// Goes through all of a page: the document, its shadow roots, its frames and what it embeds.
 
+const config = require("config");
 const { addShadowRoot, observeChanges } = require("dom/changes");
-const { isFrame } = require("dom/elements");
+const { isEmbedding, isFrame, isTag } = require("dom/elements");
 const { DOMParser, matches, selectAll } = require("natives");
+const { noteClosedFrame } = require("stand-ins/frames");
 const { state } = require("state");
 
 /**
@@ -16,10 +18,51 @@ function forEachElement(visit, root = document) {
   for (let index = 0; index < elements.length; index++) {
     const element = elements[index];
     visit(element);
-    const innerRoot = isFrame(element) ? documentOf(element) : shadowRootOf(element);
+    const innerRoot = rootInside(element);
     if (innerRoot) {
       forEachElement(visit, innerRoot);
     }
+  }
+}
+
+/** @param {Element} element */
+function rootInside(element) {
+  if (isFrame(element)) {
+    return documentOf(element);
+  }
+  return isEmbedding(element) ? embeddedDocumentOf(element) : shadowRootOf(element);
+}
+
+/** @param {HTMLEmbedElement | HTMLObjectElement} element */
+function embeddedDocumentOf(element) {
+  const inner = isTag(element, "object") ? element.contentDocument : windowInside(element)?.document;
+  if (inner) {
+    observeChanges(inner);
+  }
+  return inner ?? null;
+}
+
+/**
+ * An <embed> does not tell its window, but that window knows its element.
+ * @param {Element} embed
+ */
+function windowInside(embed) {
+  const outer = embed.ownerDocument.defaultView;
+  for (let index = 0; outer && index in outer; index++) {
+    if (frameElementOf(outer[index]) === embed) {
+      return outer[index];
+    }
+  }
+  return null;
+}
+
+/** @param {Window} win */
+function frameElementOf(win) {
+  try {
+    return win.frameElement;
+  } catch {
+    // It is of another origin.
+    return null;
   }
 }
 
@@ -42,6 +85,9 @@ function documentOf(frame) {
   if (frame.contentDocument) {
     observeChanges(frame.contentDocument);
     return frame.contentDocument;
+  }
+  if (!config.plain) {
+    noteClosedFrame(frame);
   }
   try {
     // A sandboxed frame is closed to us, but its source is not.

@@ -1,28 +1,28 @@
 // With images switched off, the browser never tells a page that one has loaded, and some apps wait for that.
+// So the page is told that each has. Where its scripts care, the image is then asked for, to see if that was true.
 
+const config = require("config");
 const { isTag } = require("dom/elements");
-const {
-  Event,
-  Promise,
-  apply,
-  defineProperty,
-  dispatch,
-  getAttribute,
-  listen,
-  selectAll,
-  then,
-  unboundGetter,
-  unboundSetter,
-} = require("natives");
-const { wrapMethod } = require("patching");
+const natives = require("natives");
+const { checkImage } = require("stand-ins/image-downloads");
+const { handles, hasHandler, hasListener } = require("stand-ins/handlers");
 const { state } = require("state");
-const { nextTurn } = require("waiting/event-loop");
-const { TIMEOUT_MS, beginWait } = require("waiting/pending");
+const { resolveUrl } = require("urls");
+const { nextTurn, sleep } = require("waiting/event-loop");
+const { TIMEOUT_MS, beginWait, endOnEvent } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
 
+const { Event, Promise, apply, defineProperty, dispatch, getAttribute, listen, selectAll, then } = natives;
+const { unboundGetter, unboundSetter } = natives;
+
+const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
+
 // The browser loads these even with images off.
-const LOCAL_SOURCE = /^(data|blob):/;
+const INLINE_SOURCE = /^\s*data:/i;
+const FIRST_CANDIDATE = /\S*[^\s,]/;
+/** A lazy loader looks at an image a frame after it set the source, and reads its size if it has loaded by then. */
+const LAZY_LOAD_MS = 40;
 
 const documentParsed = new Promise((resolve) => {
   listen(document, "DOMContentLoaded", resolve);
@@ -35,25 +35,25 @@ function simulateImageLoads(win) {
   simulateLoadOnSet(prototype, "srcset");
   prototype.setAttribute = function (name, value) {
     apply(win.Element.prototype.setAttribute, this, [name, value]);
-    if (name === "src") {
+    if (name === "src" || name === "srcset") {
       simulateLoad(this);
     }
   };
 
-  reportAsLoaded(prototype, "complete", true);
-  reportAsLoaded(prototype, "naturalWidth", 1);
-  reportAsLoaded(prototype, "naturalHeight", 1);
-  prototype.decode = async () => {};
-
-  wrapMethod(win.CanvasRenderingContext2D.prototype, "drawImage", (drawImage) => {
-    return function (...args) {
-      const [image] = args;
-      // Drawing an image that never came would throw.
-      if (!state.standIns.simulatedImages.has(image)) {
-        apply(drawImage, this, args);
-      }
-    };
+  const getRealSource = unboundGetter(prototype, "currentSrc");
+  defineProperty(prototype, "currentSrc", {
+    /** @this {HTMLImageElement} */
+    get() {
+      return simulatedUrlOf(this) ?? getRealSource(this);
+    },
   });
+  defineProperty(prototype, "complete", {
+    /** @this {HTMLImageElement} */
+    get() {
+      return simulatedUrlOf(this) !== null || isReallyComplete(this);
+    },
+  });
+  prototype.decode = decode;
 }
 
 /**
@@ -74,19 +74,44 @@ function simulateLoadOnSet(prototype, property) {
 }
 
 /**
- * @param {HTMLImageElement} prototype
- * @param {"complete" | "naturalWidth" | "naturalHeight"} property
- * @param {boolean | number} valueWhenLoaded
+ * The real one waits for a frame, which a hidden tab does not render.
+ * @this {HTMLImageElement}
  */
-function reportAsLoaded(prototype, property, valueWhenLoaded) {
-  const getRealValue = unboundGetter(prototype, property);
-  defineProperty(prototype, property, {
-    /** @this {HTMLImageElement} */
-    get() {
-      const realValue = getRealValue(this);
-      return !realValue && state.standIns.simulatedImages.has(this) ? valueWhenLoaded : realValue;
-    },
-  });
+async function decode() {
+  simulateLoad(this);
+  const simulated = state.standIns.simulatedImages.get(this);
+  if (simulated) {
+    simulated.hasLoaded = true;
+    // Its caller may read the image at once, which then needs no check.
+    then(nextTurn(), () => checkImage(urlOf(this, simulated.source)));
+    return;
+  }
+  if (!isReallyComplete(this) && this.loading !== "lazy") {
+    await new Promise((resolve) => {
+      endOnEvent(this, ["load", "error"], () => resolve(null));
+    });
+  }
+  if (isReallyComplete(this) && this.naturalWidth === 0) {
+    throw new DOMException("The source image cannot be decoded.", "EncodingError");
+  }
+}
+
+/**
+ * @param {unknown} image Anything that a page may draw.
+ * @returns {string | null} Null unless it is an image that the page has been told has loaded.
+ */
+function simulatedUrlOf(image) {
+  const element = /** @type {Element} */ (image);
+  const simulated = state.standIns.simulatedImages.get(element);
+  return simulated?.hasLoaded ? urlOf(element, simulated.source) : null;
+}
+
+/**
+ * @param {Element} image
+ * @param {string} source
+ */
+function urlOf(image, source) {
+  return resolveUrl(source, image.baseURI)?.href ?? source;
 }
 
 /** @param {MutationRecord[]} records */
@@ -103,31 +128,115 @@ function simulateLoadsOfNewImages(records) {
 
 /** @param {Element} node May also be a text or a comment, which has neither a name nor children. */
 function simulateLoadsWithin(node) {
-  if (node.localName === "img") {
+  if (isTag(node, "img")) {
     simulateLoad(node);
   } else if (node.firstElementChild) {
     for (const image of selectAll(node, "img")) {
-      simulateLoad(image);
+      simulateLoad(/** @type {HTMLImageElement} */ (image));
     }
   }
 }
 
-/** @param {Element} image */
+/**
+ * The image may be one that was made from markup and is in no document. Or it may seem loaded already, where a real
+ * one would still be on its way.
+ * @param {HTMLImageElement} image
+ */
+function onImageListener(image) {
+  const url = simulatedUrlOf(image);
+  if (!url) {
+    simulateLoad(image);
+  } else if (!isLazyLoaded(image) && hasListener(image, "error")) {
+    checkImage(url);
+  }
+}
+
+/** @param {HTMLImageElement} image */
 function simulateLoad(image) {
   const { simulatedImages } = state.standIns;
-  const source = getAttribute(image, "src") ?? getAttribute(image, "srcset");
-  if (!source || LOCAL_SOURCE.test(source) || simulatedImages.get(image) === source) {
+  const source = sourceOf(image);
+  if (!source || INLINE_SOURCE.test(source)) {
+    simulatedImages.delete(image);
+    waitForInlineImage(image, source);
     return;
   }
-  simulatedImages.set(image, source);
+  if (simulatedImages.get(image)?.source === source) {
+    return;
+  }
+  const isLazy = isLazyLoaded(image);
+  // Any other may be read before the event, as an image from the cache can be.
+  const simulated = { source, hasLoaded: !isLazy };
+  simulatedImages.set(image, simulated);
   // Not logged, because it lasts only as long as the wait for DOMContentLoaded.
   const endWait = beginWait({ what: null, timeoutMs: TIMEOUT_MS.image });
   // A real image takes long enough for the page's scripts to have added their handlers.
-  const handlersAdded = then(documentParsed, nextTurn);
+  const handlersAdded = then(documentParsed, () =>
+    isLazy && handles(image, "load") ? sleep(LAZY_LOAD_MS) : nextTurn(),
+  );
   then(handlersAdded, () => {
-    dispatch(image, new Event("load"));
+    if (simulatedImages.get(image) === simulated) {
+      simulated.hasLoaded = true;
+      reportLoad(image, urlOf(image, source), isLazy);
+    }
     endWait();
   });
 }
 
-module.exports = { simulateImageLoads, simulateLoadsOfNewImages };
+/**
+ * The browser does not say which of several sources it would take. They are usually one picture, there or not there.
+ * @param {HTMLImageElement} image
+ */
+function sourceOf(image) {
+  const source = getAttribute(image, "src");
+  if (source && !INLINE_SOURCE.test(source)) {
+    return source;
+  }
+  return getAttribute(image, "srcset")?.match(FIRST_CANDIDATE)?.[0] ?? source;
+}
+
+/**
+ * @param {HTMLImageElement} image
+ * @param {string | null} source
+ */
+function waitForInlineImage(image, source) {
+  if (source && !image.isConnected && image.loading !== "lazy" && !isReallyComplete(image)) {
+    endOnEvent(image, ["load", "error"], beginWait({ what: "an inline image", timeoutMs: TIMEOUT_MS.portMessage }));
+  }
+}
+
+/**
+ * @param {HTMLImageElement} image
+ * @param {string} url
+ * @param {boolean} isLazy
+ */
+function reportLoad(image, url, isLazy) {
+  // Asked first, since a handler may remove itself.
+  const isWatched = isLazy ? branchesOnFailure(image) : handles(image, "load") || handles(image, "error");
+  if (!config.imagesAreStubbed) {
+    dispatch(image, new Event("load"));
+  }
+  if (isWatched) {
+    checkImage(url);
+  }
+}
+
+/**
+ * A lazy loader copies the source from an attribute such as `data-src`.
+ * @param {HTMLImageElement} image
+ */
+function isLazyLoaded(image) {
+  const sources = [getAttribute(image, "src"), getAttribute(image, "srcset")];
+  return image.getAttributeNames().some((name) => {
+    return name.startsWith("data-") && sources.includes(getAttribute(image, name));
+  });
+}
+
+/**
+ * A lazy loader listens to both events, only to learn that the image is done.
+ * @param {HTMLImageElement} image
+ */
+function branchesOnFailure(image) {
+  return hasHandler(image, "error") || (handles(image, "error") && !hasListener(image, "load"));
+}
+
+module.exports = { onImageListener, simulateImageLoads, simulateLoadsOfNewImages, simulatedUrlOf };

@@ -1,12 +1,30 @@
-// Workers that outlive the page would answer and make requests where the crawl cannot see them.
+// Workers that outlive the page would answer and make requests where a fast tab cannot see them.
 
-const { assign, defineProperty, trySet } = require("natives");
+const { apply, assign, defineProperty, trySet } = require("natives");
+const { wrapMethod } = require("patching");
+const { Doubt, noteDoubt, noteLastingDoubt } = require("stand-ins/doubts");
 
 /** @import { PageWindow } from "patching" */
 
-/** @param {Partial<PageWindow>} win */
-function disableSharedWorkers(win) {
-  delete win.SharedWorker;
+const { EventTarget, MessageChannel } = window;
+const entriesOfType = window.performance.getEntriesByType.bind(window.performance);
+
+/** How a server answers a request that is not meant for it. A worker that only keeps a cache makes none such. */
+const UNKNOWN_REQUEST_STATUSES = [404, 405, 501];
+
+/** Its port never answers. */
+class FakeSharedWorker extends EventTarget {
+  port = new MessageChannel().port1;
+
+  constructor() {
+    super();
+    noteLastingDoubt(Doubt.SHARED_WORKER);
+  }
+}
+
+/** @param {PageWindow} win */
+function fakeSharedWorkers(win) {
+  trySet(win, "SharedWorker", FakeSharedWorker);
 }
 
 /**
@@ -16,11 +34,37 @@ function disableSharedWorkers(win) {
 function fakeServiceWorkers(win) {
   // Only secure contexts have one.
   const container = win.ServiceWorkerContainer?.prototype;
-  if (container) {
-    const register = async () => fakeRegistration(win);
-    trySet(container, "register", register);
-    defineProperty(container, "ready", { get: register });
+  if (!container) {
+    return;
   }
+  trySet(container, "register", async () => {
+    noteLastingDoubt(Doubt.SERVICE_WORKER);
+    noteLastingDoubt(Doubt.SERVICE_WORKER_REQUEST, hasUnknownRequest);
+    watchFetches(win);
+    return fakeRegistration(win);
+  });
+  defineProperty(container, "ready", { get: async () => fakeRegistration(win) });
+}
+
+function hasUnknownRequest() {
+  const entries = /** @type {PerformanceResourceTiming[]} */ (entriesOfType("resource"));
+  return entries.some((entry) => UNKNOWN_REQUEST_STATUSES.includes(entry.responseStatus));
+}
+
+/**
+ * The browser lists a request only once its body has been read, which that of an error seldom is.
+ * @param {PageWindow} win
+ */
+function watchFetches(win) {
+  wrapMethod(win, "fetch", (fetch) => {
+    return async function (...args) {
+      const response = await apply(fetch, this, args);
+      if (UNKNOWN_REQUEST_STATUSES.includes(response.status)) {
+        noteDoubt(Doubt.SERVICE_WORKER_REQUEST);
+      }
+      return response;
+    };
+  });
 }
 
 /** @param {PageWindow} win */
@@ -28,13 +72,16 @@ function fakeRegistration(win) {
   const resolveToNull = async () => null;
   return assign(new EventTarget(), {
     scope: `${win.origin}/`,
+    installing: null,
+    waiting: null,
+    active: assign(new EventTarget(), { state: "activated", scriptURL: "", postMessage: resolveToNull }),
     update: resolveToNull,
     unregister: resolveToNull,
     showNotification: resolveToNull,
+    getNotifications: async () => [],
     sync: { register: resolveToNull },
-    active: assign(new EventTarget(), { state: "activated", postMessage: resolveToNull }),
     pushManager: { getSubscription: resolveToNull, permissionState: async () => "denied" },
   });
 }
 
-module.exports = { disableSharedWorkers, fakeServiceWorkers };
+module.exports = { fakeServiceWorkers, fakeSharedWorkers };

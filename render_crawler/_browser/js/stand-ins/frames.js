@@ -1,0 +1,68 @@
+// In a fast tab a frame from another origin is empty, and nobody waits for the scripts of a sandboxed one.
+
+const { isFrame } = require("dom/elements");
+const { Boolean, defineProperty, getAttribute, listen, unboundGetter } = require("natives");
+const { Doubt, noteLastingDoubt } = require("stand-ins/doubts");
+const { handles } = require("stand-ins/handlers");
+const { isTracker } = require("stand-ins/trackers");
+const { state } = require("state");
+
+/** @import { PageWindow } from "patching" */
+
+/** A frame that is no larger than this is there to do something, not to be seen. */
+const MAX_HIDDEN_PIXELS = 2;
+
+/** @param {PageWindow} win */
+function watchFrames(win) {
+  const { prototype } = win.HTMLIFrameElement;
+  const getRealWindow = unboundGetter(prototype, "contentWindow");
+  defineProperty(prototype, "contentWindow", {
+    /** @this {HTMLIFrameElement} */
+    get() {
+      state.standIns.addressedFrames.add(this);
+      return getRealWindow(this);
+    },
+  });
+}
+
+/**
+ * A frame may be gone again by the time that the page is read.
+ * @param {Document} doc
+ */
+function watchFrameLoads(doc) {
+  /** @param {Event} event */
+  function onLoad(event) {
+    const element = /** @type {Element} */ (event.target);
+    if (isFrame(element) && !element.contentDocument) {
+      noteClosedFrame(element);
+    }
+  }
+  listen(doc, "load", onLoad, { capture: true });
+}
+
+/** @param {HTMLIFrameElement} frame One whose document is closed to us. */
+function noteClosedFrame(frame) {
+  const sandbox = getAttribute(frame, "sandbox");
+  const isInert = sandbox !== null && !sandbox.includes("allow-scripts");
+  // A tracker's frame is empty in plain mode too.
+  if (!isInert && !isTracker(frame.src)) {
+    state.standIns.foreignFrames.add(frame);
+    noteLastingDoubt(Doubt.FOREIGN_FRAME, dependsOnForeignFrame);
+  }
+}
+
+function dependsOnForeignFrame() {
+  const { foreignFrames, listensToMessages } = state.standIns;
+  return listensToMessages || Boolean(window.onmessage) || [...foreignFrames].some(isUsed);
+}
+
+/**
+ * A silent sign-in needs no message: its hidden frame can come back to the page's origin, or just set a cookie.
+ * @param {Element} frame
+ */
+function isUsed(frame) {
+  const isHidden = frame.clientWidth <= MAX_HIDDEN_PIXELS || frame.clientHeight <= MAX_HIDDEN_PIXELS;
+  return state.standIns.addressedFrames.has(frame) || handles(frame, "load") || (frame.isConnected && isHidden);
+}
+
+module.exports = { noteClosedFrame, watchFrameLoads, watchFrames };
