@@ -14,8 +14,9 @@ _DEEPEST_SHADOW_ROOT = 32
 _TEMPLATE_START_TAG = re.compile(r'^<template(?:[^>"]|"[^"]*")*>')
 
 
-def parse_html(html: str) -> LexborHTMLParser:
-    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+def parse_html(html: str, *, scripting: bool = False) -> LexborHTMLParser:
+    """With `scripting`, as a browser that runs scripts parses: all that `<noscript>` holds is text, and stays in it."""
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, scripting=scripting)
 
 
 def open_shadow_roots(tree: LexborHTMLParser) -> None:

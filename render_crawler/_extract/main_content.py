@@ -7,7 +7,7 @@ from render_crawler._extract.dom import SHADOW_ROOT_TAG, attribute, is_inside
 _NAMED_AS_CONTENT = "article, #content, #main, #main-content, #doc-content, .main-content, .contents"
 _NEVER_CONTENT = (
     # Not text.
-    "script, style, template, noscript, iframe, svg",
+    "script, style, template, iframe, svg",
     # Menus and controls.
     "nav, dialog, select",
     "[role=navigation], [role=banner], [role=contentinfo], [role=search], [role=menu], [role=dialog]",
@@ -27,6 +27,7 @@ _CLUTTER = ", ".join([*_NEVER_CONTENT, *_CONTENT_ONLY_IN_AN_ARTICLE])
 
 def main_content(tree: LexborHTMLParser) -> LexborNode | None:
     """The element that holds the main content, cleared of menus and hidden parts. None if there is no body."""
+    tree.strip_tags(["noscript"])
     _fill_slots(tree)
     content = _main_element(tree) or _element_named_as_content(tree) or tree.body
     if content is not None:

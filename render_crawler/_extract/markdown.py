@@ -21,7 +21,7 @@ def as_markdown(html: str, url: str) -> str:
     # It is an optional dependency.
     from html_to_markdown import ConversionOptions, convert
 
-    tree = parse_html(html)
+    tree = parse_html(html, scripting=True)
     open_shadow_roots(tree)
     base = base_url(tree.tags("base"), url)
     content = main_content(tree)

@@ -5,10 +5,10 @@ from enum import Enum, auto
 
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.dom import TextReader, base_url, is_inside, open_shadow_roots, parse_html
+from render_crawler._extract.dom import TextReader, base_url, open_shadow_roots, parse_html
 from render_crawler._extract.hashing import digest
 
-_LINK_TAGS = frozenset({"a", "area", "iframe", "frame"})
+_LINK_TAGS = frozenset({"a", "area", "iframe", "frame", "embed", "object"})
 _NOT_TEXT_TAGS = ("script", "style", "template", "iframe", "noframes")
 # One walk finds all of these. On a large page, a further walk for each would cost more than the parsing.
 # The list is only about speed: `ParsedPage.elements` finds any other tag too.
@@ -42,16 +42,15 @@ class ParsedPage:
         self.codec = codec
         self._headers = headers
 
-        self._tree = parse_html(html)
+        self._tree = parse_html(html, scripting=side is Side.LIVE)
         self._build_index()
         if self._index["template"]:
             open_shadow_roots(self._tree)
             self._build_index()
-        self._hides_noscript = side is Side.LIVE and bool(self._index["noscript"])
         self.base_url = base_url(self._index["base"], url, codec)
 
         self._not_text = [element for tag in _NOT_TEXT_TAGS for element in self._index[tag]]
-        if self._hides_noscript:
+        if side is Side.LIVE:
             self._not_text += self._index["noscript"]
         self._text_reader = TextReader(left_out=self._not_text)
         body = self._tree.body
@@ -67,16 +66,15 @@ class ParsedPage:
 
     def elements(self, tag: str) -> Sequence[LexborNode]:
         """The elements with any one tag, in document order."""
-        found = self._index[tag] if tag in _INDEXED_TAGS else self._tree.tags(tag)
-        return self._present(found)
+        return self._index[tag] if tag in _INDEXED_TAGS else self._tree.tags(tag)
 
     def select(self, selector: str) -> Sequence[LexborNode]:
         """The elements that match a CSS selector. Each call walks the whole tree, so prefer `elements`."""
-        return self._present(self._tree.css(selector))
+        return self._tree.css(selector)
 
     def link_elements(self) -> Sequence[LexborNode]:
         """Anchors, image map areas and frames, in document order."""
-        return self._present(self._link_elements)
+        return self._link_elements
 
     def text_of(self, element: LexborNode) -> str:
         """What a reader sees of an element. For the source of a script, use the element's own `text()`."""
@@ -92,10 +90,9 @@ class ParsedPage:
         body = self._tree.body
         return reader.text_of(body, separator=" ") if body else ""
 
-    def _present(self, elements: list[LexborNode]) -> Sequence[LexborNode]:
-        if not self._hides_noscript:
-            return elements
-        return [element for element in elements if not is_inside(element, "noscript")]
+    def without_noscript(self) -> "ParsedPage":
+        """The same HTML as a browser with scripts reads it. This parses it again."""
+        return ParsedPage(self.html, self.url, self._headers, Side.LIVE, self.codec)
 
     def _build_index(self) -> None:
         self._index: dict[str, list[LexborNode]] = {tag: [] for tag in _INDEXED_TAGS}

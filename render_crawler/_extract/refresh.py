@@ -1,24 +1,29 @@
 """Where a Refresh header or meta tag sends the browser."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from render_crawler._extract.dom import attribute, is_inside
+from render_crawler._extract.dom import SHADOW_ROOT_TAG, attribute, is_inside
 from render_crawler._extract.parsed_page import ParsedPage, Side
+from render_crawler._extract.scripts import is_sandboxed
 from render_crawler._urls.resolving import resolve
 
 # A refresh that waits longer leaves a person time to read the page.
 _REDIRECTING_SECONDS = 5
 # Python refuses to convert a number of thousands of digits.
 _MOST_DIGITS = 9
+# The HTML standard's "shared declarative refresh steps".
 _REFRESH = re.compile(
     r"""
-    \s* (?P<seconds> \d+ | (?=\.) ) [\d.]*      # browsers ignore a fraction
+    \s* (?P<seconds> \d++ | (?=\.\d) ) [\d.]*+    # browsers ignore a fraction
+    (?= [\s;,] | \Z )
     \s* [;,]? \s* (?: url \s* = \s* )?
     (?: ' (?P<single_quoted> [^']* ) | " (?P<double_quoted> [^"]* ) | (?P<unquoted> .* ) )
     """,
-    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+    re.ASCII | re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 
 
@@ -26,7 +31,7 @@ class Refresh(Struct, frozen=True):
     seconds: int
     # Absolute. It is the page's own address if the refresh names none.
     url: str
-    # True if only `<noscript>` asks for a refresh, so that a browser which runs scripts stays on the page.
+    # True if only `<noscript>` asks for it, so that an ordinary browser stays on the page.
     only_without_scripts: bool = False
 
     @property
@@ -36,26 +41,43 @@ class Refresh(Struct, frozen=True):
 
 
 def read_refresh(page: ParsedPage) -> Refresh | None:
-    """None if the page has no refresh, or one that leads to no http(s) address."""
+    """None if the page has no refresh that a browser would follow to an http(s) address, with scripts or without."""
+    refresh = _soonest(_instructions(page), page)
+    if refresh is None or is_sandboxed(page):
+        return None
+    if page.side is Side.LIVE or not page.elements("noscript"):
+        return refresh
+
+    with_scripts = _soonest(_instructions(page, tags_of=page.without_noscript()), page)
+    if with_scripts and (with_scripts.is_quick or with_scripts.url != page.url):
+        return with_scripts
+    return replace(refresh, only_without_scripts=refresh != with_scripts)
+
+
+def _instructions(page: ParsedPage, tags_of: ParsedPage | None = None) -> list[str]:
     # A page that is live was not sent away by its header.
-    if page.side is Side.SERVED and (in_header := _REFRESH.match(page.header("Refresh"))):
-        return _refresh_of(in_header, page, only_without_scripts=False)
+    instructions = [page.header("Refresh")] if page.side is Side.SERVED else []
+    for meta in (tags_of or page).elements("meta"):
+        if attribute(meta, "http-equiv").lower() == "refresh" and not is_inside(meta, SHADOW_ROOT_TAG):
+            instructions.append(attribute(meta, "content"))
+    return instructions
 
-    tags = [meta for meta in page.elements("meta") if attribute(meta, "http-equiv").lower() == "refresh"]
-    if not tags:
+
+def _soonest(instructions: Iterable[str], page: ParsedPage) -> Refresh | None:
+    """In Chromium, a refresh replaces an earlier one unless it would come later."""
+    soonest = None
+    for instruction in instructions:
+        refresh = _parse(instruction, page)
+        if refresh and (soonest is None or refresh.seconds <= soonest.seconds):
+            soonest = refresh
+    return soonest
+
+
+def _parse(instruction: str, page: ParsedPage) -> Refresh | None:
+    parts = _REFRESH.match(instruction)
+    if parts is None:
         return None
-    in_first_tag = _REFRESH.match(attribute(tags[0], "content"))
-    if in_first_tag is None:
-        return None
-    outside_noscript = [meta for meta in tags if not is_inside(meta, "noscript")]
-    with_scripts_too = outside_noscript and _REFRESH.match(attribute(outside_noscript[0], "content"))
-    return _refresh_of(in_first_tag, page, only_without_scripts=not with_scripts_too)
-
-
-def _refresh_of(parts: re.Match[str], page: ParsedPage, *, only_without_scripts: bool) -> Refresh | None:
-    seconds = int(parts["seconds"][:_MOST_DIGITS] or 0)
+    seconds = int(parts["seconds"].lstrip("0")[:_MOST_DIGITS] or 0)
     address = (parts["single_quoted"] or parts["double_quoted"] or parts["unquoted"] or "").strip()
     url = resolve(address, page.base_url, page.codec) if address else page.url
-    if url is None:
-        return None
-    return Refresh(seconds, url, only_without_scripts)
+    return Refresh(seconds, url) if url else None

@@ -31,10 +31,11 @@ _STRING_OR_NUMBER = re.compile(
 
 
 def may_run_scripts(page: ParsedPage) -> bool:
-    """False only if a browser would run no script at all. A wrong True merely costs a tab."""
-    policy = page.header("Content-Security-Policy")
-    if policy and _forbids_scripts(policy):
+    """False only if it makes no difference whether a browser runs scripts. A wrong True merely costs a tab."""
+    if is_sandboxed(page):
         return False
+    if page.elements("noscript"):
+        return True
     if any(_is_runnable(script) for script in page.elements("script")):
         return True
     # Bytes are put in lower case much faster than text that goes beyond ASCII.
@@ -54,13 +55,14 @@ def script_fingerprint(page: ParsedPage) -> str:
     return digest("\n".join(sorted(sources)))
 
 
-def _is_runnable(script: LexborNode) -> bool:
-    return _RUNNABLE_TYPE.fullmatch(attribute(script, "type").strip()) is not None
-
-
-def _forbids_scripts(content_security_policy: str) -> bool:
-    for directive in re.split("[;,]", content_security_policy):
+def is_sandboxed(page: ParsedPage) -> bool:
+    """True if its Content-Security-Policy turns scripts off, and with them a refresh."""
+    for directive in re.split("[;,]", page.header("Content-Security-Policy").lower()):
         words = directive.split()
-        if words and words[0] == "sandbox" and "allow-scripts" not in directive:
+        if words and words[0] == "sandbox" and "allow-scripts" not in words:
             return True
     return False
+
+
+def _is_runnable(script: LexborNode) -> bool:
+    return _RUNNABLE_TYPE.fullmatch(attribute(script, "type").strip()) is not None

@@ -6,22 +6,28 @@ const { closest, matches } = require("natives");
 const { state } = require("state");
 
 const CLICKABLE = "button, select, summary, [onclick], [role=button], [role=tab], [role=link], [role=menuitem]";
+const NOSCRIPT_START = "<noscript";
 
 /** Both come from one walk, which is costly on a large page. */
 function serializePage() {
   /** @type {ShadowRoot[]} */
   const shadowRoots = [];
+  /** @type {Element[]} */
+  const noscripts = [];
   let clickables = 0;
   forEachElement((element) => {
     const shadowRoot = state.dom.shadowRoots.get(element);
     if (shadowRoot) {
       shadowRoots.push(shadowRoot);
     }
+    if (element.localName === "noscript") {
+      noscripts.push(element);
+    }
     if (isClickable(/** @type {HTMLElement} */ (element))) {
       clickables++;
     }
   });
-  return { html: documentHtml(shadowRoots), clickables };
+  return { html: documentHtml(shadowRoots, noscripts), clickables };
 }
 
 /**
@@ -35,14 +41,23 @@ function isClickable(element) {
   return !state.listeners.frameworkRoots.has(element) && !closest(element, "a[href], form");
 }
 
-/** @param {ShadowRoot[]} shadowRoots */
-function documentHtml(shadowRoots) {
+/**
+ * @param {ShadowRoot[]} shadowRoots
+ * @param {Element[]} noscripts
+ */
+function documentHtml(shadowRoots, noscripts) {
   const root = document.documentElement;
   if (!root) {
     return "";
   }
   const doctype = document.doctype ? "<!DOCTYPE html>" : "";
-  const html = shadowRoots.length > 0 ? outerHtmlWithShadowRoots(root, shadowRoots) : root.outerHTML;
+  let html;
+  if (document.contentType === "text/html") {
+    html = shadowRoots.length > 0 ? outerHtmlWithShadowRoots(root, shadowRoots) : root.outerHTML;
+    html = withoutNoscripts(html, noscripts);
+  } else {
+    html = xmlAsHtml(root);
+  }
   return doctype + html.slice(0, config.maxHtmlLength).toWellFormed();
 }
 
@@ -55,6 +70,49 @@ function outerHtmlWithShadowRoots(root, shadowRoots) {
   const emptyCopy = /** @type {HTMLElement} */ (root.cloneNode());
   const startTag = emptyCopy.outerHTML.replace(/<\/html>$/, "");
   return `${startTag}${root.getHTML({ shadowRoots })}</html>`;
+}
+
+/**
+ * They are cut from the text, because the page would notice if they left the DOM.
+ * @param {string} html
+ * @param {Element[]} noscripts
+ */
+function withoutNoscripts(html, noscripts) {
+  let kept = "";
+  let keptUpTo = 0;
+  const unwanted = noscripts.map((noscript) => noscript.outerHTML);
+  let start = unwanted.length > 0 ? html.indexOf(NOSCRIPT_START) : -1;
+  while (start >= 0) {
+    const found = unwanted.find((text) => html.startsWith(text, start));
+    if (found) {
+      kept += html.slice(keptUpTo, start);
+      keptUpTo = start + found.length;
+    }
+    start = html.indexOf(NOSCRIPT_START, start + (found?.length ?? 1));
+  }
+  return kept + html.slice(keptUpTo);
+}
+
+/**
+ * An XML document would be written with CDATA sections and self-closing tags, which an HTML parser misreads.
+ * @param {Element} root
+ */
+function xmlAsHtml(root) {
+  const htmlDocument = document.implementation.createHTMLDocument();
+  const copy = htmlDocument.importNode(root, true);
+  for (const noscript of copy.querySelectorAll("noscript")) {
+    noscript.remove();
+  }
+  const walker = htmlDocument.createTreeWalker(copy, NodeFilter.SHOW_CDATA_SECTION);
+  /** @type {CDATASection[]} */
+  const sections = [];
+  while (walker.nextNode()) {
+    sections.push(/** @type {CDATASection} */ (walker.currentNode));
+  }
+  for (const section of sections) {
+    section.replaceWith(section.data);
+  }
+  return copy.outerHTML;
 }
 
 module.exports = { CLICKABLE, serializePage };
