@@ -1,75 +1,84 @@
-"""Sends one HTTP request, with a deadline and a limit on the body. Only the fetcher uses it."""
+"""Sends one HTTP request with aiohttp, with a limit on the body. Only sender.py uses it."""
 
-import asyncio
+import ssl
 import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import cached_property
+from http import HTTPStatus
 
 import aiohttp
 from yarl import URL
 
+from render_crawler._http.body import read_body
 from render_crawler._http.cookies import CookieJar
-from render_crawler._http.failures import REQUEST_ERRORS, failure_of
-from render_crawler._http.network import Proxies, PublicResolver
+from render_crawler._http.failures import REQUEST_ERRORS, Doubt, Trouble, failure_of
+from render_crawler._http.network import BrowserLikeResolver, Proxies, PublicResolver
 from render_crawler._http.request import Request
 from render_crawler._http.response import Response
-from render_crawler._model.enums import LoadError
-from render_crawler._model.limits import HEADER_BYTES
+from render_crawler._http.tls import tls_context
+from render_crawler._model.limits import HEADER_BYTES, HEADERS_PER_RESPONSE
 from render_crawler._model.loading import Failure
 from render_crawler._model.settings import Settings
 from render_crawler._policy.secrets import with_secrets
-from render_crawler._urls.addresses import is_private
-from render_crawler._urls.parts import host_of, origin_of, target_of, without_route
+from render_crawler._urls.parts import origin_of, scheme_of, target_of, without_route
 
 _DNS_CACHE_SECONDS = 300
+# With these, servers and load balancers turn away a client that does not speak HTTP/2. 464 is Amazon's.
+_WRONG_VERSION_STATUSES = (HTTPStatus.UPGRADE_REQUIRED, HTTPStatus.HTTP_VERSION_NOT_SUPPORTED, 464)
+
+# Given the request, the answer's Set-Cookie lines and the jar: whether any value changed.
+ReceiveCookies = Callable[[Request, Sequence[str], CookieJar], Awaitable[bool]]
 
 
 class Client:
-    def __init__(self, settings: Settings, jar: CookieJar, proxies: Proxies) -> None:
+    def __init__(self, settings: Settings, proxies: Proxies, receive_cookies: ReceiveCookies) -> None:
         self._settings = settings
-        self._jar = jar
         self._proxies = proxies
+        self._receive_cookies = receive_cookies
         self._session = _new_session(settings, proxies)
 
     async def close(self) -> None:
         await self._session.close()
 
-    async def send(self, request: Request) -> Response | Failure:
-        """Follows no redirect, and never tries again."""
-        host = host_of(request.url)
-        if self._settings.refuse_private and is_private(host):
-            return Failure(LoadError.PRIVATE, f"{host} is a private address")
-        timeout = self._settings.options.timeout
+    async def send(self, request: Request, jar: CookieJar) -> Response | Failure | Doubt:
+        """Follows no redirect, and never tries again. The caller sets the deadline."""
         try:
-            async with asyncio.timeout(timeout):
-                return await self._exchange(request)
-        except TimeoutError:
-            return Failure(LoadError.TIMEOUT, f"no complete answer within {timeout:g} s (--timeout)")
+            return await self._exchange(request, jar)
         except REQUEST_ERRORS as error:
             return failure_of(error, request.url)
 
-    async def _exchange(self, request: Request) -> Response:
+    @cached_property
+    def _tls_context(self) -> ssl.SSLContext:
+        """Made on first need, because reading the trust store takes a while."""
+        return tls_context(insecure=self._settings.options.insecure)
+
+    async def _exchange(self, request: Request, jar: CookieJar) -> Response | Doubt:
         address, proxy = self._address_and_proxy(request.url)
-        jar = request.jar or self._jar
+        uses_tls = "https" in (scheme_of(address), scheme_of(proxy or ""))
         began = time.monotonic()
         async with self._session.request(
             request.method,
             URL(address, encoded=True),
             headers=self._headers(request, jar),
             proxy=proxy,
+            ssl=self._tls_context if uses_tls else True,
             allow_redirects=False,
         ) as answer:
             latency = time.monotonic() - began
-            cookies_changed = jar.receive(request.url, answer.headers.getall("Set-Cookie", ()))
-            limit = request.body_limit(answer.status, answer.headers)
-            body = await _read_just_past(limit, answer.content) if limit else b""
-            return Response(
+            cookies_changed = await self._receive_cookies(request, answer.headers.getall("Set-Cookie", ()), jar)
+            body = await read_body(request, answer.status, answer.headers, answer.content.readany)
+            response = Response(
                 url=request.url,
                 status=answer.status,
                 headers=answer.headers,
-                body=body[:limit],
-                truncated=len(body) > limit,
+                body=body.content,
+                truncated=body.truncated,
                 latency=latency,
                 cookies_changed=cookies_changed,
             )
+            if scheme_of(address) == "https" and _asks_for_http2(answer):
+                return Doubt(Trouble.HANDSHAKE, response)
+            return response
 
     def _address_and_proxy(self, url: str) -> tuple[str, str | None]:
         address = without_route(url)
@@ -87,19 +96,15 @@ class Client:
 
 
 def _new_session(settings: Settings, proxies: Proxies) -> aiohttp.ClientSession:
-    resolver = PublicResolver(proxies) if settings.refuse_private else aiohttp.ThreadedResolver()
-    connector = aiohttp.TCPConnector(
-        limit=0,
-        ssl=not settings.options.insecure,
-        resolver=resolver,
-        ttl_dns_cache=_DNS_CACHE_SECONDS,
-    )
+    resolver = PublicResolver(proxies) if settings.refuse_private else BrowserLikeResolver()
+    connector = aiohttp.TCPConnector(limit=0, resolver=resolver, ttl_dns_cache=_DNS_CACHE_SECONDS)
     return aiohttp.ClientSession(
         connector=connector,
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(total=None),
         max_line_size=HEADER_BYTES,
         max_field_size=HEADER_BYTES,
+        max_headers=HEADERS_PER_RESPONSE,
         headers={
             "User-Agent": settings.user_agent,
             "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
@@ -108,9 +113,12 @@ def _new_session(settings: Settings, proxies: Proxies) -> aiohttp.ClientSession:
     )
 
 
-async def _read_just_past(limit: int, stream: aiohttp.StreamReader) -> bytes:
-    """More than `limit` bytes show that the body goes on."""
-    body = bytearray()
-    while len(body) <= limit and (chunk := await stream.readany()):
-        body += chunk
-    return bytes(body)
+def _asks_for_http2(answer: aiohttp.ClientResponse) -> bool:
+    if answer.status in _WRONG_VERSION_STATUSES:
+        return True
+    # Node's HTTP/2 server writes such a refusal by hand, without the headers of an ordinary answer.
+    return (
+        answer.status == HTTPStatus.FORBIDDEN
+        and answer.version == aiohttp.HttpVersion10
+        and "Date" not in answer.headers
+    )

@@ -3,22 +3,23 @@
 import time
 from collections.abc import Iterable, Iterator
 
+from render_crawler._http.navigation_headers import is_secure
 from render_crawler._http.set_cookie import parse_set_cookie
-from render_crawler._model.cookie import Cookie
-from render_crawler._urls.addresses import is_loopback
+from render_crawler._model.cookie import Cookie, Partition
+from render_crawler._urls.domains import same_domain
 from render_crawler._urls.parts import domains_of, host_of, path_of
 
 # Chromium's own limit.
 _COOKIES_PER_DOMAIN = 180
 
-# Domain, path and name. A cookie replaces the one that has the same key.
-CookieKey = tuple[str, str, str]
+# Domain, path, name and partition. A cookie replaces the one that has the same key.
+CookieKey = tuple[str, str, str, Partition | None]
 # The latest change to each cookie that a subscriber has yet to handle. A deletion is an expired cookie.
 CookieChanges = dict[CookieKey, Cookie]
 
 
 def cookie_key(cookie: Cookie) -> CookieKey:
-    return cookie.domain, cookie.path, cookie.name
+    return cookie.domain, cookie.path, cookie.name, cookie.partition
 
 
 def has_expired(cookie: Cookie) -> bool:
@@ -82,10 +83,10 @@ class CookieJar:
     def _cookies_for_url(self, url: str) -> Iterator[Cookie]:
         host = host_of(url)
         path = path_of(url)
-        # Browsers take loopback to be secure.
-        is_secure = url.startswith("https:") or is_loopback(host)
         for cookie in self._cookies_for_host(host):
-            if cookie.secure and not is_secure:
+            if cookie.secure and not is_secure(url):
+                continue
+            if cookie.partition and not _is_top_level_partition(cookie.partition, url):
                 continue
             if _covers_path(cookie, path) and not has_expired(cookie):
                 yield cookie
@@ -105,6 +106,10 @@ def _value_of(cookie: Cookie | None) -> str | None:
 def _covers_path(cookie: Cookie, path: str) -> bool:
     folder = cookie.path.removesuffix("/") + "/"
     return path == cookie.path or path.startswith(folder)
+
+
+def _is_top_level_partition(partition: Partition, url: str) -> bool:
+    return not partition.has_cross_site_ancestor and same_domain(partition.site, url)
 
 
 def _as_sent(cookie: Cookie) -> str:

@@ -17,6 +17,8 @@ class Document:
     # The page as a client without JavaScript sees it.
     snapshot: Snapshot
     html: str = ""
+    # What a browser takes it for, which the headers may leave open.
+    media_type: str = "text/html"
     # By the name that a browser knows.
     encoding: str = "utf-8"
     # The served links, by target.

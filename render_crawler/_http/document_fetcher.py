@@ -2,17 +2,22 @@
 
 import asyncio
 import dataclasses
-import re
 
 from msgspec.structs import replace
 from multidict import CIMultiDictProxy
 
+from render_crawler._extract.charset import takes_a_guess
+from render_crawler._extract.xml_pages import XML_TYPES
+from render_crawler._http.browser_client import Shown
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import Document, too_many_links
 from render_crawler._http.fetcher import Fetcher
-from render_crawler._http.request import Purpose, Request
+from render_crawler._http.navigation_headers import navigation_headers
+from render_crawler._http.page_kinds import HTML_TYPE, is_page, may_be_page, may_go_on_as_page, stated_type
+from render_crawler._http.request import FIRST_BYTES, Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._http.served_page import ServedPageReader, redirect_link
+from render_crawler._http.well_formed import has_ordinary_type
 from render_crawler._model.enums import LoadError, Mode
 from render_crawler._model.limits import BODY_BYTES
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
@@ -21,18 +26,7 @@ from render_crawler._policy.request_rules import robots_refusal
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import split_login
 
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_STATUSES_WITHOUT_BODY = (204, 205)
 _CONTENT_TYPE_LENGTH = 100
-# For a body that came without a Content-Type.
-_LOOKS_LIKE_HTML = re.compile(
-    rb"""
-    (?:\xef\xbb\xbf)?   # a byte order mark
-    \s* < (?: !doctype\ html | !-- | html | head | body | script | title | div | h1 | [abp] ) \b
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_SNIFFED_BYTES = 512
 _BYTES_PER_MB = 1024 * 1024
 # Reading a larger page would hold up every other one, so it goes to a thread.
 _LARGE_PAGE_BYTES = 4 * _BYTES_PER_MB
@@ -45,6 +39,8 @@ class DocumentFetcher:
         options = settings.options
         self.identity = Identity(options.drop_param, options.keep_param)
         self._fetcher = fetcher
+        self._client_hints = settings.client_hints.headers()
+        self._timeout = options.timeout
         self._renders = options.mode != Mode.STATIC
         self._reader = ServedPageReader(Mode(options.mode), self.identity, forms=options.forms)
 
@@ -56,15 +52,23 @@ class DocumentFetcher:
         from_headers = _snapshot_of_headers(response)
         if response.is_redirect:
             return Document(response, self._with_redirect(from_headers, response))
-        if not self._is_page(response):
+        first_bytes = response.body[:FIRST_BYTES]
+        if not self._body_limit(response.status, response.headers):
+            return Document(response, from_headers)
+        if not may_go_on_as_page(response.headers, first_bytes):
+            return Document(response, from_headers)
+        shown = await self._how_shown(response)
+        if isinstance(shown, Failure):
+            return shown
+        if shown.content_type is None or not is_page(shown.content_type, first_bytes):
             return Document(response, from_headers)
         if response.truncated:
             return Failure(LoadError.TOO_LARGE, f"body over the limit of {BODY_BYTES // _BYTES_PER_MB} MB", Fault.PAGE)
 
         if len(response.body) > _LARGE_PAGE_BYTES:
-            document = await asyncio.to_thread(self._reader.read, response, from_headers)
+            document = await asyncio.to_thread(self._reader.read, response, from_headers, shown)
         else:
-            document = self._reader.read(response, from_headers)
+            document = self._reader.read(response, from_headers, shown)
         return too_many_links(document.snapshot.links) or document
 
     async def _request_page(self, job: Job, jar: CookieJar) -> Response | Failure:
@@ -86,29 +90,36 @@ class DocumentFetcher:
         return dataclasses.replace(second, url=job.url)
 
     async def _request(self, url: str, job: Job, jar: CookieJar) -> Response | Failure:
-        return await self._fetcher.fetch(Request(url, Purpose.PAGE, job.secrets, self._body_limit, jar=jar))
+        request = Request(
+            url,
+            Purpose.PAGE,
+            job.secrets,
+            self._body_limit,
+            headers=navigation_headers(url, job.referrer, self._client_hints),
+            jar=jar,
+            wants_rest=may_go_on_as_page,
+        )
+        return await self._fetcher.fetch(request)
 
     def _body_limit(self, status: int, headers: CIMultiDictProxy[str]) -> int:
         """How many bytes of the body to download."""
-        return BODY_BYTES if self._may_be_page(status, headers) else 0
+        return BODY_BYTES if may_be_page(status, headers, renders=self._renders) else 0
 
-    def _may_be_page(self, status: int, headers: CIMultiDictProxy[str]) -> bool:
-        is_success = 200 <= status < 300 and status not in _STATUSES_WITHOUT_BODY
-        # Hosts without rewrites answer every route of an app with a 404.
-        may_be_app = status == 404 and self._renders
-        if not (is_success or may_be_app):
-            return False
-        if headers.get("Content-Disposition", "").lower().startswith("attachment"):
-            return False
-        media_type = _media_type(headers.get("Content-Type", ""))
-        return not media_type or media_type in _HTML_TYPES
-
-    def _is_page(self, response: Response) -> bool:
-        if not self._may_be_page(response.status, response.headers):
-            return False
-        if response.header("Content-Type"):
-            return True
-        return _LOOKS_LIKE_HTML.match(response.body, 0, _SNIFFED_BYTES) is not None
+    async def _how_shown(self, response: Response) -> Shown | Failure:
+        """The browser decides if the response is not ordinary, and there is a browser."""
+        media_type = stated_type(response.headers)
+        browser = self._fetcher.sender.browser
+        if browser is None or not response.body:
+            is_html = media_type not in XML_TYPES and is_page(media_type, response.body[:FIRST_BYTES])
+            return Shown(HTML_TYPE if is_html else media_type)
+        if has_ordinary_type(response.headers):
+            if media_type != HTML_TYPE or not takes_a_guess(response.body, response.header("Content-Type")):
+                return Shown(media_type)
+        try:
+            async with asyncio.timeout(self._timeout):
+                return await browser.show(response)
+        except TimeoutError:
+            return Failure(LoadError.TIMEOUT, f"not parsed within {self._timeout:g} s (--timeout)", Fault.PAGE)
 
     def _with_redirect(self, snapshot: Snapshot, response: Response) -> Snapshot:
         location = response.location
@@ -123,16 +134,12 @@ class DocumentFetcher:
 
 
 def _snapshot_of_headers(response: Response) -> Snapshot:
+    media_type = stated_type(response.headers)
     return Snapshot(
         status=response.status,
-        content_type=_media_type(response.header("Content-Type"))[:_CONTENT_TYPE_LENGTH] or None,
+        content_type=media_type and media_type[:_CONTENT_TYPE_LENGTH],
+        detail=response.detail,
         retry_after=response.retry_after,
         latency=response.latency,
         cookies_changed=response.cookies_changed,
     )
-
-
-def _media_type(content_type: str) -> str:
-    """Without parameters. Of a header that was sent twice, the first counts."""
-    media_type, *_rest = re.split("[;,]", content_type)
-    return media_type.strip().lower()

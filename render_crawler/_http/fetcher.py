@@ -9,12 +9,12 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from render_crawler._frontier.host_limits import HostLimits
-from render_crawler._http.client import Client
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.network import Proxies
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._http.robots_cache import RobotsCache
+from render_crawler._http.sender import Sender
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import LONGEST_WAIT_SECONDS, REDIRECT_HOPS
 from render_crawler._model.listener import Notify
@@ -56,13 +56,13 @@ class Fetcher:
         self.proxies = Proxies(settings.options)
         self.hosts = HostLimits(settings.options, settings.folder_server)
         self.robots = RobotsCache(settings.options, self.fetch, self.hosts, notify)
-        self._client = Client(settings, self.jar, self.proxies)
+        self.sender = Sender(settings, self.jar, self.proxies)
         self._retries = settings.options.retries
         self._on_room = on_room
 
     async def close(self) -> None:
         await self.robots.close()
-        await self._client.close()
+        await self.sender.close()
 
     async def fetch(self, request: Request) -> Response | Failure:
         handling = _HANDLING[request.purpose]
@@ -110,14 +110,14 @@ class Fetcher:
 
     async def _send(self, request: Request) -> Response | Failure:
         """A chain of redirects that never ends gives its last redirect."""
-        result = await self._client.send(request)
+        result = await self.sender.send(request)
         if not _HANDLING[request.purpose].follows_redirects:
             return result
         for _ in range(REDIRECT_HOPS):
             if isinstance(result, Failure) or not result.is_redirect or not result.location:
                 break
             target, _login = split_login(result.location)
-            result = await self._client.send(replace(request, url=target))
+            result = await self.sender.send(replace(request, url=target))
         return result
 
 

@@ -49,7 +49,19 @@ class PrivateAddressError(OSError):
     """A name resolves to an address that the crawl may not reach."""
 
 
-class PublicResolver(ThreadedResolver):
+class BrowserLikeResolver(ThreadedResolver):
+    """Every name under `localhost` is this machine, as RFC 6761 has it. Many systems know only `localhost` itself."""
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        if not is_loopback(host):
+            return await super().resolve(host, port, family)
+        results = await super().resolve("localhost", port, family)
+        return [result | {"hostname": host} for result in results]
+
+
+class PublicResolver(BrowserLikeResolver):
     """Refuses at the lookup that the connection uses, so a name cannot change its address in between."""
 
     def __init__(self, proxies: Proxies) -> None:

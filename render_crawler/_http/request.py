@@ -11,6 +11,9 @@ from render_crawler._model.loading import Secrets
 
 # Given the status and the headers: how many bytes of the body to read at most.
 BodyLimit = Callable[[int, CIMultiDictProxy[str]], int]
+# Given the headers and the first bytes of the body: whether to read on.
+WantsRest = Callable[[CIMultiDictProxy[str], bytes], bool]
+FIRST_BYTES = 8192
 
 
 class Purpose(Enum):
@@ -27,6 +30,10 @@ def no_body(status: int, headers: CIMultiDictProxy[str]) -> int:
     return 0
 
 
+def always(headers: CIMultiDictProxy[str], first_bytes: bytes) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Request:
     url: str
@@ -38,3 +45,4 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     # Where its cookies come from and go to, if not the fetcher's own jar.
     jar: CookieJar | None = None
+    wants_rest: WantsRest = always

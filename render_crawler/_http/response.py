@@ -3,6 +3,7 @@
 import re
 import time
 from dataclasses import dataclass
+from http import HTTPStatus
 from urllib.parse import quote
 
 from multidict import CIMultiDictProxy
@@ -11,6 +12,7 @@ from render_crawler._policy.retries import parse_retry_after
 from render_crawler._urls.resolving import resolve
 
 _REDIRECT_STATUSES = {301, 302, 303, 307, 308}
+_CHALLENGE = re.compile(r"(?:^|,)\s*(?P<scheme>Digest|NTLM|Negotiate)\b", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
 
 
@@ -20,16 +22,20 @@ class Response:
     status: int
     headers: CIMultiDictProxy[str]
     body: bytes
-    # True if the body went on past the request's limit.
+    # True if the body went on past what the request wanted of it.
     truncated: bool
     # How long the server took to begin its answer.
     latency: float
     cookies_changed: bool
+    # True if the body is all that the browser got, but less than the server announced.
+    may_be_cut_short: bool = False
+    # Why the status may be our client's doing.
+    detail: str | None = None
 
     def header(self, name: str) -> str:
         """All values under that name, as text that is safe to record."""
         joined = ", ".join(self.headers.getall(name, ()))
-        return _bytes_as_sent(joined).decode(errors="replace")
+        return bytes_as_sent(joined).decode(errors="replace")
 
     @property
     def is_redirect(self) -> bool:
@@ -38,16 +44,24 @@ class Response:
     @property
     def location(self) -> str | None:
         """The absolute target of a redirect, or None if that is no http(s) address."""
-        sent = _bytes_as_sent(self.headers.get("Location", ""))
+        sent = bytes_as_sent(self.headers.get("Location", ""))
         # Browsers percent-encode such bytes as they are, whatever their encoding.
         escaped = _BEYOND_ASCII.sub(lambda run: quote(run[0]).encode(), sent)
         return resolve(escaped.decode(), self.url)
+
+    @property
+    def challenge(self) -> str | None:
+        """The kind of sign-in that a 401 asks for, if it is one that takes more than sending the password."""
+        if self.status != HTTPStatus.UNAUTHORIZED:
+            return None
+        found = _CHALLENGE.search(self.header("WWW-Authenticate"))
+        return found["scheme"] if found else None
 
     @property
     def retry_after(self) -> float | None:
         return parse_retry_after(self.headers.get("Retry-After"), time.time())
 
 
-def _bytes_as_sent(header_value: str) -> bytes:
+def bytes_as_sent(header_value: str) -> bytes:
     """aiohttp keeps the bytes of a header that are not UTF-8 as surrogates."""
     return header_value.encode(errors="surrogateescape")

@@ -6,7 +6,10 @@ from render_crawler._extract.charset import decode_body
 from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.refresh import Refresh
+from render_crawler._extract.xml_pages import XML_TYPES, read_xml_page
+from render_crawler._http.browser_client import Shown
 from render_crawler._http.document import Document, headers_by_name
+from render_crawler._http.page_kinds import HTML_TYPE
 from render_crawler._http.response import Response
 from render_crawler._model.enums import Mode, Via
 from render_crawler._model.loading import Snapshot
@@ -25,20 +28,22 @@ def redirect_link(target: str, *, rendered: bool | None) -> Link:
 class ServedPageReader:
     def __init__(self, mode: Mode, identity: Identity, *, forms: bool) -> None:
         self._identity = identity
-        self._renders = mode is not Mode.STATIC
         self._extras = [Extra.LINKS]
         if forms:
             self._extras.append(Extra.FORM_LINKS)
-        if self._renders:
+        if mode is not Mode.STATIC:
             self._extras.append(Extra.VIEW_HASH)
         if mode is Mode.AUTO:
             self._extras.append(Extra.FINGERPRINT)
 
-    def read(self, response: Response, from_headers: Snapshot) -> Document:
+    def read(self, response: Response, from_headers: Snapshot, shown: Shown) -> Document:
         """`from_headers` is what the status and the headers alone say."""
-        decoded = decode_body(response.body, response.header("Content-Type"))
+        media_type = shown.content_type or HTML_TYPE
+        content_type = f"{media_type}; charset={shown.encoding}" if shown.encoding else response.header("Content-Type")
+        decoded = decode_body(response.body, content_type)
+        html, is_transformed = read_xml_page(decoded.text) if media_type in XML_TYPES else (decoded.text, False)
         page = extract(
-            decoded.text,
+            html,
             response.url,
             headers_by_name(response),
             side=Side.SERVED,
@@ -46,6 +51,9 @@ class ServedPageReader:
             extras=self._extras,
             codec=decoded.codec,
         )
+        if is_transformed:
+            links_as_served = {target: replace(link, rendered=None) for target, link in page.links.items()}
+            page = replace(page, scripted=True, links=links_as_served, view_hash=None)
         if response.status == 404 and not (page.scripted and may_be_app_shell(response.status, page.facts)):
             return Document(response, from_headers)
 
@@ -53,15 +61,19 @@ class ServedPageReader:
         redirect_to = None
         if page.refresh:
             target = self._identity.of(page.refresh.url)
-            if self._is_redirect(page.refresh, target, response, page.scripted):
+            if self._is_redirect(page.refresh, target, response):
                 redirect_to = target
                 links[target] = redirect_link(target, rendered=True)
             elif target != response.url:
                 links[target] = redirect_link(target, rendered=None if page.scripted else True)
 
+        # A page that has its end tag is whole, and its server merely miscounts.
+        is_cut_short = response.may_be_cut_short and "</html>" not in decoded.text.lower()
         snapshot = replace(
             from_headers,
             is_html=True,
+            settled=not is_cut_short,
+            detail="the body was cut short" if is_cut_short else None,
             redirect_to=redirect_to,
             links=list(links.values()),
             served=page.facts,
@@ -73,15 +85,17 @@ class ServedPageReader:
         return Document(
             response,
             snapshot,
-            html=decoded.text,
+            html=html,
+            media_type=media_type,
             encoding=decoded.web_name,
             links=links,
             scripted=page.scripted and redirect_to is None,
         )
 
-    def _is_redirect(self, refresh: Refresh, target: str, response: Response, scripted: bool) -> bool:
+    def _is_redirect(self, refresh: Refresh, target: str, response: Response) -> bool:
         """True if the refresh makes the page a redirect."""
+        if refresh.only_without_scripts:
+            return False
         if target == response.url:
             return refresh.seconds <= _COOKIE_RELOAD_SECONDS and response.cookies_changed
-        browser_stays = refresh.only_without_scripts and scripted and self._renders
-        return refresh.is_quick and not browser_stays
+        return refresh.is_quick

@@ -3,7 +3,7 @@
 import time
 from http.cookiejar import http2time  # type: ignore[attr-defined]
 
-from render_crawler._model.cookie import Cookie
+from render_crawler._model.cookie import LONG_AGO, Cookie
 from render_crawler._urls.addresses import ip_address_of
 from render_crawler._urls.domains import registrable_domain
 from render_crawler._urls.parts import host_of, path_of
@@ -11,8 +11,6 @@ from render_crawler._urls.parts import host_of, path_of
 # Chromium's own limits.
 _LONGEST_NAME_AND_VALUE = 4096
 _LONGEST_LIFE_SECONDS = 400 * 24 * 60 * 60
-# The expiry of a deleted cookie. The browser would take zero or less for "no expiry".
-_LONG_AGO = 1.0
 _SAME_SITE_VALUES = {"strict": "Strict", "lax": "Lax", "none": "None"}
 
 
@@ -84,7 +82,7 @@ def _expiry(attributes: dict[str, str]) -> float | None:
     if stated is None:
         return None
     if stated <= now:
-        return _LONG_AGO
+        return LONG_AGO
     return min(stated, now + _LONGEST_LIFE_SECONDS)
 
 

@@ -1,6 +1,19 @@
 """A cookie, as plain data."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+# The expiry of a deleted cookie. The browser would take zero or less for "no expiry".
+LONG_AGO = 1.0
+
+
+@dataclass(frozen=True)
+class Partition:
+    """Where a `Partitioned` cookie was set, which is the only place where it is sent."""
+
+    # Of the page in the address bar, such as `https://example.com`.
+    site: str
+    has_cross_site_ancestor: bool = False
 
 
 @dataclass(frozen=True)
@@ -16,3 +29,7 @@ class Cookie:
     secure: bool = False
     http_only: bool = False
     same_site: str | None = None
+    partition: Partition | None = None
+
+    def as_deleted(self) -> Self:
+        return replace(self, expires=LONG_AGO)

@@ -50,6 +50,18 @@ class SecretHeaders:
         return headers
 
 
+def login_among(secrets: Mapping[str, str]) -> tuple[str, str] | None:
+    """The user name and the password in one origin's secret headers."""
+    scheme, _, credentials = secrets.get("Authorization", "").partition(" ")
+    if scheme != "Basic":
+        return None
+    try:
+        user, _, password = base64.b64decode(credentials).decode().partition(":")
+    except ValueError:
+        return None
+    return user, password
+
+
 def with_secrets(headers: Mapping[str, str], secrets: Mapping[str, str]) -> dict[str, str]:
     """`headers` has lower-case names. Cookies are joined, and a token that an app sends itself is kept."""
     joined = dict(headers)

@@ -1,20 +1,10 @@
 import gzip
 
 import pytest
-from support.site import Answer, hang_up, html, never, one_after_another, plain
+from support.site import Answer, hang_up, html, never, one_after_another, plain, raw
 
 from render_crawler import CrawlError
 from render_crawler._engine import outages
-
-
-def raw(head, forever=b"", pause=0):
-    def route(visit):
-        visit.socket.sendall(head)
-        while forever and not visit.closing.wait(pause):
-            visit.socket.sendall(forever)
-
-    return route
-
 
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
 BAD = {

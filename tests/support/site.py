@@ -58,6 +58,17 @@ def hang_up(visit):
     return None
 
 
+def raw(head, forever=b"", pause=0):
+    """Exactly these bytes, and then `forever` again and again, or else the connection closes."""
+
+    def route(visit):
+        visit.socket.sendall(head)
+        while forever and not visit.closing.wait(pause):
+            visit.socket.sendall(forever)
+
+    return route
+
+
 def one_after_another(*routes):
     """The last route answers from then on."""
     left = list(routes)

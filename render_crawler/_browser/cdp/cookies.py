@@ -1,7 +1,7 @@
 """Cookies in the form that CDP gives and takes."""
 
 from render_crawler._browser.cdp.protocol import Json
-from render_crawler._model.cookie import Cookie
+from render_crawler._model.cookie import Cookie, Partition
 
 
 def cookie_to_cdp(cookie: Cookie) -> Json:
@@ -14,6 +14,7 @@ def cookie_to_cdp(cookie: Cookie) -> Json:
         "httpOnly": cookie.http_only,
         "expires": cookie.expires,
         "sameSite": cookie.same_site,
+        "partitionKey": _partition_to_cdp(cookie.partition) if cookie.partition else None,
     }
     return {name: value for name, value in fields.items() if value is not None}
 
@@ -28,4 +29,13 @@ def cookie_from_cdp(fields: Json) -> Cookie:
         secure=fields["secure"],
         http_only=fields["httpOnly"],
         same_site=fields.get("sameSite"),
+        partition=_partition_from_cdp(fields["partitionKey"]) if "partitionKey" in fields else None,
     )
+
+
+def _partition_to_cdp(partition: Partition) -> Json:
+    return {"topLevelSite": partition.site, "hasCrossSiteAncestor": partition.has_cross_site_ancestor}
+
+
+def _partition_from_cdp(key: Json) -> Partition:
+    return Partition(key["topLevelSite"], key["hasCrossSiteAncestor"])

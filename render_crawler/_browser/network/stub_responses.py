@@ -15,9 +15,11 @@ from typing import NamedTuple
 
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._http.document import Document
+from render_crawler._http.well_formed import TOKEN
 from render_crawler._model.enums import Via
 from render_crawler._policy.request_rules import ResourceType
 
+STUB_HEADER = "x-render-crawl-stub"
 _WITHHELD_HEADERS = {
     # No longer true of the body that we hand over.
     "content-encoding",
@@ -32,8 +34,10 @@ _WITHHELD_HEADERS = {
     "link",
     "speculation-rules",
     "clear-site-data",
-    "cross-origin-opener-policy",
 }
+_OPENER_POLICY = "cross-origin-opener-policy"
+_EMBEDDER_POLICY = "cross-origin-embedder-policy"
+_HEADER_NAME = re.compile(TOKEN)
 
 # In each of these, `before` is the tag up to the part that is replaced.
 _CLOSED_SHADOW_ROOT = re.compile(rb"""(?P<before><template\s[^<>]*?shadowrootmode\s*=\s*["']?)closed""", re.I)
@@ -60,7 +64,7 @@ def document_response(document: Document) -> Json:
 def stub_response(resource_type: str, origin_header: str | None) -> Json:
     """Something empty but valid, which any origin may read."""
     content = _stub_content(resource_type)
-    headers = {"content-type": content.type, "cross-origin-resource-policy": "cross-origin"}
+    headers = {"content-type": content.type, "cross-origin-resource-policy": "cross-origin", STUB_HEADER: "1"}
     if resource_type in (ResourceType.IMAGE, ResourceType.FONT):
         headers["cache-control"] = "max-age=3600"
     if origin_header:
@@ -86,13 +90,16 @@ def _body_for_tab(document: Document) -> bytes:
 def _headers_for_tab(document: Document) -> dict[str, str]:
     headers = {}
     names = {name.lower() for name in document.response.headers}
+    if _EMBEDDER_POLICY not in names:
+        # It can cost a new renderer. Together the two isolate the page, but alone it concerns only other windows.
+        names.discard(_OPENER_POLICY)
     for name in names - _WITHHELD_HEADERS:
-        value = document.response.header(name)
-        if value.isprintable():
+        value = document.response.header(name).replace("\t", " ")
+        # The browser would refuse the whole response for one header that it cannot take.
+        if _HEADER_NAME.fullmatch(name) and value.isprintable():
             headers[name] = value
     # Naming the encoding makes the browser read the bytes exactly as we did.
-    media_type = document.snapshot.content_type or "text/html"
-    headers["content-type"] = f"{media_type}; charset={document.encoding}"
+    headers["content-type"] = f"{document.media_type}; charset={document.encoding}"
     return headers
 
 

@@ -1,0 +1,157 @@
+"""Gets the answer to one request: from our own client if it is ordinary, and otherwise from the browser."""
+
+import asyncio
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from render_crawler._http.browser_client import BrowserClient
+from render_crawler._http.client import Client
+from render_crawler._http.cookies import CookieJar
+from render_crawler._http.failures import Doubt, Trouble
+from render_crawler._http.network import Proxies
+from render_crawler._http.request import Purpose, Request
+from render_crawler._http.response import Response
+from render_crawler._http.well_formed import is_ordinary_cookie, unusual_encoding
+from render_crawler._model.enums import LoadError
+from render_crawler._model.loading import Failure
+from render_crawler._model.settings import Settings
+from render_crawler._policy.secrets import login_among
+from render_crawler._urls.addresses import is_private
+from render_crawler._urls.parts import host_of, origin_of, scheme_of
+
+logger = logging.getLogger(__name__)
+
+# One odd page does not make its whole origin slow, but an odd server is not asked everything twice.
+_ODD_ANSWERS_IN_A_ROW = 2
+_TROUBLE_OF_A_WHOLE_ORIGIN = (Trouble.CERTIFICATE, Trouble.HANDSHAKE, Trouble.NO_ANSWER, Trouble.SIGN_IN)
+_COMPRESSION = re.compile(r"gzip|deflate|br|zstd|compress", re.IGNORECASE)
+_ENCODING_LENGTH = 50
+
+
+class Sender:
+    def __init__(self, settings: Settings, jar: CookieJar, proxies: Proxies) -> None:
+        # Set when rendering.
+        self.browser: BrowserClient | None = None
+        # Those that answered a password with a challenge, as in Digest sign-in.
+        self.challenging_origins: set[str] = set()
+        self._settings = settings
+        self._jar = jar
+        self._client = Client(settings, proxies, self._receive_cookies)
+        self._answering_origins: set[str] = set()
+        self._odd_answers_by_origin: Counter[str] = Counter()
+        # The origins that only the browser is asked for, and why.
+        self._trouble_by_origin: dict[str, Trouble] = {}
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def send(self, request: Request) -> Response | Failure:
+        """Follows no redirect."""
+        host = host_of(request.url)
+        if self._settings.refuse_private and is_private(host):
+            return Failure(LoadError.PRIVATE, f"{host} is a private address")
+        timeout = self._settings.options.timeout
+        try:
+            async with asyncio.timeout(timeout):
+                return await self._answer_to(request, request.jar or self._jar)
+        except TimeoutError:
+            return Failure(LoadError.TIMEOUT, f"no complete answer within {timeout:g} s (--timeout)")
+
+    async def _answer_to(self, request: Request, jar: CookieJar) -> Response | Failure:
+        origin = origin_of(request.url)
+        if self.browser and origin in self._trouble_by_origin:
+            return _judged_by_length(await self.browser.send(request, jar), request, self._trouble_by_origin[origin])
+
+        own = await self._client.send(request, jar)
+        if isinstance(own, Response):
+            self._answering_origins.add(origin)
+            own = _doubt_about(own, request) or own
+        if not isinstance(own, Doubt):
+            self._odd_answers_by_origin.pop(origin, None)
+            return own
+        if self.browser is None or not self._browser_may_do_better(own, origin):
+            return _without_browser(own, request)
+
+        logger.debug("%s: the browser requests it again (%s)", request.url, own.trouble.name.lower().replace("_", " "))
+        if own.trouble is Trouble.SIGN_IN:
+            self.challenging_origins.add(origin)
+        result = _judged_by_length(await self.browser.send(request, jar), request, own.trouble)
+        if isinstance(result, Failure):
+            return _clearer_failure(own, result)
+        self._remember(origin, own.trouble)
+        return result
+
+    def _browser_may_do_better(self, doubt: Doubt, origin: str) -> bool:
+        if doubt.trouble is not Trouble.NO_ANSWER:
+            return True
+        # Silence may be a refusal of our protocol, but not from a server that has spoken it with us.
+        return scheme_of(origin) == "https" and origin not in self._answering_origins
+
+    def _remember(self, origin: str, trouble: Trouble) -> None:
+        self._odd_answers_by_origin[origin] += 1
+        if trouble in _TROUBLE_OF_A_WHOLE_ORIGIN or self._odd_answers_by_origin[origin] >= _ODD_ANSWERS_IN_A_ROW:
+            self._trouble_by_origin[origin] = trouble
+
+    async def _receive_cookies(self, request: Request, lines: Sequence[str], jar: CookieJar) -> bool:
+        url = request.url
+        if (
+            self.browser
+            and request.purpose is Purpose.PAGE
+            and not all(is_ordinary_cookie(line, url) for line in lines)
+        ):
+            changed = await self.browser.receive_cookies(url, lines, jar)
+            if not isinstance(changed, Failure):
+                return changed
+        return jar.receive(url, lines)
+
+
+def _doubt_about(response: Response, request: Request) -> Doubt | None:
+    if response.body and unusual_encoding(response.headers):
+        return Doubt(Trouble.HEADERS, response)
+    if response.challenge and login_among(request.secrets.get(origin_of(request.url), {})):
+        return Doubt(Trouble.SIGN_IN, response)
+    return None
+
+
+def _without_browser(doubt: Doubt, request: Request) -> Response | Failure:
+    response = doubt.result
+    if isinstance(response, Failure):
+        return response
+    if doubt.trouble is Trouble.HANDSHAKE:
+        return replace(response, detail="the server may speak only HTTP/2, which needs --mode render")
+    if doubt.trouble is Trouble.SIGN_IN:
+        return replace(response, detail=f"the server asks for {response.challenge} sign-in, which needs --mode render")
+    encoding = response.header("Content-Encoding")[:_ENCODING_LENGTH]
+    # The reader of sitemaps undoes gzip by itself.
+    if _COMPRESSION.search(encoding) and request.purpose is not Purpose.SITEMAP:
+        return Failure(LoadError.OTHER, f"the body has the Content-Encoding '{encoding}', which needs --mode render")
+    return response
+
+
+def _judged_by_length(result: Response | Failure, request: Request, trouble: Trouble) -> Response | Failure:
+    """The browser hands over what it has of a body, and does not say whether that is all."""
+    if isinstance(result, Failure) or result.truncated or not request.body_limit(result.status, result.headers):
+        return result
+    stated_length = result.header("Content-Length")
+    if stated_length == str(len(result.body)):
+        return result
+    is_encoded = "Content-Encoding" in result.headers or "Transfer-Encoding" in result.headers
+    is_comparable = stated_length.isdecimal() and not is_encoded
+    if not is_comparable and trouble is not Trouble.BODY:
+        return result
+    if not result.body:
+        return Failure(LoadError.CONNECTION, "the body is missing, or cannot be decompressed")
+    return replace(result, may_be_cut_short=True)
+
+
+def _clearer_failure(own: Doubt, browsers: Failure) -> Failure:
+    """Our client's words are the more exact, unless the browser got further."""
+    if isinstance(own.result, Response):
+        return browsers
+    if browsers.error is LoadError.OTHER:
+        return Failure(own.result.error, f"{own.result.detail}; {browsers.detail}")
+    may_be_another_cause = own.trouble is Trouble.HANDSHAKE or browsers.error is not own.result.error
+    return browsers if may_be_another_cause else own.result
