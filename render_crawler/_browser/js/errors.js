@@ -15,8 +15,11 @@ function recordErrors() {
 }
 
 /** @param {ErrorEvent} event */
-function onError({ message }) {
-  if (message && !RESIZE_LOOP_NOTICE.test(message)) {
+function onError({ message, error }) {
+  // For a DOMException that is passed to reportError(), as React does, the browser has only this word.
+  if (message === "Uncaught") {
+    addError(`Uncaught ${error}`);
+  } else if (message && !RESIZE_LOOP_NOTICE.test(message)) {
     addError(message);
   }
 }

@@ -18,6 +18,7 @@ const { pretendToBeVisible, skipPainting } = require("rendering/visibility");
 const { watchFrameLoads } = require("stand-ins/frames");
 const { installStandIns } = require("stand-ins/install");
 const { waitForMedia } = require("stand-ins/media");
+const { simulatePainting } = require("stand-ins/painting");
 const { answerPermissionRequests } = require("stand-ins/permissions");
 const { refuseTrackerSockets } = require("stand-ins/trackers");
 const { state } = require("state");
@@ -85,6 +86,7 @@ function instrumentTopWindow() {
   observeChanges(document);
   if (!config.takesPictures && !config.plain) {
     skipPainting();
+    simulatePainting();
   }
   restoreStorage();
 }

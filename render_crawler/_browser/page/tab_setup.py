@@ -49,6 +49,9 @@ def _emulation_commands(settings: Settings) -> list[_Command]:
     device = {
         "width": width,
         "height": height,
+        # Or else the screen of a headless browser is smaller than the page, and scripts take it for a tablet's.
+        "screenWidth": width,
+        "screenHeight": height,
         "mobile": browser.is_mobile,
         "deviceScaleFactor": browser.device_scale_factor,
     }

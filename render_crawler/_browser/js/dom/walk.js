@@ -4,7 +4,7 @@ const config = require("config");
 const { addShadowRoot, observeChanges } = require("dom/changes");
 const { isEmbedding, isFrame, isTag } = require("dom/elements");
 const { DOMParser, matches, selectAll } = require("natives");
-const { noteClosedFrame } = require("stand-ins/frames");
+const { noteFrame } = require("stand-ins/frames");
 const { state } = require("state");
 
 /**
@@ -27,10 +27,13 @@ function forEachElement(visit, root = document) {
 
 /** @param {Element} element */
 function rootInside(element) {
-  if (isFrame(element)) {
-    return documentOf(element);
+  if (!isFrame(element) && !isEmbedding(element)) {
+    return shadowRootOf(element);
   }
-  return isEmbedding(element) ? embeddedDocumentOf(element) : shadowRootOf(element);
+  if (!config.plain) {
+    noteFrame(element);
+  }
+  return isFrame(element) ? documentOf(element) : embeddedDocumentOf(element);
 }
 
 /** @param {HTMLEmbedElement | HTMLObjectElement} element */
@@ -85,9 +88,6 @@ function documentOf(frame) {
   if (frame.contentDocument) {
     observeChanges(frame.contentDocument);
     return frame.contentDocument;
-  }
-  if (!config.plain) {
-    noteClosedFrame(frame);
   }
   try {
     // A sandboxed frame is closed to us, but its source is not.

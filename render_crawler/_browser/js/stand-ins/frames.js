@@ -1,11 +1,12 @@
 // In a fast tab a frame from another origin is empty, and nobody waits for the scripts of a sandboxed one.
 
-const { isFrame } = require("dom/elements");
+const { isFrame, isTag } = require("dom/elements");
 const { Boolean, defineProperty, getAttribute, listen, unboundGetter } = require("natives");
 const { Doubt, noteLastingDoubt } = require("stand-ins/doubts");
 const { handles } = require("stand-ins/handlers");
 const { isTracker } = require("stand-ins/trackers");
 const { state } = require("state");
+const { isHttpUrl, resolveUrl } = require("urls");
 
 /** @import { PageWindow } from "patching" */
 
@@ -33,19 +34,23 @@ function watchFrameLoads(doc) {
   /** @param {Event} event */
   function onLoad(event) {
     const element = /** @type {Element} */ (event.target);
-    if (isFrame(element) && !element.contentDocument) {
-      noteClosedFrame(element);
+    if (isFrame(element)) {
+      noteFrame(element);
     }
   }
   listen(doc, "load", onLoad, { capture: true });
 }
 
-/** @param {HTMLIFrameElement} frame One whose document is closed to us. */
-function noteClosedFrame(frame) {
+/** @param {HTMLIFrameElement | HTMLEmbedElement | HTMLObjectElement} frame */
+function noteFrame(frame) {
+  const url = isTag(frame, "object") ? frame.data : frame.src;
+  // A lazy frame has not left the page's origin yet, and one that was redirected does not say so.
+  const isClosed = isFrame(frame) && frame.isConnected && !frame.contentDocument;
+  const isForeign = isHttpUrl(url) && resolveUrl(url, url)?.origin !== location.origin;
   const sandbox = getAttribute(frame, "sandbox");
   const isInert = sandbox !== null && !sandbox.includes("allow-scripts");
   // A tracker's frame is empty in plain mode too.
-  if (!isInert && !isTracker(frame.src)) {
+  if ((isClosed || isForeign) && !isInert && !isTracker(url)) {
     state.standIns.foreignFrames.add(frame);
     noteLastingDoubt(Doubt.FOREIGN_FRAME, dependsOnForeignFrame);
   }
@@ -65,4 +70,4 @@ function isUsed(frame) {
   return state.standIns.addressedFrames.has(frame) || handles(frame, "load") || (frame.isConnected && isHidden);
 }
 
-module.exports = { noteClosedFrame, watchFrameLoads, watchFrames };
+module.exports = { noteFrame, watchFrameLoads, watchFrames };

@@ -8,8 +8,14 @@ const { state } = require("state");
 
 const { keys } = window.Object;
 
-/** The events about loading, each with the name of its handler among React's props. */
-const REACT_PROP_BY_TYPE = { load: "onLoad", error: "onError", ended: "onEnded" };
+/** The events about loading and playing, each with the name of its handler among React's props. */
+const REACT_PROP_BY_TYPE = {
+  load: "onLoad",
+  error: "onError",
+  playing: "onPlaying",
+  timeupdate: "onTimeUpdate",
+  ended: "onEnded",
+};
 const LOADING_TYPES = new Set(keys(REACT_PROP_BY_TYPE));
 /** The property in which React keeps an element's props. The second name is that of React 16. */
 const REACT_PROPS_KEY = /^__react(Props|EventHandlers)\$/;

@@ -9,6 +9,7 @@ const { CSSStyleSheet, Image, XMLHttpRequest } = window;
 const { open, send } = XMLHttpRequest.prototype;
 const readBlob = Response.prototype.blob;
 const realFetch = fetch.bind(window);
+const realGetComputedStyle = getComputedStyle.bind(window);
 const realCreateImageBitmap = createImageBitmap.bind(window);
 const setRealSource = unboundSetter(HTMLImageElement.prototype, "src");
 const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
@@ -122,7 +123,7 @@ function loadAtOnce(dataUrl) {
   sheet.replaceSync(`:root { border-image-source: url("${dataUrl}") !important }`);
   document.adoptedStyleSheets.push(sheet);
   // Reading any value has the style worked out.
-  getComputedStyle(document.documentElement).getPropertyValue("display");
+  realGetComputedStyle(document.documentElement).getPropertyValue("display");
   const image = new Image();
   setRealSource(image, dataUrl);
   document.adoptedStyleSheets.pop();

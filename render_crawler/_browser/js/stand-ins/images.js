@@ -4,6 +4,7 @@
 const config = require("config");
 const { isTag } = require("dom/elements");
 const natives = require("natives");
+const { Doubt, noteLastingDoubt } = require("stand-ins/doubts");
 const { checkImage } = require("stand-ins/image-downloads");
 const { handles, hasHandler, hasListener } = require("stand-ins/handlers");
 const { state } = require("state");
@@ -20,6 +21,8 @@ const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
 
 // The browser loads these even with images off.
 const INLINE_SOURCE = /^\s*data:/i;
+/** These do not load either, and are too rare to simulate. */
+const OTHER_IMAGES = "image, input[type=image], link[as=image], object[type^=image]:not([type*=svg])";
 const FIRST_CANDIDATE = /\S*[^\s,]/;
 /** A lazy loader looks at an image a frame after it set the source, and reads its size if it has loaded by then. */
 const LAZY_LOAD_MS = 40;
@@ -54,6 +57,13 @@ function simulateImageLoads(win) {
     },
   });
   prototype.decode = decode;
+  noteLastingDoubt(Doubt.OTHER_IMAGE, watchesOtherImage);
+}
+
+function watchesOtherImage() {
+  return [...selectAll(document, OTHER_IMAGES)].some(
+    (element) => handles(element, "load") || handles(element, "error"),
+  );
 }
 
 /**
@@ -86,7 +96,7 @@ async function decode() {
     then(nextTurn(), () => checkImage(urlOf(this, simulated.source)));
     return;
   }
-  if (!isReallyComplete(this) && this.loading !== "lazy") {
+  if (!isReallyComplete(this)) {
     await new Promise((resolve) => {
       endOnEvent(this, ["load", "error"], () => resolve(null));
     });
@@ -155,7 +165,8 @@ function onImageListener(image) {
 function simulateLoad(image) {
   const { simulatedImages } = state.standIns;
   const source = sourceOf(image);
-  if (!source || INLINE_SOURCE.test(source)) {
+  // Lazy loading needs a frame, which a hidden tab does not render.
+  if (!source || (INLINE_SOURCE.test(source) && image.loading !== "lazy")) {
     simulatedImages.delete(image);
     waitForInlineImage(image, source);
     return;
@@ -199,7 +210,7 @@ function sourceOf(image) {
  * @param {string | null} source
  */
 function waitForInlineImage(image, source) {
-  if (source && !image.isConnected && image.loading !== "lazy" && !isReallyComplete(image)) {
+  if (source && !image.isConnected && !isReallyComplete(image)) {
     endOnEvent(image, ["load", "error"], beginWait({ what: "an inline image", timeoutMs: TIMEOUT_MS.portMessage }));
   }
 }

@@ -20,6 +20,7 @@ const { TIMEOUT_MS, beginWait, endOnEvent } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
 
+const PLAYING_TYPES = /** @type {const} */ (["playing", "timeupdate", "ended"]);
 /** After its metadata, an element gets this long to say that it can play. It need not, if it is not to preload. */
 const CAN_PLAY_MS = 100;
 
@@ -67,13 +68,13 @@ function followMedia(media) {
 }
 
 /**
- * Our silence never fails, and ends at once.
+ * Our silence never fails. It ends at once, if a hidden tab plays it at all.
  * @param {HTMLMediaElement} media
  */
 function doubtIfHandled(media) {
   const handlesErrors = [media, ...selectAll(media, "source")].some((element) => handles(element, "error"));
-  const handlesEnd = handles(media, "ended") && (media.autoplay || !media.paused);
-  if (isStub(media) && (handlesErrors || handlesEnd)) {
+  const followsPlaying = (media.autoplay || !media.paused) && PLAYING_TYPES.some((type) => handles(media, type));
+  if (isStub(media) && (handlesErrors || followsPlaying)) {
     noteDoubt(Doubt.MEDIA);
   }
 }

@@ -1,14 +1,12 @@
 // Answers a request for a permission or a device as a visitor who declines. This holds in plain mode too.
 // Left to itself the browser may wait for the tab to be shown, or for somebody to answer its prompt.
 
-const { apply, defineProperty, entries, then } = require("natives");
+const { Event, apply, assign, defineProperty, dispatch, entries, getProperty, then } = require("natives");
 const { wrapMethod } = require("patching");
 const { nextTurn } = require("waiting/event-loop");
 const { TIMEOUT_MS, beginWait, endWhenSettled } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
-
-/** @typedef {Record<string, (...args: unknown[]) => unknown>} Methods */
 
 const { queueMicrotask } = window;
 const { create } = window.Object;
@@ -37,6 +35,8 @@ const ANSWERED_METHODS = {
   USB: ["getDevices"],
   HID: ["getDevices"],
   Serial: ["getPorts"],
+  PublicKeyCredential: ["isUserVerifyingPlatformAuthenticatorAvailable", "isConditionalMediationAvailable"],
+  PaymentRequest: ["canMakePayment"],
   Keyboard: ["getLayoutMap"],
   ServiceWorkerContainer: ["getRegistration", "getRegistrations"],
 };
@@ -45,6 +45,7 @@ const ANSWERED_METHODS = {
 function answerPermissionRequests(win) {
   declineGeolocation(win);
   declineNotifications(win);
+  declineOnStart(win);
   wrapAll(win, DECLINED_METHODS, () => decline);
   wrapAll(win, ANSWERED_METHODS, waitingForAnswer);
 }
@@ -55,10 +56,11 @@ function answerPermissionRequests(win) {
  * @param {(original: Function) => (...args: unknown[]) => unknown} makeWrapper
  */
 function wrapAll(win, methodsByClass, makeWrapper) {
-  const classes = /** @type {Record<string, { prototype: Methods } | undefined>} */ (/** @type {unknown} */ (win));
   for (const [className, methods] of entries(methodsByClass)) {
+    const owner = getProperty(win, className);
     for (const method of methods) {
-      wrapMethod(classes[className]?.prototype, method, makeWrapper);
+      const isStatic = owner && method in owner;
+      wrapMethod(isStatic ? owner : owner?.prototype, method, makeWrapper);
     }
   }
 }
@@ -70,7 +72,11 @@ function untilVisitorAnswers() {
 
 async function decline() {
   await untilVisitorAnswers();
-  throw new DOMException("Permission denied", "NotAllowedError");
+  throw notAllowed();
+}
+
+function notAllowed() {
+  return new DOMException("Permission denied", "NotAllowedError");
 }
 
 /**
@@ -121,6 +127,27 @@ function declineNotifications(win) {
       return "denied";
     };
   });
+}
+
+/**
+ * Sensors and speech recognition report a refusal by an event.
+ * @param {PageWindow} win
+ */
+function declineOnStart(win) {
+  wrapAll(win, { Sensor: ["start"] }, () => failingWith(notAllowed));
+  wrapAll(win, { webkitSpeechRecognition: ["start"] }, () => failingWith(() => "not-allowed"));
+}
+
+/**
+ * @param {() => unknown} makeError
+ * @returns {(this: EventTarget) => void}
+ */
+function failingWith(makeError) {
+  return function () {
+    then(untilVisitorAnswers(), () => {
+      dispatch(this, assign(new Event("error"), { error: makeError() }));
+    });
+  };
 }
 
 module.exports = { answerPermissionRequests };
