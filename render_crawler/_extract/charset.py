@@ -9,8 +9,6 @@ from w3lib.encoding import html_to_unicode, http_content_type_encoding
 # which is windows-1252. Without the hint, an English page whose only byte beyond ASCII is "£" passes for Polish.
 _WESTERN_URL = "https://example.uk/"
 _UNFINISHED_META_TAG = b"<meta"
-# ISO-2022-JP has only ASCII's bytes, and switches to Japanese with this.
-_ISO_2022_ESCAPE = b"\x1b$"
 
 
 class Decoded(NamedTuple):
@@ -33,15 +31,13 @@ def decode_body(body: bytes, content_type: str = "") -> Decoded:
 
 
 def takes_a_guess(body: bytes, content_type: str) -> bool:
-    """True if nothing names the encoding, and the body is not plainly UTF-8 either."""
-    if http_content_type_encoding(content_type) or bom_encoding(body) or _is_plainly_utf8(body):
+    """True if nothing names the encoding, and the body is not valid UTF-8 either."""
+    if http_content_type_encoding(content_type) or bom_encoding(body) or _is_utf8(body):
         return False
     return declared_encoding(_safe_to_scan(body)) is None
 
 
-def _is_plainly_utf8(body: bytes) -> bool:
-    if body.isascii():
-        return _ISO_2022_ESCAPE not in body
+def _is_utf8(body: bytes) -> bool:
     try:
         body.decode()
     except UnicodeDecodeError:

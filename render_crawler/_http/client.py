@@ -60,6 +60,7 @@ class Client:
             request.method,
             URL(address, encoded=True),
             headers=self._headers(request, jar),
+            data=request.body,
             proxy=proxy,
             ssl=self._tls_context if uses_tls else True,
             allow_redirects=False,

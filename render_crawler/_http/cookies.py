@@ -52,7 +52,7 @@ class CookieJar:
         old_value = _value_of(cookies.get(key))
         if has_expired(cookie):
             cookies.pop(key, None)
-        else:
+        elif cookies.get(key) != cookie:
             cookies[key] = cookie
         if len(cookies) > _COOKIES_PER_DOMAIN:
             oldest = next(iter(cookies))
@@ -78,7 +78,11 @@ class CookieJar:
         if not self._by_domain:
             return ""
         cookies = sorted(self._cookies_for_url(url), key=lambda cookie: len(cookie.path), reverse=True)
-        return "; ".join(map(_as_sent, cookies))
+        return "; ".join(_as_sent(cookie) for cookie in cookies if not cookie.is_latin1)
+
+    def has_latin1_cookie_for(self, url: str) -> bool:
+        """Only the browser can send such a cookie, because aiohttp writes nothing but UTF-8."""
+        return bool(self._by_domain) and any(cookie.is_latin1 for cookie in self._cookies_for_url(url))
 
     def _cookies_for_url(self, url: str) -> Iterator[Cookie]:
         host = host_of(url)

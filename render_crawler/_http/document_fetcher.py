@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from multidict import CIMultiDictProxy
 
 from render_crawler._extract.charset import takes_a_guess
-from render_crawler._extract.xml_pages import XML_TYPES
+from render_crawler._extract.xml_pages import XML_TYPES, names_xslt
 from render_crawler._http.browser_client import Shown
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import Document, too_many_links
@@ -27,6 +27,7 @@ from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import split_login
 
 _CONTENT_TYPE_LENGTH = 100
+_XSLT_NOTE = "its XSLT style sheet is not applied, though older browsers would show the result"
 _BYTES_PER_MB = 1024 * 1024
 # Reading a larger page would hold up every other one, so it goes to a thread.
 _LARGE_PAGE_BYTES = 4 * _BYTES_PER_MB
@@ -56,7 +57,7 @@ class DocumentFetcher:
         if not self._body_limit(response.status, response.headers):
             return Document(response, from_headers)
         if not may_go_on_as_page(response.headers, first_bytes):
-            return Document(response, from_headers)
+            return Document(response, replace(from_headers, detail=_XSLT_NOTE if names_xslt(first_bytes) else None))
         shown = await self._how_shown(response)
         if isinstance(shown, Failure):
             return shown

@@ -44,7 +44,6 @@ class Trouble(Enum):
     # The body ended early, or could not be decompressed.
     BODY = auto()
     SIGN_IN = auto()
-    COOKIE = auto()
 
 
 class Doubt(NamedTuple):

@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from render_crawler._frontier.host_limits import HostLimits
+from render_crawler._http.browser_trust import BrowserTrust
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.network import Proxies
 from render_crawler._http.request import Purpose, Request
@@ -44,6 +45,9 @@ _HANDLING = {
     Purpose.ROBOTS_TXT: _Handling(retries=True, follows_redirects=True),
     Purpose.SITEMAP: _Handling(checks_robots_txt=True, waits_its_turn=True, retries=True),
     Purpose.OUTAGE_CHECK: _Handling(waits_its_turn=True),
+    # The rules for a page's requests have allowed these two.
+    Purpose.PART_OF_PAGE: _Handling(),
+    Purpose.BROWSER_TRIAL: _Handling(),
 }
 
 
@@ -57,6 +61,7 @@ class Fetcher:
         self.hosts = HostLimits(settings.options, settings.folder_server)
         self.robots = RobotsCache(settings.options, self.fetch, self.hosts, notify)
         self.sender = Sender(settings, self.jar, self.proxies)
+        self.browser_trust = BrowserTrust(self.sender)
         self._retries = settings.options.retries
         self._on_room = on_room
 

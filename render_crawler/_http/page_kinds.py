@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from multidict import CIMultiDictProxy
 
-from render_crawler._extract.xml_pages import XHTML_TYPE, XML_TYPES, begins_a_page
+from render_crawler._extract.xml_pages import XHTML_TYPE, XML_TYPES, is_xhtml
 from render_crawler._http.well_formed import has_ordinary_type
 
 HTML_TYPE = "text/html"
@@ -48,7 +48,7 @@ def may_go_on_as_page(headers: CIMultiDictProxy[str], first_bytes: bytes) -> boo
     """False if there is no need for the rest of the body."""
     if is_page(stated_type(headers), first_bytes):
         return True
-    return not has_ordinary_type(headers) and (is_page(None, first_bytes) or begins_a_page(first_bytes))
+    return not has_ordinary_type(headers) and (is_page(None, first_bytes) or is_xhtml(first_bytes))
 
 
 def is_page(media_type: str | None, first_bytes: bytes) -> bool:
@@ -56,4 +56,4 @@ def is_page(media_type: str | None, first_bytes: bytes) -> bool:
         return _LOOKS_LIKE_HTML.match(first_bytes) is not None
     if media_type in (HTML_TYPE, XHTML_TYPE):
         return True
-    return media_type in XML_TYPES and begins_a_page(first_bytes)
+    return media_type in XML_TYPES and is_xhtml(first_bytes)

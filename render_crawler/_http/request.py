@@ -24,6 +24,10 @@ class Purpose(Enum):
     SITEMAP = auto()
     # Asks for something that worked before, to tell a host that is down from pages that are broken.
     OUTAGE_CHECK = auto()
+    # A page's own request, which the browser cannot make. Only our client sends it.
+    PART_OF_PAGE = auto()
+    # Learns whether the browser trusts a server. Only the browser sends it.
+    BROWSER_TRIAL = auto()
 
 
 def no_body(status: int, headers: CIMultiDictProxy[str]) -> int:
@@ -46,3 +50,4 @@ class Request:
     # Where its cookies come from and go to, if not the fetcher's own jar.
     jar: CookieJar | None = None
     wants_rest: WantsRest = always
+    body: bytes | None = None

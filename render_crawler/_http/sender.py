@@ -14,6 +14,7 @@ from render_crawler._http.failures import Doubt, Trouble
 from render_crawler._http.network import Proxies
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
+from render_crawler._http.set_cookie import is_latin1
 from render_crawler._http.well_formed import is_ordinary_cookie, unusual_encoding
 from render_crawler._model.enums import LoadError
 from render_crawler._model.loading import Failure
@@ -62,8 +63,14 @@ class Sender:
 
     async def _answer_to(self, request: Request, jar: CookieJar) -> Response | Failure:
         origin = origin_of(request.url)
-        if self.browser and origin in self._trouble_by_origin:
-            return _judged_by_length(await self.browser.send(request, jar), request, self._trouble_by_origin[origin])
+        browser = None if request.purpose is Purpose.PART_OF_PAGE else self.browser
+        if browser and (origin in self._trouble_by_origin or request.purpose is Purpose.BROWSER_TRIAL):
+            return _judged_by_length(await browser.send(request, jar), request, self._trouble_by_origin.get(origin))
+        if browser and jar.has_latin1_cookie_for(request.url):
+            result = _judged_by_length(await browser.send(request, jar), request, trouble=None)
+            # If the browser does not trust the server, it is better asked without the cookie than not at all.
+            if isinstance(result, Response) or result.error is not LoadError.TLS:
+                return result
 
         own = await self._client.send(request, jar)
         if isinstance(own, Response):
@@ -72,13 +79,13 @@ class Sender:
         if not isinstance(own, Doubt):
             self._odd_answers_by_origin.pop(origin, None)
             return own
-        if self.browser is None or not self._browser_may_do_better(own, origin):
+        if browser is None or not self._browser_may_do_better(own, origin):
             return _without_browser(own, request)
 
         logger.debug("%s: the browser requests it again (%s)", request.url, own.trouble.name.lower().replace("_", " "))
         if own.trouble is Trouble.SIGN_IN:
             self.challenging_origins.add(origin)
-        result = _judged_by_length(await self.browser.send(request, jar), request, own.trouble)
+        result = _judged_by_length(await browser.send(request, jar), request, own.trouble)
         if isinstance(result, Failure):
             return _clearer_failure(own, result)
         self._remember(origin, own.trouble)
@@ -97,15 +104,17 @@ class Sender:
 
     async def _receive_cookies(self, request: Request, lines: Sequence[str], jar: CookieJar) -> bool:
         url = request.url
-        if (
-            self.browser
-            and request.purpose is Purpose.PAGE
-            and not all(is_ordinary_cookie(line, url) for line in lines)
-        ):
-            changed = await self.browser.receive_cookies(url, lines, jar)
-            if not isinstance(changed, Failure):
-                return changed
-        return jar.receive(url, lines)
+        if self.browser is None or request.purpose is not Purpose.PAGE:
+            return jar.receive(url, lines)
+        # The browser would take these, but cannot tell us their bytes.
+        latin1_lines = [line for line in lines if is_latin1(line)]
+        other_lines = [line for line in lines if not is_latin1(line)]
+        if all(is_ordinary_cookie(line, url) for line in other_lines):
+            return jar.receive(url, lines)
+        changed = await self.browser.receive_cookies(url, other_lines, jar)
+        if isinstance(changed, Failure):
+            return jar.receive(url, lines)
+        return jar.receive(url, latin1_lines) or changed
 
 
 def _doubt_about(response: Response, request: Request) -> Doubt | None:
@@ -131,7 +140,7 @@ def _without_browser(doubt: Doubt, request: Request) -> Response | Failure:
     return response
 
 
-def _judged_by_length(result: Response | Failure, request: Request, trouble: Trouble) -> Response | Failure:
+def _judged_by_length(result: Response | Failure, request: Request, trouble: Trouble | None) -> Response | Failure:
     """The browser hands over what it has of a body, and does not say whether that is all."""
     if isinstance(result, Failure) or result.truncated or not request.body_limit(result.status, result.headers):
         return result

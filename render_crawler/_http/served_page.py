@@ -6,7 +6,7 @@ from render_crawler._extract.charset import decode_body
 from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.refresh import Refresh
-from render_crawler._extract.xml_pages import XML_TYPES, read_xml_page
+from render_crawler._extract.xml_pages import XML_TYPES, xhtml_as_html
 from render_crawler._http.browser_client import Shown
 from render_crawler._http.document import Document, headers_by_name
 from render_crawler._http.page_kinds import HTML_TYPE
@@ -41,7 +41,7 @@ class ServedPageReader:
         media_type = shown.content_type or HTML_TYPE
         content_type = f"{media_type}; charset={shown.encoding}" if shown.encoding else response.header("Content-Type")
         decoded = decode_body(response.body, content_type)
-        html, is_transformed = read_xml_page(decoded.text) if media_type in XML_TYPES else (decoded.text, False)
+        html = xhtml_as_html(decoded.text) if media_type in XML_TYPES else decoded.text
         page = extract(
             html,
             response.url,
@@ -51,9 +51,6 @@ class ServedPageReader:
             extras=self._extras,
             codec=decoded.codec,
         )
-        if is_transformed:
-            links_as_served = {target: replace(link, rendered=None) for target, link in page.links.items()}
-            page = replace(page, scripted=True, links=links_as_served, view_hash=None)
         if response.status == 404 and not (page.scripted and may_be_app_shell(response.status, page.facts)):
             return Document(response, from_headers)
 

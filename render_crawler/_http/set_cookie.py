@@ -1,5 +1,6 @@
 """Reads a Set-Cookie header as a browser does. `http.cookies` drops cookies that browsers accept."""
 
+import re
 import time
 from http.cookiejar import http2time  # type: ignore[attr-defined]
 
@@ -11,13 +12,17 @@ from render_crawler._urls.parts import host_of, path_of
 # Chromium's own limits.
 _LONGEST_NAME_AND_VALUE = 4096
 _LONGEST_LIFE_SECONDS = 400 * 24 * 60 * 60
+_SPACES = " \t"
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_SURROGATE = re.compile(r"[\udc80-\udcff]")
 _SAME_SITE_VALUES = {"strict": "Strict", "lax": "Lax", "none": "None"}
 
 
 def parse_set_cookie(line: str, url: str) -> Cookie | None:
     """None if a browser would ignore the header in an answer from that URL."""
-    name_and_value, *attribute_texts = line.split(";")
-    if len(name_and_value) > _LONGEST_NAME_AND_VALUE or not line.replace("\t", " ").isprintable():
+    text = line.encode(errors="surrogateescape").decode("latin-1") if is_latin1(line) else line
+    name_and_value, *attribute_texts = text.split(";")
+    if len(name_and_value) > _LONGEST_NAME_AND_VALUE or _CONTROL_CHARACTER.search(text):
         return None
     name, value = _split_name_and_value(name_and_value)
     if not name and not value:
@@ -35,7 +40,13 @@ def parse_set_cookie(line: str, url: str) -> Cookie | None:
         secure="secure" in attributes,
         http_only="httponly" in attributes,
         same_site=_SAME_SITE_VALUES.get(attributes.get("samesite", "").lower()),
+        is_latin1=is_latin1(line),
     )
+
+
+def is_latin1(line: str) -> bool:
+    """True for any header that is not UTF-8. aiohttp keeps such bytes as surrogates."""
+    return _SURROGATE.search(line) is not None
 
 
 def _split_name_and_value(text: str) -> tuple[str, str]:
@@ -43,7 +54,7 @@ def _split_name_and_value(text: str) -> tuple[str, str]:
     if "=" not in text:
         return "", text.strip()
     name, _, value = text.partition("=")
-    return name.strip(), value.strip()
+    return name.strip(_SPACES), value.strip(_SPACES)
 
 
 def _parse_attributes(texts: list[str]) -> dict[str, str]:

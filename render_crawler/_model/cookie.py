@@ -30,6 +30,8 @@ class Cookie:
     http_only: bool = False
     same_site: str | None = None
     partition: Partition | None = None
+    # True if the server's bytes were not UTF-8, so that each character here stands for one of them.
+    is_latin1: bool = field(default=False, compare=False)
 
     def as_deleted(self) -> Self:
         return replace(self, expires=LONG_AGO)

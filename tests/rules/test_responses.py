@@ -6,13 +6,12 @@ from multidict import CIMultiDict
 from render_crawler._extract.markdown import as_markdown
 from render_crawler._extract.parsed_page import ParsedPage, Side
 from render_crawler._extract.refresh import Refresh, read_refresh
-from render_crawler._extract.xml_pages import begins_a_page, read_xml_page
+from render_crawler._extract.xml_pages import is_xhtml, xhtml_as_html
 from render_crawler._http.navigation_headers import navigation_headers
 from render_crawler._http.well_formed import has_ordinary_type, is_ordinary_cookie
 
 HOME = "https://shop.test/"
 XHTML = 'xmlns="http://www.w3.org/1999/xhtml"'
-XSLT = '<?xml-stylesheet type="text/xsl" href="a.xsl"?>'
 
 
 def meta(content):
@@ -68,16 +67,14 @@ def test_noscript_in_the_head_stays_out_of_the_live_text_and_of_markdown():
     ("start", "is_page"),
     [
         (f"<?xml version='1.0'?><!-- a --><html {XHTML}><head", True),
-        (f"{XSLT}<catalogue><item", True),
-        (f"{XSLT}<urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'>", False),
+        ("<html><head>", False),
         (f"<feed><content><div {XHTML}>", False),
-        ("<?xml-stylesheet type='text/css' href='a.css'?><catalogue>", False),
         ("not XML", False),
         ("", False),
     ],
 )
 def test_which_xml_is_a_page(start, is_page):
-    assert begins_a_page(start.encode()) is is_page
+    assert is_xhtml(start.encode()) is is_page
 
 
 def test_xhtml_is_read_as_xml_and_no_file_is_read_for_it(tmp_path):
@@ -86,8 +83,8 @@ def test_xhtml_is_read_as_xml_and_no_file_is_read_for_it(tmp_path):
     (tmp_path / "secret").write_text("hunter2")
     nosy = f'<!DOCTYPE html [<!ENTITY x SYSTEM "{(tmp_path / "secret").as_uri()}">]><html {XHTML}>&x;</html>'
 
-    assert ParsedPage(read_xml_page(page).html, HOME, {}, Side.SERVED).text == "Café &lt; a < b &amp; c"
-    assert "hunter2" not in read_xml_page(nosy).html
+    assert ParsedPage(xhtml_as_html(page), HOME, {}, Side.SERVED).text == "Café &lt; a < b &amp; c"
+    assert "hunter2" not in xhtml_as_html(nosy)
 
 
 @pytest.mark.parametrize(

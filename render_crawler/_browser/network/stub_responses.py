@@ -7,7 +7,7 @@ import base64
 import io
 import re
 import wave
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from http import HTTPStatus
 from importlib.resources import files
@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._http.document import Document
+from render_crawler._http.response import bytes_as_sent
 from render_crawler._http.well_formed import TOKEN
 from render_crawler._model.enums import Via
 from render_crawler._policy.request_rules import ResourceType
@@ -75,6 +76,11 @@ def stub_response(resource_type: str, origin_header: str | None) -> Json:
 
 def header_entries(headers: Mapping[str, str]) -> list[Json]:
     return [{"name": name, "value": value} for name, value in headers.items()]
+
+
+def binary_headers(headers: Iterable[tuple[str, str]]) -> str:
+    """Only in this form can a header hold bytes that are not UTF-8."""
+    return base64.b64encode(b"\0".join(bytes_as_sent(f"{name}: {value}") for name, value in headers)).decode()
 
 
 def _body_for_tab(document: Document) -> bytes:
