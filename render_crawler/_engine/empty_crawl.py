@@ -9,6 +9,8 @@ from render_crawler._model.records import Page
 
 _SIGN_IN = "Sign in with user:password@ in the URL, -H or --storage-state."
 _CHECK_THE_SITE = "Check the address and that the site is up."
+# A cause that names one of these is that of a site which is up.
+_REMEDIES_IN_A_CAUSE = ("--insecure", "--mode render")
 _REMEDY_BY_STATUS: dict[int | None, str] = {
     401: _SIGN_IN,
     403: f"The site may refuse crawlers. {_SIGN_IN}",
@@ -54,17 +56,23 @@ def _why_skipped(entry: Entry, admission: Admission) -> str:
     remedy = _REMEDY_BY_SKIP_REASON.get(entry.skip_reason, "Change the options, or the address.")
     if entry.skip_reason == SkipReason.ROBOTS:
         return f"is forbidden by robots.txt ({detail}). {remedy}"
-    return f"was not requested ({detail}). {remedy}"
+    return _with_remedy(f"was not requested ({detail}).", remedy)
 
 
 def _why_no_page(page: Page) -> str:
     if page.outcome == Outcome.REDIRECT:
         return "redirects in a loop. Open it in a browser to see whether it needs a sign-in."
     if page.outcome == Outcome.FAILED:
-        return f"failed ({page.detail}). {_CHECK_THE_SITE}"
+        return _with_remedy(f"failed ({page.detail}).", _CHECK_THE_SITE)
     if page.outcome == Outcome.NOT_HTML:
         what = page.content_type or f"status {page.status}"
         if "xml" in what:
             return f"is not HTML ({what}). For a sitemap, give the site's address with --sitemaps."
         return f"is not HTML ({what}). Start from a page."
+    if page.detail:
+        return f"answered with status {page.status} ({page.detail})."
     return f"answered with status {page.status}. {_REMEDY_BY_STATUS.get(page.status, _CHECK_THE_SITE)}"
+
+
+def _with_remedy(cause: str, remedy: str) -> str:
+    return cause if any(option in cause for option in _REMEDIES_IN_A_CAUSE) else f"{cause} {remedy}"

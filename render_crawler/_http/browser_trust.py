@@ -19,6 +19,10 @@ class BrowserTrust:
         # An origin's requests tend to fail together, and one trial is enough for them all.
         self._trial_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
+    @property
+    def has_unknown_issuers(self) -> bool:
+        return bool(self._origins_with_unknown_issuer)
+
     def is_proven(self, origin: str) -> bool:
         return origin in self._proven_origins
 

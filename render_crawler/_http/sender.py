@@ -79,7 +79,9 @@ class Sender:
         if not isinstance(own, Doubt):
             self._odd_answers_by_origin.pop(origin, None)
             return own
-        if browser is None or not self._browser_may_do_better(own, origin):
+        if not self._browser_may_do_better(own, origin):
+            return own.result
+        if browser is None:
             return _without_browser(own, request)
 
         logger.debug("%s: the browser requests it again (%s)", request.url, own.trouble.name.lower().replace("_", " "))
@@ -128,6 +130,8 @@ def _doubt_about(response: Response, request: Request) -> Doubt | None:
 def _without_browser(doubt: Doubt, request: Request) -> Response | Failure:
     response = doubt.result
     if isinstance(response, Failure):
+        if doubt.trouble in (Trouble.HANDSHAKE, Trouble.HEADERS, Trouble.BODY):
+            return Failure(response.error, f"{response.detail}; --mode render may accept that")
         return response
     if doubt.trouble is Trouble.HANDSHAKE:
         return replace(response, detail="the server may speak only HTTP/2, which needs --mode render")

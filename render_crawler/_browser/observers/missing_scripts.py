@@ -13,8 +13,10 @@ from render_crawler._policy.request_rules import ResourceType
 from render_crawler._urls.parts import split_login
 
 _REPORTED_URL_LENGTH = 250
-# What the crawl's own rules refuse is no fault of the page.
+# What the user's options refuse is no fault of the page.
 _REFUSED_BY_US = "net::ERR_BLOCKED_BY_CLIENT"
+# We refuse a private address unasked, and the page's visitors could not reach it either.
+_REFUSED_AS_PRIVATE = "net::ERR_ACCESS_DENIED"
 # By CDP's `blockedReason`.
 _BLOCKED_REASONS = {
     "csp": "the page's Content-Security-Policy forbids it",
@@ -94,6 +96,8 @@ def _why_failed(event: Json) -> str | None:
     """None if the page or the crawl chose not to load it."""
     if event["errorText"].startswith(_REFUSED_BY_US):
         return None
+    if event["errorText"] == _REFUSED_AS_PRIVATE:
+        return "it is at a private address; see --allow-private"
     if cors := event.get("corsErrorStatus"):
         return f"CORS does not allow it ({cors['corsError']})"
     if blocked := event.get("blockedReason"):
