@@ -30,14 +30,16 @@ const CALLS = {
 };
 
 /**
- * A call that needs a real frame answers `config.wantsFrame`. Python then shows the tab and calls "resume", which
- * answers for the interrupted call.
+ * A call that needs a real frame answers `config.wantsFrame`, and one that needs real input says which. Python sees to
+ * that and calls "resume", which answers for the interrupted call.
  * @param {keyof typeof CALLS} name
  * @param {unknown[]} args
  */
 function call(name, ...args) {
   return new Promise((resolve, reject) => {
-    state.call.askToShowTab = () => resolve(config.wantsFrame);
+    state.call.interrupt = resolve;
+    state.call.onResume?.();
+    state.call.onResume = null;
     state.call.result = runCall(name, args);
     then(state.call.result, resolve, reject);
   });

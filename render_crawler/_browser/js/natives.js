@@ -85,7 +85,7 @@ const isReallyHidden = unboundGetter(Document.prototype, "hidden");
 const textOf = unboundGetter(Node.prototype, "textContent");
 const nodeTypeOf = unboundGetter(Node.prototype, "nodeType");
 
-const { ELEMENT_NODE, DOCUMENT_NODE } = Node;
+const { ELEMENT_NODE, DOCUMENT_NODE, TEXT_NODE } = Node;
 const selectInElement = unbound(Element.prototype.querySelectorAll);
 const selectInDocument = unbound(Document.prototype.querySelectorAll);
 const selectInFragment = unbound(DocumentFragment.prototype.querySelectorAll);
@@ -119,6 +119,7 @@ module.exports = {
   Set,
   String,
   Symbol,
+  TEXT_NODE,
   URL,
   WeakMap,
   WeakSet,
@@ -136,6 +137,7 @@ module.exports = {
   isReallyHidden,
   listen,
   matches,
+  nodeTypeOf,
   postToPort,
   realClearTimeout,
   realNow,

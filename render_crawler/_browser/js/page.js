@@ -10,6 +10,7 @@ const { scrollUntilPageReacts } = require("scrolling/scroll");
 const { reportDoubts } = require("stand-ins/doubts");
 const { Phase, state } = require("state");
 const { clearSessionStorage, mayHaveWrittenState } = require("storage");
+const { reportUnfinished } = require("waiting/late-content");
 const { reportWaits } = require("waiting/log");
 const { setEndlessKeys } = require("waiting/pending");
 const { settle } = require("waiting/readiness");
@@ -64,7 +65,7 @@ function readPage() {
     neverAnswered: [...waiting.unansweredKeys],
     answered: [...view.answeredKeys].filter((key) => !waiting.unansweredKeys.has(key)),
     gaveUp: view.gaveUp,
-    unfinished: null,
+    unfinished: reportUnfinished(),
     doubts: reportDoubts(),
     wroteState: mayHaveWrittenState(),
     waits: reportWaits(),

@@ -5,6 +5,7 @@
 
 const { Map, Set, WeakMap, WeakSet } = require("natives");
 const { ClickProgress } = require("state/click-progress");
+const { LateContent } = require("state/late-content");
 const { StandIns } = require("state/stand-ins");
 const { StorageUse } = require("state/storage-use");
 
@@ -14,6 +15,7 @@ const { StorageUse } = require("state/storage-use");
 /** @import { PageWindow } from "patching" */
 /** @import { SizeWatch } from "rendering/resize-observers" */
 /** @import { ScrollPosition } from "scrolling/containers" */
+/** @import { Connection } from "waiting/messages" */
 /** @import { WaitLog } from "waiting/log" */
 /** @import { Wait } from "waiting/pending" */
 
@@ -32,6 +34,8 @@ class TimerBudget {
 
   /** How long plain mode has waited for the page to stay as it is. */
   stillnessMs = 0;
+  /** True if it is as large as while the page loads, whatever the phase. */
+  isFull = false;
 
   /** @param {number} spentMs Of the clock. */
   constructor(spentMs) {
@@ -42,7 +46,11 @@ class TimerBudget {
 class ScrollProgress {
   steps = 0;
   hasScrolled = false;
+  /** True if the page has been scrolled or given input. */
+  wasDisturbed = false;
   isAtEnd = false;
+  /** @type {{ key: string, size: number } | null} Set while the effect of real input is yet to be judged. */
+  inputTrial = null;
   /** @type {number | null} */
   domChangesAtLastStep = null;
 
@@ -80,6 +88,10 @@ class PageView {
   dataRequests = [];
   /** @type {Map<string, number>} How often each request has been made again after its answer. */
   requestRepeats = new Map();
+  /** @type {Set<string>} The keys of the requests that the server has held back, as it does a long poll. */
+  heldKeys = new Set();
+  /** True once the page has been found to repeat a request without end. */
+  isPolling = false;
   portMessages = 0;
   /** @type {Set<string>} The keys of the waits that came to an end. */
   answeredKeys = new Set();
@@ -94,6 +106,10 @@ class PageView {
   /** When fast-forwarding began, how far it has moved the clock, and how much real time that took. */
   fastForward = { began: 0, skippedMs: 0, realMs: 0 };
 
+  /** @type {PageView["phase"] | null} */
+  textAnimationsPlayedIn = null;
+
+  lateContent = new LateContent();
   scrolling = new ScrollProgress();
   clicking = new ClickProgress();
 
@@ -117,8 +133,10 @@ const state = {
   call: {
     /** @type {Promise<unknown> | null} */
     result: null,
-    /** @type {(() => void) | null} Interrupts the call to have the tab shown. */
-    askToShowTab: null,
+    /** @type {((request: unknown) => void) | null} Interrupts the call to ask something of Python. */
+    interrupt: null,
+    /** @type {(() => void) | null} Called when Python has done so, or has moved on to another call. */
+    onResume: null,
   },
 
   navigation: {
@@ -133,6 +151,10 @@ const state = {
   waiting: {
     /** @type {Set<Wait>} */
     pending: new Set(),
+    /** @type {Set<{ key: string | null }>} Requests and streams that were given up, and are still open. */
+    abandoned: new Set(),
+    /** @type {Set<Connection>} */
+    connections: new Set(),
     /** @type {Set<string>} The keys of the waits that were given up in this document. */
     unansweredKeys: new Set(),
     /** @type {Set<string>} The keys that earlier pages have waited for in vain. */
@@ -149,7 +171,7 @@ const state = {
     nextTurnCallbacks: [],
     /** @type {WeakMap<EventTarget, () => void>} For each EventSource, what to call when it delivers an event. */
     eventSourceListeners: new WeakMap(),
-    /** When the DOM last changed, or something arrived. Only plain mode goes by it. */
+    /** When the DOM last changed, or something arrived. */
     lastStirredAt: 0,
     /** @type {number | undefined} Runs while Python leaves a loading page alone. */
     aloneTimer: undefined,
@@ -176,11 +198,17 @@ const state = {
     endlessKinds: new Set(),
     /** @type {Timer | null} The timer that is running, if it was fast-forwarded or is of an endless kind. */
     runningTimer: null,
+    /** When the latest timer ran, on the page's clock, if that was a quick one. */
+    quickTimerRanAt: -Infinity,
   },
 
   dom: {
     /** Goes up when the DOM changes, and when the page starts to observe an element. */
     changes: 0,
+    /** When it last changed, text included, on the page's clock. */
+    changedAt: -Infinity,
+    /** The same, for changes that a quick timer made. */
+    animatedAt: -Infinity,
     /** @type {WeakMap<Element, ShadowRoot>} By host, closed ones included. */
     shadowRoots: new WeakMap(),
   },
@@ -191,8 +219,8 @@ const state = {
     scroll: new Set(),
     /** @type {Set<EventTarget>} */
     scrollCapture: new Set(),
-    /** @type {WeakSet<EventTarget>} */
-    mouseMove: new WeakSet(),
+    /** @type {WeakMap<EventTarget, Map<string, unknown[]>>} By type, those for input to a page as a whole. */
+    input: new WeakMap(),
     /** @type {WeakSet<EventTarget>} */
     message: new WeakSet(),
     /** @type {WeakSet<EventTarget>} */
@@ -207,8 +235,8 @@ const state = {
 
   rendering: {
     domChangesAtLastFrame: 0,
-    /** @type {(Document | ShadowRoot)[]} Where to look for animations. */
-    animationRoots: [],
+    /** @type {(Document | ShadowRoot)[]} Where to look for animations and signs of loading. */
+    roots: [],
     /** @type {Set<Animation>} Those that were seen running, and whose end the page has not been told of. */
     animations: new Set(),
     /** @type {Map<Element, Set<IntersectionObserver>>} */

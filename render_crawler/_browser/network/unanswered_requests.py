@@ -6,6 +6,8 @@ from collections.abc import Iterable
 # After so many waits in vain, a request is taken to be endless.
 _WAITS_IN_VAIN = 2
 _REMEMBERED = 2_000
+# Marks the waits of js/waiting/optional-waits.js. One page that gains by such a wait is reason enough to keep it.
+_OPTIONAL = "optional "
 
 
 class UnansweredRequests:
@@ -21,8 +23,8 @@ class UnansweredRequests:
 
     def note_answered(self, keys: Iterable[str]) -> None:
         for key in keys:
-            if key in self._waits_in_vain:
-                del self._waits_in_vain[key]
+            if key in self._waits_in_vain or key.startswith(_OPTIONAL):
+                self._waits_in_vain.pop(key, None)
                 self._merely_slow[key] = None
         _forget_oldest(self._merely_slow)
 

@@ -8,9 +8,13 @@ import msgspec
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.page import script
+from render_crawler._browser.page.real_input import RealInput
 from render_crawler._browser.page.script_results import Idle, Reading
 
 T = TypeVar("T")
+
+# The one key of an answer that asks for `RealInput`.
+_WANTS_INPUT = "wantsInput"
 
 
 class ScriptCalls:
@@ -58,13 +62,21 @@ class ScriptCalls:
     async def call(self, answer_type: type[T], name: str, *arguments: object) -> T:
         """Any of the calls that main.js lists."""
         answer = await self._evaluate(name, *arguments)
-        while answer == script.WANTS_FRAME:
-            self._set_shown(True)
+        while await self._serve_interruption(answer):
             answer = await self._evaluate("resume")
-        try:
-            return msgspec.convert(answer, answer_type)
-        except msgspec.ValidationError:
-            raise ProtocolError("the page has broken the script that reads it") from None
+        return _convert(answer, answer_type)
+
+    async def _serve_interruption(self, answer: object) -> bool:
+        """False if the answer is the call's own."""
+        if answer == script.WANTS_FRAME:
+            self._set_shown(True)
+            return True
+        if isinstance(answer, dict) and _WANTS_INPUT in answer:
+            # The browser delivers input with a frame.
+            self._set_shown(True)
+            await _convert(answer[_WANTS_INPUT], RealInput).send_to(self._session)
+            return True
+        return False
 
     async def _evaluate(self, name: str, *arguments: object) -> object:
         evaluated = await self._session.send("Runtime.evaluate", _evaluation(name, *arguments))
@@ -77,6 +89,13 @@ class ScriptCalls:
         if shown != self._shown:
             self._shown = shown
             self._session.post("Emulation.setFocusEmulationEnabled", {"enabled": shown})
+
+
+def _convert(answer: object, answer_type: type[T]) -> T:
+    try:
+        return msgspec.convert(answer, answer_type)
+    except msgspec.ValidationError:
+        raise ProtocolError("the page has broken the script that reads it") from None
 
 
 def _evaluation(name: str, *arguments: object) -> Json:

@@ -16,6 +16,7 @@ class Idle(Struct, rename="camel"):
     """The page script sees nothing more to wait for, except perhaps timers; or the page wants to leave."""
 
     redirect: ScriptRedirect | None
+    # Also true if the page may yet get content over an open connection: `fast_forward` then waits a while for that.
     has_timers: bool
 
 

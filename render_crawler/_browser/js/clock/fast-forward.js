@@ -46,14 +46,18 @@ function nextTimer() {
 
 /** @param {Timer} timer */
 function mayRunEarly(timer) {
-  const isWithinLimit = timer.delay <= SKIP_LIMIT_MS[state.view.phase] && hasTimeLeft(timer.spentMsWhenSet);
+  const isWithinLimit = timer.delay <= skipLimitMs() && hasTimeLeft(timer.spentMsWhenSet);
   return isWithinLimit && !isEndless(timer) && !timer.host.win.closed;
 }
 
 /** Whether the budget has time left, or had when the clock's `spentMs` stood at the given value. */
 function hasTimeLeft(spentMs = state.clock.spentMs) {
+  return spentMs - state.view.timerBudget.spentMsAtStart <= skipLimitMs();
+}
+
+function skipLimitMs() {
   const { phase, timerBudget } = state.view;
-  return spentMs - timerBudget.spentMsAtStart <= SKIP_LIMIT_MS[phase];
+  return SKIP_LIMIT_MS[timerBudget.isFull && phase === Phase.SCROLLING ? Phase.LOADING : phase];
 }
 
 /** @param {Timer} timer */
@@ -83,15 +87,16 @@ function usageOf(timer) {
 /**
  * Runs the timer now, with the clock moved to its time.
  * @param {Timer} timer
+ * @param {boolean} [atFullRate] Keeps the frames of a long animation close together, for one that counts them.
  */
-async function runEarly(timer) {
+async function runEarly(timer, atFullRate = false) {
   const { clock } = state;
   const { fastForward } = state.view;
   const usage = usageOf(timer);
   const began = realNow();
   fastForward.began ||= began;
 
-  const isLongAnimation = timer.isAnimationFrame && usage.runs > FRAMES_AT_FULL_RATE;
+  const isLongAnimation = timer.isAnimationFrame && usage.runs > FRAMES_AT_FULL_RATE && !atFullRate;
   const due = isLongAnimation ? timer.due + EXTRA_FRAME_GAP_MS : timer.due;
   if (due > pageNow()) {
     const skippedMs = due - began;
@@ -183,6 +188,7 @@ function countRequestOfRunningTimer(key) {
   const count = (requestCounts.get(key) ?? 0) + 1;
   requestCounts.set(key, count);
   if (count >= MAX_SAME_REQUESTS) {
+    state.view.isPolling = true;
     state.clock.endlessKinds.add(timer.kind);
   }
 }

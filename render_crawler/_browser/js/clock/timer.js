@@ -9,6 +9,8 @@ const { noteActivity } = require("waiting/pending");
 const FRAME_MS = 16;
 /** A longer timer keeps real time: it is never run early, and skipping ahead does not bring it nearer. */
 const MAX_SHORT_DELAY_MS = 5000;
+/** A timer up to this long can drive an animation. A slower one is a clock or a carousel. */
+const QUICK_DELAY_MS = 300;
 /** Browsers repeat an interval no faster than this. */
 const MIN_INTERVAL_MS = 4;
 const SOURCE_LENGTH_IN_KIND = 200;
@@ -97,6 +99,7 @@ class Timer {
     } else {
       this.cancel();
     }
+    clock.quickTimerRanAt = this.delay <= QUICK_DELAY_MS ? pageNow() : -Infinity;
     const outerTimer = clock.runningTimer;
     // An endless timer does not count as activity, or the page would never be quiet.
     if (clock.endlessKinds.has(this.kind)) {
@@ -119,4 +122,4 @@ function cancelAllTimers() {
   }
 }
 
-module.exports = { FRAME_MS, MAX_SHORT_DELAY_MS, Timer, cancelAllTimers, pageNow, timerKind };
+module.exports = { FRAME_MS, MAX_SHORT_DELAY_MS, QUICK_DELAY_MS, Timer, cancelAllTimers, pageNow, timerKind };

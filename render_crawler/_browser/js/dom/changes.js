@@ -1,5 +1,6 @@
 // Notices changes to the document, its shadow roots and its frames.
 
+const { pageNow } = require("clock/timer");
 const config = require("config");
 const { removeSpeculationRules } = require("guards/speculation-rules");
 const { MutationObserver, apply } = require("natives");
@@ -10,21 +11,37 @@ const { noteStir } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
 
+/** A framework may show what a timer has set only a little later. */
+const RENDER_LAG_MS = 100;
+
 const observer = new MutationObserver((records) => {
-  state.dom.changes++;
   noteStir();
+  noteTimeOfChange(records);
+  if (records.every(({ type }) => type === "characterData")) {
+    return;
+  }
+  state.dom.changes++;
   removeSpeculationRules(records);
   if (config.imagesAreOff) {
     simulateLoadsOfNewImages(records);
   }
 });
 
+/** @param {MutationRecord[]} records */
+function noteTimeOfChange(records) {
+  const { dom, clock } = state;
+  dom.changedAt = pageNow();
+  if (dom.changedAt - clock.quickTimerRanAt <= RENDER_LAG_MS && records.some(({ type }) => type !== "attributes")) {
+    dom.animatedAt = dom.changedAt;
+  }
+}
+
 /** @param {Document | ShadowRoot} root */
 function observeChanges(root) {
   observer.observe(root, {
     childList: true,
     subtree: true,
-    characterData: config.plain,
+    characterData: true,
     attributeFilter: ["href", "src"],
   });
 }

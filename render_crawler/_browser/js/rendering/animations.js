@@ -12,13 +12,13 @@ const MAX_ANIMATION_ROOTS = 300;
 
 /** @param {PageWindow} win */
 function watchAnimations(win) {
-  const { animationRoots } = state.rendering;
-  animationRoots.push(win.document);
+  const { roots } = state.rendering;
+  roots.push(win.document);
   wrapMethod(win.Element.prototype, "attachShadow", (attachShadow) => {
     return function (...args) {
       const root = apply(attachShadow, this, args);
-      if (animationRoots.length < MAX_ANIMATION_ROOTS) {
-        animationRoots.push(root);
+      if (roots.length < MAX_ANIMATION_ROOTS) {
+        roots.push(root);
       }
       return root;
     };
@@ -27,7 +27,7 @@ function watchAnimations(win) {
 
 /** Asking for animations brings styles up to date, as a frame would, which is what starts them. */
 function noteRunningAnimations() {
-  for (const root of state.rendering.animationRoots) {
+  for (const root of state.rendering.roots) {
     for (const animation of root.getAnimations()) {
       if (endsSoon(animation)) {
         state.rendering.animations.add(animation);

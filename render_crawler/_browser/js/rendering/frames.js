@@ -35,7 +35,7 @@ function nextRealFrame() {
       }
     });
     if (isReallyHidden(document)) {
-      state.call.askToShowTab?.();
+      state.call.interrupt?.(config.wantsFrame);
     }
   });
 }

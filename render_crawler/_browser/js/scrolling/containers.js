@@ -132,4 +132,4 @@ function announceScroll(container, isWholePage) {
   dispatch(eventTarget, new Event("scrollend", { bubbles: isWholePage }));
 }
 
-module.exports = { MAX_FEED_LOADS, scrollNextContainer };
+module.exports = { MAX_FEED_LOADS, listensToScrolling, scrollNextContainer };

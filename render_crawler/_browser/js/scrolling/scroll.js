@@ -1,55 +1,99 @@
 // Scrolls only where the page listens: step by step for scroll handlers, from target to target for observers.
 
-const { nextTimer } = require("clock/fast-forward");
+const { markRepeatingTimersEndless, nextTimer } = require("clock/fast-forward");
+const { hasTextAnimation } = require("clock/text-animations");
 const config = require("config");
 const { collectLinks } = require("dom/links");
-const { dispatch } = require("natives");
 const { nextRealFrame } = require("rendering/frames");
 const { scrollNextContainer } = require("scrolling/containers");
+const { giveRealInput, judgeInput, simulateInput, simulateScrollOfShortPage } = require("scrolling/first-input");
 const { forgetLastTargetsIfPageChanged, scrollToNextTarget } = require("scrolling/observed-targets");
 const { renewTimerBudget, state } = require("state");
 const { nextTurn } = require("waiting/event-loop");
+const { expectsLateContent } = require("waiting/late-content");
 
 const MAX_STEPS = 3000;
+/** The first steps. Each says whether the page must settle after it, even if no reaction shows. */
+const INPUT_STEPS = [simulateInput, giveRealInput, simulateScrollOfShortPage];
 
 /** True once the page has something to work out. False when there is nowhere left to scroll. */
 async function scrollUntilPageReacts() {
   const { scrolling } = state.view;
   while (scrolling.steps < MAX_STEPS) {
-    scrolling.steps++;
-    collectLinks();
-    forgetLastTargetsIfPageChanged();
-    scrolling.domChangesAtLastStep = state.dom.changes;
-    renewTimerBudget();
-
-    if (scrolling.steps === 1 && listensToMouse()) {
-      moveMouse();
-      return true;
-    }
-    const scrolledContainer = scrollNextContainer();
-    if (!scrolledContainer && !scrollToNextTarget()) {
-      // Plain mode has yet to wait for the animations that scrolling has started.
-      const mustSettle = config.plain && scrolling.hasScrolled && !scrolling.isAtEnd;
-      scrolling.isAtEnd = true;
-      return mustSettle;
-    }
-    if (config.plain || !scrolledContainer) {
-      await nextRealFrame();
-    }
-    scrolling.isAtEnd = false;
-    scrolling.hasScrolled = true;
-
-    // One turn for the page's handlers, and one for what they schedule.
-    await nextTurn();
-    await nextTurn();
-    if (mayHaveReacted()) {
+    const inputStep = INPUT_STEPS.at(scrolling.steps);
+    beginStep();
+    if (inputStep) {
+      if (await giveInput(inputStep)) {
+        return true;
+      }
+    } else if (!(await scrollOneStep())) {
+      return mustSettleAtEnd();
+    } else if (await mayHaveReacted()) {
       return true;
     }
   }
   return false;
 }
 
-function mayHaveReacted() {
+function beginStep() {
+  const { scrolling, timerBudget } = state.view;
+  scrolling.steps++;
+  judgeInput();
+  collectLinks();
+  forgetLastTargetsIfPageChanged();
+  scrolling.domChangesAtLastStep = state.dom.changes;
+  if (timerBudget.isFull) {
+    markRepeatingTimersEndless();
+  }
+  renewTimerBudget();
+}
+
+/**
+ * @param {() => boolean | Promise<boolean>} step
+ * @returns {Promise<boolean>} Whether the page must settle.
+ */
+async function giveInput(step) {
+  const { scrolling, timerBudget } = state.view;
+  const timersBefore = state.clock.timers.size;
+  const mustSettle =
+    (await step()) ||
+    state.waiting.pending.size > 0 ||
+    state.clock.timers.size > timersBefore ||
+    state.dom.changes !== scrolling.domChangesAtLastStep;
+  // Scripts that were held back are only beginning to load.
+  timerBudget.isFull = mustSettle;
+  scrolling.wasDisturbed ||= mustSettle;
+  return mustSettle;
+}
+
+/** False if there is nowhere left to scroll. */
+async function scrollOneStep() {
+  const { scrolling } = state.view;
+  const scrolledContainer = scrollNextContainer();
+  if (!scrolledContainer && !scrollToNextTarget()) {
+    return false;
+  }
+  if (config.plain || !scrolledContainer) {
+    await nextRealFrame();
+  }
+  scrolling.isAtEnd = false;
+  scrolling.hasScrolled = true;
+  scrolling.wasDisturbed = true;
+  return true;
+}
+
+/** Animations and late content are waited for once, and not after each step. */
+function mustSettleAtEnd() {
+  const { scrolling } = state.view;
+  const wasAtEnd = scrolling.isAtEnd;
+  scrolling.isAtEnd = true;
+  return !wasAtEnd && ((config.plain && scrolling.wasDisturbed) || expectsLateContent() || hasTextAnimation());
+}
+
+async function mayHaveReacted() {
+  // One turn for the page's handlers, and one for what they schedule.
+  await nextTurn();
+  await nextTurn();
   return (
     config.plain ||
     state.waiting.pending.size > 0 ||
@@ -57,17 +101,6 @@ function mayHaveReacted() {
     state.dom.changes !== state.view.scrolling.domChangesAtLastStep ||
     state.rendering.intersectionTargets.size > 0
   );
-}
-
-/** Some sites hold their scripts back until the first sign of a person. */
-function listensToMouse() {
-  const { mouseMove, frameworkRoots } = state.listeners;
-  return [window, document, document.body].some((target) => mouseMove.has(target) && !frameworkRoots.has(target));
-}
-
-function moveMouse() {
-  const event = new MouseEvent("mousemove", { bubbles: true, clientX: 1, clientY: window.innerHeight / 2 });
-  dispatch(document.body ?? document, event);
 }
 
 module.exports = { scrollUntilPageReacts };

@@ -1,10 +1,12 @@
 // Waits for messages from workers, sockets, event streams and message ports.
 
 const config = require("config");
-const { String, WeakMap, listen } = require("natives");
+const { contentSize } = require("dom/content");
+const { String, URL, WeakMap, listen, realNow } = require("natives");
 const { doNothing, watchConstructor, watchMethod } = require("patching");
 const { state } = require("state");
 const { watchForeignFrames } = require("waiting/foreign-frames");
+const { isKnownInVain, noteInVain, noteUseful, optionalKey } = require("waiting/optional-waits");
 const { MAX_BUSY_TURNS, TIMEOUT_MS, beginWait, endOnEvent, noteActivity } = require("waiting/pending");
 const { waitForServiceWorkers } = require("waiting/service-workers");
 
@@ -15,21 +17,33 @@ const { waitForServiceWorkers } = require("waiting/service-workers");
 const NEXT_MESSAGE_MS = 350;
 /** After this many messages, sent or received, a connection is no longer waited for. */
 const MAX_MESSAGES = 16;
+/** Messages that go on for longer than this may be chatter, such as a heartbeat or a ticker. */
+const FIRST_BURST_MS = 400;
 const MAX_ADDRESS_LENGTH = 200;
 // The parts of an address that differ from page to page: all of a blob's, or else the query and the fragment.
 const VARYING_PARTS = /^blob:.*|[?#].*/;
 
-/** @typedef {{ name: string, keyPrefix: string, timeoutMs: number }} ConnectionKind */
+/** @typedef {{ name: string, keyPrefix: string, timeoutMs: number, closedState?: number }} ConnectionKind */
 
 const WORKER = { name: "Worker", keyPrefix: "worker", timeoutMs: TIMEOUT_MS.worker };
-const WEB_SOCKET = { name: "WebSocket", keyPrefix: "socket", timeoutMs: TIMEOUT_MS.socket };
-const EVENT_SOURCE = { name: "EventSource", keyPrefix: "events", timeoutMs: TIMEOUT_MS.socket };
+const WEB_SOCKET = {
+  name: "WebSocket",
+  keyPrefix: "socket",
+  timeoutMs: TIMEOUT_MS.socket,
+  closedState: WebSocket.CLOSED,
+};
+const EVENT_SOURCE = {
+  name: "EventSource",
+  keyPrefix: "events",
+  timeoutMs: TIMEOUT_MS.socket,
+  closedState: EventSource.CLOSED,
+};
 
 /** Waits for a worker, socket or event stream: for its first message, for replies, and briefly after each message. */
 class Connection {
   /**
    * @param {ConnectionKind} kind
-   * @param {EventTarget} target
+   * @param {EventTarget & { readyState?: number }} target
    * @param {string | URL} address
    */
   constructor(kind, target, address) {
@@ -38,20 +52,54 @@ class Connection {
     this.key = `${kind.keyPrefix} ${stableAddress}`;
     this.timeoutMs = kind.timeoutMs;
     this.messages = 0;
+    this.isClosed = () => kind.closedState !== undefined && target.readyState === kind.closedState;
+    this.isToOwnHost = kind === WEB_SOCKET && new URL(address).hostname === location.hostname;
+    this.hasSent = false;
+    this.chatterKey = optionalKey(`chatter of ${this.key}`);
+    this.firstMessageAt = 0;
+    /** @type {number | null} */
+    this.linksAfterFirstBurst = null;
+    state.waiting.connections.add(this);
     this.endWait = beginWait({ what: this.name, timeoutMs: this.timeoutMs, key: this.key });
     listen(target, "message", () => this.onReceived());
     endOnEvent(target, ["error", "close"], () => this.endWait());
   }
 
+  get isConversation() {
+    return this.isToOwnHost && this.hasSent && this.messages > 0;
+  }
+
   onReceived() {
+    state.view.lateContent.lettersBeforeMessages ??= contentSize().letters;
+    this.firstMessageAt ||= realNow();
+    if (realNow() - this.firstMessageAt > FIRST_BURST_MS) {
+      this.judgeChatter();
+    }
     this.replaceWait({ what: `another message from ${this.name}`, timeoutMs: NEXT_MESSAGE_MS });
   }
 
+  /** Where many further messages have brought earlier pages no link, only the first burst is waited for. */
+  judgeChatter() {
+    if (isKnownInVain(this.chatterKey)) {
+      this.messages = MAX_MESSAGES;
+    } else if (this.messages === MAX_MESSAGES && this.linksAfterFirstBurst !== null) {
+      const note = document.links.length > this.linksAfterFirstBurst ? noteUseful : noteInVain;
+      note(this.chatterKey);
+    }
+    this.linksAfterFirstBurst ??= document.links.length;
+  }
+
   onSent() {
+    this.hasSent = true;
     // Until something has been received, the wait for the first message goes on.
     if (this.messages > 0) {
       this.replaceWait({ what: `a reply from ${this.name}`, timeoutMs: this.timeoutMs, key: `reply from ${this.key}` });
     }
+  }
+
+  onTerminated() {
+    this.endWait();
+    state.waiting.connections.delete(this);
   }
 
   /** @param {Work} work */
@@ -83,6 +131,7 @@ function waitForConnections(win) {
     connections.set(worker, new Connection(WORKER, worker, address));
   });
   watchMethod(win.Worker.prototype, "postMessage", (worker) => connections.get(worker)?.onSent());
+  watchMethod(win.Worker.prototype, "terminate", (worker) => connections.get(worker)?.onTerminated());
   watchConstructor(win, "SharedWorker", ({ port }, [address]) => new Connection(WORKER, port, address));
 
   watchConstructor(win, "WebSocket", (socket) => {
@@ -140,4 +189,4 @@ function waitForPortMessages(win) {
   });
 }
 
-module.exports = { followEventSourceType, waitForMessages };
+module.exports = { Connection, followEventSourceType, waitForMessages };

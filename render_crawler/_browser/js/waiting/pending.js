@@ -30,6 +30,8 @@ const MAX_BUSY_TURNS = 2000;
  * @property {number} timeoutMs
  * @property {string} [key] With a key, waiting in vain is remembered, on this page and on later ones.
  * @property {boolean} [isRequest]
+ * @property {boolean} [isLongPoll] True for a request that a complete page keeps open.
+ * @property {boolean} [isStream]
  */
 
 /**
@@ -38,6 +40,7 @@ const MAX_BUSY_TURNS = 2000;
  * @property {number} timeoutMs
  * @property {string | null} key
  * @property {boolean} isRequest
+ * @property {boolean} isStream
  * @property {number} began
  * @property {number | null} linksAtStart Set for a request that may be waited for beyond its timeout.
  */
@@ -57,15 +60,15 @@ function noteStir() {
  * @param {Work} work
  * @returns {() => void} To be called when the work ends. It may be called more than once.
  */
-function beginWait({ what, timeoutMs, key, isRequest = false }) {
+function beginWait({ what, timeoutMs, key, isRequest = false, isLongPoll = false, isStream = false }) {
   const { waiting } = state;
   /** @type {Wait} */
-  const wait = { what, timeoutMs, key: key ?? null, isRequest, began: realNow(), linksAtStart: null };
+  const wait = { what, timeoutMs, key: key ?? null, isRequest, isStream, began: realNow(), linksAtStart: null };
   if (key && waiting.unansweredKeys.has(key)) {
     wait.timeoutMs = 0;
   } else if (key && waiting.endlessKeys.has(key)) {
     wait.timeoutMs = Math.min(timeoutMs, TIMEOUT_MS.knownEndless);
-  } else if (isRequest) {
+  } else if (isRequest && !isLongPoll) {
     wait.linksAtStart = document.links.length;
   }
   waiting.pending.add(wait);
@@ -79,6 +82,7 @@ function finishWait(wait) {
   if (wait.key) {
     state.view.answeredKeys.add(wait.key);
   }
+  state.waiting.abandoned.delete(wait);
   const wasPending = state.waiting.pending.delete(wait);
   if (wasPending) {
     logWait(wait, Ending.FINISHED);
@@ -92,6 +96,9 @@ function finishWait(wait) {
 function giveUpWait(wait) {
   if (wait.key) {
     state.waiting.unansweredKeys.add(wait.key);
+  }
+  if (wait.isRequest || wait.isStream) {
+    state.waiting.abandoned.add(wait);
   }
   state.waiting.pending.delete(wait);
   logWait(wait, Ending.GAVE_UP);

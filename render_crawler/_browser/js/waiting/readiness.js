@@ -7,6 +7,7 @@ const {
   nextTimer,
   runEarly,
 } = require("clock/fast-forward");
+const { hasTextAnimation, playTextAnimations } = require("clock/text-animations");
 const { FRAME_MS } = require("clock/timer");
 const config = require("config");
 const { addCurrentLinks, collectLinks, currentLinks } = require("dom/links");
@@ -14,9 +15,13 @@ const { Map, realClearTimeout, realSetTimeout } = require("natives");
 const { noteRunningAnimations } = require("rendering/animations");
 const { renderFrameIfNeeded } = require("rendering/frames");
 const { Phase, renewTimerBudget, state } = require("state");
+const { openConnections } = require("waiting/connections");
 const { sleep } = require("waiting/event-loop");
+const { expectsLateContent, waitForLateContent } = require("waiting/late-content");
 const { untilQuiet } = require("waiting/quiet");
 const { untilTimerRuns, waitInRealTime } = require("waiting/real-time");
+
+const runTimer = config.plain ? untilTimerRuns : runEarly;
 
 /** Finding new links earns a loading page a new timer budget, this often at most. */
 const MAX_BUDGET_RENEWALS = 3;
@@ -25,6 +30,8 @@ const LAST_REAL_RENEWAL_MS = 12000;
 const MAX_FRAMES = 10;
 /** A link that stays this long has been within a person's reach. */
 const LASTING_LINK_MS = 1000;
+/** A timer this long may be the time limit for an answer. */
+const TIME_LIMIT_MS = 1000;
 /** Long enough for a timer that is one frame away to have run. */
 const JUST_OVER_A_FRAME_MS = FRAME_MS + 2;
 
@@ -47,8 +54,7 @@ async function settle() {
       renewBudgetIfLinksAppeared();
     }
     if (nextTimer()) {
-      state.waiting.activityWhenIdle = state.waiting.activity;
-      return { redirect: state.view.redirect, hasTimers: true };
+      return idleWithTimers();
     }
     if (frames < MAX_FRAMES && (await renderFrameIfNeeded())) {
       frames++;
@@ -56,8 +62,16 @@ async function settle() {
       break;
     }
   }
+  if (!state.view.redirect && (expectsLateContent() || hasTextAnimation())) {
+    return idleWithTimers();
+  }
   watchWhileLeftAlone();
   return { redirect: state.view.redirect, hasTimers: false };
+}
+
+function idleWithTimers() {
+  state.waiting.activityWhenIdle = state.waiting.activity;
+  return { redirect: state.view.redirect, hasTimers: true };
 }
 
 /** Under --wait and --wait-for a ready page runs on, while links come and go and long timers set short ones. */
@@ -95,7 +109,7 @@ function renewBudgetIfLinksAppeared() {
 
 /**
  * Runs the next timer early, and after it any that merely repeat, for as long as no other work is pending.
- * Plain mode waits for them instead.
+ * Plain mode waits for them instead. With no timer left, waits for late content or plays animations of text.
  */
 async function fastForwardAndSettle() {
   if (mustPutOffFastForward()) {
@@ -105,17 +119,31 @@ async function fastForwardAndSettle() {
     state.view.linksAtLastRenewal ??= currentLinks();
   }
   let timer = nextTimer();
+  if (!timer) {
+    await (state.view.lateContent.expectation ? waitForLateContent() : playAnimationsIfAny());
+  }
   while (timer && state.waiting.pending.size === 0 && !state.view.redirect) {
+    if (timer.delay >= TIME_LIMIT_MS && openConnections().length > 0 && expectsLateContent()) {
+      await waitForLateContent();
+      break;
+    }
     if (timer.delay >= LASTING_LINK_MS) {
       keepLinksBeforeTheyVanish();
     }
-    await (config.plain ? untilTimerRuns(timer) : runEarly(timer));
+    await runTimer(timer);
     timer = nextTimer();
     if (timer && !hasRunBefore(timer)) {
       break;
     }
   }
   return settle();
+}
+
+async function playAnimationsIfAny() {
+  if (hasTextAnimation()) {
+    keepLinksBeforeTheyVanish();
+    await playTextAnimations(runTimer);
+  }
 }
 
 /**

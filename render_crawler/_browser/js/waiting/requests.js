@@ -17,6 +17,9 @@ const BODY_LENGTH_COMPARED = 500;
 /** The same request this often, one after the other, is polling. */
 const MAX_REPEATS = 25;
 const XHR_OPENED = 1;
+/** A request that follows one of its kind which took this long is taken for a long poll. */
+const HELD_MS = 1000;
+const NAMED_LONG_POLL = /poll(ing)?\b/i;
 
 // Either the value of a parameter that is a cache buster or a session id (its name is captured, to be kept), or any
 // word with a digit in it.
@@ -72,7 +75,7 @@ function beginRequestWait(win, givenMethod, address, body) {
   if (!url) {
     return doNothing;
   }
-  const { dataRequests, requestRepeats } = state.view;
+  const { dataRequests, requestRepeats, heldKeys } = state.view;
   const href = url.href.slice(0, MAX_URL_LENGTH);
   if (dataRequests.length < MAX_REPORTED_REQUESTS) {
     dataRequests.push(href);
@@ -91,8 +94,19 @@ function beginRequestWait(win, givenMethod, address, body) {
   if (repeats >= MAX_REPEATS) {
     return doNothing;
   }
-  const endWait = beginWait({ what: `${method} ${href}`, timeoutMs: TIMEOUT_MS.request, key, isRequest: true });
+  const isLongPoll = heldKeys.has(key);
+  const began = realNow();
+  const endWait = beginWait({
+    what: `${method} ${href}`,
+    timeoutMs: TIMEOUT_MS.request,
+    key,
+    isRequest: true,
+    isLongPoll,
+  });
   return () => {
+    if (realNow() - began >= HELD_MS || NAMED_LONG_POLL.test(key)) {
+      heldKeys.add(key);
+    }
     // Counted from the start of the request, so that requests which run side by side are not taken for repeats.
     state.view.requestRepeats.set(exactRequest, repeats + 1);
     endWait();
@@ -119,6 +133,7 @@ function requestKey(method, url, body) {
 function waitForStreams(win) {
   /** @type {WeakMap<object, number>} */
   const firstReadTimes = new WeakMap();
+  const key = `stream ${win.origin}`;
 
   /**
    * @param {Function} read
@@ -131,10 +146,10 @@ function waitForStreams(win) {
       const remainingMs = firstReadTime + TIMEOUT_MS.request - realNow();
       const result = apply(read, this, args);
       if (remainingMs <= 0) {
-        return result;
+        return endWhenSettled(result, noteOpenStream(key));
       }
       const timeoutMs = Math.min(remainingMs, TIMEOUT_MS.streamChunk);
-      return endWhenSettled(result, beginWait({ what: "data from a stream", timeoutMs, key: `stream ${win.origin}` }));
+      return endWhenSettled(result, beginWait({ what: "data from a stream", timeoutMs, key, isStream: true }));
     };
   }
 
@@ -150,6 +165,16 @@ function waitForStreams(win) {
   });
   // `for await` takes the same function under another name.
   stream[/** @type {typeof globalThis.Symbol.asyncIterator} */ (Symbol.asyncIterator)] = stream.values;
+}
+
+/**
+ * @param {string} key
+ * @returns {() => void} To be called when the stream delivers.
+ */
+function noteOpenStream(key) {
+  const read = { key };
+  state.waiting.abandoned.add(read);
+  return () => state.waiting.abandoned.delete(read);
 }
 
 module.exports = { waitForRequests };
