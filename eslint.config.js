@@ -85,7 +85,7 @@ module.exports = [
     rules: { "no-restricted-globals": "off" },
   },
   {
-    files: [`${PAGE_SCRIPT}/loader.js`],
+    files: [`${PAGE_SCRIPT}/loader.js`, "render_crawler/_browser/state/*.js"],
     languageOptions: { sourceType: "script" },
   },
 ];

@@ -1,26 +1,24 @@
-"""The loader that renders: it fetches the document, and hands it to a tab if it needs one."""
+"""The loader that renders: it fetches the document, and hands it to a fast tab, a plain one, or one after the other."""
 
 import asyncio
 import logging
 import math
-from collections.abc import Callable
 from typing import Self
 
-from render_crawler._browser.auto_mode import AutoMode, allowed_shortcut, app_id_of
-from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
+from msgspec.structs import replace
+
+from render_crawler._browser.auto_mode import allowed_shortcut
 from render_crawler._browser.debug_log import log_page
-from render_crawler._browser.network.dns_cache import DnsCache
-from render_crawler._browser.network.unanswered_requests import UnansweredRequests
-from render_crawler._browser.page import script
-from render_crawler._browser.page.pool import TabPool
-from render_crawler._browser.page.reader import PageReader, release_tab
-from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab
-from render_crawler._browser.process.chromium import Chromium
-from render_crawler._browser.process.tab_budget import TabBudget
+from render_crawler._browser.page.handover import Handover, Suspicion
+from render_crawler._browser.page.load_comparison import plain_mode_agrees
+from render_crawler._browser.page.reader import Loaded
+from render_crawler._browser.renderer import Renderer
 from render_crawler._http.document import Document, snapshot_without_tab, too_many_links
 from render_crawler._http.document_fetcher import DocumentFetcher
 from render_crawler._http.fetcher import Fetcher
-from render_crawler._model.enums import LoadError, Mode
+from render_crawler._http.visitor_fetch import fetch_as_visitor, with_state_after
+from render_crawler._model.enums import Mode
+from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure, Fault, Job, Shortcut, Snapshot
 from render_crawler._model.settings import Settings
 
@@ -28,35 +26,29 @@ logger = logging.getLogger(__name__)
 
 # The jobs beyond one for each tab fetch their documents meanwhile, so that no tab waits for one.
 _JOBS_PER_TAB = 1.5
-_NOTICEABLE_WAIT_SECONDS = 0.1
-_ERROR_DETAIL_LENGTH = 300
+# With less time left than this, plain mode would see less than the fast tab has.
+_LEAST_SECONDS_FOR_PLAIN = 2.0
+_ASKED_FOR_PLAIN = "--mode plain"
 
 
 class BrowserLoader:
-    def __init__(
-        self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], cores: float | None
-    ) -> None:
+    def __init__(self, settings: Settings, fetcher: Fetcher, notice: Notify, cores: float | None) -> None:
         self._options = settings.options
-        self._jar = fetcher.jar
         self._documents = DocumentFetcher(settings, fetcher)
-        self._dns_cache = DnsCache(fetcher.proxies)
-        self._budget = TabBudget(settings.options, cores)
-        self.chromium = Chromium(settings, fetcher, notice)
-
-        unanswered = UnansweredRequests()
-        shared = SharedTabState(settings, script.source(settings), fetcher, self._dns_cache, unanswered)
-        self._pool = TabPool(self.chromium, shared, self._budget)
-        self._reader = PageReader(settings.options, self._documents.identity, unanswered)
-        self._auto_mode = AutoMode(self._reader, clicks=settings.options.click)
+        self._handover = Handover(notice)
+        # A browser is started only when a page needs it.
+        self._plain = Renderer(settings, fetcher, notice, cores, handover=None)
+        self._first = self._plain
+        if self._options.mode != Mode.PLAIN:
+            self._first = Renderer(settings, fetcher, notice, cores, self._handover)
+        self.chromium = self._first.chromium
 
     @classmethod
-    async def start(
-        cls, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], cores: float | None = None
-    ) -> Self:
+    async def start(cls, settings: Settings, fetcher: Fetcher, notice: Notify, cores: float | None = None) -> Self:
         """`cores` is this loader's share, where others render on the same machine."""
         loader = cls(settings, fetcher, notice, cores)
         try:
-            await loader.chromium.context()
+            await loader.chromium.start()
         except BaseException:
             await loader.close()
             raise
@@ -64,23 +56,32 @@ class BrowserLoader:
 
     @property
     def capacity(self) -> int:
-        if self._budget.fixed:
-            return self._budget.tabs
-        return math.ceil(self._budget.tabs * _JOBS_PER_TAB)
+        budget = self._first.budget
+        if budget.fixed:
+            return budget.tabs
+        capacity = math.ceil(budget.tabs * _JOBS_PER_TAB)
+        if self._first is not self._plain:
+            # A page in a plain tab mostly waits, and must not keep the fast tabs idle.
+            capacity += min(self._plain.page_count, self._plain.budget.tabs)
+        return capacity
 
     async def close(self) -> None:
-        self._dns_cache.close()
-        await self.chromium.close()
+        await asyncio.gather(*(renderer.close() for renderer in {self._first, self._plain}))
 
     async def load(self, job: Job) -> Snapshot | Failure:
         loop = asyncio.get_running_loop()
         began = loop.time()
-        document = await self._documents.fetch(job, self._jar)
+        document, state = await fetch_as_visitor(self._documents, job)
         if isinstance(document, Failure):
-            return document
+            return with_state_after(document, job, state)
         fetch_seconds = loop.time() - began
         log_page(logger, job.url, "fetching the document took %.0f ms", fetch_seconds * 1000)
 
+        seconds = self._options.timeout + self._options.wait - fetch_seconds
+        result = await self._read(replace(job, state=state), document, seconds)
+        return with_state_after(result, job, state)
+
+    async def _read(self, job: Job, document: Document, seconds: float) -> Snapshot | Failure:
         if not self._needs_tab(job, document):
             return snapshot_without_tab(document, job, self._options.save)
         shortcut = allowed_shortcut(job, document)
@@ -88,60 +89,45 @@ class BrowserLoader:
             log_page(logger, job.url, "took a shortcut: the served HTML, without a tab")
             return snapshot_without_tab(document, job, self._options.save)
 
-        try:
-            snapshot = await self._render(job, document, shortcut, self._options.timeout - fetch_seconds)
-        except (TimeoutError, GoneError, ProtocolError) as error:
-            return self._failure_of(error)
-        return too_many_links(snapshot.links) or snapshot
+        first = await self._first.render(job, document, shortcut, seconds)
+        if isinstance(first, Failure):
+            return first
+        result: Snapshot | Failure = first.loaded.snapshot
+        if self._first is self._plain:
+            result = replace(first.loaded.snapshot, plain=_ASKED_FOR_PLAIN)
+        elif suspicion := first.loaded.rendered.suspicion:
+            result = await self._hand_over(job, document, first.loaded, suspicion, first.seconds_left)
+        if isinstance(result, Failure):
+            return result
+        return too_many_links(result.links) or result
 
     def _needs_tab(self, job: Job, document: Document) -> bool:
         if document.scripted:
             return True
         wants_pictures = self._options.takes_pictures and not job.verify_only
-        return wants_pictures and document.snapshot.is_html and not document.snapshot.redirect_to
+        wants_every_page = wants_pictures or self._first is self._plain
+        return wants_every_page and document.snapshot.is_html and not document.snapshot.redirect_to
 
-    async def _render(self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float) -> Snapshot:
-        """Tries one tab after another. That ends, because a stuck tab is closed and a new one is never stuck."""
-        while True:
-            try:
-                return await self._render_in_free_tab(job, document, shortcut, seconds)
-            except StuckTabError:
-                log_page(logger, job.url, "its tab is stuck on the previous page; loading in full in another")
-                shortcut = None
+    async def _hand_over(
+        self, job: Job, document: Document, fast: Loaded, suspicion: Suspicion, seconds_left: float
+    ) -> Snapshot | Failure:
+        reason = suspicion.reasons[0]
+        if fast.rendered.cut_off or seconds_left < _LEAST_SECONDS_FOR_PLAIN:
+            return _left_in_doubt(fast.snapshot, f"{reason}, and no time was left for plain mode")
+        log_page(logger, job.url, "handed to plain mode: %s", "; ".join(suspicion.reasons))
+        plain = await self._plain.render(job, document, None, seconds_left + self._options.wait)
+        if isinstance(plain, Failure):
+            if plain.fault is Fault.OURS:
+                return plain
+            return _left_in_doubt(fast.snapshot, f"{reason}, and plain mode failed: {plain.detail}")
 
-    async def _render_in_free_tab(
-        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float
-    ) -> Snapshot:
-        loop = asyncio.get_running_loop()
-        asked_at = loop.time()
-        async with self._pool.lend(app_id_of(job, document) if shortcut else None) as tab:
-            waited_seconds = loop.time() - asked_at
-            if waited_seconds >= _NOTICEABLE_WAIT_SECONDS:
-                log_page(logger, job.url, "waited %.0f ms for a tab", waited_seconds * 1000)
-            # The wait for a tab is not the page's doing, so it does not count against the timeout.
-            deadline = loop.time() + seconds
-            try:
-                async with asyncio.timeout_at(deadline):
-                    return await self._render_in_tab(tab, job, document, shortcut, deadline)
-            except TimeoutError:
-                pending = tab.observers.pending_loads.describe()
-                log_page(logger, job.url, "the deadline passed before the page could be read; pending: %s", pending)
-                raise
+        agrees = plain_mode_agrees(fast, plain.loaded)
+        log_page(logger, job.url, "plain mode %s the fast tab", "agrees with" if agrees else "differs from")
+        self._handover.learn(job.url, suspicion, agreed=agrees)
+        # A shortcut would skip the next page's handover, so it must be right about both loads.
+        agreed = {shortcut: agrees and agrees_with_fast for shortcut, agrees_with_fast in fast.snapshot.agreed.items()}
+        return replace(plain.loaded.snapshot, plain=reason, agreed=agreed)
 
-    async def _render_in_tab(
-        self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
-    ) -> Snapshot:
-        if self._options.mode == Mode.AUTO:
-            return await self._auto_mode.render(tab, job, document, shortcut, deadline)
-        full_load = await self._reader.load_in_full(tab, job, document, deadline)
-        release_tab(tab, full_load)
-        return full_load.snapshot
 
-    def _failure_of(self, error: TimeoutError | GoneError | ProtocolError) -> Failure:
-        if isinstance(error, TimeoutError):
-            detail = f"not rendered within {self._options.timeout:g} s (--timeout)"
-            return Failure(LoadError.TIMEOUT, detail, Fault.PAGE)
-        if isinstance(error, GoneError):
-            # A renderer may have been killed from outside, or for another tab's use of memory.
-            return Failure(LoadError.CRASHED, str(error), Fault.OURS)
-        return Failure(LoadError.OTHER, str(error)[:_ERROR_DETAIL_LENGTH], Fault.PAGE)
+def _left_in_doubt(snapshot: Snapshot, why: str) -> Snapshot:
+    return replace(snapshot, settled=False, detail=snapshot.detail or why, agreed=dict.fromkeys(snapshot.agreed, False))

@@ -1,5 +1,6 @@
 """What the closing summary needs to know about a log, gathered in one pass."""
 
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 
@@ -23,6 +24,8 @@ class LogTotals:
         self.unsettled: set[str] = set()
         self.routed: set[str] = set()
         self.unrendered: set[str] = set()
+        # By URL: why a page was loaded in plain mode.
+        self.plain_reasons: dict[str, str] = {}
         self.not_found = 0
         self._redirects: dict[str, str] = {}
         self._recently_sent_to_sign_in: deque[bool] = deque(maxlen=_RECENT_PAGES)
@@ -81,6 +84,7 @@ class LogTotals:
     def _forget_earlier_record(self, url: str) -> None:
         self.unsettled.discard(url)
         self.routed.discard(url)
+        self.plain_reasons.pop(url, None)
         self.unrendered.discard(url)
         self._redirects.pop(url, None)
 
@@ -91,6 +95,8 @@ class LogTotals:
             self.unsettled.add(page.url)
         if page.loaded == LoadedBy.ROUTE:
             self.routed.add(page.url)
+        if page.plain:
+            self.plain_reasons[page.url] = sys.intern(page.plain)
         if page.live is None:
             self.unrendered.add(page.url)
         if len(page.links) < _FEW_LINKS and page.clickables >= _MANY_CLICKABLES:

@@ -33,6 +33,7 @@ _OTHER_RESULTS = {
     UrlState.FAILED: "failed load",
 }
 _TRAPS_NAMED = 3
+_REASONS_NAMED = 4
 _URL_SHOWN_LENGTH = 100
 _LARGEST_LOG_READ_AGAIN = 4 * 1024**3
 
@@ -115,6 +116,11 @@ class Summary:
             busy = "still loading, or being clicked," if self._options.click else "still loading"
             example = min(totals.unsettled)[:_URL_SHOWN_LENGTH]
             yield f"{pages} {busy} when read, so links may be missing; see --timeout. One is {example}"
+        if totals.plain_reasons and self._options.mode is not Mode.PLAIN:
+            reasons = Counter(totals.plain_reasons.values())
+            pages = counted(reasons.total(), "page")
+            parts = [f"{reason} ({count:,})" for reason, count in reasons.most_common(_REASONS_NAMED)]
+            yield f"{pages} loaded in plain mode, which is slower: {'; '.join(parts)}."
         if self._options.mode is Mode.AUTO:
             yield (
                 f"Full loads saved: {len(totals.routed):,} by in-app navigation, "

@@ -27,14 +27,13 @@ from render_crawler._cluster.messages import (
 )
 from render_crawler._cluster.process import DriverProcess
 from render_crawler._cluster.watchdog import Watchdog
-from render_crawler._http.cookies import CookieChanges, CookieJar, cookie_key
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadError
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.options import LOCAL_CLUSTER
-from render_crawler._model.settings import Settings
+from render_crawler._model.settings import Settings, StorageState
 
 _BROWSER_LOADER = "render_crawler._browser.loader:BrowserLoader"
 _report_decoder = msgpack.Decoder(WorkerReport)
@@ -46,7 +45,6 @@ class _RemoteWorker:
 
     id: int
     node_address: str
-    unsent_cookies: CookieChanges
     capacity: int = 0
     # The results that the crawl waits for, by job id.
     results: dict[int, asyncio.Future[Snapshot | Failure]] = field(default_factory=dict)
@@ -65,14 +63,11 @@ class _RemoteWorker:
 
 
 class ClusterLoader:
-    """A `Loader` in the coordinator. It reaches the workers through the driver, and keeps their cookies in step."""
+    """A `Loader` in the coordinator. It reaches the workers through the driver."""
 
-    def __init__(
-        self, address: str, concurrency: int | None, jar: CookieJar, notice: Notify, driver: DriverProcess
-    ) -> None:
+    def __init__(self, address: str, concurrency: int | None, notice: Notify, driver: DriverProcess) -> None:
         self._address = address
         self._concurrency = concurrency or sys.maxsize
-        self._jar = jar
         self._notice = notice
         self._driver = driver
         self._watchdog = Watchdog(address)
@@ -95,7 +90,7 @@ class ClusterLoader:
             raise InputError("--ray works on Linux and macOS only. Run it under WSL, or use --browser-url.")
         setup = _cluster_setup(settings, renderer)
         driver = await DriverProcess.start(setup.address)
-        loader = cls(setup.address, settings.options.concurrency, fetcher.jar, notice, driver)
+        loader = cls(setup.address, settings.options.concurrency, notice, driver)
         driver.channel.send(setup)
         try:
             await loader._wait_until(loader._is_ready)
@@ -115,8 +110,7 @@ class ClusterLoader:
         await self._wait_until(lambda: self._total_capacity > 0)
         worker = self._choose_worker()
         job_id = next(self._job_ids)
-        assignment = Assignment(job_id, job, list(worker.unsent_cookies.values()))
-        worker.unsent_cookies.clear()
+        assignment = Assignment(job_id, job)
         self._driver.channel.send(WorkerMessage(worker.id, msgpack.encode(assignment)))
         worker.results[job_id] = asyncio.get_running_loop().create_future()
         try:
@@ -195,10 +189,6 @@ class ClusterLoader:
         if report.error:
             raise report.error.as_exception()
         self._set_capacity(worker, report.capacity)
-        for cookie in report.cookies:
-            # The worker's change overrules one that it has yet to be sent.
-            worker.unsent_cookies.pop(cookie_key(cookie), None)
-            self._jar.put(cookie, source=worker.unsent_cookies)
         for text in report.notices:
             # Every node has the same things to say.
             if text not in self._shown_notices:
@@ -208,10 +198,7 @@ class ClusterLoader:
             worker.finish(job_id, result)
 
     def _add_worker(self, worker_id: int, node_address: str) -> None:
-        unsent_cookies = self._jar.subscribe()
-        for cookie in self._jar.all():
-            unsent_cookies[cookie_key(cookie)] = cookie
-        self._workers[worker_id] = _RemoteWorker(worker_id, node_address, unsent_cookies)
+        self._workers[worker_id] = _RemoteWorker(worker_id, node_address)
 
     def _remove_worker(self, worker_id: int) -> None:
         lost = self._workers[worker_id]
@@ -233,11 +220,11 @@ class ClusterLoader:
 
 def _cluster_setup(settings: Settings, renderer: str) -> ClusterSetup:
     address = settings.options.ray or LOCAL_CLUSTER
-    # The total of pages in flight and the current cookies both come from the coordinator.
+    # The total of pages in flight comes from the coordinator, and each job brings its cookies and storage.
     worker_settings = replace(
         settings,
         options=replace(settings.options, concurrency=None),
-        state=replace(settings.state, cookies=()),
+        state=StorageState(),
     )
     return ClusterSetup(
         address=address,

@@ -6,7 +6,6 @@ from typing import Self
 
 from msgspec import Struct
 
-from render_crawler._model.cookie import Cookie
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import LOCAL_CLUSTER
@@ -91,11 +90,10 @@ Message = ClusterSetup | Heartbeat | WorkerMessage | WorkerJoined | WorkerLost |
 
 
 class Assignment(Struct):
-    """A job for a worker, with the cookies that have changed elsewhere since its last one."""
+    """A job for a worker."""
 
     job_id: int
     job: Job
-    cookies: list[Cookie]
 
 
 class LogLine(Struct):
@@ -113,7 +111,6 @@ class WorkerReport(Struct):
     # The results by job id. They are apart because msgspec cannot decode a union of structs that have no tags.
     snapshots: dict[int, Snapshot] = {}
     failures: dict[int, Failure] = {}
-    cookies: list[Cookie] = []
     notices: list[str] = []
     log_lines: list[LogLine] = []
     error: ErrorMessage | None = None

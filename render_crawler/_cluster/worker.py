@@ -1,4 +1,4 @@
-"""What runs inside an actor: the same loader as on one machine, with its own browser and its own copy of the jar."""
+"""What runs inside an actor: the same loader as on one machine, with its own browser."""
 
 import asyncio
 import os
@@ -12,7 +12,6 @@ from msgspec import msgpack
 
 from render_crawler._cluster.log_forwarding import capture_log_lines
 from render_crawler._cluster.messages import Assignment, ClusterSetup, ErrorMessage, LogLine, WorkerReport
-from render_crawler._http.cookies import cookie_key
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.loading import Failure, Loader
@@ -43,10 +42,6 @@ class Worker:
         """Each job begins at once, so that the gaps that the coordinator left between them reach the site."""
         for encoded in encoded_assignments:
             assignment = _assignment_decoder.decode(encoded)
-            for cookie in assignment.cookies:
-                # A change that has yet to be reported will overrule this one everywhere.
-                if cookie_key(cookie) not in self._unreported_cookies:
-                    self._jar.put(cookie, source=self._unreported_cookies)
             self._run_until_closed(self._load(assignment))
 
     async def report(self) -> bytes:
@@ -58,8 +53,6 @@ class Worker:
         report = self._next_report
         self._next_report = WorkerReport()
         report.capacity = self._loader.capacity
-        report.cookies = list(self._unreported_cookies.values())
-        self._unreported_cookies.clear()
         return msgpack.encode(report)
 
     async def close(self) -> None:
@@ -76,8 +69,6 @@ class Worker:
         settings = pickle.loads(setup.pickled_settings)
         fetcher = Fetcher(settings, self._add_notice)
         self._cleanup.push_async_callback(fetcher.close)
-        self._jar = fetcher.jar
-        self._unreported_cookies = fetcher.jar.subscribe()
         loader_class = pkgutil.resolve_name(setup.renderer)
         self._loader: Loader = await loader_class.start(settings, fetcher, self._add_notice, cores=cores)
         self._cleanup.push_async_callback(self._loader.close)

@@ -19,6 +19,7 @@ from render_crawler._engine.shortcuts import Shortcuts
 from render_crawler._engine.sitemaps import Sitemaps
 from render_crawler._engine.tasks import Tasks
 from render_crawler._engine.visit import Visitor
+from render_crawler._engine.visitor_states import VisitorStates
 from render_crawler._frontier.admission import Admission, Verdict
 from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.host_limits import host_key
@@ -64,7 +65,8 @@ class Crawl:
         frontier = self.state.frontier
         self._recorder = Recorder(log, self.state, listener)
         self._admission = Admission(settings, frontier, fetcher.robots.known_refusal)
-        self._jobs = Jobs(settings, frontier.scope, fetcher.robots)
+        self._states = VisitorStates(settings, frontier.entries, fetcher.jar)
+        self._jobs = Jobs(settings, frontier.scope, fetcher.robots, frontier.entries, self._states)
         self._opening = Opening(
             settings, frontier, self.state.runs, self._admission, fetcher.robots, self._jobs.secrets
         )
@@ -161,11 +163,12 @@ class Crawl:
         options = self.settings.options
         frontier = self.state.frontier
         extra_loads = ExtraLoads(self._jobs, loader, fetcher)
-        outages = Outages(fetcher, frontier.entries, self._jobs.secrets, self._tasks, self._notify)
+        outages = Outages(fetcher, frontier.entries, self._jobs, self._tasks, self._notify)
         trust = ShortcutTrust(options, self.state.shortcuts)
         links = LinkRecords(self.settings, frontier.entries, self._admission, self._recorder.recorded_page)
         return Visitor(
             jobs=self._jobs,
+            states=self._states,
             loader=loader,
             hosts=fetcher.hosts,
             retries=Retries(options.retries, fetcher.hosts, outages),

@@ -22,6 +22,6 @@ class ExtraLoads:
         if await self._fetcher.robots.check(url, self._jobs.secrets()):
             return None
         async with self._fetcher.turn(url):
-            job = self._jobs.for_url(url, shortcuts=shortcuts, verify_only=True, is_probe=is_probe)
+            job = self._jobs.for_comparing(url, shortcuts or {}, is_probe=is_probe)
             result = await self._loader.load(job)
         return result if isinstance(result, Snapshot) else None

@@ -1,16 +1,18 @@
 """Tells a host that is down from pages that are broken, and waits for it to come back."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
+from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.tasks import Tasks
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import Host, host_key
+from render_crawler._http.cookies import CookieJar
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.request import Purpose, Request
 from render_crawler._model.enums import UrlState
 from render_crawler._model.listener import Notify
-from render_crawler._model.loading import Failure, Secrets
+from render_crawler._model.loading import Failure
 from render_crawler._policy.retries import may_pass
 from render_crawler._urls.parts import origin_of
 
@@ -23,13 +25,13 @@ class Outages:
         self,
         fetcher: Fetcher,
         entries: Mapping[str, Entry],
-        secrets: Callable[[], Secrets],
+        jobs: Jobs,
         tasks: Tasks,
         notify: Notify,
     ) -> None:
         self._fetcher = fetcher
         self._entries = entries
-        self._secrets = secrets
+        self._jobs = jobs
         self._tasks = tasks
         self._notify = notify
         # By `host_key`. Every page in trouble waits for the one check of its host.
@@ -68,7 +70,8 @@ class Outages:
     async def _answers(self, host: Host, url: str) -> bool:
         """Asks for something that worked before, or else for robots.txt."""
         good_url = host.last_good_url or self._good_url_on_record(origin_of(url))
-        request = Request(good_url or f"{origin_of(url)}/robots.txt", Purpose.OUTAGE_CHECK, self._secrets())
+        job = self._jobs.for_comparing(good_url or f"{origin_of(url)}/robots.txt", {}, is_probe=False)
+        request = Request(job.url, Purpose.OUTAGE_CHECK, job.secrets, jar=CookieJar(job.state.cookies))
         answer = await self._fetcher.fetch(request)
         if isinstance(answer, Failure) or may_pass(answer):
             return False

@@ -10,9 +10,11 @@ from render_crawler._engine.probes import Probes
 from render_crawler._engine.retries import Retries
 from render_crawler._engine.saved_files import SavedFiles
 from render_crawler._engine.shortcuts import Shortcuts
+from render_crawler._engine.visitor_states import VisitorStates
 from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import HostLimits
+from render_crawler._model.enums import Outcome
 from render_crawler._model.loading import Failure, Loader, Snapshot
 
 
@@ -29,6 +31,7 @@ class Visitor:
     """Makes one attempt at a URL. Each step is one part's job; a new step is one more part and one more line."""
 
     jobs: Jobs
+    states: VisitorStates
     loader: Loader
     hosts: HostLimits
     retries: Retries
@@ -41,7 +44,7 @@ class Visitor:
     async def visit(self, entry: Entry) -> TryAgain | None:
         """Returns None once a result is in the log."""
         began = time.monotonic()
-        result = await self._load(entry.url)
+        result = await self._load(entry)
         seconds = time.monotonic() - began
 
         wait = await self.retries.delay_until_next_attempt(entry.url, result)
@@ -49,29 +52,38 @@ class Visitor:
             return TryAgain(_trouble(result), wait)
         if isinstance(result, Failure):
             self.writer.write_failure(failure_record(entry, result, seconds))
+            self.states.pass_on(entry, None)
             return None
         if not self.shortcuts.accept(entry.url, result):
             return TryAgain("its shortcut is no longer trusted")
         if self.cookie_gates.should_reload(entry, result):
+            self.states.share_cookies_of([entry])
             return TryAgain("it set a cookie and redirected to itself")
 
         is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
         outcome = outcome_of(result, is_real_page=is_real_page)
         files = await self.saved_files.save(entry.url, result, outcome)
         page = page_record(entry, result, outcome, files, seconds)
-        reloads = self.cookie_gates.urls_to_queue_again(entry, result)
-        self.writer.write_page(entry, page, reloads)
+        gate = self.cookie_gates.after_answer(entry, result)
+        self.states.share_cookies_of(gate.hops)
+        self.writer.write_page(entry, page, gate.urls_to_queue_again)
+        self.states.pass_on(entry, page)
+        if outcome is Outcome.OK:
+            self.jobs.note_good_page(entry)
         self.probes.start_probes_for(page)
         return None
 
-    async def _load(self, url: str) -> Snapshot | Failure:
+    async def _load(self, entry: Entry) -> Snapshot | Failure:
         """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
         try:
-            job = self.jobs.for_url(url, shortcuts=self.shortcuts.allowed_for(url))
-            return await self.loader.load(job)
+            arrival = self.states.arrive(entry)
+            job = self.jobs.for_visit(entry, arrival.state, self.shortcuts.allowed_for(entry.url))
+            result = await self.loader.load(job)
+            self.states.leave(arrival, result.state_after)
+            return result
         finally:
             # The later steps ask nothing of the host for this page, so its next page need not wait for them.
-            self.hosts.end_request(self.hosts.of(url))
+            self.hosts.end_request(self.hosts.of(entry.url))
 
 
 def _trouble(result: Snapshot | Failure) -> str:

@@ -1,7 +1,8 @@
 """Tells a redirect that hands out a cookie from a redirect loop, and says which pages to load again.
 
 A *cookie gate* is a URL to which a site redirects visitors who lack a cookie. It sets the cookie and sends them back
-to the *wanted* page. In the log that looks like a loop, in which some hop changed a cookie.
+to the *wanted* page. In the log that looks like a loop, in which some hop changed a cookie. A gate
+that sends everybody on to one fixed page makes no loop, and is known by several pages being sent to it.
 
 Pages that share a gate are answered in any order, so two rules serve every order:
 
@@ -13,12 +14,21 @@ Cookies last for one run, and so does what this class knows about them.
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.redirect_history import RedirectHistory
 from render_crawler._model.enums import REDIRECT_VIAS, UrlState
 from render_crawler._model.limits import COOKIE_GATE_RELOADS
 from render_crawler._model.loading import Snapshot
+
+_SOURCES_OF_A_GATE = 2
+
+
+class GateAnswer(NamedTuple):
+    # The URLs whose cookies the site demands of every visitor.
+    hops: list[Entry]
+    urls_to_queue_again: list[Entry]
 
 
 class CookieGates:
@@ -36,16 +46,33 @@ class CookieGates:
             return False
         return self._count_reload(entry)
 
-    def urls_to_queue_again(self, entry: Entry, snapshot: Snapshot) -> list[Entry]:
-        """What to queue again, now that `entry` has answered so."""
+    def after_answer(self, entry: Entry, snapshot: Snapshot) -> GateAnswer:
+        """What follows, now that `entry` has answered so."""
+        loop: list[Entry] = []
         gates: list[Entry] = []
         if snapshot.redirect_to:
             self._redirected_in_this_run.add(entry)
             if snapshot.cookies_changed:
                 self._changed_a_cookie.add(entry)
-            loop = self._history.loop_at(snapshot.redirect_to, entry.url)
-            gates = self._gates_of([self._entries[url] for url in loop])
+            loop = [self._entries[url] for url in self._history.loop_at(snapshot.redirect_to, entry.url)]
+            gates = self._gates_of(loop)
+        hops = loop if gates else []
+        if snapshot.redirect_to and not loop:
+            hops = gates = self._gate_without_loop(entry, snapshot.redirect_to)
+        if entry in self._gates_asked_again:
+            hops = [*hops, entry]
+        return GateAnswer(hops, self._urls_to_queue_again(entry, snapshot, gates))
 
+    def _gate_without_loop(self, entry: Entry, target_url: str) -> list[Entry]:
+        if entry in self._changed_a_cookie and len(self._history.sources(entry.url)) >= _SOURCES_OF_A_GATE:
+            return [entry]
+        target = self._entries.get(target_url)
+        sources = {entry.url, *self._history.sources(target_url)}
+        if target in self._changed_a_cookie and len(sources) >= _SOURCES_OF_A_GATE:
+            return [target]
+        return []
+
+    def _urls_to_queue_again(self, entry: Entry, snapshot: Snapshot, gates: list[Entry]) -> list[Entry]:
         was_asked_again = entry in self._gates_asked_again
         self._gates_asked_again.discard(entry)
         for gate in gates:

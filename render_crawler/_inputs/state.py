@@ -3,6 +3,7 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -29,9 +30,16 @@ class _SavedItem(msgspec.Struct):
     value: str
 
 
+class _SavedDatabase(msgspec.Struct):
+    name: str
+    version: int
+    stores: list[dict[str, Any]]
+
+
 class _SavedOrigin(msgspec.Struct, rename="camel"):
     origin: str
     local_storage: list[_SavedItem] = []
+    databases: list[_SavedDatabase] = msgspec.field(name="indexedDB", default_factory=list)
 
 
 class _SavedState(msgspec.Struct):
@@ -51,10 +59,12 @@ def read_state(path: Path | None) -> StorageState:
 
     cookies = tuple(_cookie(cookie) for cookie in saved.cookies or ())
     local_storage = {}
+    databases = {}
     for entry in saved.origins or ():
         origin = entry.origin.rstrip("/")
         local_storage[origin] = {item.name: item.value for item in entry.local_storage}
-    return StorageState(cookies, local_storage)
+        databases[origin] = {database.name: msgspec.json.encode(database).decode() for database in entry.databases}
+    return StorageState(cookies, local_storage, databases)
 
 
 def check_state_target(path: Path) -> None:

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from render_crawler._model.enums import LoadedBy, LoadError
 from render_crawler._model.records import Facts, Link
+from render_crawler._model.visitor_state import VisitorState
 
 # Headers that hold secrets, by the origin that may see them.
 Secrets = Mapping[str, Mapping[str, str]]
@@ -42,6 +43,9 @@ class Job(Struct, frozen=True, kw_only=True):
     url: str
     # The page whose link led here. It is cut down by the referrer policy before it is sent.
     referrer: str | None = None
+    state: VisitorState = VisitorState()
+    # Fragments with which other pages link here. Those that turn out to be routes come back in `Snapshot.routes`.
+    fragments: tuple[str, ...] = ()
     # The robots.txt rules of the URL's origin, for the requests that the page makes.
     robots_rules: str = ""
     # With --scope prefix: the folders of the scope that hold the page. Frames outside them are out of scope.
@@ -75,6 +79,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    # Those of `Job.fragments` that are routes.
+    routes: tuple[str, ...] = ()
     # For --save: the page's HTML, and its `screenshot` and `pdf`.
     source: str = ""
     pictures: dict[str, bytes] = field(default_factory=dict)
@@ -83,6 +89,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     # How long the server took to begin its answer.
     latency: float = 0.0
     cookies_changed: bool = False
+    # What the visitor leaves the page with. None if that is the job's own state.
+    state_after: VisitorState | None = None
     # For --mode auto: the same for pages that load the same scripts.
     fingerprint: str = ""
     # For --mode auto: whether each shortcut that was tried gave the same as the full load.
@@ -95,6 +103,8 @@ class Failure(Struct, frozen=True):
     error: LoadError
     detail: str
     fault: Fault = Fault.SERVER
+    # As in `Snapshot`. The server may have renewed a sign-in before the page failed.
+    state_after: VisitorState | None = None
 
 
 class Loader(Protocol):

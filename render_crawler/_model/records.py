@@ -19,6 +19,8 @@ class Link(Struct, frozen=True, omit_defaults=True, gc=False):
     rendered: bool | None
     via: str
     rel: str | None = None
+    unsafe: bool = False
+    fragments: tuple[str, ...] = ()
 
 
 class Facts(Struct, frozen=True, kw_only=True, gc=False):

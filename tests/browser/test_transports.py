@@ -7,7 +7,7 @@ from browser.transports import on_both_transports
 from playwright.async_api import BrowserContext, CDPSession
 from support.site import api, html, scripted
 
-from render_crawler._browser.cdp import context
+from render_crawler._browser.cdp import contexts
 from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError, TabCrashedError
 from render_crawler._browser.page.tab_setup import set_up_tab
 from render_crawler._browser.process.chromium import Chromium
@@ -56,7 +56,7 @@ def playwright_pages(monkeypatch):
 )
 def test_playwrights_pages_take_over_however_the_relay_fails(send, site, crawl, monkeypatch, playwright_pages):
     monkeypatch.setattr(CDPSession, "send", send)
-    monkeypatch.setattr(context, "_TRIAL_SECONDS", 3)
+    monkeypatch.setattr(contexts, "_TRIAL_SECONDS", 3)
     site["/"] = scripted("/a")
     site["/a"] = scripted()
 
@@ -76,7 +76,7 @@ async def browser_context(transport):
     fetcher = Fetcher(SETTINGS, print)
     chromium = Chromium(SETTINGS, fetcher, print)
     try:
-        yield await chromium.context()
+        yield await chromium.open_context()
     finally:
         await chromium.close()
         await fetcher.close()
@@ -107,7 +107,7 @@ async def test_a_session_tells_every_listener_and_closes_dialogs_and_reports_ref
 async def test_a_tab_is_hidden_if_its_transport_can_hide_it(transport, browser_context):
     session = await browser_context.open_tab()
 
-    await set_up_tab(session, SETTINGS, page_script="")
+    await set_up_tab(session, SETTINGS, page_script="", plain=False)
 
     assert await evaluate(session, "document.visibilityState") == {"relay": "hidden", "pages": "visible"}[transport]
 

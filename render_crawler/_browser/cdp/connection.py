@@ -32,11 +32,14 @@ class Connection:
         if self.lost:
             return
         self._lost.set_result(None)
-        for listener in self._loss_listeners:
+        for listener in list(self._loss_listeners):
             listener()
 
     def on_lost(self, listener: Callable[[], None]) -> None:
         self._loss_listeners.append(listener)
+
+    def off_lost(self, listener: Callable[[], None]) -> None:
+        self._loss_listeners.remove(listener)
 
     def on(self, event: str, listener: EventListener) -> None:
         listen(self._session, event, listener)

@@ -13,6 +13,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Page, Prox
 from render_crawler._browser.cdp.connection import Connection, error_of, is_refusal, listen
 from render_crawler._browser.cdp.protocol import BrowserLostError, Json, ProtocolError
 from render_crawler._browser.cdp.proxy import ProxyRules
+from render_crawler._browser.cdp.request_router import RequestRouter
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._model.errors import CrawlError
 
@@ -21,14 +22,22 @@ _LOOPBACK_HOSTS = ("localhost", "*.localhost", "127.0.0.0/8", "[::1]")
 
 
 class PageTransport:
-    def __init__(self, connection: Connection, context: BrowserContext) -> None:
+    def __init__(self, connection: Connection, context: BrowserContext, router: RequestRouter | None) -> None:
         self._connection = connection
         self._context = context
-        self._sessions: set[TabSession] = set()
-        connection.on_lost(self._on_browser_lost)
+        self._router = router
 
     @classmethod
-    async def create(cls, connection: Connection, browser: Browser, proxy: ProxyRules | None, *, remote: bool) -> Self:
+    async def create(
+        cls,
+        connection: Connection,
+        browser: Browser,
+        proxy: ProxyRules | None,
+        router: RequestRouter | None,
+        *,
+        remote: bool,
+    ) -> Self:
+        """With a `router`, a tab's `Fetch` events and commands are those of the whole context."""
         creating = browser.new_context(
             proxy=_playwright_proxy(proxy, remote) if proxy else None,
             accept_downloads=False,
@@ -36,23 +45,21 @@ class PageTransport:
             no_viewport=True,
             color_scheme="null",
         )
-        return cls(connection, await connection.call(creating))
+        return cls(connection, await connection.call(creating), router)
 
     async def open_tab(self) -> TabSession:
         page = await self._connection.call(self._context.new_page())
         cdp_session = await self._connection.call(self._context.new_cdp_session(page))
-        target = await self._connection.call(cdp_session.send("Target.getTargetInfo"))
-        session = _PageSession(self._connection, page, cdp_session, target["targetInfo"]["targetId"])
-        self._sessions.add(session)
-        session.on_gone(partial(self._sessions.discard, session))
+        answer = await self._connection.call(cdp_session.send("Target.getTargetInfo"))
+        target = answer["targetInfo"]
+        if self._router is None:
+            return _PageSession(self._connection, page, cdp_session, target["targetId"])
+        session = _RoutedPageSession(self._connection, page, cdp_session, target["targetId"])
+        self._router.add(session, target["browserContextId"])
         return session
 
-    async def close(self) -> None:
-        await self._connection.call(self._context.close())
-
-    def _on_browser_lost(self) -> None:
-        for session in list(self._sessions):
-            session.mark_gone(BrowserLostError())
+    def close(self) -> None:
+        self._connection.start_call(self._context.close())
 
 
 class _PageSession(TabSession):
@@ -66,18 +73,26 @@ class _PageSession(TabSession):
         self._page = page
         self._cdp_session = cdp_session
         super().__init__(target_id)
-        page.on("close", lambda _: self.mark_gone(BrowserLostError()))
+        page.on("close", lambda _: self._on_lost())
+        connection.on_lost(self._on_lost)
+        self.on_gone(partial(connection.off_lost, self._on_lost))
 
     def close(self) -> None:
         self._connection.start_call(self._page.close())
 
     def _transmit(self, method: str, params: Json, answer: asyncio.Future[Json] | None) -> None:
-        command = self._connection.start_call(self._cdp_session.send(method, params))
+        command = self._start_command(method, params)
         if answer is not None:
             command.add_done_callback(partial(self._complete, answer))
 
+    def _start_command(self, method: str, params: Json) -> asyncio.Task[Json]:
+        return self._connection.start_call(self._cdp_session.send(method, params))
+
+    def _on_lost(self) -> None:
+        self.mark_gone(BrowserLostError())
+
     def _subscribe(self, event: str) -> None:
-        listen(self._cdp_session, event, partial(self._deliver, event))
+        listen(self._cdp_session, event, partial(self.deliver, event))
 
     def _complete(self, answer: asyncio.Future[Json], command: asyncio.Task[Json]) -> None:
         if answer.done() or command.cancelled():
@@ -88,7 +103,23 @@ class _PageSession(TabSession):
         elif is_refusal(error):
             answer.set_exception(ProtocolError(_browsers_message(error)))
         else:
-            self.mark_gone(BrowserLostError())
+            self._on_lost()
+
+
+class _RoutedPageSession(_PageSession):
+    """A tab whose requests are paused by a `RequestRouter`, and so must be answered to the browser itself."""
+
+    def _transmit(self, method: str, params: Json, answer: asyncio.Future[Json] | None) -> None:
+        if method != "Fetch.enable":
+            super()._transmit(method, params, answer)
+        elif answer is not None:
+            # The router has done that for all tabs.
+            answer.set_result({})
+
+    def _start_command(self, method: str, params: Json) -> asyncio.Task[Json]:
+        if method.startswith("Fetch."):
+            return self._connection.post(method, params)
+        return super()._start_command(method, params)
 
 
 def _browsers_message(refusal: BaseException) -> str:

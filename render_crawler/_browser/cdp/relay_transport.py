@@ -15,27 +15,55 @@ from render_crawler._browser.cdp.proxy import ProxyRules
 from render_crawler._browser.cdp.transport import TabSession
 
 
-class RelayTransport:
-    def __init__(self, connection: Connection, context_id: str, window_size: tuple[int, int]) -> None:
-        self._connection = connection
-        self._context_id = context_id
-        self._window_size = window_size
+class Relay:
+    """Passes the messages of one browser's tabs on to their sessions."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        # True once any tab's message has come back.
+        self.has_answered = False
         # By session id.
         self._sessions: dict[str, _RelaySession] = {}
         connection.on("Target.receivedMessageFromTarget", self._on_message)
         connection.on("Target.detachedFromTarget", self._on_detached)
         connection.on_lost(self._on_browser_lost)
 
+    async def attach(self, target_id: str) -> TabSession:
+        attached = await self.connection.send("Target.attachToTarget", {"targetId": target_id, "flatten": False})
+        session_id = attached["sessionId"]
+        self._sessions[session_id] = _RelaySession(self.connection, target_id, session_id)
+        return self._sessions[session_id]
+
+    def _on_message(self, event: Json) -> None:
+        if session := self._sessions.get(event["sessionId"]):
+            self.has_answered = True
+            session.receive(json.loads(event["message"]))
+
+    def _on_detached(self, event: Json) -> None:
+        if session := self._sessions.pop(event["sessionId"], None):
+            session.mark_gone(BrowserLostError())
+
+    def _on_browser_lost(self) -> None:
+        for session in self._sessions.values():
+            session.mark_gone(BrowserLostError())
+
+
+class RelayTransport:
+    def __init__(self, relay: Relay, context_id: str, window_size: tuple[int, int]) -> None:
+        self._relay = relay
+        self._context_id = context_id
+        self._window_size = window_size
+
     @classmethod
-    async def create(cls, connection: Connection, proxy: ProxyRules | None, window_size: tuple[int, int]) -> Self:
+    async def create(cls, relay: Relay, proxy: ProxyRules | None, window_size: tuple[int, int]) -> Self:
         params: Json = {"disposeOnDetach": True}
         if proxy:
             params["proxyServer"] = proxy.server_list
             params["proxyBypassList"] = proxy.bypass_list
-        created = await connection.send("Target.createBrowserContext", params)
+        created = await relay.connection.send("Target.createBrowserContext", params)
         context_id = created["browserContextId"]
-        connection.post("Browser.setDownloadBehavior", {"behavior": "deny", "browserContextId": context_id})
-        return cls(connection, context_id, window_size)
+        relay.connection.post("Browser.setDownloadBehavior", {"behavior": "deny", "browserContextId": context_id})
+        return cls(relay, context_id, window_size)
 
     async def open_tab(self) -> TabSession:
         width, height = self._window_size
@@ -47,27 +75,11 @@ class RelayTransport:
             "width": width,
             "height": height,
         }
-        created = await self._connection.send("Target.createTarget", params)
-        target_id = created["targetId"]
-        attached = await self._connection.send("Target.attachToTarget", {"targetId": target_id, "flatten": False})
-        session_id = attached["sessionId"]
-        self._sessions[session_id] = _RelaySession(self._connection, target_id, session_id)
-        return self._sessions[session_id]
+        created = await self._relay.connection.send("Target.createTarget", params)
+        return await self._relay.attach(created["targetId"])
 
-    async def close(self) -> None:
-        await self._connection.send("Target.disposeBrowserContext", {"browserContextId": self._context_id})
-
-    def _on_message(self, event: Json) -> None:
-        if session := self._sessions.get(event["sessionId"]):
-            session.receive(json.loads(event["message"]))
-
-    def _on_detached(self, event: Json) -> None:
-        if session := self._sessions.pop(event["sessionId"], None):
-            session.mark_gone(BrowserLostError())
-
-    def _on_browser_lost(self) -> None:
-        for session in self._sessions.values():
-            session.mark_gone(BrowserLostError())
+    def close(self) -> None:
+        self._relay.connection.post("Target.disposeBrowserContext", {"browserContextId": self._context_id})
 
 
 class _RelaySession(TabSession):
@@ -87,7 +99,7 @@ class _RelaySession(TabSession):
 
     def receive(self, message: Json) -> None:
         if "method" in message:
-            self._deliver(message["method"], message.get("params", {}))
+            self.deliver(message["method"], message.get("params", {}))
             return
         answer = self._answers.pop(message.get("id", 0), None)
         if answer is None or answer.done():

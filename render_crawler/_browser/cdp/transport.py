@@ -59,6 +59,10 @@ class TabSession(ABC):
         finally:
             self._awaited_answers.discard(answer)
 
+    def deliver(self, event: str, params: Json) -> None:
+        for listener in self._listeners.get(event, ()):
+            listener(params)
+
     def mark_gone(self, reason: GoneError) -> None:
         if self.gone:
             return
@@ -79,11 +83,7 @@ class TabSession(ABC):
 
     @abstractmethod
     def _subscribe(self, event: str) -> None:
-        """Sees to it that `_deliver` is called for the event from now on."""
-
-    def _deliver(self, event: str, params: Json) -> None:
-        for listener in self._listeners.get(event, ()):
-            listener(params)
+        """Sees to it that `deliver` is called for the event from now on."""
 
 
 class Transport(Protocol):
@@ -92,5 +92,5 @@ class Transport(Protocol):
     async def open_tab(self) -> TabSession:
         """A new, blank tab."""
 
-    async def close(self) -> None:
-        """Removes the context and its tabs from the browser."""
+    def close(self) -> None:
+        """Removes the context and its tabs from the browser. It does not wait."""

@@ -17,5 +17,7 @@ class PageLoad:
     undelivered_document: Document | None
     # True once --click has begun to work the page's controls.
     clicking: bool = False
+    # How many of the page's requests --read-only has refused.
+    refused_writes: int = 0
     # Where the page tried to go, if the page script could not stop it first.
     attempted_navigation: str | None = None

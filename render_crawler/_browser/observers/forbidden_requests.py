@@ -4,7 +4,7 @@ from render_crawler._browser.cdp.protocol import EventListener, Json
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.observers.observer import Observer
 from render_crawler._model.limits import REPORTED_PER_PAGE, TEXT_FIELD_LENGTH
-from render_crawler._policy.request_rules import NEEDED_TO_RENDER, robots_refusal
+from render_crawler._policy.request_rules import NEEDED_TO_RENDER, is_image_download, robots_refusal
 
 
 class ForbiddenRequests(Observer[list[str]]):
@@ -32,5 +32,6 @@ class ForbiddenRequests(Observer[list[str]]):
 
     def _on_request(self, event: Json) -> None:
         url = event["request"]["url"]
-        if event.get("type") in NEEDED_TO_RENDER and robots_refusal(self.page_load.job, url):
+        is_needed = event.get("type") in NEEDED_TO_RENDER and not is_image_download(event["request"]["headers"])
+        if is_needed and robots_refusal(self.page_load.job, url):
             self.add(self.page_load, url)

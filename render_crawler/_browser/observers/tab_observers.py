@@ -5,22 +5,25 @@ from typing import Any, TypeVar
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
+from render_crawler._browser.observers.failed_images import FailedImages
 from render_crawler._browser.observers.forbidden_requests import ForbiddenRequests
 from render_crawler._browser.observers.missing_scripts import MissingScripts
 from render_crawler._browser.observers.observer import Observer
 from render_crawler._browser.observers.pending_loads import PendingLoads
 from render_crawler._browser.observers.response_cookies import ResponseCookies
+from render_crawler._http.browser_trust import BrowserTrust
 
 AnyObserver = TypeVar("AnyObserver", bound=Observer[Any])
 
 
 class TabObservers:
-    def __init__(self, session: TabSession, unanswered: UnansweredRequests) -> None:
+    def __init__(self, session: TabSession, unanswered: UnansweredRequests, browser_trust: BrowserTrust) -> None:
         self._all: list[Observer[Any]] = []
         self.pending_loads = self._add(PendingLoads(session, unanswered))
         self.missing_scripts = self._add(MissingScripts(session))
         self.forbidden_requests = self._add(ForbiddenRequests(session))
-        self.response_cookies = self._add(ResponseCookies(session))
+        self.failed_images = self._add(FailedImages(session))
+        self.response_cookies = self._add(ResponseCookies(session, browser_trust))
 
     def start(self, page_load: PageLoad) -> None:
         for observer in self._all:

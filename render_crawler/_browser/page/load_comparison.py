@@ -1,7 +1,8 @@
-"""Compares loads of pages, so that --mode auto can tell whether a shortcut gives the same as a full load."""
+"""Compares loads of pages, to tell whether a faster way of loading gives the same as a slower one."""
 
 from msgspec.structs import replace
 
+from render_crawler._browser.page.reader import Loaded
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Facts
@@ -20,6 +21,17 @@ def show_same_page(one: Snapshot, other: Snapshot) -> bool:
         and one.final_url == other.final_url
         and _apart_from_text(one.live) == _apart_from_text(other.live)
         and _live_links(one) == _live_links(other)
+    )
+
+
+def plain_mode_agrees(fast: Loaded, plain: Loaded) -> bool:
+    """Unlike a shortcut, a stand-in may be wrong in just a number. What exploring found does not count."""
+    return (
+        fast.snapshot.redirect_to == plain.snapshot.redirect_to
+        and fast.snapshot.final_url == plain.snapshot.final_url
+        and fast.snapshot.settled == plain.snapshot.settled
+        and fast.snapshot.live == plain.snapshot.live
+        and _urls_read(fast) == _urls_read(plain)
     )
 
 
@@ -53,6 +65,11 @@ def _requests_data_about_itself(url: str, data_requests: list[str]) -> bool:
     if not page_name:
         return False
     return any(page_name in target_of(request) for request in data_requests)
+
+
+def _urls_read(loaded: Loaded) -> set[str]:
+    reading = loaded.rendered.reading
+    return {link.url for link in reading.links} if reading else set()
 
 
 def _live_links(snapshot: Snapshot) -> set[tuple[str, str]]:

@@ -75,7 +75,7 @@ class TabPool:
             tab.close()
 
     async def _create(self) -> Tab:
-        context = await self._chromium.context()
+        context = await self._chromium.open_context()
         try:
             async with asyncio.timeout(_NEW_TAB_SECONDS):
                 return await Tab.create(context, self._shared)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.page.exploring import Explorer
+from render_crawler._browser.page.handover import Handover
 from render_crawler._browser.page.rendering import Rendered, Rendering
 from render_crawler._browser.page.snapshots import snapshot_of
 from render_crawler._browser.page.tab import Tab
@@ -16,7 +17,7 @@ from render_crawler._model.options import Options
 from render_crawler._urls.identity import Identity
 
 
-class FullLoad(NamedTuple):
+class Loaded(NamedTuple):
     snapshot: Snapshot
     rendered: Rendered
 
@@ -24,21 +25,24 @@ class FullLoad(NamedTuple):
 class PageReader:
     """Also keeps what one page teaches about the next: its controls, and the requests that are never answered."""
 
-    def __init__(self, options: Options, identity: Identity, unanswered: UnansweredRequests) -> None:
+    def __init__(
+        self, options: Options, identity: Identity, unanswered: UnansweredRequests, handover: Handover | None
+    ) -> None:
+        self._handover = handover
         self._options = options
         self._identity = identity
         self._unanswered = unanswered
         self._explorer = Explorer(options)
 
-    async def load_in_full(self, tab: Tab, job: Job, document: Document, deadline: float) -> FullLoad:
-        rendered = await Rendering(tab, job, document, self._options, deadline).in_full(self._explorer)
+    async def load_in_full(self, tab: Tab, job: Job, document: Document, deadline: float) -> Loaded:
+        rendered = await Rendering(tab, job, document, self._options, deadline, self._handover).in_full(self._explorer)
         self._learn_from(rendered)
-        return FullLoad(self._snapshot(job, document, rendered, LoadedBy.BROWSER), rendered)
+        return Loaded(self._snapshot(job, document, rendered, LoadedBy.BROWSER), rendered)
 
-    async def load_by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Snapshot:
-        rendered = await Rendering(tab, job, document, self._options, deadline).by_route(self._explorer)
+    async def load_by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Loaded:
+        rendered = await Rendering(tab, job, document, self._options, deadline, self._handover).by_route(self._explorer)
         self._learn_from(rendered)
-        return self._snapshot(job, document, rendered, LoadedBy.ROUTE)
+        return Loaded(self._snapshot(job, document, rendered, LoadedBy.ROUTE), rendered)
 
     def _learn_from(self, rendered: Rendered) -> None:
         if rendered.reading:
@@ -47,15 +51,16 @@ class PageReader:
 
     def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy) -> Snapshot:
         snapshot = snapshot_of(document, rendered, self._identity, loaded, self._options)
+        if rendered.state != job.state:
+            snapshot = replace(snapshot, state_after=rendered.state)
         if rendered.reading and self._options.save and not job.verify_only:
             return replace(snapshot, source=rendered.reading.html)
         return snapshot
 
 
-def release_tab(tab: Tab, full_load: FullLoad) -> None:
+def release_tab(tab: Tab, loaded: Loaded) -> None:
     """Makes the tab ready for its next page, or retires it if this page may still be keeping it busy."""
-    if full_load.rendered.cut_off:
+    if loaded.rendered.cut_off:
         tab.retire()
     else:
-        # A page that sends its visitor elsewhere may have stored something for the page there.
-        tab.finish_page(keep_session_storage=full_load.rendered.redirect is not None)
+        tab.finish_page()

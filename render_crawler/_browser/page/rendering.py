@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page, shown_url
+from render_crawler._browser.page.doubts import Doubt
 from render_crawler._browser.page.exploring import Explored, Explorer
+from render_crawler._browser.page.handover import Handover, Suspicion, suspicion_of
 from render_crawler._browser.page.pictures import take_pictures
 from render_crawler._browser.page.script_results import Reading, ScriptRedirect
 from render_crawler._browser.page.tab import Tab
@@ -15,6 +17,7 @@ from render_crawler._http.document import Document
 from render_crawler._model.errors import InputError
 from render_crawler._model.loading import Job
 from render_crawler._model.options import Options
+from render_crawler._model.visitor_state import VisitorState
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.resolving import resolve
 
@@ -28,6 +31,7 @@ _SHARE_FOR_READING = 1 / 5
 _SECONDS_FOR_READING = 3.0
 _SHARE_FOR_PICTURES = 1 / 3
 _SECONDS_FOR_PICTURES = 10.0
+_LEAST_SECONDS_LEFT = 0.5
 
 
 @dataclass
@@ -43,6 +47,10 @@ class Rendered:
     gave_up: bool = False
     detail: str | None = None
     cookies_changed: bool = False
+    # As it was when the page was read, before any exploring.
+    state: VisitorState = field(default_factory=VisitorState)
+    # Set if the page must be loaded again in plain mode. It then has no pictures, and was not explored.
+    suspicion: Suspicion | None = None
     # Requests that robots.txt forbids.
     forbidden_requests: list[str] = field(default_factory=list)
     missing_scripts: list[str] = field(default_factory=list)
@@ -58,19 +66,23 @@ class Rendered:
 class Rendering:
     """Used once, by calling either `in_full` or `by_route`. `deadline` is on the event loop's clock."""
 
-    def __init__(self, tab: Tab, job: Job, document: Document, options: Options, deadline: float) -> None:
+    def __init__(
+        self, tab: Tab, job: Job, document: Document, options: Options, deadline: float, handover: Handover | None
+    ) -> None:
+        """A plain tab has no `handover`."""
+        self._handover = handover
         self._tab = tab
         self._job = job
         self._document = document
         self._options = options
-        self._stop_waiting_at = deadline - _seconds_in_reserve(deadline - _now(), options)
+        self._stop_waiting_at = deadline - _seconds_in_reserve(deadline - _now() - options.wait, options)
         self._result = Rendered()
 
     async def in_full(self, explorer: Explorer) -> Rendered:
         """Loads the document as a new page."""
         await self._wait_and_read(self._load_with_reloads)
         result = self._result
-        if result.reading is None:
+        if result.reading is None or result.suspicion:
             return result
         if self._options.takes_pictures and not self._job.verify_only:
             began = _now()
@@ -82,7 +94,7 @@ class Rendering:
     async def by_route(self, explorer: Explorer) -> Rendered:
         """Moves the app that runs in the tab to the page."""
         await self._wait_and_read(lambda: self._tab.go_to_route(self._job))
-        if self._result.reading is not None:
+        if self._result.reading is not None and not self._result.suspicion:
             await self._explore(explorer, self._result.reading)
         return self._result
 
@@ -90,17 +102,33 @@ class Rendering:
         explored = await explorer.explore(self._tab, self._job, self._document, reading, self._stop_waiting_at)
         self._result.explored = explored
         self._result.cut_off |= explored.cut_off
+        if explored.touched:
+            self._tab.state.distrust()
 
     async def _wait_and_read(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
         await self._wait_until_ready(navigate)
         if redirect := self._result.redirect:
             self._log("the page leaves for %s", shown_url(redirect.url))
+            # Only for what it has stored, and for its doubts: a stand-in may be why it leaves.
+            reading = await self._tab.script.read()
         else:
-            self._result.reading = await self._scroll_and_read()
-            self._result.detail = self._result.detail or self._result.reading.unfinished
-            for wait in self._result.reading.waits:
+            reading = await self._scroll_and_read()
+            self._result.reading = reading
+            self._result.detail = self._result.detail or reading.unfinished
+            for wait in reading.waits:
                 self._log("waited %.0f ms for %s: %s", wait.milliseconds, wait.what, wait.ended)
-        await self._collect_observations()
+        await self._collect_observations(reading)
+        self._result.suspicion = self._suspicion(reading)
+
+    def _suspicion(self, reading: Reading) -> Suspicion | None:
+        if self._handover is None:
+            return None
+        more_doubts = [Doubt.IMAGE_FAILED.value] if self._tab.observers.failed_images.result() else []
+        suspicion = suspicion_of(self._job.url, reading, more_doubts, redirects=self._result.redirect is not None)
+        if suspicion is None or self._handover.needs_plain_mode(self._job.url, suspicion):
+            return suspicion
+        self._log("not handed to plain mode, which agreed on pages like it: %s", "; ".join(suspicion.reasons))
+        return None
 
     async def _wait_until_ready(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
         began = _now()
@@ -108,7 +136,7 @@ class Rendering:
             async with asyncio.timeout_at(self._stop_waiting_at):
                 redirect = await navigate()
                 self._log("loading took %.0f ms", _milliseconds_since(began))
-                self._result.redirect = redirect or await self._wait_for_selector()
+                self._result.redirect = redirect or await self._wait_out(began) or await self._wait_for_selector()
         except TimeoutError:
             if not self._tab.shows(self._job):
                 raise
@@ -119,21 +147,30 @@ class Rendering:
         reloads = 0
         while redirect and self._is_reload(redirect):
             # With a new cookie the server may answer otherwise, and asking it again is the crawl's decision.
-            if await self._tab.cookies.copy_from_browser() or self._document.snapshot.cookies_changed:
-                self._result.cookies_changed = True
+            await self._read_state(scripts_may_have_written=True)
+            if self._result.cookies_changed or self._document.snapshot.cookies_changed:
                 break
             if reloads == RELOADS:
                 break
             reloads += 1
             self._log("the page reloads itself")
-            self._tab.finish_page(keep_session_storage=True)
-            redirect = await self._tab.reload(self._job, self._document, redirect.url, may_reload=reloads < RELOADS)
+            self._tab.finish_page()
+            redirect = await self._tab.let_page_reload(self._job, self._document, redirect.url, again=reloads < RELOADS)
         return redirect
 
     def _is_reload(self, redirect: ScriptRedirect) -> bool:
         """Going to itself with a parameter that the crawl drops is a reload too."""
         identity = Identity(self._options.drop_param, self._options.keep_param)
         return redirect.reload or identity.of(resolve(redirect.url) or "") == self._job.url
+
+    async def _wait_out(self, began: float) -> ScriptRedirect | None:
+        """For --wait."""
+        seconds_left = began + self._options.wait - _now()
+        if seconds_left <= 0:
+            return None
+        await asyncio.sleep(seconds_left)
+        self._log("waited %.0f ms for --wait", seconds_left * 1000)
+        return await self._tab.until_ready(self._tab.script.settle())
 
     async def _wait_for_selector(self) -> ScriptRedirect | None:
         selector = self._options.wait_for
@@ -176,20 +213,19 @@ class Rendering:
         self._log("scrolling and reading took %.0f ms", _milliseconds_since(began))
         return reading
 
-    async def _collect_observations(self) -> None:
+    async def _collect_observations(self, reading: Reading) -> None:
         observers = self._tab.observers
         result = self._result
-        reading = result.reading
-        script_gave_up = reading is not None and reading.gave_up
-        result.gave_up = observers.pending_loads.result() or script_gave_up
+        result.gave_up = observers.pending_loads.result() or reading.gave_up
         result.missing_scripts = observers.missing_scripts.result()
         result.forbidden_requests = observers.forbidden_requests.result()
+        await self._read_state(scripts_may_have_written=reading.wrote_state)
 
-        scripts_may_have_set_cookies = reading is None or reading.wrote_state
-        if observers.response_cookies.result() or scripts_may_have_set_cookies:
-            observers.response_cookies.reset()
-            if await self._tab.cookies.copy_from_browser():
-                result.cookies_changed = True
+    async def _read_state(self, *, scripts_may_have_written: bool) -> None:
+        await self._tab.state.read(scripts_may_have_written=scripts_may_have_written)
+        state = self._tab.state.current
+        self._result.state = state
+        self._result.cookies_changed = _cookie_values(state) != _cookie_values(self._job.state)
 
     def _cut_off(self, activity: str, began: float) -> None:
         self._result.cut_off = True
@@ -201,9 +237,14 @@ class Rendering:
 
 
 def _seconds_in_reserve(seconds_left: float, options: Options) -> float:
+    seconds_left = max(seconds_left, _LEAST_SECONDS_LEFT)
     if options.takes_pictures:
         return min(seconds_left * _SHARE_FOR_PICTURES, _SECONDS_FOR_PICTURES)
     return min(seconds_left * _SHARE_FOR_READING, _SECONDS_FOR_READING)
+
+
+def _cookie_values(state: VisitorState) -> set[tuple[str, str]]:
+    return {(cookie.name, cookie.value) for cookie in state.cookies}
 
 
 def _now() -> float:

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 from render_crawler._browser.cdp.context import Context
-from render_crawler._browser.cdp.cookie_sync import CookieSync
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.dns_cache import DnsCache
@@ -17,8 +17,10 @@ from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.page.script_calls import ScriptCalls
 from render_crawler._browser.page.script_results import Idle, ScriptRedirect
 from render_crawler._browser.page.tab_setup import set_up_tab
+from render_crawler._browser.state.tab_state import TabState
 from render_crawler._http.document import Document
 from render_crawler._http.fetcher import Fetcher
+from render_crawler._http.navigation_headers import referrer_for
 from render_crawler._model.loading import Job, Snapshot
 from render_crawler._model.settings import Settings
 from render_crawler._urls.parts import origin_of
@@ -27,6 +29,8 @@ from render_crawler._urls.parts import origin_of
 USES_PER_TAB = 200
 # A used tab that takes longer to show a document that we hand it is held up by its previous page.
 _STUCK_SECONDS = 4.0
+# It is never requested from the server.
+_BLANK_PATH = "/render-crawl-blank-page"
 
 
 class StuckTabError(Exception):
@@ -35,9 +39,10 @@ class StuckTabError(Exception):
 
 @dataclass(frozen=True)
 class SharedTabState:
-    """What all tabs of a crawl share."""
+    """What all tabs of one browser share."""
 
     settings: Settings
+    plain: bool
     page_script: str
     fetcher: Fetcher
     dns_cache: DnsCache
@@ -63,21 +68,28 @@ class RunningApp(NamedTuple):
 
 
 class Tab:
-    """Takes a tab to a page, and waits until that is ready."""
+    """Takes a tab to a page, and waits until that is ready. It has a browser context to itself."""
 
-    def __init__(self, session: TabSession, cookies: CookieSync, shared: SharedTabState) -> None:
+    def __init__(self, context: Context, session: TabSession, shared: SharedTabState) -> None:
         self.session = session
-        self.cookies = cookies
         self.script = ScriptCalls(session)
-        self.observers = TabObservers(session, shared.unanswered)
+        self.observers = TabObservers(session, shared.unanswered, shared.fetcher.browser_trust)
+        self.state = TabState(context, session, self.script, self.observers.response_cookies)
         self.running_app: RunningApp | None = None
+        self._context = context
         self._interceptor = Interceptor(
-            session, shared.settings, shared.fetcher, shared.dns_cache, self.observers.forbidden_requests.add
+            session,
+            shared.settings,
+            shared.fetcher,
+            shared.dns_cache,
+            self.observers.forbidden_requests.add,
+            plain=shared.plain,
         )
         self._unanswered = shared.unanswered
         self._page_load: PageLoad | None = None
         self._uses = 0
-        self._retired = False
+        # Service workers are not passed on, so a plain tab serves one page.
+        self._retired = shared.plain
         # Set once the renderer itself has taken up a new document, or never will.
         self._committed = asyncio.Event()
         session.on("Page.frameNavigated", self._on_frame_navigated)
@@ -85,11 +97,11 @@ class Tab:
 
     @classmethod
     async def create(cls, context: Context, shared: SharedTabState) -> Self:
-        tab = cls(await context.open_tab(), context.cookies, shared)
         try:
-            await set_up_tab(tab.session, shared.settings, shared.page_script, plain=False)
+            tab = cls(context, await context.open_tab(), shared)
+            await set_up_tab(tab.session, shared.settings, shared.page_script, plain=shared.plain)
         except BaseException:
-            tab.close()
+            context.close()
             raise
         return tab
 
@@ -114,19 +126,31 @@ class Tab:
 
     async def load(self, job: Job, document: Document) -> ScriptRedirect | None:
         """Shows the document, and waits until the page is ready or wants to leave."""
-        stuck_seconds = _STUCK_SECONDS if self._uses else None
-        await self._show(PageLoad(job, job.url, document), stuck_seconds)
-        return await self.until_ready(self.script.begin(self._unanswered.endless_keys(), may_reload=True))
+        try:
+            async with asyncio.timeout(_STUCK_SECONDS if self._uses else None):
+                await self._give_state(job)
+                await self._show(PageLoad(job, job.url, document))
+        except TimeoutError:
+            raise StuckTabError from None
+        return await self._begin(may_reload=True)
 
     async def reload(self, job: Job, document: Document, url: str, *, may_reload: bool) -> ScriptRedirect | None:
-        """Like `load`, for a document that this visit has shown before. `may_reload` lets the page ask once more."""
-        await self._show(PageLoad(job, url, document), stuck_seconds=None)
-        return await self.until_ready(self.script.begin(self._unanswered.endless_keys(), may_reload=may_reload))
+        """Like `load`, to undo what has been done to the page. `may_reload` lets the page ask to be reloaded."""
+        self.state.distrust()
+        await self._give_state(job)
+        await self._show(PageLoad(job, url, document))
+        return await self._begin(may_reload=may_reload)
+
+    async def let_page_reload(self, job: Job, document: Document, url: str, *, again: bool) -> ScriptRedirect | None:
+        """Like `reload`, but the page keeps what it has stored. With `again` it may ask once more."""
+        await self.state.keep_for_next_document()
+        await self._show(PageLoad(job, url, document))
+        return await self._begin(may_reload=again)
 
     async def go_to_route(self, job: Job) -> ScriptRedirect | None:
         """Like `load`, but by an in-app navigation of the running app."""
         self._uses += 1
-        await self.cookies.copy_to_browser()
+        await self.state.give_to_running_page(job.state)
         self._start_page(PageLoad(job, job.url, undelivered_document=None))
         return await self.until_ready(self.script.go_to_route(job.url))
 
@@ -159,12 +183,12 @@ class Tab:
         self._interceptor.log_stub_counts()
         self.running_app = RunningApp(url, snapshot)
 
-    def finish_page(self, *, keep_session_storage: bool = False) -> None:
+    def finish_page(self) -> None:
         """Stops the page, so that nothing of it runs on or is left for the tab's next page."""
         self.script.hide_tab()
         self.running_app = None
         self._stop_page()
-        self.script.finish(keep_session_storage=keep_session_storage)
+        self.script.finish(keep_session_storage=True)
 
     def retire(self) -> None:
         """Has the pool close the tab when it is given back."""
@@ -172,26 +196,38 @@ class Tab:
 
     def close(self) -> None:
         self._stop_page()
-        self.session.close()
+        self._context.close()
 
-    async def _show(self, page_load: PageLoad, stuck_seconds: float | None) -> None:
+    async def _give_state(self, job: Job) -> None:
+        origin = origin_of(job.url)
+        await self.state.prepare(origin, job.state, partial(self._show_blank_page, origin))
+
+    async def _show_blank_page(self, origin: str) -> None:
+        self._stop_page()
+        self._interceptor.answer_next_navigation_with_blank_page()
+        await self._navigate(origin + _BLANK_PATH)
+
+    async def _show(self, page_load: PageLoad) -> None:
         was_used = self._uses > 0
         self._uses += 1
         self.running_app = None
-        await self.cookies.copy_to_browser()
-        try:
-            async with asyncio.timeout(stuck_seconds):
-                if was_used and "#" in page_load.url:
-                    # Or else the browser would only move the old document to the new fragment.
-                    await self._navigate("about:blank")
-                self._start_page(page_load)
-                await self._navigate(page_load.url)
-        except TimeoutError:
-            raise StuckTabError from None
+        if was_used and "#" in page_load.url:
+            # Or else the browser would only move the old document to the new fragment.
+            await self._navigate("about:blank")
+        self._start_page(page_load)
+        await self._navigate(page_load.url, referrer_for(page_load.url, page_load.job.referrer))
+        # A service worker may have answered without asking for it.
+        page_load.undelivered_document = None
 
-    async def _navigate(self, url: str) -> None:
+    async def _begin(self, *, may_reload: bool) -> ScriptRedirect | None:
+        return await self.until_ready(self.script.begin(self._unanswered.endless_keys(), may_reload=may_reload))
+
+    async def _navigate(self, url: str, referrer: str | None = None) -> None:
         self._committed.clear()
-        navigation = await self.session.send("Page.navigate", {"url": url})
+        params = {"url": url}
+        if referrer:
+            params |= {"referrer": referrer, "referrerPolicy": "strictOriginWhenCrossOrigin"}
+        navigation = await self.session.send("Page.navigate", params)
         if error := navigation.get("errorText"):
             raise ProtocolError(f"the browser would not show it ({error})")
         await self._committed.wait()

@@ -9,16 +9,19 @@ from playwright.async_api import Browser, Playwright, async_playwright
 
 from render_crawler._browser.cdp.connection import Connection
 from render_crawler._browser.cdp.context import Context
-from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
+from render_crawler._browser.cdp.contexts import Contexts
+from render_crawler._browser.cdp.protocol import BrowserLostError, GoneError, ProtocolError
 from render_crawler._browser.cdp.proxy import proxy_rules
-from render_crawler._browser.process.flags import crawl_flags
+from render_crawler._browser.process.flags import crawl_flags, plain_flags
 from render_crawler._browser.process.launch import launch
 from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
+from render_crawler._model.enums import Mode
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.settings import Settings
 
 _SETUP_SECONDS = 20
+_NEW_CONTEXT_SECONDS = 30
 _CLOSE_STEP_SECONDS = 2
 # The seconds between attempts to replace a lost browser. Somebody else must restart a remote one, which takes longer.
 _RESTART_PAUSES = (0.5,)
@@ -26,28 +29,37 @@ _RECONNECT_PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)
 
 
 class Chromium:
-    def __init__(self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None]) -> None:
+    """It is started when it is first needed. A `plain` one has none of the flags that make a browser fast."""
+
+    def __init__(
+        self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], *, plain: bool = False
+    ) -> None:
+        self.plain = plain
         self._settings = settings
         self._remote_url = settings.options.browser_url
         self._proxy = proxy_rules(fetcher.proxies, settings.folder_server)
-        self._jar = fetcher.jar
         self._notice = notice
-        self._starting: asyncio.Task[Context] | None = None
+        self._starting: asyncio.Task[Contexts] | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._process: psutil.Process | None = None
-        self._context: Context | None = None
+        self._contexts: Contexts | None = None
         # Which browser it is, in words. Empty until one has started.
         self.description = ""
 
-    async def context(self) -> Context:
-        """The crawl's context in a working browser."""
-        if self._starting is None:
-            self._starting = asyncio.create_task(self._start())
-        elif self._starting.done() and self._context and self._context.connection.lost:
-            self._starting = asyncio.create_task(self._restart())
-        # Shielded, because Playwright cannot be stopped half way through starting.
-        return await asyncio.shield(self._starting)
+    async def start(self) -> None:
+        await self._working_contexts()
+
+    async def open_context(self) -> Context:
+        """A context that holds nothing yet. The caller closes it."""
+        contexts = await self._working_contexts()
+        try:
+            async with asyncio.timeout(_NEW_CONTEXT_SECONDS):
+                return await contexts.open()
+        except (TimeoutError, ProtocolError):
+            # A browser that cannot open a tab is of no more use, and is replaced like one that has died.
+            contexts.connection.mark_lost()
+            raise BrowserLostError from None
 
     async def close(self) -> None:
         if self._starting:
@@ -56,7 +68,15 @@ class Chromium:
             await asyncio.gather(self._starting, return_exceptions=True)
         await self._stop()
 
-    async def _restart(self) -> Context:
+    async def _working_contexts(self) -> Contexts:
+        if self._starting is None:
+            self._starting = asyncio.create_task(self._start())
+        elif self._starting.done() and self._contexts and self._contexts.connection.lost:
+            self._starting = asyncio.create_task(self._restart())
+        # Shielded, because Playwright cannot be stopped half way through starting.
+        return await asyncio.shield(self._starting)
+
+    async def _restart(self) -> Contexts:
         if self._remote_url:
             self._notice("The browser was lost; connecting again.")
         else:
@@ -69,7 +89,7 @@ class Chromium:
         await self._stop()
         return await self._start()
 
-    async def _start(self) -> Context:
+    async def _start(self) -> Contexts:
         self._playwright = await async_playwright().start()
         if self._remote_url:
             self._browser = await connect(self._playwright, self._remote_url)
@@ -78,47 +98,46 @@ class Chromium:
             self._browser = await self._launch(self._playwright)
         try:
             async with asyncio.timeout(_SETUP_SECONDS):
-                self._context = await self._set_up(self._browser)
+                self._contexts = await self._set_up(self._browser)
         except (TimeoutError, GoneError, ProtocolError) as error:
             cause = str(error) or "it does not answer"
             raise CrawlError(f"The browser cannot be set up ({cause}). Try 'render-crawl doctor'.") from None
-        return self._context
+        return self._contexts
 
     async def _launch(self, playwright: Playwright) -> Browser:
         is_first_launch = not self.description
-        launched = await launch(playwright, self._settings.browser, crawl_flags(self._settings, self._proxy))
+        flags_for = plain_flags if self.plain else crawl_flags
+        launched = await launch(playwright, self._settings.browser, flags_for(self._settings, self._proxy))
         self.description = f"{launched.name}, version {launched.browser.version}"
-        if is_first_launch and not launched.sandboxed:
+        is_first_browser = not self.plain or self._settings.options.mode == Mode.PLAIN
+        if is_first_launch and is_first_browser and not launched.sandboxed:
             self._notice("Chromium runs without its sandbox, which root and some containers cannot have.")
         return launched.browser
 
-    async def _set_up(self, browser: Browser) -> Context:
+    async def _set_up(self, browser: Browser) -> Contexts:
         connection = Connection(await browser.new_browser_cdp_session())
         browser.on("disconnected", lambda _: connection.mark_lost())
         if not self._remote_url:
             self._process = await _browser_process(connection)
-        return await Context.create(browser, connection, self._settings, self._proxy, self._jar)
+        return await Contexts.start(browser, connection, self._settings, self._proxy, plain=self.plain)
 
     async def _stop(self) -> None:
-        """Closes the context, the browser, its processes and Playwright. A step that hangs is left to the next one."""
-        context = self._context
+        """Closes the browser, its processes and Playwright. A step that hangs is left to the next one."""
+        contexts = self._contexts
         browser = self._browser
         process = self._process
         playwright = self._playwright
-        self._context = None
+        self._contexts = None
         self._browser = None
         self._process = None
         self._playwright = None
 
-        if context:
-            if self._remote_url:
-                # A remote browser lives on, and is left as it was found.
-                await _try_briefly(context.close())
-            context.connection.mark_lost()
+        if contexts:
+            contexts.connection.mark_lost()
         # They are listed first, because the children of a process that has ended cannot be found.
         processes = _with_descendants(process) if process else []
         if browser:
-            # An orderly close is what makes Playwright remove the temporary profile.
+            # An orderly close makes Playwright remove the temporary profile, or our contexts from a remote browser.
             await _try_briefly(browser.close())
         for leftover in processes:
             with suppress(psutil.Error):

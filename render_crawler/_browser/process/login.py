@@ -40,7 +40,7 @@ async def sign_in(url: str, options: Options, settings: BrowserSettings, tell: C
         tell("Sign in, then close the window or press Enter here.")
         await _until_closed_or_enter(context)
         try:
-            return await context.storage_state()
+            return await context.storage_state(indexed_db=True)
         except Error:
             raise CrawlError(
                 "The browser quit before its state was saved. Try again, and press Enter instead."

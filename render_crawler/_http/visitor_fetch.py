@@ -1,0 +1,31 @@
+"""Fetches a page's document with the cookies of the visitor that its job describes."""
+
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from render_crawler._http.cookies import CookieJar
+from render_crawler._http.document import Document
+from render_crawler._http.document_fetcher import DocumentFetcher
+from render_crawler._model.loading import Failure, Job, Snapshot
+from render_crawler._model.visitor_state import VisitorState
+
+Result = TypeVar("Result", bound=Snapshot | Failure)
+
+
+async def fetch_as_visitor(documents: DocumentFetcher, job: Job) -> tuple[Document | Failure, VisitorState]:
+    """Also gives the visitor's state after the answer."""
+    jar = CookieJar(job.state.cookies)
+    cookies_before = jar.all()
+    document = await documents.fetch(job, jar)
+    cookies_after = jar.all()
+    if cookies_after == cookies_before:
+        return document, job.state
+    return document, replace(job.state, cookies=tuple(cookies_after))
+
+
+def with_state_after(result: Result, job: Job, state: VisitorState) -> Result:
+    """Gives a result the state after the document's answer, unless it has a later one."""
+    if result.state_after is not None or state is job.state:
+        return result
+    return replace(result, state_after=state)
