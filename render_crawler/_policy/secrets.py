@@ -69,6 +69,18 @@ def with_secrets(headers: Mapping[str, str], secrets: Mapping[str, str]) -> dict
         joined[name.lower()] = value
     if "authorization" in headers:
         joined["authorization"] = headers["authorization"]
-    if headers.get("cookie") and joined["cookie"] != headers["cookie"]:
-        joined["cookie"] += f"; {headers['cookie']}"
+    if headers.get("cookie") and "Cookie" in secrets:
+        joined["cookie"] = _joined_cookies(secrets["Cookie"], headers["cookie"])
     return joined
+
+
+def _joined_cookies(given: str, from_site: str) -> str:
+    """A cookie that the site has set, as when it renews a session, replaces the user's of the same name."""
+    renewed_names = {_cookie_name(cookie) for cookie in from_site.split(";")}
+    kept = [cookie.strip() for cookie in given.split(";") if _cookie_name(cookie) not in renewed_names]
+    return "; ".join([*filter(None, kept), from_site])
+
+
+def _cookie_name(cookie: str) -> str:
+    name, _, _value = cookie.partition("=")
+    return name.strip()

@@ -9,6 +9,7 @@ from render_crawler._extract.refresh import Refresh, read_refresh
 from render_crawler._extract.xml_pages import is_xhtml, xhtml_as_html
 from render_crawler._http.navigation_headers import navigation_headers
 from render_crawler._http.well_formed import has_ordinary_type, is_ordinary_cookie
+from render_crawler._policy.secrets import with_secrets
 
 HOME = "https://shop.test/"
 XHTML = 'xmlns="http://www.w3.org/1999/xhtml"'
@@ -100,6 +101,12 @@ def test_the_referrer_is_cut_down_as_browsers_do(url, referrer, site):
     headers = navigation_headers(url, "https://shop.test/a?token=1#/route", {})
 
     assert (headers.get("referer"), headers.get("sec-fetch-site")) == (referrer, site)
+
+
+def test_a_renewed_cookie_replaces_the_one_that_the_user_gave():
+    joined = with_secrets({"cookie": "sid=new; b=2"}, {"Cookie": "sid=old; a=1;"})
+
+    assert joined == {"cookie": "a=1; sid=new; b=2"}
 
 
 def test_only_one_plain_content_type_is_ordinary():
