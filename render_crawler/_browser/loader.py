@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from render_crawler._browser.auto_mode import allowed_shortcut
 from render_crawler._browser.debug_log import log_page
+from render_crawler._browser.fetching.client import lend_browser
 from render_crawler._browser.page.handover import Handover, Suspicion
 from render_crawler._browser.page.load_comparison import plain_mode_agrees
 from render_crawler._browser.page.reader import Loaded
+from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.renderer import Renderer
 from render_crawler._http.document import Document, snapshot_without_tab, too_many_links
 from render_crawler._http.document_fetcher import DocumentFetcher
@@ -42,6 +44,9 @@ class BrowserLoader:
         if self._options.mode != Mode.PLAIN:
             self._first = Renderer(settings, fetcher, notice, cores, self._handover)
         self.chromium = self._first.chromium
+        # A plain browser takes the requests of all its tabs to itself, so it cannot fetch for us.
+        self._fetching_chromium = Chromium(settings, fetcher, notice) if self.chromium.plain else self.chromium
+        lend_browser(self._fetching_chromium, settings, fetcher)
 
     @classmethod
     async def start(cls, settings: Settings, fetcher: Fetcher, notice: Notify, cores: float | None = None) -> Self:
@@ -67,6 +72,8 @@ class BrowserLoader:
 
     async def close(self) -> None:
         await asyncio.gather(*(renderer.close() for renderer in {self._first, self._plain}))
+        if self._fetching_chromium is not self.chromium:
+            await self._fetching_chromium.close()
 
     async def load(self, job: Job) -> Snapshot | Failure:
         loop = asyncio.get_running_loop()

@@ -32,6 +32,8 @@ async def open_crawl(request: CrawlRequest, log_path: Path | None, listener: Cra
         tasks = Tasks()
         fetcher = Fetcher(settings, listener.notice, on_room=tasks.wake)
         stack.push_async_callback(fetcher.close)
+        if settings.options.ray and settings.options.mode is not Mode.STATIC:
+            await _lend_browser_to_coordinator(settings, fetcher, listener.notice, stack)
         # Before the log is written to, so that a missing browser costs nothing.
         loader = await _start_loader(settings, fetcher, listener.notice)
         stack.push_async_callback(loader.close)
@@ -80,6 +82,15 @@ async def _start_loader(settings: Settings, fetcher: Fetcher, notify: Notify) ->
     from render_crawler._browser.loader import BrowserLoader
 
     return await BrowserLoader.start(settings, fetcher, notify)
+
+
+async def _lend_browser_to_coordinator(
+    settings: Settings, fetcher: Fetcher, notify: Notify, stack: AsyncExitStack
+) -> None:
+    """It reads robots.txt and sitemaps itself, and some servers answer only a browser."""
+    from render_crawler._browser.fetching.client import browser_on_first_need
+
+    await stack.enter_async_context(browser_on_first_need(settings, fetcher, notify))
 
 
 def _require_extras(options: Options) -> None:

@@ -14,8 +14,6 @@ _COOKIES_PER_DOMAIN = 180
 
 # Domain, path, name and partition. A cookie replaces the one that has the same key.
 CookieKey = tuple[str, str, str, Partition | None]
-# The latest change to each cookie that a subscriber has yet to handle. A deletion is an expired cookie.
-CookieChanges = dict[CookieKey, Cookie]
 
 
 def cookie_key(cookie: Cookie) -> CookieKey:
@@ -27,26 +25,17 @@ def has_expired(cookie: Cookie) -> bool:
 
 
 class CookieJar:
-    """Holds the cookies, and tells its subscribers, such as a browser or a worker, of every change."""
-
     def __init__(self, cookies: Iterable[Cookie] = ()) -> None:
         # By domain without its leading dot, and then from oldest to newest.
         self._by_domain: dict[str, dict[CookieKey, Cookie]] = {}
-        self._subscriptions: list[CookieChanges] = []
         for cookie in cookies:
             self.put(cookie)
 
     def all(self) -> list[Cookie]:
         return [cookie for cookies in self._by_domain.values() for cookie in cookies.values()]
 
-    def subscribe(self) -> CookieChanges:
-        """A dict to which every later change is added. The subscriber removes those that it has handled."""
-        changes: CookieChanges = {}
-        self._subscriptions.append(changes)
-        return changes
-
-    def put(self, cookie: Cookie, source: CookieChanges | None = None) -> bool:
-        """True if the value changed. The subscription `source` is not told what it reported itself."""
+    def put(self, cookie: Cookie) -> bool:
+        """True if the value changed."""
         key = cookie_key(cookie)
         cookies = self._by_domain.setdefault(cookie.domain.lstrip("."), {})
         old_value = _value_of(cookies.get(key))
@@ -57,9 +46,6 @@ class CookieJar:
         if len(cookies) > _COOKIES_PER_DOMAIN:
             oldest = next(iter(cookies))
             del cookies[oldest]
-        for changes in self._subscriptions:
-            if changes is not source:
-                changes[key] = cookie
         return _value_of(cookies.get(key)) != old_value
 
     def receive(self, url: str, set_cookie_lines: Iterable[str]) -> bool:

@@ -53,9 +53,12 @@ class DocumentFetcher:
         from_headers = _snapshot_of_headers(response)
         if response.is_redirect:
             return Document(response, self._with_redirect(from_headers, response))
-        first_bytes = response.body[:FIRST_BYTES]
-        if not self._body_limit(response.status, response.headers):
+        if not may_be_page(response.status, response.headers, renders=self._renders):
             return Document(response, from_headers)
+        return await self._read(response, from_headers)
+
+    async def _read(self, response: Response, from_headers: Snapshot) -> Document | Failure:
+        first_bytes = response.body[:FIRST_BYTES]
         if not may_go_on_as_page(response.headers, first_bytes):
             return Document(response, replace(from_headers, detail=_XSLT_NOTE if names_xslt(first_bytes) else None))
         shown = await self._how_shown(response)

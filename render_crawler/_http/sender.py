@@ -27,7 +27,8 @@ logger = logging.getLogger(__name__)
 
 # One odd page does not make its whole origin slow, but an odd server is not asked everything twice.
 _ODD_ANSWERS_IN_A_ROW = 2
-_TROUBLE_OF_A_WHOLE_ORIGIN = (Trouble.CERTIFICATE, Trouble.HANDSHAKE, Trouble.NO_ANSWER, Trouble.SIGN_IN)
+_TROUBLE_OF_A_WHOLE_ORIGIN = (Trouble.CERTIFICATE, Trouble.HANDSHAKE, Trouble.SIGN_IN)
+_TROUBLE_THAT_WE_NAME_BEST = (Trouble.CERTIFICATE, Trouble.NO_ANSWER, Trouble.BODY)
 _COMPRESSION = re.compile(r"gzip|deflate|br|zstd|compress", re.IGNORECASE)
 _ENCODING_LENGTH = 50
 
@@ -63,7 +64,7 @@ class Sender:
 
     async def _answer_to(self, request: Request, jar: CookieJar) -> Response | Failure:
         origin = origin_of(request.url)
-        browser = None if request.purpose is Purpose.PART_OF_PAGE else self.browser
+        browser = self._browser_for(request)
         if browser and (origin in self._trouble_by_origin or request.purpose is Purpose.BROWSER_TRIAL):
             return _judged_by_length(await browser.send(request, jar), request, self._trouble_by_origin.get(origin))
         if browser and jar.has_latin1_cookie_for(request.url):
@@ -92,6 +93,12 @@ class Sender:
             return _clearer_failure(own, result)
         self._remember(origin, own.trouble)
         return result
+
+    def _browser_for(self, request: Request) -> BrowserClient | None:
+        folder_server = self._settings.folder_server
+        # The browser would ask the real site for which a build folder stands in.
+        is_for_folder = folder_server and origin_of(request.url) == folder_server.public_origin
+        return None if is_for_folder or request.purpose is Purpose.PART_OF_PAGE else self.browser
 
     def _browser_may_do_better(self, doubt: Doubt, origin: str) -> bool:
         if doubt.trouble is not Trouble.NO_ANSWER:
@@ -161,10 +168,9 @@ def _judged_by_length(result: Response | Failure, request: Request, trouble: Tro
 
 
 def _clearer_failure(own: Doubt, browsers: Failure) -> Failure:
-    """Our client's words are the more exact, unless the browser got further."""
     if isinstance(own.result, Response):
         return browsers
     if browsers.error is LoadError.OTHER:
         return Failure(own.result.error, f"{own.result.detail}; {browsers.detail}")
-    may_be_another_cause = own.trouble is Trouble.HANDSHAKE or browsers.error is not own.result.error
-    return browsers if may_be_another_cause else own.result
+    is_same_cause = browsers.error is own.result.error and own.trouble in _TROUBLE_THAT_WE_NAME_BEST
+    return own.result if is_same_cause else browsers

@@ -41,7 +41,7 @@ def has_ordinary_type(headers: CIMultiDictProxy[str]) -> bool:
 def unusual_encoding(headers: CIMultiDictProxy[str]) -> str | None:
     """The Content-Encoding, unless it is one that our client undoes."""
     encoding = _joined(headers, "Content-Encoding")
-    return None if encoding in _CONTENT_ENCODINGS else encoding
+    return None if encoding.lower() in _CONTENT_ENCODINGS else encoding
 
 
 def is_ordinary_cookie(line: str, url: str) -> bool:

@@ -27,6 +27,7 @@ _KNOWN_ERRORS = {
     "SSL_PROTOCOL_ERROR": Failure(LoadError.TLS, PLAIN_HTTP_ON_A_TLS_PORT),
     "SSL_CLIENT_AUTH_": Failure(LoadError.TLS, "the server wants a client certificate"),
     "BAD_SSL_CLIENT_AUTH_": Failure(LoadError.TLS, "the server wants a client certificate"),
+    "SSL_VERSION_": Failure(LoadError.TLS, "the server has only ciphers or versions of TLS that browsers have dropped"),
     "SSL_": Failure(LoadError.TLS, "the TLS handshake failed"),
     "RESPONSE_HEADERS_TOO_BIG": Failure(LoadError.TOO_LARGE, "headers over the browser's limit of 256 KB"),
     "UNSAFE_PORT": Failure(LoadError.OTHER, "browsers do not connect to that port"),
