@@ -8,7 +8,7 @@ from render_crawler._analysis.check_registry import all_checks, run_checks
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.fixes import rank_fixes
-from render_crawler._analysis.reach import NEEDS_SCRIPTS, ReachClass
+from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Comparison, Finding, Fix, LinkCounts, PagesByReach
 
 
@@ -56,10 +56,15 @@ class Analysis:
     def reach_counts(self) -> dict[ReachClass, int]:
         return {reach_class: len(nodes) for reach_class, nodes in self._nodes_by_reach.items()}
 
-    @property
+    @cached_property
     def hidden_count(self) -> int:
         """The number of pages that can be reached only with JavaScript."""
-        return sum(self.reach_counts[reach_class] for reach_class in NEEDS_SCRIPTS)
+        return sum(1 for node in self.index.ok_pages if self.index.reach.is_hidden(node))
+
+    @cached_property
+    def form_count(self) -> int:
+        """The number of pages that can be reached only by sending a form."""
+        return sum(1 for node in self.index.ok_pages if self.index.reach.needs_form(node))
 
     @cached_property
     def links(self) -> LinkCounts:

@@ -6,6 +6,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.wording import counted
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
+from render_crawler._policy.read_only import had_writes_held_back
 
 
 class Coverage:
@@ -29,10 +30,12 @@ class Coverage:
         routed = sum(1 for page in index.ok_pages.values() if page.loaded == LoadedBy.ROUTE)
         unsettled = sum(1 for page in index.ok_pages.values() if not page.settled)
         turned_away = sum(1 for page in index.pages.values() if turned_crawler_away(page, index))
+        held_back = sum(map(had_writes_held_back, index.ok_pages.values()))
         caveats = (
             (unrendered, "page", "took a shortcut and ran no scripts; what scripts do there is not verified."),
             (routed, "page", "took a shortcut by in-app navigation; a full load could differ."),
             (unsettled, "page", "had not finished loading when read, so late links and text may be missing."),
+            (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
             (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
         )
         return [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]

@@ -27,6 +27,7 @@ class Ability(IntEnum):
     READ_HTML = 0
     RUN_SCRIPTS = 1
     SCROLL_AND_CLICK = 2
+    SEND_FORMS = 3
 
 
 _INTERACTIVE_VIAS = (Via.SCROLL, Via.CLICK)
@@ -36,7 +37,10 @@ def link_edge(link: Link, target: int, moved_to: str | None) -> int:
     """`moved_to` is where the page that holds the link redirects, if it does."""
     # A served link needs no bits for its ability, which is 0.
     edge = target << TARGET_SHIFT
-    if not link.static:
+    if link.via == Via.FORM:
+        # Served or not, since no search engine sends a form.
+        edge |= Ability.SEND_FORMS
+    elif not link.static:
         edge |= Ability.SCROLL_AND_CLICK if link.via in _INTERACTIVE_VIAS else Ability.RUN_SCRIPTS
     if link.url == moved_to and link.via in REDIRECT_VIAS:
         edge |= NO_CLICK
@@ -46,6 +50,15 @@ def link_edge(link: Link, target: int, moved_to: str | None) -> int:
 def document_edge(document: int) -> int:
     """From a hash route to its document, which anybody gets who follows a link to the route."""
     return document << TARGET_SHIFT | NO_CLICK
+
+
+def route_edge(route: int) -> int:
+    """To a route such as `#Alpha` from another document, whose own link is recorded without the fragment."""
+    return route << TARGET_SHIFT | Ability.RUN_SCRIPTS
+
+
+def is_form(edge: int) -> bool:
+    return edge & ABILITY_MASK == Ability.SEND_FORMS
 
 
 def is_served(edge: int) -> bool:

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from render_crawler._analysis.edges import TARGET_SHIFT, is_served
+from render_crawler._analysis.edges import TARGET_SHIFT, is_form, is_served
 from render_crawler._analysis.graph import LinkGraph
 from render_crawler._analysis.reachable_counts import reachable_counts
 from render_crawler._analysis.results import Fix
@@ -62,6 +62,8 @@ class _Ranking:
                 continue
             for edge in self._graph.edges(source):
                 target = edge >> TARGET_SHIFT
+                if is_form(edge):
+                    continue
                 if target in self._hidden and target not in self._targets_with_candidate:
                     self._add_candidate(source, target)
 

@@ -3,10 +3,10 @@
 from array import array
 from collections.abc import Collection, Iterator, Sequence
 
-from render_crawler._analysis.edges import TARGET_SHIFT, document_edge, link_edge
-from render_crawler._model.enums import UrlState
+from render_crawler._analysis.edges import TARGET_SHIFT, document_edge, link_edge, route_edge
+from render_crawler._model.enums import UrlState, Via
 from render_crawler._model.records import Page, Queued, Record, Skipped, Start
-from render_crawler._urls.parts import is_hash_route, without_route
+from render_crawler._urls.parts import is_bare_route, is_hash_route, without_route
 
 
 class LinkGraph:
@@ -21,27 +21,34 @@ class LinkGraph:
         self.states: list[UrlState] = []
         self._edges: list[Sequence[int]] = []
         self._document_of_route: dict[int, int] = {}
+        # By source: the edges that `route_edge` makes.
+        self._route_edges: dict[int, list[int]] = {}
+        self.has_forms = False
 
     def __len__(self) -> int:
         return len(self.urls)
 
     def apply(self, record: Record) -> None:
         if isinstance(record, Start):
+            self.has_forms |= bool(record.options.get("forms"))
             for url in record.seeds:
                 self.seeds[self._node_of(url)] = None
         elif isinstance(record, Queued):
-            self._set_state(record.url, UrlState.QUEUED)
+            self._note_route(self._set_state(record.url, UrlState.QUEUED), record)
         elif isinstance(record, Skipped):
-            self._set_state(record.url, UrlState.SKIPPED)
+            self._note_route(self._set_state(record.url, UrlState.SKIPPED), record)
         elif isinstance(record, Page):
             node = self._set_state(record.url, UrlState.of_outcome(record.outcome))
             self._edges[node] = self._edges_of(record)
 
     def edges(self, node: int) -> Sequence[int]:
         """A page's links. Whoever follows a link to a hash route gets its document, so that is one more edge."""
+        edges = self._edges[node]
+        if node in self._route_edges:
+            edges = (*edges, *self._route_edges[node])
         if node in self._document_of_route:
-            return (*self._edges[node], document_edge(self._document_of_route[node]))
-        return self._edges[node]
+            return (*edges, document_edge(self._document_of_route[node]))
+        return edges
 
     def links_into(self, targets: Collection[int]) -> Iterator[tuple[int, int, int]]:
         """The source, target and edge of each link to one of `targets`."""
@@ -58,6 +65,15 @@ class LinkGraph:
 
     def is_ok(self, node: int) -> bool:
         return self.states[node] is UrlState.OK
+
+    def _note_route(self, node: int, record: Queued | Skipped) -> None:
+        """That a fragment is a route shows only in its document. So only this record says who named it."""
+        if not is_bare_route(record.url):
+            return
+        if record.via == Via.SEED:
+            self.seeds[node] = None
+        elif record.parent and without_route(record.parent) != without_route(record.url):
+            self._route_edges.setdefault(self._node_of(record.parent), []).append(route_edge(node))
 
     def _node_of(self, url: str) -> int:
         """Adds the node if the URL is new."""

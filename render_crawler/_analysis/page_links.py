@@ -8,7 +8,7 @@ from render_crawler._model.records import Link, Page
 
 
 class PageLinks(Struct, frozen=True, gc=False):
-    """How many links a page has both before and after scripts, only after them, and only before."""
+    """How many links, forms aside, a page has both before and after scripts, only after them, and only before."""
 
     both: int
     js_only: int
@@ -33,6 +33,8 @@ def summarise_links(page: Page) -> PageLinks:
     unverified = 0
     static_only: list[Link] = []
     for link in page.links:
+        if link.via == Via.FORM:
+            continue
         if not link.static:
             if link.rendered:
                 js_only += 1

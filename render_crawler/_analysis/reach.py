@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from render_crawler._analysis.edges import Ability
 from render_crawler._analysis.graph import LinkGraph
 from render_crawler._analysis.shortest_paths import ShortestPaths
+from render_crawler._model.enums import Via
 from render_crawler._model.records import Record
 
 
@@ -18,8 +19,7 @@ class ReachClass(StrEnum):
     UNLINKED = auto()
 
 
-# Pages of these classes are called hidden.
-NEEDS_SCRIPTS = (ReachClass.RENDER, ReachClass.INTERACTION)
+_NEEDS_SCRIPTS = (ReachClass.RENDER, ReachClass.INTERACTION)
 
 
 class Reach:
@@ -29,7 +29,8 @@ class Reach:
         self._graph = graph
         self.without_scripts = ShortestPaths(graph, Ability.READ_HTML)
         self._with_scripts = ShortestPaths(graph, Ability.RUN_SCRIPTS)
-        self.by_any_means = ShortestPaths(graph, Ability.SCROLL_AND_CLICK)
+        self.by_links = ShortestPaths(graph, Ability.SCROLL_AND_CLICK)
+        self.by_any_means = ShortestPaths(graph, Ability.SEND_FORMS) if graph.has_forms else self.by_links
 
     def class_of(self, node: int) -> ReachClass:
         # A hash route's document arrives without scripts, and its served links with it. The view does not.
@@ -41,9 +42,17 @@ class Reach:
             return ReachClass.INTERACTION
         return ReachClass.UNLINKED
 
+    def needs_form(self, node: int) -> bool:
+        """True if every way there sends a form. Its class is `interaction`, but scripts are not to blame."""
+        return node in self.by_any_means and node not in self.by_links
+
+    def is_hidden(self, node: int) -> bool:
+        """True if links lead there, but only with JavaScript."""
+        return self.class_of(node) in _NEEDS_SCRIPTS and not self.needs_form(node)
+
     def easiest_paths(self, node: int) -> ShortestPaths | None:
         """The paths of the least able visitor who gets to the node."""
-        for paths in (self.without_scripts, self._with_scripts, self.by_any_means):
+        for paths in (self.without_scripts, self._with_scripts, self.by_links, self.by_any_means):
             if node in paths:
                 return paths
         return None
@@ -55,13 +64,15 @@ class Reach:
 
 
 def count_reach(records: Iterable[Record]) -> dict[str, int]:
-    """The number of `ok` pages in each reach class."""
+    """The number of `ok` pages in each reach class. Those that need a form are counted apart, under "form"."""
     graph = LinkGraph()
     for record in records:
         graph.apply(record)
     reach = Reach(graph)
-    counts = dict.fromkeys(ReachClass, 0)
+    counts = {reach_class.value: 0 for reach_class in ReachClass}
+    if graph.has_forms:
+        counts[Via.FORM.value] = 0
     for node in range(len(graph)):
         if graph.is_ok(node):
-            counts[reach.class_of(node)] += 1
-    return {reach_class.value: count for reach_class, count in counts.items()}
+            counts[Via.FORM if reach.needs_form(node) else reach.class_of(node)] += 1
+    return counts

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from render_crawler._model.enums import LoadedBy, Outcome, SkipReason
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.records import End, Page, Record, Skipped, moved_to
+from render_crawler._policy.read_only import had_writes_held_back
 from render_crawler._policy.sign_in import is_sign_in_page
+from render_crawler._policy.url_rules import is_about_harm
 
 _RECENT_PAGES = 20
 _FEW_LINKS = 5
@@ -24,6 +26,10 @@ class LogTotals:
         self.unsettled: set[str] = set()
         self.routed: set[str] = set()
         self.unrendered: set[str] = set()
+        # Good pages that sent something which --read-only held back.
+        self.held_back: set[str] = set()
+        # The first URL that was skipped because it may change something.
+        self.harmful_example: str | None = None
         # By URL: why a page was loaded in plain mode.
         self.plain_reasons: dict[str, str] = {}
         self.not_found = 0
@@ -43,6 +49,8 @@ class LogTotals:
             self._count_page(record)
         elif isinstance(record, Skipped) and record.reason == SkipReason.TRAP:
             self.trap_examples.setdefault(record.detail, record.url)
+        elif isinstance(record, Skipped) and is_about_harm(record.detail):
+            self.harmful_example = self.harmful_example or record.url
         elif isinstance(record, End):
             self.end_reason = record.reason
 
@@ -84,6 +92,7 @@ class LogTotals:
     def _forget_earlier_record(self, url: str) -> None:
         self.unsettled.discard(url)
         self.routed.discard(url)
+        self.held_back.discard(url)
         self.plain_reasons.pop(url, None)
         self.unrendered.discard(url)
         self._redirects.pop(url, None)
@@ -91,7 +100,9 @@ class LogTotals:
     def _count_good_page(self, page: Page) -> None:
         self.first_page = self.first_page or page
         self._good_pages += 1
-        if not page.settled:
+        if had_writes_held_back(page):
+            self.held_back.add(page.url)
+        elif not page.settled:
             self.unsettled.add(page.url)
         if page.loaded == LoadedBy.ROUTE:
             self.routed.add(page.url)

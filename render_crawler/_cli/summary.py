@@ -12,7 +12,7 @@ from render_crawler._cli.log_totals import LogTotals
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._log.reader import read_records
-from render_crawler._model.enums import EndReason, Mode, SkipReason, UrlState
+from render_crawler._model.enums import EndReason, Mode, SkipReason, UrlState, Via
 from render_crawler._model.options import Options
 from render_crawler._model.records import Page
 from render_crawler._model.settings import Settings
@@ -85,6 +85,8 @@ class Summary:
             return f"{pages}."
         hidden = reach["render"] + reach["interaction"]
         point = f"{hidden:,} can be reached only with JavaScript" if hidden else "none needs JavaScript to be reached"
+        if reach.get(Via.FORM):
+            point += f", {reach[Via.FORM]:,} only through a form"
         if reach["unlinked"]:
             point += f", and {reach['unlinked']:,} only through a sitemap"
         return f"{pages}; {point}."
@@ -102,6 +104,9 @@ class Summary:
         if self._skips:
             parts = [f"{count:,} {_SKIP_WORDS.get(reason, reason)}" for reason, count in self._skips.most_common()]
             yield f"Skipped: {'; '.join(parts)}."
+        if self._skips[SkipReason.EXCLUDED] and (harmful := self._totals.harmful_example):
+            yield f"  Links that may change something were left alone, such as {harmful[:_URL_SHOWN_LENGTH]}"
+            yield "  One that you give as a start URL is loaded."
         if self._skips[SkipReason.TRAP]:
             for rule, example in list(self._totals.trap_examples.items())[:_TRAPS_NAMED]:
                 yield f"  Trap at {example[:_URL_SHOWN_LENGTH]} ({rule})"
@@ -116,6 +121,13 @@ class Summary:
             busy = "still loading, or being clicked," if self._options.click else "still loading"
             example = min(totals.unsettled)[:_URL_SHOWN_LENGTH]
             yield f"{pages} {busy} when read, so links may be missing; see --timeout. One is {example}"
+        if totals.held_back:
+            pages = counted(len(totals.held_back), "page")
+            example = min(totals.held_back)[:_URL_SHOWN_LENGTH]
+            yield (
+                f"{pages} sent something that --read-only held back. An app that reads by POST or over a socket "
+                f"then lacks links and text. One is {example}"
+            )
         if totals.plain_reasons and self._options.mode is not Mode.PLAIN:
             reasons = Counter(totals.plain_reasons.values())
             pages = counted(reasons.total(), "page")

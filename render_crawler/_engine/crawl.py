@@ -5,6 +5,7 @@ import asyncio
 from render_crawler._engine.dispatcher import Dispatcher
 from render_crawler._engine.empty_crawl import why_nothing_was_crawled
 from render_crawler._engine.extra_loads import ExtraLoads
+from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.loop import CrawlLoop
 from render_crawler._engine.opening import Opening
@@ -175,6 +176,7 @@ class Crawl:
             shortcuts=Shortcuts(trust, frontier.entries, extra_loads, self._recorder, self._tasks, self._notify),
             cookie_gates=CookieGates(frontier.entries, self.state.redirects),
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),
+            fragment_routes=FragmentRoutes(self.state.fragments, frontier.entries, self._admission, self._recorder),
             saved_files=SavedFiles(options.save, self.settings.files_folder),
             writer=PageWriter(self._recorder, frontier, self._admission, links),
         )

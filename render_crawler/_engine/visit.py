@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.page_records import failure_record, outcome_of, page_record
 from render_crawler._engine.page_writer import PageWriter
@@ -38,6 +39,7 @@ class Visitor:
     shortcuts: Shortcuts
     cookie_gates: CookieGates
     probes: Probes
+    fragment_routes: FragmentRoutes
     saved_files: SavedFiles
     writer: PageWriter
 
@@ -66,10 +68,12 @@ class Visitor:
         page = page_record(entry, result, outcome, files, seconds)
         gate = self.cookie_gates.after_answer(entry, result)
         self.states.share_cookies_of(gate.hops)
+        self.fragment_routes.queue_routes(entry.url, result)
         self.writer.write_page(entry, page, gate.urls_to_queue_again)
         self.states.pass_on(entry, page)
         if outcome is Outcome.OK:
             self.jobs.note_good_page(entry)
+        self.fragment_routes.queue_documents_again(page)
         self.probes.start_probes_for(page)
         return None
 
@@ -78,7 +82,7 @@ class Visitor:
         try:
             arrival = self.states.arrive(entry)
             job = self.jobs.for_visit(entry, arrival.state, self.shortcuts.allowed_for(entry.url))
-            result = await self.loader.load(job)
+            result = await self.loader.load(self.fragment_routes.with_fragments(job))
             self.states.leave(arrival, result.state_after)
             return result
         finally:

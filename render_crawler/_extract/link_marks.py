@@ -27,11 +27,12 @@ _DESTRUCTIVE_CLASS = re.compile(
 _ICON = "i, svg, span, img"
 
 
-def is_marked_unsafe(link: LexborNode, *, has_text: bool) -> bool:
+def is_marked_unsafe(link: LexborNode) -> bool:
     for name, value in link.attributes.items():
         if name != "href" and _is_mark(name, value or ""):
             return True
-    return not has_text and any(_is_mark("class", attribute(icon, "class")) for icon in link.css(_ICON))
+    shows_only_icons = not link.text(strip=True)
+    return shows_only_icons and any(_is_mark("class", attribute(icon, "class")) for icon in link.css(_ICON))
 
 
 @lru_cache(maxsize=4096)

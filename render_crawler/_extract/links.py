@@ -1,25 +1,29 @@
 """The links in a page's HTML, as a client without JavaScript reads them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.dom import attribute, collapse_whitespace
+from render_crawler._extract.link_marks import is_marked_unsafe
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._model.enums import Via
 from render_crawler._model.limits import LINK_TEXT_LENGTH
 from render_crawler._model.records import Link
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import folder_of, without_route
+from render_crawler._urls.parts import ROUTE_PREFIXES, anchor_of, folder_of, without_route
 from render_crawler._urls.resolving import resolve
 
 # Records hold plain text.
 _ANCHOR = Via.ANCHOR.value
 _FRAME = Via.FRAME.value
-# A fragment that begins so is a hash route. Any other names a place within the page.
-_ROUTE_PREFIXES = ("/", "!")
+# The same in js/dom/links.js.
+FRAGMENTS_PER_LINK = 20
+_NEEDS_NO_ESCAPING = re.compile(r"[\w.-]+", re.ASCII)
 # An address that begins like this resolves the same from every page of a folder, so those pages share cache entries.
 _HAS_OWN_PATH = re.compile(
     r"""
@@ -41,11 +45,37 @@ _MEDIA_FILE = re.compile(
 def read_links(page: ParsedPage, identity: Identity, rendered: bool | None) -> dict[str, Link]:
     """By target, in document order. `rendered` is the value for that field of each link."""
     links: dict[str, Link] = {}
-    for url, element, via in _targets(page, identity, _DEEPEST_SRCDOC):
-        if url not in links:
+    fragments: dict[str, dict[str, None]] = defaultdict(dict)
+    for url, fragment, element, via in _targets(page, identity, _DEEPEST_SRCDOC):
+        known = links.get(url)
+        if known is None or known.unsafe or not known.text:
             rel = element.attrs.get("rel")
-            links[url] = Link(url, _link_text(element), static=True, rendered=rendered, via=via, rel=rel)
+            unsafe = is_marked_unsafe(element)
+            link = Link(url, _link_text(element), static=True, rendered=rendered, via=via, rel=rel, unsafe=unsafe)
+            links[url] = link if known is None else _with_later_link(known, link)
+        if fragment and len(fragments[url]) < FRAGMENTS_PER_LINK:
+            fragments[url][fragment] = None
+    # The page's links to itself are judged in its tab.
+    fragments.pop(without_route(page.url), None)
+    for url, written in fragments.items():
+        links[url] = replace(links[url], fragments=tuple(filter(None, map(_spelled_as_in_a_url, written))))
     return links
+
+
+def _with_later_link(first: Link, later: Link) -> Link:
+    """The first link to a URL stands for all. But one with words and no mark shows that a GET is harmless.
+
+    So it is with the "Show" beside a "Destroy" that has the same address and another method.
+    """
+    if later.unsafe:
+        return replace(first, unsafe=True)
+    return replace(first, unsafe=False, text=later.text) if first.unsafe and later.text else first
+
+
+def _spelled_as_in_a_url(fragment: str) -> str:
+    if _NEEDS_NO_ESCAPING.fullmatch(fragment):
+        return fragment
+    return anchor_of(resolve(f"#{fragment}", "https://example.com/") or "")
 
 
 @lru_cache(maxsize=8192)
@@ -55,11 +85,11 @@ def link_target(href: str, base: str, codec: str, identity: Identity) -> str | N
     return identity.of(url) if url else None
 
 
-def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterator[tuple[str, LexborNode, str]]:
-    """Each target with its element and its `via`. This loop runs for every link of a crawl, so it is kept lean."""
+def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterator[tuple[str, str, LexborNode, str]]:
+    """Each target with its anchor, its element and its `via`. This runs for every link, so it is kept lean."""
     base_folder = folder_of(page.base_url)
     base_is_the_page = without_route(page.base_url) == without_route(page.url)
-    seen: set[str] = set()
+    targets: dict[str, str | None] = {}
     for element in page.link_elements():
         href = element.attrs.get("href")
         via = _ANCHOR
@@ -81,17 +111,17 @@ def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterat
 
         # Manuals link to thousands of headings in a few pages, so the fragment goes before any parsing.
         address, hash_mark, fragment = href.partition("#")
-        if hash_mark and not fragment.startswith(_ROUTE_PREFIXES):
+        if hash_mark and not fragment.startswith(ROUTE_PREFIXES):
             if not address and base_is_the_page:
                 continue
             href = address + hash_mark
-        if href in seen:
-            continue
-        seen.add(href)
-
-        base = base_folder if _HAS_OWN_PATH.match(href) else page.base_url
-        if url := link_target(href, base, page.codec, identity):
-            yield url, element, via
+        else:
+            fragment = ""
+        if href not in targets:
+            base = base_folder if _HAS_OWN_PATH.match(href) else page.base_url
+            targets[href] = link_target(href, base, page.codec, identity)
+        if url := targets[href]:
+            yield url, fragment, element, via
 
 
 def _embedded_page(element: LexborNode) -> str | None:

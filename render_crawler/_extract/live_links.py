@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from render_crawler._extract.links import link_target
+from render_crawler._model.enums import Via
 from render_crawler._model.records import Link
 from render_crawler._urls.identity import Identity
 
@@ -36,6 +37,9 @@ def links_by_target(reported: Iterable[Link], identity: Identity, element_ids: C
 
 def join_sides(served: dict[str, Link], live: dict[str, Link]) -> list[Link]:
     """Each target once, in the live page's order. A served link that is gone follows the one that it followed."""
+    # A form does not count as a link on the side that lacks the link.
+    served = {url: link for url, link in served.items() if not _is_only_a_form(link, live.get(url))}
+    live = {url: link for url, link in live.items() if not _is_only_a_form(link, served.get(url))}
     # By the last link before them that is still there, or None at the top of the page.
     gone_after: dict[str | None, list[Link]] = defaultdict(list)
     last_kept = None
@@ -48,11 +52,17 @@ def join_sides(served: dict[str, Link], live: dict[str, Link]) -> list[Link]:
     joined = list(gone_after[None])
     for url, link in live.items():
         if url in served:
-            joined.append(replace(link, static=True, via=served[url].via))
+            # Scripts may have moved the markup into handlers, where it cannot be seen.
+            unsafe = link.unsafe or (served[url].unsafe and served[url].text == link.text)
+            joined.append(replace(link, static=True, via=served[url].via, unsafe=unsafe))
             joined += gone_after[url]
         else:
             joined.append(link)
     return joined
+
+
+def _is_only_a_form(link: Link, on_other_side: Link | None) -> bool:
+    return link.via == Via.FORM and on_other_side is not None and on_other_side.via not in (Via.FORM, Via.CLICK)
 
 
 def _route_of_heading(url: str, element_ids: Collection[str]) -> str | None:

@@ -7,11 +7,13 @@ from msgspec import Struct
 
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.facts import read_facts
+from render_crawler._extract.forms import form_links
 from render_crawler._extract.gist import Gist, read_gist
 from render_crawler._extract.links import read_links
 from render_crawler._extract.parsed_page import ParsedPage, Side
 from render_crawler._extract.refresh import Refresh, read_refresh
 from render_crawler._extract.scripts import may_run_scripts, script_fingerprint
+from render_crawler._extract.served_forms import read_forms
 from render_crawler._extract.view_hash import read_view_hash
 from render_crawler._model.records import Facts, Link
 from render_crawler._urls.identity import Identity
@@ -60,12 +62,16 @@ def extract(
     scripted = side is Side.SERVED and may_run_scripts(page)
     # Where no script runs, a browser shows the very links that were served. Otherwise only rendering can tell.
     links_rendered = None if scripted else True
+    links = read_links(page, identity, links_rendered) if Extra.LINKS in extras else {}
+    if Extra.FORM_LINKS in extras:
+        for target, link in form_links(read_forms(page), url, identity, rendered=links_rendered).items():
+            links.setdefault(target, link)
     return PageData(
         facts=read_facts(page),
         gist=read_gist(page),
         refresh=read_refresh(page),
         scripted=scripted,
-        links=read_links(page, identity, links_rendered) if Extra.LINKS in extras else {},
+        links=links,
         fingerprint=script_fingerprint(page) if Extra.FINGERPRINT in extras and scripted else "",
         view_hash=read_view_hash(page) if Extra.VIEW_HASH in extras and not scripted else None,
         element_ids=_element_ids(page) if Extra.ELEMENT_IDS in extras else frozenset(),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from render_crawler._frontier.entry import NO_TRAIL, Entry
+from render_crawler._frontier.form_chains import endless_forms
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.traps import exceeded_limit
 from render_crawler._model.enums import SkipReason, UrlState, Via
@@ -73,7 +74,8 @@ class Admission:
             return limit
         if parent is None or self._follows_traps(candidate.url):
             return None
-        detail = self._frontier.traps.reason_to_skip(candidate.url, parent.url, parent.trail)
+        traps = self._frontier.traps
+        detail = endless_forms(candidate) or traps.reason_to_skip(candidate.url, parent.url, parent.trail)
         return Refusal(SkipReason.TRAP, detail) if detail else None
 
     def _trap_on_record(self, entry: Entry) -> Refusal | None:

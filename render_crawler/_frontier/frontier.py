@@ -9,8 +9,8 @@ from render_crawler._frontier.traps import Traps
 from render_crawler._model.enums import UrlState, Via
 from render_crawler._model.records import Page, Queued, Record, ShorterPath, Skipped, Start, StartMoved, moved_to
 from render_crawler._model.settings import Settings
-from render_crawler._policy.unsafe_actions import is_sign_out_label
-from render_crawler._policy.url_rules import SIGN_OUT_DETAIL
+from render_crawler._policy.unsafe_actions import is_sign_out_label, is_unsafe_link
+from render_crawler._policy.url_rules import SIGN_OUT_DETAIL, UNSAFE_LINK_DETAIL
 from render_crawler._urls.scope import Scope
 
 
@@ -61,6 +61,7 @@ class Frontier:
         entry = self._entry(record.url)
         self._set_path(entry, record)
         self._set_state(entry, UrlState.QUEUED)
+        entry.labelled_unsafe = False
         if not entry.in_flight:
             self.queue.add(entry, self._tier(entry))
 
@@ -71,6 +72,8 @@ class Frontier:
         entry.skip_reason = _shared(record.reason)
         if record.detail == SIGN_OUT_DETAIL:
             entry.labelled_sign_out = True
+        elif record.detail == UNSAFE_LINK_DETAIL:
+            entry.labelled_unsafe = True
 
     def _apply_page(self, page: Page, offset: int) -> None:
         entry = self._entry(page.url)
@@ -82,7 +85,7 @@ class Frontier:
         entry.trail = self.traps.note_page(page, entry.parent.trail if entry.parent else NO_TRAIL)
         self._half_recorded = None
         if self._signed_in:
-            self._note_sign_out_links(page)
+            self._note_harmful_links(page)
         if target := moved_to(page):
             # Logs of release 0.1.0 have no `start_moved` records.
             self._follow_start(page.url, target)
@@ -93,12 +96,16 @@ class Frontier:
         if entry is not None and entry.state is UrlState.QUEUED:
             self.queue.add_first(entry, self._tier(entry))
 
-    def _note_sign_out_links(self, page: Page) -> None:
+    def _note_harmful_links(self, page: Page) -> None:
         """They may have been queued by a run that was not signed in, or through a link with other words."""
         for link in page.links:
             target = self.entries.get(link.url)
-            if target is not None and target.is_undecided and is_sign_out_label(link.text):
+            if target is None or not target.is_undecided:
+                continue
+            if is_sign_out_label(link.text):
                 target.labelled_sign_out = True
+            if target.parent_url == page.url and is_unsafe_link(link):
+                target.labelled_unsafe = True
 
     def _follow_start(self, start: str, target: str) -> None:
         if not self.scope.follow_start(start, target):

@@ -1,6 +1,7 @@
 """All that a crawl knows and must still know after a resume."""
 
 from render_crawler._frontier.earlier_runs import EarlierRuns
+from render_crawler._frontier.fragment_links import FragmentLinks
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.probe_results import ProbeResults
 from render_crawler._frontier.redirect_history import RedirectHistory
@@ -19,6 +20,7 @@ class CrawlState:
     def __init__(self, settings: Settings) -> None:
         self.frontier = Frontier(settings)
         self.runs = EarlierRuns()
+        self.fragments = FragmentLinks(settings, self.frontier.entries)
         self.redirects = RedirectHistory()
         self.probes = ProbeResults(settings.options.mode, self.frontier.scope)
         self.shortcuts = ShortcutHistory(settings.options.mode)
@@ -27,6 +29,7 @@ class CrawlState:
         """`offset` is where the record is in the log."""
         self.frontier.apply(record, offset)
         self.runs.apply(record)
+        self.fragments.apply(record)
         self.redirects.apply(record)
         self.probes.apply(record)
         self.shortcuts.apply(record)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.edges import costs_a_click, is_served
-from render_crawler._analysis.reach import NEEDS_SCRIPTS
+from render_crawler._analysis.edges import costs_a_click, is_form, is_served
 from render_crawler._analysis.results import Fix
 from render_crawler._analysis.shells import ShellGroup, shell_groups
 from render_crawler._analysis.wording import counted
@@ -43,7 +42,7 @@ def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
 
     route_count = _count_hash_routes(index)
     hidden_paths = analysis.hidden_count - route_count
-    hidden_shells = sum(1 for node in shell_nodes if index.reach.class_of(node) in NEEDS_SCRIPTS)
+    hidden_shells = sum(1 for node in shell_nodes if index.reach.is_hidden(node))
     opened_in_bulk = sum(fix.unlocks for fix in fixes if fix.unlocks > 1)
     prerendering_helps_most = hidden_shells > hidden_paths / 2 and hidden_shells > opened_in_bulk
     ordered = [prerender, serve_links] if prerendering_helps_most else [serve_links, prerender]
@@ -92,7 +91,7 @@ def _count_scripted_links(target_urls: set[str], index: CrawlIndex) -> Counter[s
     graph = index.graph
     counts: Counter[str] = Counter()
     for _, target, edge in graph.links_into({graph.nodes[url] for url in target_urls}):
-        if not is_served(edge) and costs_a_click(edge):
+        if not is_served(edge) and not is_form(edge) and costs_a_click(edge):
             counts[graph.urls[target]] += 1
     return counts
 

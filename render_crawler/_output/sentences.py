@@ -6,7 +6,7 @@ from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import counted, listed
 
-REACH_LABELS = {
+_REACH_LABELS = {
     ReachClass.STATIC: "Served HTML is enough",
     ReachClass.RENDER: "Needs scripts",
     ReachClass.INTERACTION: "Needs scrolling or clicking",
@@ -14,7 +14,21 @@ REACH_LABELS = {
 }
 
 
+def reach_labels(analysis: Analysis) -> dict[ReachClass, str]:
+    if not analysis.form_count:
+        return _REACH_LABELS
+    only_forms = analysis.form_count == analysis.reach_counts[ReachClass.INTERACTION]
+    return _REACH_LABELS | {ReachClass.INTERACTION: "Needs a form" if only_forms else "Needs scroll, click or form"}
+
+
 def verdict(analysis: Analysis) -> str:
+    sentence = _verdict_on_scripts(analysis)
+    if analysis.form_count:
+        return f"{sentence} {analysis.form_count:,} can be reached only by a form, which search engines do not send."
+    return sentence
+
+
+def _verdict_on_scripts(analysis: Analysis) -> str:
     total = len(analysis.index.ok_pages)
     pages = counted(total, "page")
     if not analysis.coverage.complete:
@@ -23,7 +37,7 @@ def verdict(analysis: Analysis) -> str:
         return f"{pages}, without running scripts: this crawl cannot say what JavaScript hides."
     if analysis.hidden_count:
         return f"{analysis.hidden_count:,} of {pages} can be reached only with JavaScript."
-    if unlinked := analysis.reach_counts[ReachClass.UNLINKED]:
+    if unlinked := analysis.reach_counts[ReachClass.UNLINKED] + analysis.form_count:
         return f"{total - unlinked:,} of {pages} can be reached without JavaScript; no links lead to the rest."
     determiner = "The" if total == 1 else "All"
     return f"{determiner} {pages} can be reached without JavaScript."

@@ -20,7 +20,7 @@ def possible_urls(address: str, index: CrawlIndex) -> list[str]:
     urls = []
     for spelling in _spellings(address, index.origin):
         if url := resolve(spelling, f"{index.origin}/"):
-            urls.append(index.identity.of(url))
+            urls += [index.identity.as_route(url), index.identity.of(url)]
     if not address or not urls:
         raise InputError(f"{address!r} is not an address. Give a URL, or a path such as /about.")
     return urls

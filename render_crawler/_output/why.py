@@ -46,7 +46,7 @@ _SCRIPTED_LINK_WORDINGS: dict[str, str] = {
     Via.CLICK: "appears on a click, needs scripts",
     Via.SCRIPT_REDIRECT: "redirect by a script, needs scripts",
 }
-_OPTIONS_THAT_FIND_MORE = ("click", "sitemaps")
+_OPTIONS_THAT_FIND_MORE = ("click", "forms", "sitemaps")
 _LONGEST_LINK_TEXT = 60
 
 
@@ -57,7 +57,7 @@ def explain(log: Path, address: str) -> list[str]:
         raise InputError(f"{log} is empty, so there is nothing to explain. Run 'render-crawl URL' first.")
     urls = possible_urls(address, index)
     seen_urls = [url for url in urls if url in index.graph.nodes]
-    lines = _explain_seen(seen_urls[0], index) if seen_urls else _explain_never_seen(urls[0], index)
+    lines = _explain_seen(seen_urls[0], index) if seen_urls else _explain_never_seen(index.identity.of(urls[0]), index)
     return [one_line(line) for line in lines]
 
 
@@ -74,7 +74,9 @@ def _explain_seen(url: str, index: CrawlIndex) -> Iterator[str]:
     elif node in index.graph.seeds:
         yield "It is a start URL."
     else:
-        if is_ok:
+        if index.reach.needs_form(node):
+            yield "It can be reached only by sending a form, which search engines do not do."
+        elif is_ok:
             yield _REACH_SENTENCES[index.reach.class_of(node)]
         yield from _describe_chains(node, easiest, index)
     coverage = Coverage(index)
@@ -148,7 +150,7 @@ def _describe_chains(node: int, easiest: ShortestPaths, index: CrawlIndex) -> It
         yield f"  {chain[0]}  (start URL)"
         for source, target in pairwise(chain):
             link = links.get((source, target))
-            yield f"  → {index.short_url(target)}  {_describe_link(link)}"
+            yield f"  → {index.short_url(target)}  {_describe_link(link, target)}"
 
 
 def _read_links(steps: set[tuple[str, str]], log: Path) -> dict[tuple[str, str], Link]:
@@ -164,9 +166,9 @@ def _read_links(steps: set[tuple[str, str]], log: Path) -> dict[tuple[str, str],
     return links
 
 
-def _describe_link(link: Link | None) -> str:
+def _describe_link(link: Link | None, target: str) -> str:
     if link is None:
-        return "(the document of that hash route)"
+        return "(a hash route, needs scripts)" if is_hash_route(target) else "(the document of that hash route)"
     how = _how_link_appears(link)
     if not link.text:
         return f"({how})"
@@ -174,6 +176,8 @@ def _describe_link(link: Link | None) -> str:
 
 
 def _how_link_appears(link: Link) -> str:
+    if link.via == Via.FORM:
+        return "a form in the served HTML" if link.static else "a form, needs scripts"
     if not link.static:
         return _SCRIPTED_LINK_WORDINGS.get(link.via, "needs scripts")
     if link.via == Via.REDIRECT:

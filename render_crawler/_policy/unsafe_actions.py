@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from render_crawler._model import unsafe_words as words
 from render_crawler._model.records import Link
-from render_crawler._policy import unsafe_words as words
+from render_crawler._model.unsafe_words import CAMEL_CASE_BOUNDARY, pattern
 from render_crawler._policy.graphql import has_only_queries
 from render_crawler._policy.unsafe_addresses import (
     READING_METHODS,
@@ -13,7 +14,6 @@ from render_crawler._policy.unsafe_addresses import (
     names_update,
 )
 from render_crawler._policy.unsafe_addresses import signs_out as signs_out
-from render_crawler._policy.unsafe_words import CAMEL_CASE_BOUNDARY, pattern
 from render_crawler._urls.parts import path_of
 
 READ_ONLY_REASON = "--read-only"
@@ -58,7 +58,6 @@ _DESTRUCTIVE_LABEL = pattern(
     \W*
     """
 )
-_SUBMITS_A_CHANGE = pattern(rf"\W* (\S+\s(?=speichern|kaufen|bestellen|abonnieren))? ({words.SUBMIT_A_CHANGE}) \b")
 _STATIC_FILE = pattern(r"\.(m?js|css|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|md|mdx|txt)$")
 
 
@@ -73,13 +72,9 @@ def is_sign_out_label(link_text: str) -> bool:
 
 def is_unsafe_link(link: Link) -> bool:
     """True if its markup or its words say that it changes something, which its address may not."""
+    if link.unsafe:
+        return True
     return _DESTRUCTIVE_LABEL.fullmatch(link.text) is not None and not _looks_like_article(link.url)
-
-
-def is_unsafe_form_label(label: str) -> bool:
-    """`label` is what a form or its button is called."""
-    spaced = CAMEL_CASE_BOUNDARY.sub(" ", label).replace("_", " ")
-    return is_dangerous_control(label) or _SUBMITS_A_CHANGE.match(spaced) is not None
 
 
 def is_unsafe_form_address(url: str) -> bool:

@@ -7,9 +7,9 @@ suspicion, each of which includes the one before: `acts_on_item`, `names_action`
 import re
 from urllib.parse import parse_qsl, unquote
 
-from render_crawler._policy import unsafe_words as words
+from render_crawler._model import unsafe_words as words
+from render_crawler._model.unsafe_words import CAMEL_CASE_BOUNDARY, pattern
 from render_crawler._policy.graphql import has_mutation
-from render_crawler._policy.unsafe_words import CAMEL_CASE_BOUNDARY, pattern
 from render_crawler._urls.parts import target_of
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from render_crawler._model.enums import SkipReason, Via
 from render_crawler._model.refusal import Refusal
 from render_crawler._model.settings import Settings
-from render_crawler._policy.unsafe_actions import may_write
+from render_crawler._policy.unsafe_actions import is_unsafe_form_address, may_write
 from render_crawler._policy.unsafe_addresses import acts_on_item, may_be_action, signs_out
 from render_crawler._urls.addresses import is_private
 from render_crawler._urls.parts import host_of
@@ -23,6 +23,10 @@ RobotsCheck = Callable[[str], Refusal | None]
 
 def private_address_refusal(finding: str) -> Refusal:
     return Refusal(SkipReason.PRIVATE, f"{finding}; see --allow-private")
+
+
+def is_about_harm(skip_detail: str) -> bool:
+    return skip_detail.endswith(_HOW_TO_LOAD)
 
 
 class UrlRules:
@@ -89,6 +93,8 @@ class UrlRules:
                 return UNSAFE_LINK_DETAIL
         if self._read_only and acts_on_item(url):
             return _READ_ONLY_DETAIL
+        if via == Via.FORM and is_unsafe_form_address(url):
+            return f"a form leads there, and it looks as if it changes something; {_HOW_TO_LOAD}"
         if via == Via.CLICK and may_write("GET", url, None):
-            return "a click leads there, and it looks as if it changes something"
+            return f"a click leads there, and it looks as if it changes something; {_HOW_TO_LOAD}"
         return None

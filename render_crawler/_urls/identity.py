@@ -6,14 +6,12 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import unquote
 
-from render_crawler._urls.parts import parameter_name, split_login
+from render_crawler._urls.parts import ROUTE_PREFIXES, anchor_of, parameter_name, split_login
 
 DROPPED_PARAMETERS = ("utm_*", "gclid", "fbclid", "msclkid", "jsessionid", "phpsessid")
 
 # As in `/cart;jsessionid=1F`.
 _PATH_PARAMETER = re.compile(r";(?P<name>[^/;=]+)=[^/;]*")
-# A fragment that begins so is a hash route: a page of its own, not a place in one.
-_ROUTE_PREFIXES = ("/", "!")
 # These routes show the same as the address without them.
 _HOME_ROUTES = ("/", "!", "!/")
 _CACHED_PARAMETER_NAMES = 1024
@@ -36,11 +34,16 @@ class Identity:
             address, _login = split_login(address)
         if "?" in address or ";" in address:
             address = self._without_dropped_parameters(address)
-        if not fragment.startswith(_ROUTE_PREFIXES):
+        if not fragment.startswith(ROUTE_PREFIXES):
             return address
         route, _, _place_in_route = fragment.partition("#")
         route = self._without_dropped_parameters(route)
         return address if route in _HOME_ROUTES else f"{address}#{route}"
+
+    def as_route(self, url: str) -> str:
+        """Like `of`, for a URL whose fragment is known to be a route, whatever it begins with."""
+        anchor = anchor_of(url)
+        return f"{self.of(url)}#{anchor}" if anchor else self.of(url)
 
     def _should_drop(self, name: str) -> bool:
         name = unquote(name).lower()

@@ -5,6 +5,10 @@ Such a URL has one known form, so it is cut as text. These functions run for eve
 
 from urllib.parse import unquote
 
+# A fragment that begins so is a hash route: a page of its own, not a place in one.
+ROUTE_PREFIXES = ("/", "!")
+# What follows it in a fragment names some text to scroll to, and scripts never see it.
+_TEXT_DIRECTIVE = ":~:"
 # The first slash from here on begins the path. With `http://`, this is inside the host.
 _AFTER_SCHEME = len("https://")
 
@@ -70,5 +74,18 @@ def without_route(url: str) -> str:
     return address
 
 
+def anchor_of(url: str) -> str:
+    """The fragment, if it is one that `Identity` drops. Otherwise empty."""
+    _address, _, fragment = url.partition("#")
+    anchor, _, _text = fragment.partition(_TEXT_DIRECTIVE)
+    return "" if anchor.startswith(ROUTE_PREFIXES) else anchor
+
+
 def is_hash_route(url: str) -> bool:
     return "#" in url
+
+
+def is_bare_route(url: str) -> bool:
+    """True for a route such as `#Alpha`, which looks like an anchor. Only trying it on its page tells the two apart."""
+    _address, hash_mark, route = url.partition("#")
+    return bool(hash_mark) and not route.startswith(ROUTE_PREFIXES)

@@ -20,6 +20,7 @@ function show(path) {
 show(location.pathname);
 """
 CARDS = ["/card/one", "/card/two", "/card/three"]
+IN_VIEWS = ["/only-in-another-view", "/also-elsewhere"]
 
 # Each: the page, and the links that clicking must add.
 CONTROLS = {
@@ -44,8 +45,8 @@ CONTROLS = {
     "shadow": (html(body="<p id=p>", script="const r = p.attachShadow({ mode: 'closed' }); r.innerHTML = '<button>Go</button>'; r.firstChild.onclick = () => link('/a', r)"), ["/a"]),
     "behind-an-overlay": (html(body="<button onclick=\"location = '/a'\">Go</button><div style='position:fixed;inset:0'>We use cookies</div>"), ["/a"]),
     "graphql": (html(body="<button id=b>Show</button>", script="b.onclick = () => fetch('/api', { method: 'POST', body: '{\"query\": \"query { a }\"}' }).then(() => link('/a'))"), ["/a"]),
-    "router": (html(body="<p id=v></p>", script=ROUTER + "onpopstate = () => show(location.pathname)"), CARDS),
-    "router-without-a-way-back": (html(body="<p id=v></p>", script=ROUTER), CARDS),
+    "router": (html(body="<p id=v></p>", script=ROUTER + "onpopstate = () => show(location.pathname)"), CARDS + IN_VIEWS),
+    "router-without-a-way-back": (html(body="<p id=v></p>", script=ROUTER), CARDS + IN_VIEWS),
 }  # fmt: skip
 
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.reach import NEEDS_SCRIPTS, ReachClass
+from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     for node, page in index.ok_pages.items():
-        reach_class = index.reach.class_of(node)
-        if reach_class not in NEEDS_SCRIPTS:
+        if not index.reach.is_hidden(node):
             continue
+        reach_class = index.reach.class_of(node)
         detail = "needs scripts" if reach_class is ReachClass.RENDER else "needs scrolling or clicking"
         parent = index.reach.easiest_parent(node)
         sources = () if parent is None else (index.graph.urls[parent],)

@@ -15,6 +15,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     for node, page in index.ok_pages.items():
         if index.reach.class_of(node) is ReachClass.UNLINKED:
             yield Finding(CHECK.kind, page.url, detail)
+        elif node in index.in_sitemap and index.reach.needs_form(node):
+            yield Finding(CHECK.kind, page.url, f"{detail}, only a form")
 
 
 def _sitemaps_were_read(index: CrawlIndex) -> str | None:

@@ -13,6 +13,8 @@ _REFUSAL_STATUSES = (
     HTTPStatus.PROXY_AUTHENTICATION_REQUIRED,
     HTTPStatus.TOO_MANY_REQUESTS,
 )
+# What a form may rightly get if it is sent without being filled in.
+_REJECTED_VALUES = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 _REDIRECT_STATUSES = range(300, 400)
 
 # A page that is slow, huge or crashes a tab is there all the same. It makes the crawl incomplete instead.
@@ -28,6 +30,8 @@ def dead_ends(index: CrawlIndex) -> dict[int, str]:
     """The nodes where a visitor gets an error, each with that error in a few words."""
     errors = {}
     for node, page in index.pages.items():
+        if page.status in _REJECTED_VALUES and index.reach.needs_form(node):
+            continue
         if error := _describe_error(page, index):
             errors[node] = error
     return errors

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
+from render_crawler._browser.page.live_link import LiveLink
 from render_crawler._browser.page.script_calls import ScriptCalls
-from render_crawler._browser.page.script_results import Idle, LiveLink
+from render_crawler._browser.page.script_results import Idle
 
 
 class Control(Struct, frozen=True, rename="camel"):
@@ -16,12 +17,15 @@ class Control(Struct, frozen=True, rename="camel"):
     description: str
     # True in a header, footer or menu.
     in_boilerplate: bool
+    sends_form: bool
+    # Of a link within the page. Otherwise empty.
+    fragment: str
 
 
 class ClickResult(Struct, rename="camel"):
     links: list[LiveLink]
-    # True if the app tried to move to another route.
-    changed_route: bool
+    # The route that the app tried to move to.
+    route: str | None
     # False if the DOM is as it was, and so are its controls.
     changed_dom: bool
 
@@ -33,8 +37,8 @@ class ClickCalls:
     async def find_controls(self) -> list[Control]:
         return await self._script.call(list[Control], "findControls")
 
-    async def activate(self, control: Control) -> Idle:
-        return await self._script.call(Idle, "activate", control.key)
+    async def activate(self, control: Control, *, follow_route: bool) -> Idle:
+        return await self._script.call(Idle, "activate", control.key, follow_route)
 
     async def click_result(self) -> ClickResult:
         return await self._script.call(ClickResult, "clickResult")

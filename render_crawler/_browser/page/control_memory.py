@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from render_crawler._browser.page.click_calls import Control
-from render_crawler._browser.page.script_results import LiveLink
+from render_crawler._browser.page.live_link import LiveLink
 
 # A control that gave the same links on this many pages is not worked again, except for a check now and then.
 AGREEING_PAGES = 3

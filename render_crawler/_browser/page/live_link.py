@@ -12,6 +12,17 @@ class LiveLink(Struct, array_like=True):
     text: str
     via: str
     rel: str | None
+    unsafe: bool = False
+    fragments: tuple[str, ...] = ()
 
     def link(self) -> Link:
-        return Link(url=self.url, text=self.text, static=False, rendered=True, via=self.via, rel=self.rel)
+        return Link(
+            url=self.url,
+            text=self.text,
+            static=False,
+            rendered=True,
+            via=self.via,
+            rel=self.rel,
+            unsafe=self.unsafe,
+            fragments=self.fragments,
+        )

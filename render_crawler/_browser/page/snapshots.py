@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from render_crawler._browser.page.exploring import Explored
 from render_crawler._browser.page.rendering import Rendered
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._extract.live_links import join_sides, links_by_target, needs_element_ids
@@ -13,7 +14,9 @@ from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Snapshot
 from render_crawler._model.options import Options
 from render_crawler._model.records import Link
+from render_crawler._policy.read_only import held_back_detail
 from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import is_bare_route, without_route
 from render_crawler._urls.resolving import resolve
 
 
@@ -23,13 +26,14 @@ def snapshot_of(
     served = replace(
         document.snapshot,
         loaded=loaded,
-        settled=rendered.settled,
-        detail=rendered.detail,
+        settled=document.snapshot.settled and rendered.settled,
+        detail=document.snapshot.detail or rendered.detail,
         cookies_changed=document.snapshot.cookies_changed or rendered.cookies_changed,
         blocked=rendered.forbidden_requests,
     )
     if rendered.reading is not None:
-        return _with_live_page(served, document, rendered, rendered.reading, identity)
+        reading = rendered.explored.reading or rendered.reading
+        return _with_live_page(_with_held_back_writes(served, rendered.explored), document, rendered, reading, identity)
     assert rendered.redirect is not None
     target = identity.of(resolve(rendered.redirect.url) or document.response.url)
     return _as_script_redirect(served, document, target)
@@ -49,7 +53,7 @@ def _with_live_page(
     page = extract(reading.html, url, headers, side=Side.LIVE, identity=identity, extras=extras)
 
     if page.refresh and page.refresh.is_quick:
-        target = identity.of(page.refresh.url)
+        target = _page_at(page.refresh.url, url, identity)
         if target != url:
             return _as_script_redirect(served, document, target)
 
@@ -58,7 +62,11 @@ def _with_live_page(
         # A served link that is no longer there has been removed, even if it was seen on the way.
         if target not in document.links:
             live_links.setdefault(target, link)
-    final_url = identity.of(resolve(reading.url) or url)
+    for route in rendered.explored.routes:
+        if route.via is not None:
+            target = f"{without_route(url)}#{route.fragment}"
+            live_links[target] = Link(target, route.text, static=False, rendered=True, via=route.via)
+    final_url = _page_at(resolve(reading.url) or url, url, identity)
     if final_url != url:
         live_links[final_url] = _script_redirect_link(final_url, static=False)
     links = join_sides(document.links, live_links)
@@ -66,6 +74,7 @@ def _with_live_page(
     return replace(
         served,
         links=links,
+        routes=tuple(route.fragment for route in rendered.explored.routes),
         final_url=final_url if final_url != url else None,
         live=page.facts,
         gist_hash=page.gist.hash_with_links(link.url for link in links),
@@ -74,6 +83,24 @@ def _with_live_page(
         # A missing script is usually the cause of whatever follows.
         js_errors=[*rendered.missing_scripts, *reading.errors][:REPORTED_PER_PAGE],
         pictures=rendered.pictures,
+    )
+
+
+def _page_at(address: str, own_url: str, identity: Identity) -> str:
+    """A route such as `#Alpha` stays the same page whatever its app makes of the fragment."""
+    target = identity.of(address)
+    return own_url if is_bare_route(own_url) and target == without_route(own_url) else target
+
+
+def _with_held_back_writes(snapshot: Snapshot, explored: Explored) -> Snapshot:
+    """Some pages read with a POST, and some apps show nothing until they have spoken over their socket."""
+    if not explored.refused_writes and not explored.held_messages:
+        return snapshot
+    detail = held_back_detail(explored.refused_writes, explored.held_messages)
+    return replace(
+        snapshot,
+        settled=snapshot.settled and not explored.held_messages,
+        detail=f"{snapshot.detail}; {detail}" if snapshot.detail else detail,
     )
 
 

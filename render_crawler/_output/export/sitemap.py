@@ -92,6 +92,9 @@ class Sitemap:
 def _reason_to_leave_out(page: Page, index: CrawlIndex) -> str | None:
     if is_hash_route(page.url):
         return "hash route"
+    node = index.graph.nodes[page.url]
+    if index.reach.needs_form(node) and node not in index.in_sitemap:
+        return "behind a form"
     if _says_noindex(page):
         return "noindex"
     if not _is_canonical(page, index):

@@ -9,11 +9,11 @@ from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
 from render_crawler._output.escaping import as_markdown, as_markdown_code
 from render_crawler._output.sentences import (
-    REACH_LABELS,
     caveats,
     describe_finding,
     findings_heading,
     link_summary,
+    reach_labels,
     verdict,
 )
 
@@ -47,7 +47,7 @@ def _reach_table(analysis: Analysis) -> Iterator[str]:
     yield "| Reach | Pages |"
     yield "|---|--:|"
     for reach_class, count in analysis.reach_counts.items():
-        yield f"| {REACH_LABELS[reach_class]} | {count:,} |"
+        yield f"| {reach_labels(analysis)[reach_class]} | {count:,} |"
 
 
 def _advice_section(advice: Advice) -> Iterator[str]:

@@ -11,11 +11,11 @@ from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
 from render_crawler._output.escaping import one_line
 from render_crawler._output.sentences import (
-    REACH_LABELS,
     caveats,
     describe_finding,
     findings_heading,
     link_summary,
+    reach_labels,
     verdict,
 )
 
@@ -77,7 +77,7 @@ def _reach_bars(analysis: Analysis) -> Iterator[str]:
     for reach_class, count in analysis.reach_counts.items():
         if count:
             bar = "█" * max(1, round(_FULL_BAR_WIDTH * count / total))
-            yield f"  {REACH_LABELS[reach_class]:<{_REACH_LABEL_WIDTH}}{count:>{count_width},}  {bar}"
+            yield f"  {reach_labels(analysis)[reach_class]:<{_REACH_LABEL_WIDTH}}{count:>{count_width},}  {bar}"
 
 
 def _advice_lines(advice: Advice) -> Iterator[str]:

@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.reach import NEEDS_SCRIPTS, ReachClass
+from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.wording import counted
 from render_crawler._output.html.sections import Section
 
@@ -88,7 +88,7 @@ def _pages_per_square(largest_section: int) -> int:
 def _tile(section: Section, pages_per_square: int, index: CrawlIndex) -> SectionTile:
     page_counts = Counter(index.reach.class_of(node) for node in section.nodes)
     caption = counted(len(section.nodes), "page")
-    if hidden := sum(page_counts[reach_class] for reach_class in NEEDS_SCRIPTS):
+    if hidden := sum(map(index.reach.is_hidden, section.nodes)):
         caption += f", {hidden:,} hidden"
     squares: list[ReachClass] = []
     for reach_class in ReachClass:

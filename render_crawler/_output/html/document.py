@@ -17,7 +17,7 @@ from render_crawler._output.escaping import as_json, one_line
 from render_crawler._output.html.charts import depth_chart, site_picture
 from render_crawler._output.html.sections import sections_of
 from render_crawler._output.html.table_data import notes_on_shortened_findings, notes_on_shortened_pages, table_data
-from render_crawler._output.sentences import REACH_LABELS, caveats, findings_heading, link_summary, verdict
+from render_crawler._output.sentences import caveats, findings_heading, link_summary, reach_labels, verdict
 
 # Every report has this near its start.
 REPORT_SIGNATURE = b'<meta name="generator" content="render-crawl'
@@ -44,7 +44,7 @@ def report_html(analysis: Analysis) -> str:
         caveats=caveats(analysis),
         page_count=len(index.ok_pages),
         reach_counts=_shown_reach_counts(analysis),
-        reach_labels=REACH_LABELS,
+        reach_labels=reach_labels(analysis),
         link_summary=link_summary(analysis),
         all_advice=advise(analysis, _MOST_STEPS),
         picture=site_picture(index, sections),

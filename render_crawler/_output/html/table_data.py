@@ -14,7 +14,7 @@ from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._model.records import Facts
 from render_crawler._output.html.sections import Section
-from render_crawler._output.sentences import REACH_LABELS, describe_finding
+from render_crawler._output.sentences import describe_finding, reach_labels
 
 MOST_PAGES = 50_000
 MOST_FINDINGS_OF_A_KIND = 10_000
@@ -62,7 +62,7 @@ def table_data(analysis: Analysis, sections: list[Section]) -> dict[str, object]
     checks = [all_checks()[kind] for kind in analysis.findings_by_kind]
     return {
         "origin": index.origin,
-        "reaches": [(reach_class, REACH_LABELS[reach_class]) for reach_class in ReachClass],
+        "reaches": [(reach_class, reach_labels(analysis)[reach_class]) for reach_class in ReachClass],
         "kinds": [(check.kind, check.label, check.severity) for check in checks],
         "sections": [section.name for section in sections],
         "pages": [_page_row(node, section_positions[node], index) for node in _listed_nodes(index)],

@@ -1,5 +1,6 @@
 // Decides whether an element is a control, and whether to click it or only to point at it.
 
+const { frameworkTypes } = require("clicking/handlers");
 const { CLICKABLE } = require("dom/html");
 const { linkTargetOf } = require("dom/link-targets");
 const { Boolean, closest, getAttribute, matches, selectAll } = require("natives");
@@ -9,6 +10,12 @@ const Action = /** @type {const} */ ({
   CLICK: "click",
   HOVER: "hover",
   SELECT: "select",
+  SUBMIT: "submit",
+  FOCUS: "focus",
+  ENTER: "enter",
+  DOUBLE_CLICK: "double click",
+  RIGHT_CLICK: "right click",
+  LONG_PRESS: "long press",
 });
 
 /** @typedef {(typeof Action)[keyof typeof Action]} ControlAction */
@@ -36,6 +43,9 @@ function actionFor(element) {
     const mayOpenMenu = reactsToHover(element) || (element === link && isInMenuUnderHoverListener(link));
     return mayOpenMenu ? Action.HOVER : null;
   }
+  if (sendsHarmlessForm(element)) {
+    return Action.SUBMIT;
+  }
   if (reactsToClick(element) || startsPointerCursor(element)) {
     return belongsToFormButton(element) ? null : Action.CLICK;
   }
@@ -48,7 +58,7 @@ function actionFor(element) {
 /** @param {HTMLElement} element */
 function reactsToClick(element) {
   const hasHandler = Boolean(element.onclick || element.onmousedown) || state.listeners.click.has(element);
-  return hasHandler || matches(element, CONTROL);
+  return hasHandler || matches(element, CONTROL) || frameworkTypes(element).includes("click");
 }
 
 /** @param {HTMLElement} element */
@@ -68,6 +78,19 @@ function startsPointerCursor(element) {
 /** @param {Element | null} element */
 function hasPointerCursor(element) {
   return element !== null && getComputedStyle(element).cursor === "pointer";
+}
+
+/**
+ * True for the submit button of a form that is no POST form and has no password.
+ * @param {Element} element
+ */
+function sendsHarmlessForm(element) {
+  const { form, type } = /** @type {HTMLButtonElement | HTMLInputElement} */ (element);
+  if (!matches(element, "button, input") || !form || (type !== "submit" && type !== "image")) {
+    return false;
+  }
+  const posts = matches(form, "[method=post i]") || matches(element, "[formmethod=post i]");
+  return !posts && selectAll(form, "[type=password]").length === 0;
 }
 
 /** @param {Element} element */

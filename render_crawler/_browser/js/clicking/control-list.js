@@ -1,12 +1,15 @@
 // Lists a page's controls, with names by which Python knows each again after the page has changed.
 
 const { Action, actionFor, isInMenu } = require("clicking/actions");
+const { GestureFinder } = require("clicking/gestures");
 const { isTag } = require("dom/elements");
+const { addressOf } = require("dom/link-targets");
 const { MAX_LABEL_LENGTH, labelOf } = require("dom/links");
 const { forEachElement } = require("dom/walk");
 const { Map, MutationObserver, Set, closest, getAttribute, selectAll, textOf } = require("natives");
 const { state } = require("state");
 const { shortLine } = require("text");
+const { anchorOf } = require("urls");
 
 /** @import { ControlAction } from "clicking/actions" */
 
@@ -14,7 +17,8 @@ const MAX_CONTROLS = 1000;
 const MAX_OPTIONS_PER_SELECT = 50;
 const BOILERPLATE = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
 
-const NAMING_ATTRIBUTES = ["id", "class", "name", "aria-label", "title", "data-action", "data-testid", "onclick"];
+const NAMING_ATTRIBUTES = ["id", "class", "name", "aria-label", "title", "data-action", "data-testid"];
+const HANDLER_ATTRIBUTES = ["onclick", "ondblclick", "oncontextmenu", "onkeydown", "onmousedown"];
 const ICON_ATTRIBUTES = ["class", "alt", "data-testid"];
 const MAX_ICONS = 3;
 /** A card's whole text may mention anything; only a label shorter than this says what a control does. */
@@ -62,6 +66,8 @@ function listControls() {
       name: `${name}|${occurrence}`.toWellFormed(),
       description: purposeOf(control),
       inBoilerplate: isInBoilerplate(control.element),
+      sendsForm: control.action === Action.SUBMIT,
+      fragment: anchorOf(addressOf(control.element) ?? "").toWellFormed(),
     });
   }
   return descriptions;
@@ -70,6 +76,9 @@ function listControls() {
 function findControlsAndRoots() {
   /** @type {Control[]} */
   const controls = [];
+  /** @type {Control[]} */
+  const otherGestures = [];
+  const gestureFinder = new GestureFinder();
   /** @type {Set<Node>} */
   const roots = new Set();
   forEachElement((element) => {
@@ -77,9 +86,24 @@ function findControlsAndRoots() {
     // The `id` of a form is hidden by a field with that name.
     if (controls.length < MAX_CONTROLS && typeof element.id === "string") {
       controls.push(...controlsOf(/** @type {HTMLElement} */ (element)));
+      otherGestures.push(...gesturesOf(/** @type {HTMLElement} */ (element), gestureFinder));
     }
   });
-  return { controls, roots };
+  // Clicks go first, in case the bounds end the exploring.
+  return { controls: [...controls, ...otherGestures].slice(0, MAX_CONTROLS), roots };
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {GestureFinder} finder
+ * @returns {Control[]}
+ */
+function gesturesOf(element, finder) {
+  const actions = finder.actionsFor(element);
+  if (actions.length === 0 || !countsAsVisible(element)) {
+    return [];
+  }
+  return actions.map((action) => ({ element, action, label: labelOf(element) }));
 }
 
 /**
@@ -118,10 +142,10 @@ function optionControls(element) {
 }
 
 /** @param {Control} control */
-function nameOf({ element, label }) {
+function nameOf({ element, action, label }) {
   // An id with a digit in it is likely to be generated, and to differ the next time.
   const stableId = /\d/.test(element.id) ? "" : element.id;
-  return `${element.localName}#${stableId}|${label}`;
+  return `${action} ${element.localName}#${stableId}|${label}`;
 }
 
 /**
@@ -152,7 +176,7 @@ function nearbyText({ element, label }) {
  */
 function purposeOf({ element, label }) {
   const words = label.length < TELLING_LABEL_LENGTH ? [label] : [];
-  words.push(...attributeValues(element, NAMING_ATTRIBUTES));
+  words.push(...attributeValues(element, [...NAMING_ATTRIBUTES, ...HANDLER_ATTRIBUTES]));
   const icons = [...selectAll(element, "svg, i, img")].slice(0, MAX_ICONS);
   for (const icon of icons) {
     words.push(...attributeValues(icon, ICON_ATTRIBUTES));

@@ -1,12 +1,16 @@
 // What --click must set up in a window before the page's own scripts run.
 
-const { state } = require("state");
+const { noteGestureListener } = require("clicking/handlers");
+const { watchMethod } = require("patching");
 
 /** @import { PageWindow } from "patching" */
 
 /** @param {PageWindow} win */
 function prepareWindow(win) {
-  state.windows.add(win);
+  watchMethod(win.EventTarget.prototype, "addEventListener", (target, [type]) => {
+    // There is no target when it is called as a global function.
+    noteGestureListener(target ?? win, type);
+  });
 }
 
 module.exports = { prepareWindow };

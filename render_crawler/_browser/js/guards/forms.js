@@ -15,6 +15,8 @@ function guardForms(win) {
     return function (...args) {
       if (state.view.phase === Phase.LOADING && !getAttribute(this, "target")) {
         apply(submit, this, args);
+      } else {
+        noteSentForm(this);
       }
     };
   });
@@ -23,9 +25,20 @@ function guardForms(win) {
 /** @param {SubmitEvent} event */
 function onSubmit(event) {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (state.view.phase === Phase.CLICKING || form.target) {
+  if (state.view.phase === Phase.CLICKING || getAttribute(form, "target")) {
     event.preventDefault();
+    noteSentForm(form);
   }
+}
+
+/**
+ * With --forms, it may count as a link.
+ * @param {HTMLFormElement} form
+ */
+function noteSentForm(form) {
+  const { clicking } = state.view;
+  clicking.sentForms.add(form);
+  clicking.pageChanged = true;
 }
 
 module.exports = { guardForms };

@@ -20,7 +20,7 @@ function onNavigate(event) {
   const isOtherPage = withoutAnchor(url) !== withoutAnchor(location.href);
   const isClickToOtherPage = isOtherPage && view.phase === Phase.CLICKING;
 
-  // An app may change its own address, except that a click must not take it to another route.
+  // An app may change its own address, except that a click takes it to another route only if Python says so.
   if (sameDocument && !isClickToOtherPage) {
     if (isOtherPage && view.phase === Phase.SCROLLING) {
       addAttemptedNavigation(url);
@@ -29,9 +29,15 @@ function onNavigate(event) {
     return;
   }
 
-  event.preventDefault();
   if (sameDocument) {
-    view.clicking.triedToChangeRoute = true;
+    view.clicking.attemptedRoute = url;
+  } else if (view.phase === Phase.CLICKING) {
+    view.clicking.leftFor.add(url);
+  }
+  if (sameDocument && view.clicking.followsRoute) {
+    noteActivity();
+  } else {
+    event.preventDefault();
   }
   if (state.navigation.isTryingRouter) {
     state.navigation.routerHandlesClicks = false;

@@ -1,0 +1,78 @@
+// Sums up what the page shows as its main content, so that two views can be compared.
+
+const { Math, closest, getAttribute, matches, selectAll } = require("natives");
+const { state } = require("state");
+
+// A tab's panel is content even while it is hidden, as it is in Markdown.
+const NOT_CONTENT = `script, style, template, noscript, nav, aside, footer, dialog, [popover], [aria-modal], .modal,
+  [role=navigation], [role=banner], [role=contentinfo], [role=dialog], [role=alertdialog], [role=tooltip],
+  :is([hidden], [style*='display: none'], [style*='display:none']):not([role=tabpanel])`;
+const MAIN = "main, [role=main]";
+const HASH_FACTOR = 31;
+
+/** @typedef {{ inFlow: string[], fixed: string[] }} Parts Pieces of content, by whether they lie over the page. */
+
+/**
+ * The same for views with the same text, links, images and frames.
+ * @param {boolean} withFixedParts
+ */
+function mainViewHash(withFixedParts) {
+  const { inFlow, fixed } = partsOfMainContent();
+  const content = (withFixedParts ? [...inFlow, ...fixed] : inFlow).join("").replace(/\s+/g, "");
+  let hash = 0;
+  for (let index = 0; index < content.length; index++) {
+    hash = (Math.imul(hash, HASH_FACTOR) + content.charCodeAt(index)) | 0;
+  }
+  return `${content.length} ${hash}`;
+}
+
+/** What is fixed to the screen is a dialog or a banner, unless the whole app is laid out so. */
+function isLaidOutFixed() {
+  const { inFlow, fixed } = partsOfMainContent();
+  return fixed.join("").trim().length > inFlow.join("").trim().length;
+}
+
+function partsOfMainContent() {
+  /** @type {Parts} */
+  const parts = { inFlow: [], fixed: [] };
+  const mains = [...selectAll(document, MAIN)].filter((main) => main.textContent?.trim());
+  for (const root of mains.length > 0 ? mains : selectAll(document, "body")) {
+    addChildren(root, parts, parts.inFlow);
+  }
+  return parts;
+}
+
+/**
+ * @param {Node} parent
+ * @param {Parts} parts
+ * @param {string[]} list That of the two to which the parent belongs.
+ */
+function addChildren(parent, parts, list) {
+  for (const node of parent.childNodes) {
+    if (node.nodeName === "#text") {
+      list.push(node.nodeValue ?? "");
+    } else if ("localName" in node) {
+      addElement(/** @type {Element} */ (node), parts, list);
+    }
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {Parts} parts
+ * @param {string[]} parentList
+ */
+function addElement(element, parts, parentList) {
+  if (matches(element, NOT_CONTENT) || (matches(element, "header") && !closest(element, `${MAIN}, article`))) {
+    return;
+  }
+  const list = getComputedStyle(element).position === "fixed" ? parts.fixed : parentList;
+  list.push(getAttribute(element, "href") ?? getAttribute(element, "src") ?? "");
+  const shadowRoot = state.dom.shadowRoots.get(element);
+  if (shadowRoot) {
+    addChildren(shadowRoot, parts, list);
+  }
+  addChildren(element, parts, list);
+}
+
+module.exports = { isLaidOutFixed, mainViewHash };

@@ -1,0 +1,92 @@
+// The calls with which Python tries whether a fragment such as "#Alpha" is a route. Nothing is clicked.
+
+const { cancelAllTimers } = require("clock/timer");
+const { namesPlace } = require("dom/link-targets");
+const { currentLinks, labelOf, linkRows } = require("dom/links");
+const { isLaidOutFixed, mainViewHash } = require("fragments/main-view");
+const { Map, dispatch } = require("natives");
+const { endLoading, readPage } = require("page");
+const { Phase, renewTimerBudget, state } = require("state");
+const { withoutFragment } = require("urls");
+const { settle } = require("waiting/readiness");
+
+/**
+ * Leaves out those that name an element. A fragment that no link here has comes without words.
+ * @param {string[]} fragments
+ */
+function describeFragments(fragments) {
+  const { looseFragments } = state.view.clicking;
+  return fragments
+    .filter((fragment) => !namesPlace(fragment, looseFragments.get(fragment)?.element))
+    .map((fragment) => {
+      const { element, via = null } = looseFragments.get(fragment) ?? {};
+      return { fragment, via, text: element ? labelOf(element) : "", takesClicks: !element || takesClicks(element) };
+    });
+}
+
+/** @param {Element} link */
+function takesClicks(link) {
+  for (let node = /** @type {Node | null} */ (link); node; node = node.parentNode) {
+    if (state.listeners.click.has(node) || /** @type {HTMLElement} */ (node).onclick) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Stops the page's clocks and slide shows, whose changes would be taken for those of a route. */
+function beginTrials() {
+  const { view } = state;
+  endLoading();
+  cancelAllTimers();
+  view.phase = Phase.CLICKING;
+  view.links = new Map();
+  view.clicking.followsRoute = true;
+  view.clicking.isLaidOutFixed = isLaidOutFixed();
+  return shownView();
+}
+
+/** @param {string} fragment */
+function goToFragment(fragment) {
+  state.view.links = new Map();
+  renewTimerBudget();
+  location.replace(`${withoutFragment(location.href)}#${fragment}`);
+  return untilHashChangeIsHandled();
+}
+
+/** Tells the page of the fragment that it was loaded with, as if a link had just led there. */
+function announceFragment() {
+  renewTimerBudget();
+  const details = { oldURL: withoutFragment(location.href), newURL: location.href };
+  dispatch(window, new HashChangeEvent("hashchange", details));
+  return settle();
+}
+
+/** The event comes in a task of its own, which the page may reach only after it has first seemed quiet. */
+async function untilHashChangeIsHandled() {
+  await settle();
+  return settle();
+}
+
+function shownView() {
+  const { links, clicking } = state.view;
+  const ownDocument = withoutFragment(location.href);
+  const exits = [...links.keys()].filter((url) => clicking.leftFor.has(url) && withoutFragment(url) !== ownDocument);
+  return { hash: [mainViewHash(clicking.isLaidOutFixed), ...exits].join(" "), urls: [...currentLinks().keys()] };
+}
+
+/** Reads the page anew, with only the links that it has now and those that it has tried to follow. */
+function readShownView() {
+  const { view } = state;
+  const attempted = [...view.links.values()].filter(({ url }) => view.clicking.leftFor.has(url));
+  view.clicking.looseFragments = new Map();
+  view.transientLinks = new Map();
+  // So that they are links of the page, and not of a click.
+  view.phase = Phase.LOADING;
+  view.links = currentLinks();
+  view.phase = Phase.CLICKING;
+  const reading = readPage();
+  return { ...reading, links: [...reading.links, ...linkRows(attempted.map((link) => ({ ...link, via: "anchor" })))] };
+}
+
+module.exports = { announceFragment, beginTrials, describeFragments, goToFragment, readShownView, shownView };

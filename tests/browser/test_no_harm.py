@@ -1,0 +1,133 @@
+"""What a signed-in crawl leaves alone, and what --read-only holds back."""
+
+import base64
+import hashlib
+import json
+
+import pytest
+from support.results import Result
+from support.site import Site, html, javascript, redirect
+
+from render_crawler import crawl_sync
+
+# By the address that must not be requested.
+HARMFUL = {
+    "/users/1/delete": "<a href=/users/1/delete>x</a>",
+    "/post.php": "<a href='/post.php?post=1&action=trash&_wpnonce=ab'>Bin</a>",
+    "/by-label": "<a href=/by-label>Konto löschen</a>",
+    "/by-class": "<a href=/by-class class='btn submitdelete'>x</a>",
+    "/by-icon": "<a href=/by-icon><i class='fa fa-trash-o'></i></a>",
+    "/by-method": "<a href=/by-method data-turbo-method=POST>Like</a>",
+    "/by-question": "<a href=/by-question onclick=\"return confirm('Sure?')\">Archive</a>",
+    "/by-script": "<script>link('/by-script').onclick = () => confirm('Sure?')</script>",
+    "/users/2/delete": "<a href=/redirect>on</a>",
+    "/users/3/delete": "<iframe src=/users/3/delete></iframe>",
+}
+HARMLESS = {
+    "/blog/how-to-delete-an-account": "<a href=/blog/how-to-delete-an-account>Delete an account</a>",
+    "/posts/1": "<a href=/posts/1 data-method=delete>Destroy</a><a href=/posts/1>Show</a>",
+    "/posts/2": "<a href=/posts/2 data-method=delete>Destroy</a><a href=/list>All</a>",
+    "/styled": "<a href=/styled class='uk-margin-remove tag-delete' data-method=get>Read</a>",
+}
+
+
+def links_site():
+    site = Site()
+    site.otherwise = html()
+    site["/"] = html(head=html(script=";").body, body="".join([*HARMFUL.values(), *HARMLESS.values()]))
+    site |= {"/redirect": redirect("/users/2/delete"), "/list": html("/posts/2")}
+    return site
+
+
+@pytest.fixture(scope="module")
+def signed_in(tmp_path_factory):
+    site, log = links_site(), tmp_path_factory.mktemp("signed-in") / "log.jsonl"
+    # The second run judges every skipped URL again.
+    for max_pages in (2, None):
+        for _ in crawl_sync(site.url(), output=log, header=["Cookie: sid=1"], max_pages=max_pages):
+            pass
+    yield site, Result(log, site.origin)
+    site.close()
+
+
+@pytest.mark.parametrize("path", HARMFUL)
+def test_a_signed_in_crawl_leaves_the_link_alone_and_says_how_to_load_it(signed_in, path):
+    site, result = signed_in
+
+    assert not site.asked(path)
+    assert "give it as a start URL" in next(r.detail for r in result.of("skipped") if path in r.url)
+
+
+@pytest.mark.parametrize("path", HARMLESS)
+def test_a_signed_in_crawl_reads_what_only_looks_alike(signed_in, path):
+    assert path in signed_in[1].ok
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+def test_an_anonymous_crawl_reads_articles_about_deleting(site, crawl, read_only):
+    site["/"] = html("/users/1/delete", body="<a href=/docs/api/delete class=delete>Delete</a>")
+    site.otherwise = html()
+
+    result = crawl(mode="static", read_only=read_only)
+
+    assert ("/docs/api/delete" in result.ok, "/users/1/delete" in result.ok) == (True, not read_only)
+
+
+def socket_that_keeps(received):
+    def route(visit):
+        key = visit.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+        accept = base64.b64encode(hashlib.sha1(key.encode()).digest()).decode()
+        protocol = "".join(
+            f"Sec-WebSocket-Protocol: {name}\r\n" for name in visit.headers.get_all("Sec-WebSocket-Protocol", ())
+        )
+        visit.socket.sendall(f"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n{protocol}Sec-WebSocket-Accept: {accept}\r\n\r\n".encode() + b"\x81\x02hi")  # fmt: skip
+        stream = visit.socket.makefile("rb")
+        while (head := stream.read(2))[:1] == b"\x81":
+            mask = stream.read(4)
+            received.append(bytes(byte ^ mask[n % 4] for n, byte in enumerate(stream.read(head[1] & 0x7F))).decode())
+
+    return route
+
+
+WRITES = """
+const write = () => fetch('/write', { method: 'POST' }).catch(() => {});
+write();
+fetch('/write', { headers: { 'X-HTTP-Method-Override': 'DELETE' } }).catch(() => {});
+fetch('/write?query=' + encodeURIComponent('mutation { like }')).catch(() => {});
+const request = new XMLHttpRequest(); request.open('PUT', '/write'); request.send();
+navigator.sendBeacon('/write', 'x');
+window.fetchLater?.('/write', { method: 'POST' });
+document.forms[0].submit(); document.forms[1].requestSubmit();
+new Worker('/worker.js');
+new Worker(URL.createObjectURL(new Blob([`fetch('${origin}/write', { method: 'POST' })`])));
+fetch('/graphql', { method: 'POST', body: '{"query": "{ a }"}' }).then(() => link('/by-query'));
+"""
+SOCKETS = """
+const plain = new WebSocket('/socket'), graphql = new WebSocket('/socket', 'graphql-transport-ws');
+plain.onopen = () => plain.send('write');
+new Worker('/w/socket.js'); new Worker('/w/socket.js', { type: 'module' }).onmessage = event => link(event.data);
+graphql.onopen = () => ['mutation { write }', '{ read }'].forEach(query => graphql.send(JSON.stringify({ payload: { query } })));
+"""
+
+
+def test_read_only_lets_reads_through_and_says_what_it_held_back(site, crawl, cli, log):
+    received = []
+    form = "<form method=post action=/write target=f></form>"
+    frames = "<iframe name=f></iframe>"
+    site["/"] = html("/talks", body=f"{form}{form}{frames}<script src=/js/delete/index.js></script>", script=WRITES)
+    site["/posts-itself"] = html(body="<form method=post action=/write></form>", script="document.forms[0].submit()")
+    site["/worker.js"] = javascript("fetch('/write', { method: 'PATCH' }).catch(() => postMessage(1))")
+    site["/w/socket.js"] = javascript(
+        "const socket = new WebSocket('../socket');"
+        "socket.onopen = () => { socket.send('write'); fetch('data').then(answer => postMessage(answer.url)) }"
+    )
+    site |= {"/w/data": html(), "/talks": html(script=SOCKETS), "/socket": socket_that_keeps(received)}
+    site |= {"/graphql": html(), "/by-query": html(), "/js/delete/index.js": javascript("")}
+
+    result = crawl(read_only=True, allow_trackers=True)
+
+    assert (site.asked("/write"), [json.loads(text)["payload"]["query"] for text in received]) == ([], ["{ read }"])
+    assert {"/by-query", "/w/data"} <= result.ok and site.asked("/js/delete/index.js")
+    assert "--read-only held back" in result.pages["/"].detail
+    assert (result.pages["/talks"].settled, "WebSocket messages" in result.pages["/talks"].detail) == (False, True)
+    assert "--read-only held back" in cli("compare", log).stdout
