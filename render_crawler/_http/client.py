@@ -78,7 +78,7 @@ class Client:
                 cookies_changed=cookies_changed,
             )
             if scheme_of(address) == "https" and _asks_for_http2(answer):
-                return Doubt(Trouble.HANDSHAKE, response)
+                return Doubt(Trouble.WRONG_VERSION, response)
             return response
 
     def _address_and_proxy(self, url: str) -> tuple[str, str | None]:

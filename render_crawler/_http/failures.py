@@ -39,6 +39,8 @@ class Trouble(Enum):
     CERTIFICATE = auto()
     # No common protocol was found: a cipher, or a version of TLS or HTTP.
     HANDSHAKE = auto()
+    # An error status with which servers ask for HTTP/2.
+    WRONG_VERSION = auto()
     NO_ANSWER = auto()
     HEADERS = auto()
     # The body ended early, or could not be decompressed.

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from render_crawler._http.network import Proxies
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._http.set_cookie import is_latin1
-from render_crawler._http.well_formed import is_ordinary_cookie, unusual_encoding
+from render_crawler._http.well_formed import has_ordinary_encoding, is_ordinary_cookie
 from render_crawler._model.enums import LoadError
 from render_crawler._model.loading import Failure
 from render_crawler._model.settings import Settings
@@ -27,9 +26,8 @@ logger = logging.getLogger(__name__)
 
 # One odd page does not make its whole origin slow, but an odd server is not asked everything twice.
 _ODD_ANSWERS_IN_A_ROW = 2
-_TROUBLE_OF_A_WHOLE_ORIGIN = (Trouble.CERTIFICATE, Trouble.HANDSHAKE, Trouble.SIGN_IN)
+_TROUBLE_OF_A_WHOLE_ORIGIN = (Trouble.CERTIFICATE, Trouble.HANDSHAKE, Trouble.WRONG_VERSION, Trouble.SIGN_IN)
 _TROUBLE_THAT_WE_NAME_BEST = (Trouble.CERTIFICATE, Trouble.NO_ANSWER, Trouble.BODY)
-_COMPRESSION = re.compile(r"gzip|deflate|br|zstd|compress", re.IGNORECASE)
 _ENCODING_LENGTH = 50
 
 
@@ -66,9 +64,9 @@ class Sender:
         origin = origin_of(request.url)
         browser = self._browser_for(request)
         if browser and (origin in self._trouble_by_origin or request.purpose is Purpose.BROWSER_TRIAL):
-            return _judged_by_length(await browser.send(request, jar), request, self._trouble_by_origin.get(origin))
+            return await self._ask_browser(browser, request, jar, self._trouble_by_origin.get(origin))
         if browser and jar.has_latin1_cookie_for(request.url):
-            result = _judged_by_length(await browser.send(request, jar), request, trouble=None)
+            result = await self._ask_browser(browser, request, jar, trouble=None)
             # If the browser does not trust the server, it is better asked without the cookie than not at all.
             if isinstance(result, Response) or result.error is not LoadError.TLS:
                 return result
@@ -88,11 +86,22 @@ class Sender:
         logger.debug("%s: the browser requests it again (%s)", request.url, own.trouble.name.lower().replace("_", " "))
         if own.trouble is Trouble.SIGN_IN:
             self.challenging_origins.add(origin)
-        result = _judged_by_length(await browser.send(request, jar), request, own.trouble)
+        result = await self._ask_browser(browser, request, jar, own.trouble)
         if isinstance(result, Failure):
             return _clearer_failure(own, result)
         self._remember(origin, own.trouble)
         return result
+
+    async def _ask_browser(
+        self, browser: BrowserClient, request: Request, jar: CookieJar, trouble: Trouble | None
+    ) -> Response | Failure:
+        origin = origin_of(request.url)
+        expects_challenge = origin in self.challenging_origins
+        result = await browser.send(request, jar)
+        if not expects_challenge and isinstance(result, Response) and _can_answer_challenge(result, request):
+            self.challenging_origins.add(origin)
+            result = await browser.send(request, jar)
+        return _judged_by_length(result, request, trouble)
 
     def _browser_for(self, request: Request) -> BrowserClient | None:
         folder_server = self._settings.folder_server
@@ -101,9 +110,9 @@ class Sender:
         return None if is_for_folder or request.purpose is Purpose.PART_OF_PAGE else self.browser
 
     def _browser_may_do_better(self, doubt: Doubt, origin: str) -> bool:
-        if doubt.trouble is not Trouble.NO_ANSWER:
+        if doubt.trouble not in (Trouble.NO_ANSWER, Trouble.WRONG_VERSION):
             return True
-        # Silence may be a refusal of our protocol, but not from a server that has spoken it with us.
+        # These may be a refusal of our protocol, but not from a server that has spoken it with us.
         return scheme_of(origin) == "https" and origin not in self._answering_origins
 
     def _remember(self, origin: str, trouble: Trouble) -> None:
@@ -127,11 +136,13 @@ class Sender:
 
 
 def _doubt_about(response: Response, request: Request) -> Doubt | None:
-    if response.body and unusual_encoding(response.headers):
+    if response.body and not has_ordinary_encoding(response.headers):
         return Doubt(Trouble.HEADERS, response)
-    if response.challenge and login_among(request.secrets.get(origin_of(request.url), {})):
-        return Doubt(Trouble.SIGN_IN, response)
-    return None
+    return Doubt(Trouble.SIGN_IN, response) if _can_answer_challenge(response, request) else None
+
+
+def _can_answer_challenge(response: Response, request: Request) -> bool:
+    return bool(response.challenge and login_among(request.secrets.get(origin_of(request.url), {})))
 
 
 def _without_browser(doubt: Doubt, request: Request) -> Response | Failure:
@@ -140,15 +151,15 @@ def _without_browser(doubt: Doubt, request: Request) -> Response | Failure:
         if doubt.trouble in (Trouble.HANDSHAKE, Trouble.HEADERS, Trouble.BODY):
             return Failure(response.error, f"{response.detail}; --mode render may accept that")
         return response
-    if doubt.trouble is Trouble.HANDSHAKE:
+    if doubt.trouble is Trouble.WRONG_VERSION:
         return replace(response, detail="the server may speak only HTTP/2, which needs --mode render")
     if doubt.trouble is Trouble.SIGN_IN:
         return replace(response, detail=f"the server asks for {response.challenge} sign-in, which needs --mode render")
+    if request.purpose is Purpose.SITEMAP:
+        # Their reader undoes gzip by itself.
+        return response
     encoding = response.header("Content-Encoding")[:_ENCODING_LENGTH]
-    # The reader of sitemaps undoes gzip by itself.
-    if _COMPRESSION.search(encoding) and request.purpose is not Purpose.SITEMAP:
-        return Failure(LoadError.OTHER, f"the body has the Content-Encoding '{encoding}', which needs --mode render")
-    return response
+    return Failure(LoadError.OTHER, f"the body has the Content-Encoding '{encoding}', which needs --mode render")
 
 
 def _judged_by_length(result: Response | Failure, request: Request, trouble: Trouble | None) -> Response | Failure:

@@ -16,15 +16,15 @@ _CONTENT_TYPE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DISPOSITION = re.compile(r"(?:inline|attachment)(?:;.*)?", re.IGNORECASE)
-# aiohttp undoes any one of these.
-_CONTENT_ENCODINGS = ("", "identity", "gzip", "deflate", "br", "zstd")
+# aiohttp undoes any one of these. Like browsers, it ignores a value that names no compression, such as `none`.
+_COMPRESSIONS = ("gzip", "deflate", "br", "zstd")
 
 _COOKIE = re.compile(rf"(?P<name>{TOKEN})=[ -:<-~]*(?P<attributes>(?:;[ -:<-~]*)*)")
 _COOKIE_ATTRIBUTE = re.compile(
     r"""
       secure | httponly | samesite=(?:strict|lax|none) | priority=\w+ | version=\d | max-age=-?\d{1,10}
     | path=/[\w/.~-]* | domain=[a-z0-9.-]+
-    | expires=\w{3},\ \d\d[ -][a-z]{3}[ -](?:19[7-9]\d|[2-9]\d{3})\ \d\d:\d\d:\d\d\ gmt
+    | expires=\w{3},\ \d\d[ -][a-z]{3}[ -](?:19[7-9]\d|[2-9]\d{3}|[2-5]\d)\ \d\d:\d\d:\d\d\ gmt
     """,
     re.VERBOSE,
 )
@@ -38,10 +38,10 @@ def has_ordinary_type(headers: CIMultiDictProxy[str]) -> bool:
     return _CONTENT_TYPE.fullmatch(_joined(headers, "Content-Type")) is not None
 
 
-def unusual_encoding(headers: CIMultiDictProxy[str]) -> str | None:
-    """The Content-Encoding, unless it is one that our client undoes."""
-    encoding = _joined(headers, "Content-Encoding")
-    return None if encoding.lower() in _CONTENT_ENCODINGS else encoding
+def has_ordinary_encoding(headers: CIMultiDictProxy[str]) -> bool:
+    """False if our client leaves the body compressed."""
+    encoding = _joined(headers, "Content-Encoding").lower()
+    return encoding in _COMPRESSIONS or not any(name in encoding for name in _COMPRESSIONS)
 
 
 def is_ordinary_cookie(line: str, url: str) -> bool:

@@ -8,7 +8,7 @@ import pytest
 import trustme
 from browser.transports import on_both_transports
 from support.results import Result
-from support.site import Answer, Site, api, html, javascript, plain, raw, scripted
+from support.site import Answer, Site, api, html, javascript, one_after_another, plain, raw, scripted
 from support.tls import http2_only_site, server_context, trust
 
 from render_crawler import CrawlError, crawl_sync
@@ -159,6 +159,9 @@ def digest_guard(answer):
 
 
 def test_digest_sign_in_reaches_pages_and_their_scripts(site, crawl):
+    # Chromium has the whole origin to itself before the first challenge comes.
+    site["/robots.txt"] = raw(b"HTTP/1.1 302 Found\r\na b: c\r\nLocation: /moved.txt\r\n\r\n")
+    site["/moved.txt"] = one_after_another(plain(headers={"a b": "c"}), plain())
     site["/"] = digest_guard(html(body="<script src=/app.js></script>", script="1"))
     site |= {"/app.js": digest_guard(javascript("onload = () => link('/a')")), "/a": digest_guard(html())}
 
