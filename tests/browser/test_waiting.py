@@ -33,6 +33,8 @@ LATE = {
         SPINNER,
         f"const s = {SOCKET}, t = setTimeout(() => s.close(), 4900); s.onmessage = {ON_DATA}",
     ),
+    "timeout-signal": (PROSE, "AbortSignal.timeout(900).onabort = go"),
+    "canvas-blob": (PROSE, "document.createElement('canvas').toBlob(go)"),
     "polled-job": (
         PROSE + SPINNER,
         "let n = 0; setInterval(() => fetch('/fast').then(() => ++n === 9 && (sign.remove(), go())), 300)",

@@ -47,6 +47,7 @@ function replaceClock(win) {
   replaceCancelFunctions(host);
   win.Performance.prototype.now = performanceNow;
   replaceDate(win);
+  replaceTimeoutSignals(win);
 }
 
 /**
@@ -127,6 +128,16 @@ function replaceCancelFunctions(host) {
   for (const name of CANCEL_FUNCTIONS) {
     trySet(host.win, name, cancelTimer);
   }
+}
+
+/** @param {PageWindow} win */
+function replaceTimeoutSignals(win) {
+  const setPageTimeout = win.setTimeout;
+  win.AbortSignal.timeout = (delay) => {
+    const controller = new win.AbortController();
+    setPageTimeout(() => controller.abort(new win.DOMException("signal timed out", "TimeoutError")), delay);
+    return controller.signal;
+  };
 }
 
 /** @param {PageWindow} win */

@@ -3,7 +3,7 @@
 const { countRun } = require("clock/fast-forward");
 const { FRAME_MS, Timer, timerKind } = require("clock/timer");
 const { Map, Math, Number, apply, realNow } = require("natives");
-const { watchMethod, wrapMethod } = require("patching");
+const { doNothing, watchMethod, wrapMethod } = require("patching");
 const { state } = require("state");
 
 /** @import { TimerHost } from "clock/timer" */
@@ -52,6 +52,9 @@ function watchTimers(win) {
       watchMethod(win, name, (owner, [id]) => host.timersById.get(Number(id))?.cancel());
     }
   }
+  // A timer of the same length stands for the signal's own.
+  const setWatchedTimeout = win.setTimeout;
+  watchMethod(win.AbortSignal, "timeout", (owner, [delay]) => setWatchedTimeout(doNothing, delay));
 }
 
 /**

@@ -100,7 +100,7 @@ function roomOf(element) {
 /** @param {Element} element */
 function isOnFirstScreen(element) {
   const scrolled = getComputedStyle(element).position === "fixed" ? 0 : window.scrollY;
-  return boxOf(element).top + scrolled < window.innerHeight;
+  return element.ownerDocument === document && boxOf(element).top + scrolled < window.innerHeight;
 }
 
 /** @param {Sign} sign */

@@ -14,6 +14,7 @@ function pretendToBeVisible(win) {
   defineProperty(prototype, "hidden", { get: () => false });
   defineProperty(prototype, "webkitHidden", { get: () => false });
   defineProperty(prototype, "visibilityState", { get: () => "visible" });
+  defineProperty(prototype, "webkitVisibilityState", { get: () => "visible" });
   prototype.hasFocus = () => true;
 }
 

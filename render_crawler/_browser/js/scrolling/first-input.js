@@ -10,6 +10,8 @@ const { listensToScrolling } = require("scrolling/containers");
 const { state } = require("state");
 const { isKnownInVain, noteInVain, noteUseful, optionalKey } = require("waiting/optional-waits");
 
+const { KeyboardEvent, MouseEvent, PointerEvent, Touch, TouchEvent, WheelEvent } = window;
+
 /** Some plug-ins ignore the first, since a browser sends one to a page that loads under a resting pointer. */
 const MOVES = 3;
 /** It does nothing by itself, wherever the focus is. */
@@ -24,7 +26,7 @@ const HASH_MULTIPLIER = 31;
 /** @returns {boolean} Whether the page may react in ways that only Python sees, such as by `import()`. */
 function simulateInput() {
   const heard = heardInput();
-  const target = document.body ?? document.documentElement;
+  const target = document.body ?? document;
   for (let move = 1; move <= MOVES; move++) {
     const types = move === 1 ? [...INPUT_EVENTS.hover, ...INPUT_EVENTS.move] : INPUT_EVENTS.move;
     for (const type of types.filter((name) => heard.has(name))) {
@@ -42,7 +44,7 @@ function simulateInput() {
 }
 
 /**
- * @param {Element} target
+ * @param {EventTarget} target
  * @param {string} type
  * @param {number} move
  */
@@ -51,7 +53,7 @@ function sendMouseEvent(target, type, move) {
   const details = { clientX: move, clientY: window.innerHeight / 2, movementX: 1, pointerType: "mouse" };
   const event = new EventClass(type, { bubbles: !type.endsWith("enter"), ...details });
   // An event that does not bubble is sent to each element that the pointer enters.
-  for (const entered of event.bubbles ? [target] : [document, document.documentElement, target]) {
+  for (const entered of event.bubbles ? [target] : [document, document.documentElement ?? document, target]) {
     dispatch(entered, event);
   }
 }
@@ -59,7 +61,8 @@ function sendMouseEvent(target, type, move) {
 /** @returns {Promise<boolean>} False if the page was spared it. */
 async function giveRealInput() {
   const heard = heardInput();
-  if (heard.size === 0) {
+  // A document without a body, such as an SVG picture, cannot hold the shield.
+  if (heard.size === 0 || !document.body) {
     return false;
   }
   const key = optionalKey(`input ${fingerprintOf(heard)}`);

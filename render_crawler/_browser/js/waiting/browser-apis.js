@@ -35,6 +35,12 @@ const PROMISE_METHODS = {
   FontFace: ["load"],
   FontFaceSet: ["load"],
   Scheduler: ["postTask", "yield"],
+  BaseAudioContext: ["decodeAudioData"],
+  OfflineAudioContext: ["startRendering"],
+  Worklet: ["addModule"],
+  OffscreenCanvas: ["convertToBlob"],
+  FileSystemDirectoryHandle: ["getFileHandle", "getDirectoryHandle"],
+  FileSystemFileHandle: ["getFile"],
 };
 const WEB_ASSEMBLY_FUNCTIONS = /** @type {const} */ ([
   "compile",
@@ -52,6 +58,7 @@ function waitForBrowserApis(win) {
   waitForPromises(win);
   waitForStorage(win);
   waitForLocks(win);
+  waitForCanvasBlobs(win);
   waitForViewTransitions(win);
 }
 
@@ -142,6 +149,23 @@ function waitForLocks(win) {
       }
 
       return apply(request, this, [...args, onGranted]);
+    };
+  });
+}
+
+/** @param {PageWindow} win */
+function waitForCanvasBlobs(win) {
+  wrapMethod(win.HTMLCanvasElement.prototype, "toBlob", (toBlob) => {
+    return function (callback, ...rest) {
+      /** @param {Blob | null} blob */
+      function onEncoded(blob) {
+        endWait();
+        callback(blob);
+      }
+
+      // First, since it throws for a canvas that holds a picture from another origin.
+      apply(toBlob, this, [onEncoded, ...rest]);
+      const endWait = beginWait({ what: "a canvas to be encoded", timeoutMs: TIMEOUT_MS.image });
     };
   });
 }
