@@ -74,6 +74,7 @@ _SCRIPT_ENDINGS = (".js", ".mjs")
 # Enough for an account and a version, and too few for a report.
 _MAX_LIBRARY_PARAMETERS = 2
 _VERSION_PARAMETERS = frozenset({"v", "ver", "version", "ref"})
+_REPORTING_PATH = re.compile(r"/(collect|track|event|hit|log|pixel|rum|view|watch)s?(/|$)|\.gif$")
 
 
 def is_tracker(url: str) -> bool:
@@ -91,9 +92,10 @@ def is_library(url: str, *, with_ad_networks: bool) -> bool:
     if domains & _COLLECTORS or (is_ad_network and not with_ad_networks):
         return False
     names = [name for name, _value in _parameters_of(url)]
-    if path_of(url).endswith(_SCRIPT_ENDINGS):
+    path = path_of(url)
+    if path.endswith(_SCRIPT_ENDINGS):
         return len(names) <= _MAX_LIBRARY_PARAMETERS
-    return _VERSION_PARAMETERS.issuperset(names)
+    return _VERSION_PARAMETERS.issuperset(names) and not _REPORTING_PATH.search(path)
 
 
 def reports_page(url: str, page_url: str) -> bool:

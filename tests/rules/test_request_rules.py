@@ -56,6 +56,7 @@ def test_an_analytics_library_loads(url, plain):
     "url",
     [
         "https://www.google-analytics.com/j/collect?v=1&t=pageview",
+        "https://www.google-analytics.com/collect?v=1",
         "https://mc.yandex.ru/watch/1?callback=done",
         "https://hm.baidu.com/hit.js?u=https%3A%2F%2Fshop.test%2F",
         "https://bam.nr-data.net/1/key",

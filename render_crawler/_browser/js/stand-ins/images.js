@@ -163,6 +163,10 @@ function onImageListener(image) {
 
 /** @param {HTMLImageElement} image */
 function simulateLoad(image) {
+  // Nothing loads in a template, or in a document that a script has parsed.
+  if (!image.ownerDocument.defaultView) {
+    return;
+  }
   const { simulatedImages } = state.standIns;
   const source = sourceOf(image);
   // Lazy loading needs a frame, which a hidden tab does not render.
@@ -210,7 +214,7 @@ function sourceOf(image) {
  * @param {string | null} source
  */
 function waitForInlineImage(image, source) {
-  if (source && !image.isConnected && !isReallyComplete(image)) {
+  if (source && !isReallyComplete(image)) {
     endOnEvent(image, ["load", "error"], beginWait({ what: "an inline image", timeoutMs: TIMEOUT_MS.portMessage }));
   }
 }
