@@ -55,6 +55,7 @@ SERVED = {
     "react-without-handlers": ("", f"{REACT_IMAGE} reactImage('/unread.gif', {{}})", "-"),
     "background-video": ("<video src=/unread.mp4 autoplay muted loop></video>", "", "-"),
     "analytics": ("<script src=/matomo.php></script>", "stats.track(() => say('tracked'))", "tracked"),
+    "unlisted-beacon": ("", "const i = new Image(); i.onload = i.onerror = () => say('sent'); i.src = '/unread.gif?event=view'", "sent"),
     "frame-to-be-seen": ("<iframe src=OTHER/player></iframe>", "", "-"),
     "location": ("", "navigator.geolocation.getCurrentPosition(say, e => say(e.code === e.PERMISSION_DENIED))", "true"),
     "notifications": ("", "Notification.requestPermission().then(say)", "denied"),
@@ -72,6 +73,9 @@ HANDED_OVER = {
     "missing-image": ("<img src=/gone.gif onerror=\"say('failed')\">", "", "failed", Doubt.IMAGE_FAILED),
     "missing-image-of-a-cdn": ("<img src=OTHER/gone.gif onerror=\"say('failed')\">", "", "failed", Doubt.IMAGE_FAILED),
     "missing-image-in-react": ("", f"{REACT_IMAGE} reactImage('/gone.gif', {{ onError: () => say('failed') }})", "failed", Doubt.IMAGE_FAILED),
+    "missing-image-that-seems-complete": (
+        "", "const i = new Image(); i.src = '/gone.gif'; i.complete ? say('cached') : i.onerror = () => say('failed')", "failed", Doubt.IMAGE_FAILED,
+    ),
     "captured-error": ("<script>addEventListener('error', () => say('failed'), true)</script><img src=/damaged.gif>", "", "failed", Doubt.IMAGE_FAILED),
     "closed-image": ("<img id=i src=OTHER/red.gif>", "onload = () => say(i.naturalWidth)", "3", Doubt.IMAGE_READ),
     "srcset": ("<img id=i srcset='/red.gif 0.5x'>", "onload = () => say(i.naturalWidth)", "6", Doubt.IMAGE_VARIANT),
@@ -172,7 +176,7 @@ def test_an_embedded_document_is_read_with_its_page(crawled, name):
 def test_what_no_script_looks_at_is_not_downloaded(crawled):
     site, _ = crawled
 
-    assert not site.requested & {"/unread.gif", "/unread.mp4"}
+    assert site.asked("/unread.gif") + site.asked("/unread.mp4") == []
 
 
 def test_an_analytics_library_loads_and_its_reports_are_not_sent(crawled):

@@ -73,7 +73,7 @@ function noteListener(target, type, options) {
  * @param {LoadingType} type
  */
 function handles(element, type) {
-  return hasListener(element, type) || hasHandler(element, type) || (type === "error" && isErrorCaptured(element));
+  return hasListener(element, type) || hasHandler(element, type);
 }
 
 /**
@@ -123,4 +123,4 @@ function isErrorCaptured(element) {
   return false;
 }
 
-module.exports = { handles, hasHandler, hasListener, watchHandlers };
+module.exports = { handles, hasHandler, hasListener, isErrorCaptured, watchHandlers };

@@ -3,6 +3,7 @@
 const config = require("config");
 const { String, apply, realNow, unboundGetter, unboundSetter } = require("natives");
 const { Doubt, noteDoubt, noteLastingDoubt, standInsOfView } = require("stand-ins/doubts");
+const { nextTurn } = require("waiting/event-loop");
 const { TIMEOUT_MS, beginWait } = require("waiting/pending");
 
 const { CSSStyleSheet, Image, XMLHttpRequest } = window;
@@ -29,14 +30,16 @@ const BYTES_PER_CHUNK = 8192;
  */
 async function checkImage(url) {
   const standIns = standInsOfView();
-  if (standIns.checkedImages.has(url) || standIns.imageCopies.get(url)) {
+  if (standIns.checkedImages.has(url)) {
     return;
   }
   standIns.checkedImages.add(url);
   standIns.imageChecksUnderWay++;
   noteLastingDoubt(Doubt.IMAGE_FAILED, () => standInsOfView().imageChecksUnderWay > 0);
   const endWait = beginWait({ what: `the image ${url}`, timeoutMs: TIMEOUT_MS.request });
-  if (!(await seemsToLoad(url))) {
+  // The page may read the image right away, and its copy then answers the question.
+  await nextTurn();
+  if (!standIns.imageCopies.get(url) && !(await seemsToLoad(url))) {
     standIns.doubts.add(Doubt.IMAGE_FAILED);
   }
   standIns.imageChecksUnderWay--;

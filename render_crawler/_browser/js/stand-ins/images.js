@@ -3,10 +3,23 @@
 
 const config = require("config");
 const { isTag } = require("dom/elements");
-const natives = require("natives");
+const {
+  Event,
+  Promise,
+  apply,
+  defineProperty,
+  dispatch,
+  getAttribute,
+  listen,
+  selectAll,
+  then,
+  unboundGetter,
+  unboundSetter,
+} = require("natives");
 const { Doubt, noteLastingDoubt } = require("stand-ins/doubts");
 const { checkImage } = require("stand-ins/image-downloads");
-const { handles, hasHandler, hasListener } = require("stand-ins/handlers");
+const { handles, hasListener } = require("stand-ins/handlers");
+const { isLazyLoaded, isWatched, watchesOtherImage } = require("stand-ins/watched-images");
 const { state } = require("state");
 const { resolveUrl } = require("urls");
 const { nextTurn, sleep } = require("waiting/event-loop");
@@ -14,15 +27,10 @@ const { TIMEOUT_MS, beginWait, endOnEvent } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
 
-const { Event, Promise, apply, defineProperty, dispatch, getAttribute, listen, selectAll, then } = natives;
-const { unboundGetter, unboundSetter } = natives;
-
 const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
 
 // The browser loads these even with images off.
 const INLINE_SOURCE = /^\s*data:/i;
-/** These do not load either, and are too rare to simulate. */
-const OTHER_IMAGES = "image, input[type=image], link[as=image], object[type^=image]:not([type*=svg])";
 const FIRST_CANDIDATE = /\S*[^\s,]/;
 /** A lazy loader looks at an image a frame after it set the source, and reads its size if it has loaded by then. */
 const LAZY_LOAD_MS = 40;
@@ -53,17 +61,16 @@ function simulateImageLoads(win) {
   defineProperty(prototype, "complete", {
     /** @this {HTMLImageElement} */
     get() {
-      return simulatedUrlOf(this) !== null || isReallyComplete(this);
+      const url = simulatedUrlOf(this);
+      // A page that is told yes does not add the handlers that it would otherwise.
+      if (url && !isLazyLoaded(this)) {
+        checkImage(url);
+      }
+      return url !== null || isReallyComplete(this);
     },
   });
   prototype.decode = decode;
   noteLastingDoubt(Doubt.OTHER_IMAGE, watchesOtherImage);
-}
-
-function watchesOtherImage() {
-  return [...selectAll(document, OTHER_IMAGES)].some(
-    (element) => handles(element, "load") || handles(element, "error"),
-  );
 }
 
 /**
@@ -92,8 +99,7 @@ async function decode() {
   const simulated = state.standIns.simulatedImages.get(this);
   if (simulated) {
     simulated.hasLoaded = true;
-    // Its caller may read the image at once, which then needs no check.
-    then(nextTurn(), () => checkImage(urlOf(this, simulated.source)));
+    checkImage(urlOf(this, simulated.source));
     return;
   }
   if (!isReallyComplete(this)) {
@@ -191,7 +197,7 @@ function simulateLoad(image) {
   then(handlersAdded, () => {
     if (simulatedImages.get(image) === simulated) {
       simulated.hasLoaded = true;
-      reportLoad(image, urlOf(image, source), isLazy);
+      reportLoad(image, urlOf(image, source));
     }
     endWait();
   });
@@ -222,36 +228,15 @@ function waitForInlineImage(image, source) {
 /**
  * @param {HTMLImageElement} image
  * @param {string} url
- * @param {boolean} isLazy
  */
-function reportLoad(image, url, isLazy) {
-  // Asked first, since a handler may remove itself.
-  const isWatched = isLazy ? branchesOnFailure(image) : handles(image, "load") || handles(image, "error");
+function reportLoad(image, url) {
+  // Before the event, since a handler may remove itself.
+  if (isWatched(image, url)) {
+    checkImage(url);
+  }
   if (!config.imagesAreStubbed) {
     dispatch(image, new Event("load"));
   }
-  if (isWatched) {
-    checkImage(url);
-  }
-}
-
-/**
- * A lazy loader copies the source from an attribute such as `data-src`.
- * @param {HTMLImageElement} image
- */
-function isLazyLoaded(image) {
-  const sources = [getAttribute(image, "src"), getAttribute(image, "srcset")];
-  return image.getAttributeNames().some((name) => {
-    return name.startsWith("data-") && sources.includes(getAttribute(image, name));
-  });
-}
-
-/**
- * A lazy loader listens to both events, only to learn that the image is done.
- * @param {HTMLImageElement} image
- */
-function branchesOnFailure(image) {
-  return hasHandler(image, "error") || (handles(image, "error") && !hasListener(image, "load"));
 }
 
 module.exports = { onImageListener, simulateImageLoads, simulateLoadsOfNewImages, simulatedUrlOf };
