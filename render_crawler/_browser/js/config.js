@@ -17,7 +17,6 @@
  * @property {boolean} logsWaits
  * @property {number} maxLinks
  * @property {number} maxHtmlLength
- * @property {Record<string, Record<string, string> | undefined>} localStorage Items to start with, by origin.
  */
 
 module.exports = /** @type {Config} */ ({});

@@ -22,7 +22,7 @@ const { simulatePainting } = require("stand-ins/painting");
 const { answerPermissionRequests } = require("stand-ins/permissions");
 const { refuseTrackerSockets } = require("stand-ins/trackers");
 const { state } = require("state");
-const { restoreStorage, watchStorage } = require("storage");
+const { watchStorage } = require("storage");
 const { waitForBrowserApis, waitForLoadEvents } = require("waiting/browser-apis");
 const { waitForMessages } = require("waiting/messages");
 const { waitForRequests } = require("waiting/requests");
@@ -88,7 +88,6 @@ function instrumentTopWindow() {
     skipPainting();
     simulatePainting();
   }
-  restoreStorage();
 }
 
 function instrumentForeignFrame() {

@@ -46,7 +46,6 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "logsWaits": logging.getLogger("render_crawler").isEnabledFor(logging.DEBUG),
         "maxLinks": LINKS_PER_PAGE,
         "maxHtmlLength": BODY_BYTES,
-        "localStorage": settings.state.local_storage,
     }
 
 
