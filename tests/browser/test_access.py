@@ -136,3 +136,19 @@ def test_a_public_site_cannot_lead_to_private_addresses(site, public_site, crawl
     assert f"{public_site.url()}: refused {named}/fetched (XHR): a private address" in caplog.text
     crawl(public_site.url(), scope="any", config="c.toml", allow_private=True, fresh=True)
     assert len(site.asked("/fetched")) == 2 and site.asked("/redirected")
+
+
+def test_a_service_worker_or_a_foreign_frame_cannot_reach_private_addresses(site, public_site, crawl, tmp_path):
+    (tmp_path / "c.toml").write_text('[browser]\nargs = ["--disable-features=LocalNetworkAccessChecks"]')
+    public_site["/hop"] = redirect(site.url("/redirected"))
+    requests = f"Promise.allSettled({[site.url('/fetched'), '/hop']}.map(url => fetch(url, {{ mode: 'no-cors' }})))"
+    public_site["/sw.js"] = javascript(f"oninstall = event => event.waitUntil({requests})")
+    public_site["/"] = html(
+        body=f"<iframe src={site.url('/frame')}></iframe>",
+        script="navigator.serviceWorker.register('/sw.js'); navigator.serviceWorker.ready.then(() => link('/ready'))",
+    )
+
+    result = crawl(public_site.url(), mode="plain", config="c.toml", max_depth=0)
+
+    assert public_site.url("/ready") in result.links(public_site.url())
+    assert public_site.asked("/hop") and site.visits == []
