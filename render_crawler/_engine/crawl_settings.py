@@ -22,6 +22,7 @@ async def settings_for(request: CrawlRequest, log_path: Path) -> AsyncIterator[S
     settings = Settings(
         options=options,
         seeds=request.targets.seeds,
+        start_fragments=request.targets.fragments,
         browser=request.browser,
         state=read_state(options.storage_state),
         logins=request.targets.logins,

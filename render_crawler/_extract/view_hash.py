@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from render_crawler._extract.hashing import digest
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.volatile_text import stable_text
-from render_crawler._urls.parts import path_of, target_of
+from render_crawler._urls.parts import anchor_of, path_of, target_of
 
 
 def read_view_hash(page: ParsedPage) -> str:
@@ -29,6 +29,6 @@ def _spellings(url: str) -> list[str]:
     path = path_of(url)
     _folder, _, last_segment = path.rstrip("/").rpartition("/")
     spellings = []
-    for part in (url, target_of(url), path, path.strip("/"), last_segment):
+    for part in (url, target_of(url), path, path.strip("/"), anchor_of(url) or last_segment):
         spellings += [part, unquote(part)]
     return spellings

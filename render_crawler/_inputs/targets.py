@@ -10,7 +10,7 @@ from render_crawler._inputs.typed_urls import start_url, without_password
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import LOCAL_CLUSTER, Options
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import origin_of, split_login
+from render_crawler._urls.parts import anchor_of, origin_of, split_login
 
 _WRITTEN_AS_PATH = re.compile(
     r"""
@@ -31,6 +31,8 @@ class Targets:
     # `user:password` from start URLs, by origin.
     logins: dict[str, str] = field(default_factory=dict, repr=False)
     folder: Path | None = None
+    # The fragments that start URLs were given with, by start URL.
+    fragments: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def log_name(self) -> Path:
@@ -77,13 +79,16 @@ def _cannot_crawl(argument: str, reason: str) -> InputError:
 def _url_targets(urls: Iterable[str], identity: Identity) -> Targets:
     seeds = []
     logins = {}
+    fragments: dict[str, tuple[str, ...]] = {}
     for url in urls:
         without_login, login = split_login(url)
         seeds.append(identity.of(without_login))
+        if anchor := anchor_of(url):
+            fragments[seeds[-1]] = (*fragments.get(seeds[-1], ()), anchor)
         if login:
             logins[origin_of(without_login)] = login
     without_repeats = dict.fromkeys(seeds)
-    return Targets(tuple(without_repeats), logins)
+    return Targets(tuple(without_repeats), logins, fragments=fragments)
 
 
 def _is_folder(argument: str) -> bool:
