@@ -160,7 +160,10 @@ class Options:
     click: bool = option(
         default=False,
         group=OptionGroup.READING,
-        help="Also work the page's controls to reveal links. No write that follows a click is let through.",
+        help=(
+            "Also work the page's controls to reveal links. After the first click, writes are refused as by "
+            "--read-only. What a page sends before that passes."
+        ),
     )
     forms: bool = option(
         default=False,
@@ -171,8 +174,10 @@ class Options:
         default=False,
         group=OptionGroup.READING,
         help=(
-            "Let no write through at any time; GraphQL queries pass. Without it, whatever a page sends by itself "
-            "as it loads or is scrolled passes: POST, PUT, PATCH, DELETE and WebSocket messages."
+            "Let no write through at any time: only GET, HEAD, OPTIONS and GraphQL queries pass, and no GET that "
+            "looks as if it deletes or signs out. An app that reads by POST or over a WebSocket stays incomplete, "
+            "and is named. Without it, whatever a page sends by itself as it loads or is scrolled passes: POST, "
+            "PUT, PATCH, DELETE and WebSocket messages."
         ),
     )
     wait: float = option(
