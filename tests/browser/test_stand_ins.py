@@ -83,7 +83,7 @@ HANDED_OVER = {
     "svg-image": ("<svg><image href=/red.gif onload=\"say('loaded')\" /></svg>", "", "loaded", Doubt.OTHER_IMAGE),
     "duration": ("", "const a = new Audio('/tone.wav'); a.onloadedmetadata = () => say(a.duration)", "2", Doubt.MEDIA),
     "missing-font": ("", "new FontFace('F', 'url(/gone.woff2)').load().catch(() => say('failed'))", "failed", Doubt.FONT),
-    "frame-that-tells": ("<iframe src=OTHER/teller></iframe>", "onmessage = e => say(e.data)", "told", Doubt.FOREIGN_FRAME),
+    "frame-that-tells": ("<iframe src=OTHER/teller></iframe>", "addEventListener('message', e => say(e.data))", "told", Doubt.FOREIGN_FRAME),
     "shared-worker": ("", "new SharedWorker('/shared.js').port.onmessage = e => say(e.data)", "shared", Doubt.SHARED_WORKER),
 }  # fmt: skip
 

@@ -57,8 +57,8 @@ function noteFrame(frame) {
 }
 
 function dependsOnForeignFrame() {
-  const { foreignFrames, listensToMessages } = state.standIns;
-  return listensToMessages || Boolean(window.onmessage) || [...foreignFrames].some(isUsed);
+  const takesMessages = state.listeners.message.has(window) || Boolean(window.onmessage);
+  return takesMessages || [...state.standIns.foreignFrames].some(isUsed);
 }
 
 /**

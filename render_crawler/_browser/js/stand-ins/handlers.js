@@ -1,4 +1,4 @@
-// Tells whether a page's own code handles the loading of an element, or messages from frames.
+// Tells whether a page's own code handles the loading of an element.
 
 const { Boolean, Set, getProperty, sourceOf } = require("natives");
 const { watchMethod } = require("patching");
@@ -30,10 +30,8 @@ function watchHandlers(win, onLoadingListener) {
   watchMethod(win.EventTarget.prototype, "addEventListener", (receiver, [type, listener, options]) => {
     // There is no `this` when it is called as a global function.
     const target = receiver ?? win;
-    if (type === "message" && target === win) {
-      state.standIns.listensToMessages = true;
-    } else if (LOADING_TYPES.has(type) && listener && !isReactsOwn(target, listener)) {
-      noteListener(target, type, options);
+    if (LOADING_TYPES.has(type) && listener && !isReactsOwn(target, listener)) {
+      noteListener(win, target, type, options);
       onLoadingListener(target);
     }
   });
@@ -55,16 +53,17 @@ function reactPropsKeyOf(target) {
 }
 
 /**
+ * @param {PageWindow} win
  * @param {EventTarget} target
  * @param {string} type
  * @param {boolean | AddEventListenerOptions | undefined} options
  */
-function noteListener(target, type, options) {
+function noteListener(win, target, type, options) {
   const { listenedTypes, errorCapturers } = state.standIns;
   listenedTypes.set(target, (listenedTypes.get(target) ?? new Set()).add(type));
   const captures = typeof options === "boolean" ? options : options?.capture;
   if (type === "error" && captures) {
-    errorCapturers.add(target);
+    errorCapturers.set(target, target === win ? win.document : target);
   }
 }
 
@@ -113,8 +112,7 @@ function hasReactProp(element, name) {
 
 /** @param {Element} element */
 function isErrorCaptured(element) {
-  for (const target of state.standIns.errorCapturers) {
-    const container = target === element.ownerDocument.defaultView ? element.ownerDocument : target;
+  for (const [target, container] of state.standIns.errorCapturers) {
     const isInside = /** @type {Partial<Node>} */ (container).contains?.(element);
     if (isInside && !state.listeners.frameworkRoots.has(target)) {
       return true;

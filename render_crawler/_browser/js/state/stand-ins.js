@@ -30,9 +30,8 @@ class StandIns {
 
   /** @type {WeakMap<EventTarget, Set<string>>} Which of the events about loading the page listens to on an element. */
   listenedTypes = new WeakMap();
-  /** @type {Set<EventTarget>} These hear the errors of all elements inside them. */
-  errorCapturers = new Set();
-  listensToMessages = false;
+  /** @type {Map<EventTarget, EventTarget>} For each target that captures errors, the node that it hears them in. */
+  errorCapturers = new Map();
 
   /** @type {Set<Element>} */
   foreignFrames = new Set();
