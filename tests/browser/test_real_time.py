@@ -18,6 +18,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 WAYS = {
     "timer": "setTimeout(() => new Event('now').timeStamp >= 1200 && go(), 1200)",
     "cancelled-timer": "clearTimeout(setTimeout(() => a.remove(), 100)); const a = go()",
+    "timer-of-a-replaced-document": "const f = document.body.appendChild(document.createElement('iframe'));"
+    "f.contentWindow.setTimeout(() => {}, 900); f.src = other; go()",
     "frames": "(function f(t) { t > 1200 ? t === document.timeline.currentTime && go() : requestAnimationFrame(f) })(0)",
     "animation": "document.body.animate({ opacity: [0, 1] }, 1200).onfinish = e => e.timeStamp >= 1100 && go()",
     "service-worker": "navigator.serviceWorker.register('/sw.js'); navigator.serviceWorker.onmessage = go;"

@@ -62,6 +62,7 @@ FINISHED = {
     "progress": "<p>Raised <progress value=3 max=9></progress><div role=progressbar style='width:80%;height:9px'></div>",
     "turning-logo": "<p>Welcome<div style='width:90px;height:90px;animation:turn 20s infinite'></div>",
     "class-on-content": "<div class=loading><p>Our opening hours</div>",
+    "frame-that-leaves": "<p>Map</p><iframe srcdoc='<script>location = `http://127.0.0.1:1/`</script>'></iframe>",
     "end-of-a-feed": f"{PROSE}{SPACER}<p>Loading…</p>",
 }
 
@@ -201,6 +202,19 @@ def test_scripts_that_wait_for_a_visitor_are_run(crawled, name):
     _, result, _ = crawled
     links = result.links(f"/gate/{name}")
     assert {path: link.via for path, link in links.items()} == {f"/goal/gate/{name}": "scroll"}
+
+
+def test_links_that_come_and_go_during_a_fixed_wait_are_kept(site, crawl):
+    site["/"] = html(
+        body=PROSE,
+        script="new Worker('/clock.js').onmessage = ({ data }) => data === 'show' ? window.shown = link('/passing')"
+        ": data === 'hide' ? (shown.remove(), setTimeout(() => link('/last'), 4000)) : 0",
+    )
+    site["/clock.js"] = javascript(
+        "postMessage(0); setTimeout(() => postMessage('show'), 700); setTimeout(() => postMessage('hide'), 2700)"
+    )
+
+    assert set(crawl(wait=3.5, max_depth=0).links()) == {"/passing", "/last"}
 
 
 def test_the_input_activates_nothing(crawled):

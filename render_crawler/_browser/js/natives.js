@@ -3,7 +3,7 @@
 
 const { Boolean, Map, Math, Number, Promise, Proxy, Set, String, Symbol, WeakMap, WeakSet } = window;
 const { DOMParser, Event, MutationObserver, URL } = window;
-const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 const getProperty = Reflect.get;
 const { assign, entries } = Object;
 
@@ -134,6 +134,7 @@ module.exports = {
   entries,
   getAttribute,
   getProperty,
+  getPrototypeOf,
   isReallyHidden,
   listen,
   matches,

@@ -9,7 +9,7 @@ const { trySet } = require("natives");
 const { scrollUntilPageReacts } = require("scrolling/scroll");
 const { reportDoubts } = require("stand-ins/doubts");
 const { Phase, state } = require("state");
-const { clearSessionStorage, mayHaveWrittenState } = require("storage");
+const { mayHaveWrittenState } = require("storage");
 const { reportUnfinished } = require("waiting/late-content");
 const { reportWaits } = require("waiting/log");
 const { setEndlessKeys } = require("waiting/pending");
@@ -72,18 +72,12 @@ function readPage() {
   };
 }
 
-/**
- * Leaves nothing running, and nothing behind, for the tab's next page.
- * @param {boolean} keepSession True if the same page is about to be reloaded.
- */
-function finishPage(keepSession) {
+/** Leaves nothing running for the tab's next page. */
+function finishPage() {
   state.view.phase = Phase.FINISHED;
   cancelAllTimers();
   removeUnloadHandlers();
   trySet(window, "name", "");
-  if (!keepSession) {
-    clearSessionStorage();
-  }
 }
 
 module.exports = { beginPage, endLoading, finishPage, readPage, scrollOrRead };

@@ -3,7 +3,7 @@
 // `state` lasts as long as the document. `state.view` lasts for one page view: when a running app is moved to another
 // route, it is replaced as a whole. So read it afresh after an `await` and in callbacks.
 
-const { Map, Set, WeakMap, WeakSet } = require("natives");
+const { Map, Set, WeakMap, WeakSet, getPrototypeOf } = require("natives");
 const { ClickProgress } = require("state/click-progress");
 const { LateContent } = require("state/late-content");
 const { StandIns } = require("state/stand-ins");
@@ -175,6 +175,7 @@ const state = {
     lastStirredAt: 0,
     /** @type {number | undefined} Runs while Python leaves a loading page alone. */
     aloneTimer: undefined,
+    usesServiceWorker: false,
     foreignFrames: {
       /** @type {WeakSet<Element>} */
       loaded: new WeakSet(),
@@ -246,6 +247,11 @@ const state = {
   },
 };
 
+/** A frame may have been removed, or have gone on to another origin, whose window shows no prototype. */
+function reachableWindows() {
+  return [...state.windows].filter((win) => !win.closed && getPrototypeOf(win) !== null);
+}
+
 function startNewView() {
   state.view = new PageView(state.clock.spentMs);
 }
@@ -254,4 +260,4 @@ function renewTimerBudget() {
   state.view.timerBudget = new TimerBudget(state.clock.spentMs);
 }
 
-module.exports = { Phase, renewTimerBudget, startNewView, state };
+module.exports = { Phase, reachableWindows, renewTimerBudget, startNewView, state };

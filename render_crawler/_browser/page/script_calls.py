@@ -52,9 +52,9 @@ class ScriptCalls:
     async def prepare_capture(self) -> Idle:
         return await self.call(Idle, "prepareCapture")
 
-    def finish(self, *, keep_session_storage: bool) -> None:
+    def finish(self) -> None:
         """Does not wait, since the page may no longer answer."""
-        self._session.post("Runtime.evaluate", _evaluation("finish", keep_session_storage))
+        self._session.post("Runtime.evaluate", _evaluation("finish"))
 
     def hide_tab(self) -> None:
         self._set_shown(False)

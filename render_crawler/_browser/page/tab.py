@@ -188,7 +188,7 @@ class Tab:
         self.script.hide_tab()
         self.running_app = None
         self._stop_page()
-        self.script.finish(keep_session_storage=True)
+        self.script.finish()
 
     def retire(self) -> None:
         """Has the pool close the tab when it is given back."""

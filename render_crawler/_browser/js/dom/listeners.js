@@ -2,7 +2,7 @@
 
 const { Map, Set, apply, entries, getProperty, sourceOf, trySet } = require("natives");
 const { wrapMethod } = require("patching");
-const { state } = require("state");
+const { reachableWindows, state } = require("state");
 const { followEventSourceType } = require("waiting/messages");
 
 /** @import { PageWindow } from "patching" */
@@ -113,10 +113,7 @@ function codeOf(listener) {
 
 /** Removes the handlers that were set as properties, such as `onunload`. */
 function removeUnloadHandlers() {
-  for (const win of state.windows) {
-    if (win.closed) {
-      continue;
-    }
+  for (const win of reachableWindows()) {
     for (const type of UNLOAD_EVENTS) {
       trySet(win.document, `on${type}`, null);
       trySet(win, `on${type}`, null);

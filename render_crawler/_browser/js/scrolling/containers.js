@@ -3,7 +3,7 @@
 const config = require("config");
 const { forEachElement } = require("dom/walk");
 const { Boolean, Event, Math, dispatch, unboundGetter } = require("natives");
-const { state } = require("state");
+const { reachableWindows, state } = require("state");
 
 // To ask an image itself for its size would count as the page measuring it.
 const clientWidthOf = unboundGetter(Element.prototype, "clientWidth");
@@ -53,8 +53,8 @@ function findContainers() {
   const isAllScrollingHeard = [...state.listeners.scrollCapture].some(capturesScrolling);
   /** @type {Element[]} */
   const containers = [];
-  for (const win of state.windows) {
-    const isHeard = !win.closed && (listensToScrolling(win) || listensToScrolling(win.document));
+  for (const win of reachableWindows()) {
+    const isHeard = listensToScrolling(win) || listensToScrolling(win.document);
     if (isHeard && win.document.scrollingElement) {
       containers.push(win.document.scrollingElement);
     }

@@ -108,7 +108,8 @@ function mayChangeByItself() {
     return false;
   }
   const soon = pageNow() + PATIENCE_MS.unfinished;
-  return config.plain || [...state.clock.timers].some((timer) => timer.due < soon);
+  const mayBeToldFromOutside = config.plain && (state.waiting.usesServiceWorker || window.length > 0);
+  return mayBeToldFromOutside || [...state.clock.timers].some((timer) => timer.due < soon);
 }
 
 /**

@@ -11,6 +11,9 @@ const { sleepUnlessWoken } = require("waiting/quiet");
 
 /** @import { Timer } from "clock/timer" */
 
+/** A timer that is later than this will never run, as when its frame has gone on to another document. */
+const MAX_LATENESS_MS = 1000;
+
 /** How long the page must have been still, and how long that is waited for in all. */
 const STILLNESS_MS = {
   [Phase.LOADING]: { needed: 500, atMost: 3000 },
@@ -29,6 +32,9 @@ async function untilTimerRuns(timer) {
   const { fastForward } = state.view;
   fastForward.began ||= began;
   fastForward.realMs += waitedMs;
+  if (began - timer.due > MAX_LATENESS_MS) {
+    state.clock.timers.delete(timer);
+  }
 }
 
 /**

@@ -2,6 +2,7 @@
 
 const { Set, apply, listen, then } = require("natives");
 const { watchMethod, wrapMethod } = require("patching");
+const { state } = require("state");
 const { TIMEOUT_MS, beginWait, endWhenSettled } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
@@ -18,6 +19,7 @@ function waitForServiceWorkers(win) {
   }
   wrapMethod(win.ServiceWorkerContainer.prototype, "register", (register) => {
     return function (...args) {
+      state.waiting.usesServiceWorker = true;
       const registering = then(apply(register, this, args), waitForActivation);
       return endWhenSettled(registering, beginWait({ what: "a service worker", timeoutMs: TIMEOUT_MS.request }));
     };
