@@ -185,6 +185,22 @@ def test_an_analytics_library_loads_and_its_reports_are_not_sent(crawled):
     assert {visit.target for visit in site.asked("/matomo.php")} == {"/matomo.php"}
 
 
+def test_a_trackers_socket_is_refused_and_a_page_that_fails_without_ads_gets_their_script(site, crawl, tmp_path):
+    (tmp_path / "c.toml").write_text('[browser]\nargs = ["--host-resolver-rules=MAP * 127.0.0.1"]')
+    port = site.origin.rpartition(":")[2]
+    site["/ads.js"] = javascript("window.ads = { show() {} }")
+    site["/"] = html(
+        head=f"<script src=http://pagead2.googlesyndication.com:{port}/ads.js></script>",
+        body=TEXT,
+        script=f"new WebSocket('ws://ws.hotjar.com:{port}/recording'); ads.show(); link('/next')",
+    )
+
+    result = crawl(config="c.toml", max_depth=0)
+
+    assert (list(result.links()), result.pages["/"].plain) == (["/next"], Doubt.AD_SCRIPT)
+    assert not site.asked("/recording")
+
+
 def test_the_page_script_has_the_same_words_for_doubts():
     source = (files("render_crawler._browser") / "js/stand-ins/doubts.js").read_text("utf-8")
 
