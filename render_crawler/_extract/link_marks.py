@@ -24,15 +24,18 @@ _DESTRUCTIVE_CLASS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_ICON = "i, svg, span, img"
 
 
 def is_marked_unsafe(link: LexborNode) -> bool:
+    """An icon counts only in a link without words."""
     for name, value in link.attributes.items():
         if name != "href" and _is_mark(name, value or ""):
             return True
-    shows_only_icons = not link.text(strip=True)
-    return shows_only_icons and any(_is_mark("class", attribute(icon, "class")) for icon in link.css(_ICON))
+    first_child = link.first_child
+    # This runs for every link, and most hold nothing but their text.
+    if first_child is None or (first_child.is_text_node and first_child.next is None) or link.text(strip=True):
+        return False
+    return any(_is_mark("class", attribute(icon, "class")) for icon in link.traverse())
 
 
 @lru_cache(maxsize=4096)

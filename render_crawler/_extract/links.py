@@ -48,11 +48,12 @@ def read_links(page: ParsedPage, identity: Identity, rendered: bool | None) -> d
     fragments: dict[str, dict[str, None]] = defaultdict(dict)
     for url, fragment, element, via in _targets(page, identity, _DEEPEST_SRCDOC):
         known = links.get(url)
-        if known is None or known.unsafe or not known.text:
+        if known is None:
             rel = element.attrs.get("rel")
             unsafe = is_marked_unsafe(element)
-            link = Link(url, _link_text(element), static=True, rendered=rendered, via=via, rel=rel, unsafe=unsafe)
-            links[url] = link if known is None else _with_later_link(known, link)
+            links[url] = Link(url, _link_text(element), static=True, rendered=rendered, via=via, rel=rel, unsafe=unsafe)
+        elif known.unsafe or not known.text:
+            links[url] = _with_later_link(known, element)
         if fragment and len(fragments[url]) < FRAGMENTS_PER_LINK:
             fragments[url][fragment] = None
     # The page's links to itself are judged in its tab.
@@ -62,14 +63,16 @@ def read_links(page: ParsedPage, identity: Identity, rendered: bool | None) -> d
     return links
 
 
-def _with_later_link(first: Link, later: Link) -> Link:
+def _with_later_link(first: Link, later: LexborNode) -> Link:
     """The first link to a URL stands for all. But one with words and no mark shows that a GET is harmless.
 
     So it is with the "Show" beside a "Destroy" that has the same address and another method.
     """
-    if later.unsafe:
+    if is_marked_unsafe(later):
         return replace(first, unsafe=True)
-    return replace(first, unsafe=False, text=later.text) if first.unsafe and later.text else first
+    if first.unsafe and (text := _link_text(later)):
+        return replace(first, unsafe=False, text=text)
+    return first
 
 
 def _spelled_as_in_a_url(fragment: str) -> str:

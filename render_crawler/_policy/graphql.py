@@ -5,16 +5,17 @@ import re
 
 _QUERY_START = re.compile(
     r"""
-    (\s | \#[^\n]*\n)*                                  # blank space and comments
+    (\s | \#[^\n]*+\n)*+                                # blank space and comments
     (
-        (query|subscription) \b \s* \w* \s* [({@]
+        (query|subscription) \b \s*+ \w*+ \s*+ [({@]
         | fragment \s+ \w+ \s+ on \b
-        | \{ (\s | \#[^\n]*\n)* [A-Za-z_.]              # a query may leave out its keyword
+        | \{ (\s | \#[^\n]*+\n)*+ [A-Za-z_.]            # a query may leave out its keyword
     )
     """,
     re.VERBOSE,
 )
-_MUTATION = re.compile(r"(^|\}) (\s | , | \#[^\n]*\n)* mutation \b", re.VERBOSE)
+# The keyword begins the document, follows another operation, or begins a line, as it does after a comment.
+_MUTATION = re.compile(r"(^|[}\n\r])[ \t,]*+mutation\b")
 # A body with any other key belongs to some other API, such as one that saves a search.
 _OPERATION_KEYS = frozenset({"query", "variables", "operationName", "extensions", "id", "documentId"})
 

@@ -13,7 +13,6 @@ const ASKS_TO_CONFIRM = /confirm\w*\s*\(/i;
 const PREFIX = "((js|btn|button|link|action|submit|row|item|icon|glyphicon|fa|bi|mdi)[-_]*)?";
 const REMOVE = "remove([-_]*(btn|button|link|item|row|icon|from)\\S*)?";
 const DESTRUCTIVE_CLASS = new RegExp(`(^|\\s)${PREFIX}((delete|destroy|trash)(?!ed)\\S*|${REMOVE})(\\s|$)`, "i");
-const ICON = "i, svg, span, img";
 
 /** @param {Element} link */
 function isMarkedUnsafe(link) {
@@ -34,7 +33,7 @@ function hasDestructiveClass(element) {
 /** @param {Element} link */
 function showsOnlyDestructiveIcon(link) {
   return (
-    link.firstElementChild !== null && !link.textContent?.trim() && [...selectAll(link, ICON)].some(hasDestructiveClass)
+    link.firstElementChild !== null && !link.textContent?.trim() && [...selectAll(link, "[class]")].some(hasDestructiveClass)
   );
 }
 
