@@ -35,6 +35,7 @@ const CONTEXT_LENGTH = 40;
  * @property {HTMLElement} element
  * @property {ControlAction} action
  * @property {string} label
+ * @property {boolean} [isOtherGesture] Such a control is not tried again when the text around it changes.
  * @property {HTMLOptionElement} [option] Each option of a <select> is a control of its own.
  */
 
@@ -59,7 +60,7 @@ function listControls() {
     const name = nameOf(control);
     const occurrence = (nameCounts.get(name) ?? 0) + 1;
     nameCounts.set(name, occurrence);
-    const key = `${name}|${nearbyText(control)}|${occurrence}`.toWellFormed();
+    const key = `${name}|${control.isOtherGesture ? "" : nearbyText(control)}|${occurrence}`.toWellFormed();
     clicking.controls.set(key, control);
     descriptions.push({
       key,
@@ -103,7 +104,7 @@ function gesturesOf(element, finder) {
   if (actions.length === 0 || !countsAsVisible(element)) {
     return [];
   }
-  return actions.map((action) => ({ element, action, label: labelOf(element) }));
+  return actions.map((action) => ({ element, action, label: labelOf(element), isOtherGesture: true }));
 }
 
 /**

@@ -13,14 +13,13 @@ const TAKES_ENTER = "input:is(:not([type]), [type=text], [type=search]), [tabind
 // Enter on one of these is a click, which has been tried.
 const NATIVE_CONTROL = "a[href], button, summary, select";
 const NEVER_WORKED = "html, body, script, style, :disabled, [aria-disabled=true], input[type=password]";
-const ITEM = "tr, li, [role=row], [role=treeitem], [role=option], [tabindex]:not([tabindex='-1'])";
+const ITEM = "tr, li, [role=row], [role=treeitem], [role=option]";
 
 /**
  * @typedef {object} Gesture
  * @property {ControlAction} action
  * @property {string[]} types A handler for any of these events calls for it.
- * @property {string[]} bubbling Those of them that an ancestor may handle in the element's place.
- * @property {(element: Element) => boolean} mayBeMeant Whether such an ancestor could be waiting for this element.
+ * @property {(element: Element) => boolean} mayBeMeant Whether an ancestor's handler could be waiting for it.
  */
 
 /** @type {Gesture[]} */
@@ -28,18 +27,17 @@ const GESTURES = [
   {
     action: Action.FOCUS,
     types: ["focus", "focusin"],
-    bubbling: ["focus", "focusin"],
     mayBeMeant: (element) => matches(element, FOCUSABLE),
   },
   {
     action: Action.ENTER,
     types: ["keydown", "keypress", "keyup"],
-    bubbling: ["keydown", "keypress", "keyup"],
     mayBeMeant: (element) => matches(element, TAKES_ENTER),
   },
-  { action: Action.DOUBLE_CLICK, types: ["dblclick"], bubbling: ["dblclick"], mayBeMeant: isItem },
-  { action: Action.RIGHT_CLICK, types: ["contextmenu"], bubbling: ["contextmenu"], mayBeMeant: isItem },
-  { action: Action.LONG_PRESS, types: ["mousedown", "pointerdown", "touchstart"], bubbling: [], mayBeMeant: isItem },
+  { action: Action.DOUBLE_CLICK, types: ["dblclick"], mayBeMeant: showsSomething },
+  { action: Action.RIGHT_CLICK, types: ["contextmenu"], mayBeMeant: showsSomething },
+  // Nearly every page listens for presses somewhere. A click finds out whether one is waited on; see mouse.js.
+  { action: Action.LONG_PRESS, types: ["mousedown", "pointerdown", "touchstart"], mayBeMeant: () => false },
 ];
 
 /** A button with handlers for this many gestures has them from its component library, as all of its kind do. */
@@ -51,8 +49,8 @@ const MAX_GUESSES = 30;
 class GestureFinder {
   /** @type {Map<EventTarget, Set<string>>} What each node, or anything above it, listens for. */
   heardTypes = new Map();
-  /** @type {Map<ControlAction, number>} */
-  guessCounts = new Map();
+  /** @type {Map<ControlAction, Set<Element>>} The rows, or else the elements, that each has been guessed for. */
+  guessedItems = new Map();
 
   /**
    * @param {Element} element
@@ -78,16 +76,17 @@ class GestureFinder {
    * @param {Gesture} gesture
    * @param {Element} element
    */
-  guesses({ action, bubbling, mayBeMeant }, element) {
-    const count = this.guessCounts.get(action) ?? 0;
+  guesses({ action, types, mayBeMeant }, element) {
+    const items = this.guessedItems.get(action) ?? new Set();
     const heard = this.typesHeardAt(parentOf(element));
-    if (count >= MAX_GUESSES || !bubbling.some((type) => heard.has(type))) {
+    if (items.size >= MAX_GUESSES || !types.some((type) => heard.has(type))) {
       return false;
     }
-    if (closest(element, NATIVE_CONTROL) || !mayBeMeant(element) || !element.checkVisibility()) {
+    const item = closest(element, ITEM) ?? element;
+    if (items.has(item) || closest(element, NATIVE_CONTROL) || !mayBeMeant(element) || !element.checkVisibility()) {
       return false;
     }
-    this.guessCounts.set(action, count + 1);
+    this.guessedItems.set(action, items.add(item));
     return true;
   }
 
@@ -134,15 +133,12 @@ function addsToClick(action, element, types) {
 }
 
 /**
- * A row or the like, or else a piece of text or an image that is in none.
+ * Events from the innermost element reach a handler that looks for its row, too.
  * @param {Element} element
  */
-function isItem(element) {
-  if (closest(element, ITEM)) {
-    return matches(element, ITEM);
-  }
+function showsSomething(element) {
   const isText = (/** @type {Node} */ node) => node.nodeName === "#text" && node.nodeValue?.trim();
-  return element.localName === "img" || [...element.childNodes].some(isText);
+  return matches(element, "img, [tabindex]") || [...element.childNodes].some(isText);
 }
 
 /**
@@ -150,7 +146,6 @@ function isItem(element) {
  * @param {EventTarget & Partial<{ parentNode: Node | null, host: Element, defaultView: Window | null }>} target
  */
 function parentOf(target) {
-  // An element's id is a property of its window.
   return "window" in target ? null : (target.parentNode ?? target.defaultView ?? hostOf(target));
 }
 

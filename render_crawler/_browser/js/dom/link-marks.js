@@ -33,7 +33,9 @@ function hasDestructiveClass(element) {
 /** @param {Element} link */
 function showsOnlyDestructiveIcon(link) {
   return (
-    link.firstElementChild !== null && !link.textContent?.trim() && [...selectAll(link, "[class]")].some(hasDestructiveClass)
+    link.firstElementChild !== null &&
+    !link.textContent?.trim() &&
+    [...selectAll(link, "[class]")].some(hasDestructiveClass)
   );
 }
 
