@@ -26,7 +26,8 @@ def crawled(tmp_path_factory):
         "/by-worker", "/private/precached", "/excluded", "/blocked", "/logout", "/matomo.php", other.url("/by-worker")
     )
     site |= {
-        "/": html("/worker", "/shared-worker", "/frames", "/reloads"),
+        "/": html("/worker", "/shared-worker", "/frames", "/reloads", "/corner"),
+        "/corner": html(body=f"<div style='position:fixed;inset:0' onmouseover='document.title = 1'>{TEXT}</div>"),
         "/worker": html(
             body=TEXT,
             script=f"{ONCE_CONTROLLED} {{ fetch('/private/data').then(() => link('/after'));"
@@ -72,6 +73,11 @@ def test_workers_and_foreign_frames_run(crawled, path):
     assert "/after" in result.links(path)
     assert (page.loaded, page.plain, page.settled) == ("browser", "--mode plain", True)
     assert len(site.asked(path)) == 1
+
+
+def test_no_pointer_rests_on_the_page(crawled):
+    _, _, result = crawled
+    assert result.pages["/corner"].title == "A page"
 
 
 def test_the_rules_reach_workers_and_foreign_frames(crawled):

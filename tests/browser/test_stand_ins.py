@@ -1,12 +1,11 @@
 """Pages that need what a fast tab leaves out. One crawl visits them all; each is then checked alone."""
 
 import base64
-import io
 import re
-import wave
 from importlib.resources import files
 
 import pytest
+from browser.ways import two_seconds_of_sound
 from support.results import Result
 from support.site import Answer, Site, html, javascript
 
@@ -106,14 +105,6 @@ window.stats = { track(done) {
 def svg(content):
     source = f'<svg xmlns="http://www.w3.org/2000/svg" width="70" height="90">{content}</svg>'
     return Answer(source, content_type="image/svg+xml")
-
-
-def two_seconds_of_sound():
-    sound = io.BytesIO()
-    with wave.open(sound, "wb") as writer:
-        writer.setparams((1, 1, 8000, 0, "NONE", ""))
-        writer.writeframes(b"\x80" * 16000)
-    return Answer(sound.getvalue(), content_type="audio/wav")
 
 
 @pytest.fixture(scope="module")

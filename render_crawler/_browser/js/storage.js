@@ -156,12 +156,4 @@ function wellFormedItems({ local, session }) {
 /** What Python can call here, by name. */
 const STORAGE_CALLS = { replaceStorage, takeWrites };
 
-function clearSessionStorage() {
-  if (hasStorage(window)) {
-    clear.call(sessionStorageOf(window));
-  }
-}
-
-const restoreStorage = () => {};
-
-module.exports = { STORAGE_CALLS, clearSessionStorage, restoreStorage, hasStorage, mayHaveWrittenState, watchStorage };
+module.exports = { STORAGE_CALLS, hasStorage, mayHaveWrittenState, watchStorage };

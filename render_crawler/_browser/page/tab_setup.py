@@ -1,6 +1,7 @@
 """The commands that prepare a new tab for crawling."""
 
 import asyncio
+from contextlib import suppress
 from typing import NamedTuple
 
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
@@ -8,6 +9,7 @@ from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._model.errors import InputError
 from render_crawler._model.settings import Settings
 
+_WINDOW_POSITION = {"left": 20, "top": 20}
 _SET_TIMEZONE = "Emulation.setTimezoneOverride"
 _TOUCH_SCREEN = {"enabled": True, "maxTouchPoints": 5}
 
@@ -36,11 +38,21 @@ async def set_up_tab(session: TabSession, settings: Settings, page_script: str, 
     if settings.options.insecure:
         commands.append(_Command("Security.setIgnoreCertificateErrors", {"ignore": True}))
 
+    if plain:
+        await _move_away_from_pointer(session)
+
     # They are sent together, and so cost one round trip.
     errors = await asyncio.gather(*(_run(session, command) for command in commands), return_exceptions=True)
     for error in errors:
         if error:
             raise error
+
+
+async def _move_away_from_pointer(session: TabSession) -> None:
+    """Without a screen the pointer rests in the top left corner, where it would open whatever menu lies there."""
+    with suppress(ProtocolError):
+        window = await session.send("Browser.getWindowForTarget")
+        await session.send("Browser.setWindowBounds", {"windowId": window["windowId"], "bounds": _WINDOW_POSITION})
 
 
 def _emulation_commands(settings: Settings) -> list[_Command]:
