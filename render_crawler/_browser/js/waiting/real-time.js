@@ -1,6 +1,6 @@
 // Plain mode waits in real time for what a fast tab skips, and for answers that no script can see coming.
 
-const { hasTimeLeft } = require("clock/fast-forward");
+const { hasTimeLeft, nextTimer } = require("clock/fast-forward");
 const { FRAME_MS } = require("clock/timer");
 const { Math, realNow } = require("natives");
 const { remainingAnimationMs } = require("rendering/animations");
@@ -76,17 +76,23 @@ async function waitForAnimations() {
 }
 
 async function waitForStillness() {
-  const { phase, timerBudget } = state.view;
-  const { needed, atMost } = STILLNESS_MS[phase];
-  const began = realNow();
-  const remainingMs = Math.min(state.waiting.lastStirredAt + needed - began, atMost - timerBudget.stillnessMs);
-  if (remainingMs <= 0) {
+  if (remainingStillnessMs() <= 0) {
     return false;
   }
-  await sleepUnlessWoken(Math.ceil(remainingMs));
-  timerBudget.stillnessMs += realNow() - began;
-  logWait({ what: "the page to stay as it is", began }, Ending.FINISHED);
+  const wait = { what: "the page to stay as it is", began: realNow() };
+  do {
+    const began = realNow();
+    await sleepUnlessWoken(Math.ceil(remainingStillnessMs()));
+    state.view.timerBudget.stillnessMs += realNow() - began;
+  } while (remainingStillnessMs() > 0 && state.waiting.pending.size === 0 && !nextTimer() && !state.view.redirect);
+  logWait(wait, Ending.FINISHED);
   return true;
+}
+
+function remainingStillnessMs() {
+  const { phase, timerBudget } = state.view;
+  const { needed, atMost } = STILLNESS_MS[phase];
+  return Math.min(state.waiting.lastStirredAt + needed - realNow(), atMost - timerBudget.stillnessMs);
 }
 
 module.exports = { untilTimerRuns, waitInRealTime };
