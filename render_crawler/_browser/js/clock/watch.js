@@ -5,10 +5,13 @@ const { FRAME_MS, Timer, timerKind } = require("clock/timer");
 const { Map, Math, Number, apply, realNow } = require("natives");
 const { doNothing, watchMethod, wrapMethod } = require("patching");
 const { state } = require("state");
+const { nextTurn } = require("waiting/event-loop");
 
 /** @import { TimerHost } from "clock/timer" */
 /** @import { PageWindow } from "patching" */
 
+/** A second run of an interval this slow is too costly to wait for without a reason. */
+const SLOW_INTERVAL_MS = 2500;
 /** Each family of functions numbers its timers by itself. */
 const FAMILIES = /** @type {const} */ ([
   { starters: ["setTimeout", "setInterval"], cancellers: ["clearTimeout", "clearInterval"] },
@@ -23,9 +26,23 @@ class WatchedTimer extends Timer {
   /** @param {() => void} [run] */
   fire(run) {
     const began = realNow();
+    if (this.repeats && this.delay >= SLOW_INTERVAL_MS) {
+      this.stopWaitingIfIdle();
+    }
     super.fire(run);
     countRun(this, realNow() - began);
     state.waiting.wakeUp?.();
+  }
+
+  /** To be called before a run. One that neither changes the page nor requests anything only keeps something alive. */
+  async stopWaitingIfIdle() {
+    const { changedAt } = state.dom;
+    const requestCount = state.view.dataRequests.length;
+    await nextTurn();
+    if (state.dom.changedAt === changedAt && state.view.dataRequests.length === requestCount) {
+      state.clock.endlessKinds.add(this.kind);
+      state.waiting.wakeUp?.();
+    }
   }
 
   cancel() {

@@ -2,8 +2,9 @@
 
 const { pageNow } = require("clock/timer");
 const config = require("config");
+const { isFrame } = require("dom/elements");
 const { removeSpeculationRules } = require("guards/speculation-rules");
-const { MutationObserver, apply } = require("natives");
+const { MutationObserver, apply, listen } = require("natives");
 const { wrapMethod } = require("patching");
 const { simulateLoadsOfNewImages } = require("stand-ins/images");
 const { state } = require("state");
@@ -44,6 +45,15 @@ function observeChanges(root) {
     characterData: true,
     attributeFilter: ["href", "src"],
   });
+  // A frame's new document is not observed until the next walk. The same listener is added only once.
+  listen(root, "load", noteLoadOfFrame, { capture: true });
+}
+
+/** @param {Event} event */
+function noteLoadOfFrame({ target }) {
+  if (isFrame(/** @type {Element} */ (target))) {
+    state.dom.changes++;
+  }
 }
 
 /**

@@ -5,6 +5,7 @@ const { isFrame, isTag } = require("dom/elements");
 const { Boolean, boxOf, selectAll } = require("natives");
 const { MAX_FEED_LOADS } = require("scrolling/containers");
 const { state } = require("state");
+const { TIMEOUT_MS, beginWait, endOnEvent } = require("waiting/pending");
 
 /** Brings into view the next target that is out of it. False if all have been shown. */
 function scrollToNextTarget() {
@@ -44,7 +45,10 @@ function isAwaitedLazily(element) {
   if (!config.plain || !(isFrame(element) || isTag(element, "img")) || element.loading !== "lazy") {
     return false;
   }
-  return isFrame(element) || (!element.complete && (Boolean(element.onload) || state.listeners.load.has(element)));
+  if (isFrame(element)) {
+    return element.src !== "" && element.contentDocument?.URL === "about:blank";
+  }
+  return !element.complete && (Boolean(element.onload) || state.listeners.load.has(element));
 }
 
 function scrollToQueuedTarget() {
@@ -57,6 +61,10 @@ function scrollToQueuedTarget() {
     shownTargets.add(target);
     targetsShownInLastStep.push(target);
     if (scrollIntoView(target)) {
+      if (isAwaitedLazily(target)) {
+        const work = { what: "a lazy frame or image", timeoutMs: TIMEOUT_MS.image, key: "lazy element" };
+        endOnEvent(target, ["load", "error"], beginWait(work));
+      }
       return true;
     }
   }

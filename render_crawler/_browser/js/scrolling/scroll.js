@@ -11,6 +11,7 @@ const { forgetLastTargetsIfPageChanged, scrollToNextTarget } = require("scrollin
 const { renewTimerBudget, state } = require("state");
 const { nextTurn } = require("waiting/event-loop");
 const { expectsLateContent } = require("waiting/late-content");
+const { noteStir } = require("waiting/pending");
 
 const MAX_STEPS = 3000;
 /** The first steps. Each says whether the page must settle after it, even if no reaction shows. */
@@ -76,6 +77,7 @@ async function scrollOneStep() {
   if (config.plain || !scrolledContainer) {
     await nextRealFrame();
   }
+  noteStir();
   scrolling.isAtEnd = false;
   scrolling.hasScrolled = true;
   scrolling.wasDisturbed = true;
