@@ -62,7 +62,7 @@ def test_a_route_is_read_with_its_own_view(crawled, name):
     assert (route.live.words - home.live.words, route.final_url) == (1, None)
 
 
-@pytest.mark.parametrize(("path", "parent", "depth"), [("/linked", "/", 1), ("/moved", "/", 1)])
+@pytest.mark.parametrize(("path", "parent", "depth"), [("/linked", "/", 1), ("/moved", "/", 1), ("/start", None, 0)])
 def test_a_route_is_found_by_whoever_names_it(crawled, cli, path, parent, depth):
     page = crawled.pages[f"{path}#Alpha"]
 

@@ -99,7 +99,7 @@ navigator.sendBeacon('/write', 'x');
 window.fetchLater?.('/write', { method: 'POST' });
 document.forms[0].submit(); document.forms[1].requestSubmit();
 new Worker('/worker.js');
-new Worker(URL.createObjectURL(new Blob([`fetch('${origin}/write', { method: 'POST' })`])));
+new Worker(URL.createObjectURL(new Blob([`fetch('${origin}/write', { method: 'POST' }).catch(() => postMessage(1))`])));
 fetch('/graphql', { method: 'POST', body: '{"query": "{ a }"}' }).then(() => link('/by-query'));
 """
 SOCKETS = """
@@ -113,15 +113,19 @@ graphql.onopen = () => ['mutation { write }', '{ read }'].forEach(query => graph
 def test_read_only_lets_reads_through_and_says_what_it_held_back(site, crawl, cli, log):
     received = []
     form = "<form method=post action=/write target=f></form>"
-    frames = "<iframe name=f></iframe>"
-    site["/"] = html("/talks", body=f"{form}{form}{frames}<script src=/js/delete/index.js></script>", script=WRITES)
-    site["/posts-itself"] = html(body="<form method=post action=/write></form>", script="document.forms[0].submit()")
+    site["/"] = html(
+        "/talks", body=f"{form}{form}<iframe name=f></iframe><script src=/js/delete/index.js></script>", script=WRITES
+    )
     site["/worker.js"] = javascript("fetch('/write', { method: 'PATCH' }).catch(() => postMessage(1))")
     site["/w/socket.js"] = javascript(
         "const socket = new WebSocket('../socket');"
         "socket.onopen = () => { socket.send('write'); fetch('data').then(answer => postMessage(answer.url)) }"
     )
-    site |= {"/w/data": html(), "/talks": html(script=SOCKETS), "/socket": socket_that_keeps(received)}
+    site |= {
+        "/w/data": html(),
+        "/talks": html("/", body="A page with enough text not to look as if it were still loading.", script=SOCKETS),
+        "/socket": socket_that_keeps(received),
+    }
     site |= {"/graphql": html(), "/by-query": html(), "/js/delete/index.js": javascript("")}
 
     result = crawl(read_only=True, allow_trackers=True)

@@ -17,6 +17,8 @@ class Control(Struct, frozen=True, rename="camel"):
     description: str
     # True in a header, footer or menu.
     in_boilerplate: bool
+    # True for a focus, a double click and the like.
+    is_other_gesture: bool
     sends_form: bool
     # Of a link within the page. Otherwise empty.
     fragment: str

@@ -159,7 +159,9 @@ class Clicker:
         if self._find(control):
             return
         await self._reopen(openers)
-        if not self._find(control) and await self._reload():
+        # Each item of a library's menu listens to keys, and reloading for all of them would double the work.
+        is_worth_a_reload = not (control.is_other_gesture and openers)
+        if not self._find(control) and is_worth_a_reload and await self._reload():
             await self._reopen(openers)
 
     async def _reopen(self, openers: list[Control]) -> None:

@@ -67,6 +67,7 @@ function listControls() {
       name: `${name}|${occurrence}`.toWellFormed(),
       description: purposeOf(control),
       inBoilerplate: isInBoilerplate(control.element),
+      isOtherGesture: control.isOtherGesture ?? false,
       sendsForm: control.action === Action.SUBMIT,
       fragment: anchorOf(addressOf(control.element) ?? "").toWellFormed(),
     });

@@ -8,8 +8,12 @@ const { state } = require("state");
 
 /** @import { ControlAction } from "clicking/actions" */
 
-const FOCUSABLE = "input:not([type=hidden]), textarea, [contenteditable], [tabindex]:not([tabindex='-1'])";
-const TAKES_ENTER = "input:is(:not([type]), [type=text], [type=search]), [tabindex]:not([tabindex='-1']), [role=link]";
+const TEXT_FIELD = "input:is(:not([type]), [type=text], [type=search])";
+const TAB_STOP = "[tabindex]:not([tabindex='-1'], a[href]), [role=link], [role=button]:not(a[href])";
+const FOCUSABLE = `input:not([type=hidden], [tabindex='-1']), textarea, [contenteditable], ${TAB_STOP}`;
+const TAKES_ENTER = `${TEXT_FIELD}, ${TAB_STOP}`;
+// A handler for a touch may well be alone, since a touch screen shows its own menu before the finger is lifted.
+const ENDS_A_PRESS = ["mouseup", "pointerup", "touchstart"];
 // Enter on one of these is a click, which has been tried.
 const NATIVE_CONTROL = "a[href], button, summary, select";
 const NEVER_WORKED = "html, body, script, style, :disabled, [aria-disabled=true], input[type=password]";
@@ -62,8 +66,9 @@ class GestureFinder {
     }
     const ownTypes = new Set([...listenedTypes(element), ...frameworkTypes(element)]);
     const own = GESTURES.filter(({ types }) => types.some((type) => ownTypes.has(type)));
-    const isButton = matches(element, `${NATIVE_CONTROL}, [role=button]`);
-    const chosen = isButton && own.length >= GESTURES_OF_A_LIBRARY ? [] : own;
+    const mayBeFromLibrary = frameworkTypes(element).length > 0 || matches(element, NATIVE_CONTROL);
+    const isButtonLike = mayBeFromLibrary && ownTypes.has("mousedown");
+    const chosen = isButtonLike && own.length >= GESTURES_OF_A_LIBRARY ? [] : own;
     const actions = chosen.map(({ action }) => action).filter((action) => addsToClick(action, element, ownTypes));
     if (state.view.clicking.waitsForLongPress.has(element) && !actions.includes(Action.LONG_PRESS)) {
       actions.push(Action.LONG_PRESS);
@@ -102,6 +107,9 @@ class GestureFinder {
     if (!types) {
       const above = this.typesHeardAt(parentOf(target));
       const own = state.listeners.frameworkRoots.has(target) ? new Set() : listenedTypes(target);
+      for (const type of "localName" in target ? frameworkTypes(/** @type {Element} */ (target)) : []) {
+        own.add(type);
+      }
       // A window listens for its own focus.
       if ("window" in target) {
         own.delete("focus");
@@ -114,7 +122,8 @@ class GestureFinder {
 }
 
 /**
- * False for a gesture that a click on the element stands for, or that a router only uses to fetch ahead.
+ * False for a gesture that a click on the element stands for, that a router only uses to fetch ahead, or that the
+ * element can only hear of from those inside it.
  * @param {ControlAction} action
  * @param {Element} element
  * @param {Set<string>} types
@@ -122,14 +131,19 @@ class GestureFinder {
 function addsToClick(action, element, types) {
   switch (action) {
     case Action.FOCUS:
-      return !linkTargetOf(element) || matches(element, "[aria-haspopup], [aria-expanded]");
+      return matches(element, FOCUSABLE) || (matches(element, NATIVE_CONTROL) && !isPlainLink(element));
     case Action.ENTER:
-      return !matches(element, "a[href]");
+      return matches(element, TEXT_FIELD) || (!types.has("click") && matches(element, `${FOCUSABLE}, button`));
     case Action.LONG_PRESS:
-      return !types.has("click") && !matches(element, "a[href]");
+      return !types.has("click") && !matches(element, "a[href]") && ENDS_A_PRESS.some((type) => types.has(type));
     default:
       return true;
   }
+}
+
+/** @param {Element} element */
+function isPlainLink(element) {
+  return linkTargetOf(element) !== null && !matches(element, "[aria-haspopup], [aria-expanded]");
 }
 
 /**

@@ -16,6 +16,8 @@ const REACT_PROPS = {
   keyup: "onKeyUp",
   mousedown: "onMouseDown",
   pointerdown: "onPointerDown",
+  mouseup: "onMouseUp",
+  pointerup: "onPointerUp",
   touchstart: "onTouchStart",
 };
 
