@@ -13,6 +13,8 @@ _MARKS = frozenset({*_CONFIRMED, *_SENT_BY_HTMX})
 _NAMES_A_METHOD = frozenset({"data-method", "data-turbo-method", "data-ajax-method"})
 _WRITING_METHODS = ("post", "put", "patch", "delete")
 _ASKS_TO_CONFIRM = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
+# Such a question is put for every link of a page with a form.
+_ABOUT_LEAVING = re.compile(r"unsaved|dirty|leav(e|ing)|external", re.IGNORECASE)
 # A whole class only, since `margin-remove` and `tag-delete` say nothing of the kind.
 _DESTRUCTIVE_CLASS = re.compile(
     r"""
@@ -43,7 +45,7 @@ def _is_mark(name: str, value: str) -> bool:
     if name == "class":
         return any(map(_DESTRUCTIVE_CLASS.fullmatch, value.split()))
     if name == "onclick":
-        return _ASKS_TO_CONFIRM.search(value) is not None
+        return _ASKS_TO_CONFIRM.search(value) is not None and not _ABOUT_LEAVING.search(value)
     if name in _NAMES_A_METHOD:
         return value.lower() in _WRITING_METHODS
     return name in _MARKS

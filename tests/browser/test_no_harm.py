@@ -20,6 +20,7 @@ HARMFUL = {
     "/by-method": "<a href=/by-method data-turbo-method=POST>Like</a>",
     "/by-question": "<a href=/by-question onclick=\"return confirm('Sure?')\">Archive</a>",
     "/by-script": "<script>link('/by-script').onclick = () => confirm('Sure?')</script>",
+    "/by-listener": "<script>link('/by-listener').addEventListener('click', () => confirm('Sure?'))</script>",
     "/users/2/delete": "<a href=/redirect>on</a>",
     "/users/3/delete": "<iframe src=/users/3/delete></iframe>",
 }
@@ -27,6 +28,7 @@ HARMLESS = {
     "/blog/how-to-delete-an-account": "<a href=/blog/how-to-delete-an-account>Delete an account</a>",
     "/posts/1": "<a href=/posts/1 data-method=delete>Destroy</a><a href=/posts/1>Show</a>",
     "/posts/2": "<a href=/posts/2 data-method=delete>Destroy</a><a href=/list>All</a>",
+    "/away": "<a href=/away onclick=\"return confirm('Leave unsaved work?')\">Home</a>",
     "/styled": "<a href=/styled class='uk-margin-remove tag-delete' data-method=get>Read</a>",
 }
 
@@ -81,6 +83,7 @@ def socket_that_keeps(received):
             f"Sec-WebSocket-Protocol: {name}\r\n" for name in visit.headers.get_all("Sec-WebSocket-Protocol", ())
         )
         visit.socket.sendall(f"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n{protocol}Sec-WebSocket-Accept: {accept}\r\n\r\n".encode() + b"\x81\x02hi")  # fmt: skip
+        visit.socket.settimeout(1)
         stream = visit.socket.makefile("rb")
         while (head := stream.read(2))[:1] == b"\x81":
             mask = stream.read(4)

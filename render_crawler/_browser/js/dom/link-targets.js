@@ -1,6 +1,6 @@
 // Where an element links to.
 
-const { getAttribute } = require("natives");
+const { Boolean, Set, getAttribute, selectAll } = require("natives");
 const { isHttpUrl, resolveUrl, withoutAnchor, withoutFragment } = require("urls");
 
 // An href that is only a fragment, and not a route such as "#/shop" or "#!shop".
@@ -52,20 +52,31 @@ function jumpsWithinPage(element, address) {
   );
 }
 
-/**
- * True if the browser would scroll to something for this fragment.
- * @param {string} fragment
- * @param {Node} [link] A link to it, whose shadow root or frame may hold the place.
- */
-function namesPlace(fragment, link = document) {
-  const root = /** @type {Partial<Document>} */ (link.getRootNode());
-  return [fragment, decoded(fragment)].some(
-    (name) =>
-      name.toLowerCase() === "top" ||
-      document.getElementById(name) ||
-      root.getElementById?.(name) ||
-      [...document.getElementsByName(name)].some((element) => element.localName === "a"),
-  );
+/** The places in the page that a fragment can scroll to, for as long as the page does not change. */
+class Places {
+  /** @type {Set<string | null> | null} Looking each up would take a walk through the page. */
+  anchorNames = null;
+
+  /**
+   * @param {string} fragment
+   * @param {Node} [link] A link to it, whose shadow root or frame may hold the place.
+   */
+  has(fragment, link = document) {
+    return this.hasName(fragment, link) || this.hasName(decoded(fragment), link);
+  }
+
+  /**
+   * @param {string} name
+   * @param {Node} link
+   */
+  hasName(name, link) {
+    if (document.getElementById(name) || name.toLowerCase() === "top") {
+      return true;
+    }
+    this.anchorNames ??= new Set([...selectAll(document, "a[name]")].map((anchor) => getAttribute(anchor, "name")));
+    const root = /** @type {Partial<Document>} */ (link.getRootNode());
+    return this.anchorNames.has(name) || Boolean(root.getElementById?.(name));
+  }
 }
 
 /** @param {string} fragment */
@@ -113,4 +124,4 @@ function embeddedPageOf(element, addressAttribute) {
   return resolveUrl(written, element.baseURI)?.href ?? null;
 }
 
-module.exports = { addressOf, jumpsWithinPage, linkTargetOf, namesPlace };
+module.exports = { Places, addressOf, jumpsWithinPage, linkTargetOf };

@@ -2,7 +2,7 @@
 
 const config = require("config");
 const { isMarkedUnsafe } = require("dom/link-marks");
-const { addressOf, jumpsWithinPage, namesPlace } = require("dom/link-targets");
+const { Places, addressOf, jumpsWithinPage } = require("dom/link-targets");
 const { forEachElement } = require("dom/walk");
 const { Map, Set, getAttribute, selectAll, textOf } = require("natives");
 const { Phase, state } = require("state");
@@ -71,15 +71,17 @@ function altTextOf(element) {
  * @param {Links} links
  */
 function addCurrentLinks(links) {
+  const ownDocument = withoutFragment(location.href);
+  const places = new Places();
   forEachElement((element) => {
     const address = addressOf(element);
     if (!address) {
       return;
     }
     const fragment = anchorOf(address);
-    const staysInDocument = fragment !== "" && withoutFragment(address) === withoutFragment(location.href);
-    if (staysInDocument) {
-      noteOwnFragment(fragment, element);
+    const staysInDocument = fragment !== "" && withoutFragment(address) === ownDocument;
+    if (staysInDocument && !places.has(fragment, element)) {
+      noteLooseFragment(fragment, element);
     }
     if (jumpsWithinPage(element, address) || links.size > config.maxLinks) {
       return;
@@ -136,9 +138,9 @@ function addFragment(link, fragment) {
  * @param {string} fragment
  * @param {Element} element
  */
-function noteOwnFragment(fragment, element) {
+function noteLooseFragment(fragment, element) {
   const { looseFragments: loose } = state.view.clicking;
-  if (loose.size < MAX_LOOSE_FRAGMENTS && !loose.has(fragment) && !namesPlace(fragment, element)) {
+  if (loose.size < MAX_LOOSE_FRAGMENTS && !loose.has(fragment)) {
     loose.set(fragment, { element, via: viaOf(element) });
   }
 }

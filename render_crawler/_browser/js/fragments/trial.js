@@ -1,7 +1,7 @@
 // The calls with which Python tries whether a fragment such as "#Alpha" is a route. Nothing is clicked.
 
 const { cancelAllTimers } = require("clock/timer");
-const { namesPlace } = require("dom/link-targets");
+const { Places } = require("dom/link-targets");
 const { currentLinks, labelOf, linkRows } = require("dom/links");
 const { isLaidOutFixed, mainViewHash } = require("fragments/main-view");
 const { Map, dispatch } = require("natives");
@@ -16,8 +16,9 @@ const { settle } = require("waiting/readiness");
  */
 function describeFragments(fragments) {
   const { looseFragments } = state.view.clicking;
+  const places = new Places();
   return fragments
-    .filter((fragment) => !namesPlace(fragment, looseFragments.get(fragment)?.element))
+    .filter((fragment) => !places.has(fragment, looseFragments.get(fragment)?.element))
     .map((fragment) => {
       const { element, via = null } = looseFragments.get(fragment) ?? {};
       return { fragment, via, text: element ? labelOf(element) : "", takesClicks: !element || takesClicks(element) };

@@ -1,3 +1,4 @@
+const { watchConfirmingListeners } = require("dom/link-marks");
 const { doNothing } = require("patching");
 const { Phase, state } = require("state");
 
@@ -13,6 +14,7 @@ function answerDialogs(win) {
   win.print = doNothing;
   win.confirm = isLoading;
   win.prompt = (_message, suggestion) => (isLoading() ? (suggestion ?? "") : null);
+  watchConfirmingListeners(win);
 }
 
 module.exports = { answerDialogs };

@@ -26,6 +26,8 @@ class ClickProgress {
   leftFor = new Set();
   /** @type {WeakSet<Element>} Those that set a timer when pressed, and cleared it when let go. */
   waitsForLongPress = new WeakSet();
+  /** @type {WeakSet<EventTarget>} Those with a listener that asks whether the visitor is sure. */
+  confirmedLinks = new WeakSet();
   /** Whether most of the page's content is fixed to the screen. */
   isLaidOutFixed = false;
   /** How many messages the page was kept from sending over its sockets. */
