@@ -20,6 +20,7 @@ PAGES = {
     "falls-back-home": (wiki("m.textContent = views[name()] ?? views['']"), BOTH),
     "says-not-found": (wiki("m.textContent = views[name()] ?? 'No such page'"), BOTH),
     "ignores-the-unknown": (wiki("if (name() && views[name()]) m.textContent = views[name()]"), BOTH),
+    "ignores-home": (wiki("if (name()) m.textContent = views[name()] ?? 'No such page'", "<a href=#Alpha>A</a><a href=#dead>D</a><main id=m></main>"), ["#Alpha"]),
     "adds-to-a-story": (wiki("if (views[name()] && !m.textContent.includes(views[name()])) m.append(views[name()])"), BOTH),
     "only-on-change": (html(body=MENU, script=f"{VIEWS} m.textContent = views['']; onhashchange = () => m.textContent = views[name()] ?? views['']"), BOTH),
     "only-on-load": (html(body=MENU, script=f"{VIEWS} m.textContent = views[name()] ?? views['']; document.onclick = () => {{}}"), BOTH),

@@ -83,7 +83,6 @@ def socket_that_keeps(received):
             f"Sec-WebSocket-Protocol: {name}\r\n" for name in visit.headers.get_all("Sec-WebSocket-Protocol", ())
         )
         visit.socket.sendall(f"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n{protocol}Sec-WebSocket-Accept: {accept}\r\n\r\n".encode() + b"\x81\x02hi")  # fmt: skip
-        visit.socket.settimeout(1)
         stream = visit.socket.makefile("rb")
         while (head := stream.read(2))[:1] == b"\x81":
             mask = stream.read(4)
@@ -92,6 +91,8 @@ def socket_that_keeps(received):
     return route
 
 
+# A page with little text and an open connection is waited for.
+TEXT = "<p>This page has all that it came to say." * 40
 WRITES = """
 const write = () => fetch('/write', { method: 'POST' }).catch(() => {});
 write();
@@ -117,7 +118,9 @@ def test_read_only_lets_reads_through_and_says_what_it_held_back(site, crawl, cl
     received = []
     form = "<form method=post action=/write target=f></form>"
     site["/"] = html(
-        "/talks", body=f"{form}{form}<iframe name=f></iframe><script src=/js/delete/index.js></script>", script=WRITES
+        "/talks",
+        body=f"{TEXT}{form}{form}<iframe name=f></iframe><script src=/js/delete/index.js></script>",
+        script=WRITES,
     )
     site["/worker.js"] = javascript("fetch('/write', { method: 'PATCH' }).catch(() => postMessage(1))")
     site["/w/socket.js"] = javascript(
@@ -126,7 +129,7 @@ def test_read_only_lets_reads_through_and_says_what_it_held_back(site, crawl, cl
     )
     site |= {
         "/w/data": html(),
-        "/talks": html("/", body="A page with enough text not to look as if it were still loading.", script=SOCKETS),
+        "/talks": html("/", body=TEXT, script=SOCKETS),
         "/socket": socket_that_keeps(received),
     }
     site |= {"/graphql": html(), "/by-query": html(), "/js/delete/index.js": javascript("")}

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from render_crawler._extract.page_data import Extra, extract
+from render_crawler._extract.parsed_page import Side
 from render_crawler._inputs.typed_urls import start_url
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import host_of
@@ -135,3 +137,15 @@ def test_route_patterns(path, pattern):
 )
 def test_addresses_without_a_scheme(typed, url):
     assert start_url(typed) == url
+
+
+def test_an_embed_or_object_is_a_frame_unless_it_holds_media():
+    page = """<object data=/a>Fallback</object><embed src=/b.svg type=text/html>
+        <embed src=/c.svg?v=1><object data=/d type=application/pdf></object><embed>"""
+
+    links = extract(page, "https://a.test/", {}, side=Side.SERVED, identity=Identity(), extras=[Extra.LINKS]).links
+
+    assert [(link.url, link.text, link.via) for link in links.values()] == [
+        ("https://a.test/a", "", "frame"),
+        ("https://a.test/b.svg", "", "frame"),
+    ]

@@ -130,20 +130,27 @@ class FragmentTrials:
         """A router answers a dead anchor with its home view, or with "not found" as it does a made-up fragment."""
         if not changed:
             return []
-        last_view = await self._calls.shown_view()
-        home = await show("")
-        not_found = await show(_MADE_UP)
-        fallbacks = set()
-        # Some routers leave the view as it is, which is then the last route's and no fallback.
-        if home.hash != last_view.hash or await self._is_home_view(home):
-            fallbacks.add(home.hash)
-        if not_found.hash != home.hash and not_found.urls <= first_view.urls | home.urls:
+        home = await self._view_brought_by("", changed, show)
+        if home is None and is_hash_route(self._job.url):
+            home = await self._load_with("")
+        not_found = await self._view_brought_by(_MADE_UP, changed, show)
+        fallbacks = {home.hash} if home else set()
+        # An app with a single other view may show it for any fragment. Its links must not be lost.
+        if not_found and not_found.urls <= first_view.urls | (home or first_view).urls:
             fallbacks.add(not_found.hash)
         return [loose for loose, view in changed.items() if view.hash not in fallbacks]
 
-    async def _is_home_view(self, view: View) -> bool:
-        """On a page that is no route, the home view is the one that it began with, which no route has shown."""
-        return is_hash_route(self._job.url) and (await self._load_with("")).hash == view.hash
+    async def _view_brought_by(self, fragment: str, changed: dict[LooseFragment, View], show: _Show) -> View | None:
+        """None if the router ignores the fragment, and leaves the view as it is."""
+        before = await self._calls.shown_view()
+        view = await show(fragment)
+        if view.hash != before.hash:
+            return view
+        # The page may have shown this fragment's view already, so it is tried again from another one.
+        other = next((loose for loose in changed if changed[loose].hash != view.hash), None)
+        if other is None or (await show(other.fragment)).hash == view.hash:
+            return None
+        return view if (await show(fragment)).hash == view.hash else None
 
     def _accept(self, routes: list[LooseFragment]) -> None:
         for loose in routes:

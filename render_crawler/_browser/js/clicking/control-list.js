@@ -176,9 +176,14 @@ function nearbyText({ element, label }) {
  * The words that hint at what a control does, by which Python tells whether it is safe.
  * @param {Control} control
  */
-function purposeOf({ element, label }) {
+function purposeOf({ element, label, isOtherGesture }) {
   const words = label.length < TELLING_LABEL_LENGTH ? [label] : [];
   words.push(...attributeValues(element, [...NAMING_ATTRIBUTES, ...HANDLER_ATTRIBUTES]));
+  // The clicks of a double click also reach a control around the element.
+  const outerControl = isOtherGesture && element.parentElement && closest(element.parentElement, "[id], [class]");
+  if (outerControl) {
+    words.push(...attributeValues(outerControl, NAMING_ATTRIBUTES));
+  }
   const icons = [...selectAll(element, "svg, i, img")].slice(0, MAX_ICONS);
   for (const icon of icons) {
     words.push(...attributeValues(icon, ICON_ATTRIBUTES));

@@ -14,7 +14,7 @@ const FOCUSABLE = `input:not([type=hidden], [tabindex='-1']), textarea, [content
 const TAKES_ENTER = `${TEXT_FIELD}, ${TAB_STOP}`;
 // A handler for a touch may well be alone, since a touch screen shows its own menu before the finger is lifted.
 const ENDS_A_PRESS = ["mouseup", "pointerup", "touchstart"];
-// Enter on one of these is a click, which has been tried.
+// Enter on one of these is a click, and an ancestor is not waiting for any other gesture on it.
 const NATIVE_CONTROL = "a[href], button, summary, select";
 const NEVER_WORKED = "html, body, script, style, :disabled, [aria-disabled=true], input[type=password]";
 const ITEM = "tr, li, [role=row], [role=treeitem], [role=option]";
@@ -64,10 +64,10 @@ class GestureFinder {
     if (matches(element, NEVER_WORKED) || state.listeners.frameworkRoots.has(element)) {
       return [];
     }
-    const ownTypes = new Set([...listenedTypes(element), ...frameworkTypes(element)]);
+    const byFramework = frameworkTypes(element);
+    const ownTypes = new Set([...listenedTypes(element), ...byFramework]);
     const own = GESTURES.filter(({ types }) => types.some((type) => ownTypes.has(type)));
-    const mayBeFromLibrary = frameworkTypes(element).length > 0 || matches(element, NATIVE_CONTROL);
-    const isButtonLike = mayBeFromLibrary && ownTypes.has("mousedown");
+    const isButtonLike = ownTypes.has("mousedown") && (byFramework.length > 0 || matches(element, NATIVE_CONTROL));
     const chosen = isButtonLike && own.length >= GESTURES_OF_A_LIBRARY ? [] : own;
     const actions = chosen.map(({ action }) => action).filter((action) => addsToClick(action, element, ownTypes));
     if (state.view.clicking.waitsForLongPress.has(element) && !actions.includes(Action.LONG_PRESS)) {
