@@ -76,6 +76,8 @@ def test_an_anonymous_crawl_reads_articles_about_deleting(site, crawl, read_only
 
 
 def socket_that_keeps(received):
+    """Keeps the first message of each connection, and hangs up."""
+
     def route(visit):
         key = visit.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
         accept = base64.b64encode(hashlib.sha1(key.encode()).digest()).decode()
@@ -84,7 +86,7 @@ def socket_that_keeps(received):
         )
         visit.socket.sendall(f"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n{protocol}Sec-WebSocket-Accept: {accept}\r\n\r\n".encode() + b"\x81\x02hi")  # fmt: skip
         stream = visit.socket.makefile("rb")
-        while (head := stream.read(2))[:1] == b"\x81":
+        if (head := stream.read(2))[:1] == b"\x81":
             mask = stream.read(4)
             received.append(bytes(byte ^ mask[n % 4] for n, byte in enumerate(stream.read(head[1] & 0x7F))).decode())
 
@@ -109,7 +111,7 @@ fetch('/graphql', { method: 'POST', body: '{"query": "{ a }"}' }).then(() => lin
 SOCKETS = """
 const plain = new WebSocket('/socket'), graphql = new WebSocket('/socket', 'graphql-transport-ws');
 plain.onopen = () => plain.send('write');
-new Worker('/w/socket.js'); new Worker('/w/socket.js', { type: 'module' }).onmessage = event => link(event.data);
+new Worker('/w/socket.js'); new Worker('/w/socket.js', { type: 'module' });
 graphql.onopen = () => ['mutation { write }', '{ read }'].forEach(query => graphql.send(JSON.stringify({ payload: { query } })));
 """
 
@@ -125,7 +127,7 @@ def test_read_only_lets_reads_through_and_says_what_it_held_back(site, crawl, cl
     site["/worker.js"] = javascript("fetch('/write', { method: 'PATCH' }).catch(() => postMessage(1))")
     site["/w/socket.js"] = javascript(
         "const socket = new WebSocket('../socket');"
-        "socket.onopen = () => { socket.send('write'); fetch('data').then(answer => postMessage(answer.url)) }"
+        "socket.onopen = () => { socket.send('write'); fetch('data').then(() => postMessage(1)) }"
     )
     site |= {
         "/w/data": html(),
@@ -137,7 +139,7 @@ def test_read_only_lets_reads_through_and_says_what_it_held_back(site, crawl, cl
     result = crawl(read_only=True, allow_trackers=True)
 
     assert (site.asked("/write"), [json.loads(text)["payload"]["query"] for text in received]) == ([], ["{ read }"])
-    assert {"/by-query", "/w/data"} <= result.ok and site.asked("/js/delete/index.js")
+    assert "/by-query" in result.ok and len(site.asked("/w/data")) == 2 and site.asked("/js/delete/index.js")
     assert "--read-only held back" in result.pages["/"].detail
     assert (result.pages["/talks"].settled, "WebSocket messages" in result.pages["/talks"].detail) == (False, True)
     assert "--read-only held back" in cli("compare", log).stdout
