@@ -28,8 +28,6 @@ logger = logging.getLogger(__name__)
 
 # The jobs beyond one for each tab fetch their documents meanwhile, so that no tab waits for one.
 _JOBS_PER_TAB = 1.5
-# With less time left than this, plain mode would see less than the fast tab has.
-_LEAST_SECONDS_FOR_PLAIN = 2.0
 _ASKED_FOR_PLAIN = "--mode plain"
 
 
@@ -119,8 +117,6 @@ class BrowserLoader:
         self, job: Job, document: Document, fast: Loaded, suspicion: Suspicion, seconds_left: float
     ) -> Snapshot | Failure:
         reason = suspicion.reasons[0]
-        if fast.rendered.cut_off or seconds_left < _LEAST_SECONDS_FOR_PLAIN:
-            return _left_in_doubt(fast.snapshot, f"{reason}, and no time was left for plain mode")
         log_page(logger, job.url, "handed to plain mode: %s", "; ".join(suspicion.reasons))
         plain = await self._plain.render(job, document, None, seconds_left + self._options.wait)
         if isinstance(plain, Failure):

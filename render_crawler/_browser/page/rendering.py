@@ -32,6 +32,8 @@ _SECONDS_FOR_READING = 3.0
 _SHARE_FOR_PICTURES = 1 / 3
 _SECONDS_FOR_PICTURES = 10.0
 _LEAST_SECONDS_LEFT = 0.5
+# With less time left than this, plain mode would see less than the fast tab has.
+_LEAST_SECONDS_FOR_PLAIN = 2.0
 
 
 @dataclass
@@ -43,7 +45,7 @@ class Rendered:
     redirect: ScriptRedirect | None = None
     # True if the deadline ended the waiting, the scrolling or the clicking.
     cut_off: bool = False
-    # True if a request that the page seemed to need was never answered.
+    # True if the page had to do without something that it seemed to need, such as the answer to a request.
     gave_up: bool = False
     detail: str | None = None
     cookies_changed: bool = False
@@ -118,7 +120,16 @@ class Rendering:
             for wait in reading.waits:
                 self._log("waited %.0f ms for %s: %s", wait.milliseconds, wait.what, wait.ended)
         await self._collect_observations(reading)
-        self._result.suspicion = self._suspicion(reading)
+        if suspicion := self._suspicion(reading):
+            self._hand_over(suspicion)
+
+    def _hand_over(self, suspicion: Suspicion) -> None:
+        result = self._result
+        if not result.cut_off and self._stop_waiting_at - _now() >= _LEAST_SECONDS_FOR_PLAIN:
+            result.suspicion = suspicion
+            return
+        result.gave_up = True
+        result.detail = result.detail or f"{suspicion.reasons[0]}, and no time was left for plain mode"
 
     def _suspicion(self, reading: Reading) -> Suspicion | None:
         if self._handover is None:
