@@ -156,4 +156,4 @@ function wellFormedItems({ local, session }) {
 /** What Python can call here, by name. */
 const STORAGE_CALLS = { replaceStorage, takeWrites };
 
-module.exports = { STORAGE_CALLS, hasStorage, mayHaveWrittenState, watchStorage };
+module.exports = { STORAGE_CALLS, mayHaveWrittenState, watchStorage };

@@ -50,7 +50,7 @@ class PageReader:
             self._unanswered.note_unanswered(rendered.reading.never_answered)
 
     def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy) -> Snapshot:
-        snapshot = snapshot_of(document, rendered, self._identity, loaded, self._options)
+        snapshot = snapshot_of(document, rendered, self._identity, loaded)
         if rendered.state != job.state:
             snapshot = replace(snapshot, state_after=rendered.state)
         if rendered.reading and self._options.save and not job.verify_only:

@@ -12,7 +12,6 @@ from render_crawler._http.document import Document, headers_by_name
 from render_crawler._model.enums import LoadedBy, Via
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Snapshot
-from render_crawler._model.options import Options
 from render_crawler._model.records import Link
 from render_crawler._policy.read_only import held_back_detail
 from render_crawler._urls.identity import Identity
@@ -20,9 +19,7 @@ from render_crawler._urls.parts import is_bare_route, without_route
 from render_crawler._urls.resolving import resolve
 
 
-def snapshot_of(
-    document: Document, rendered: Rendered, identity: Identity, loaded: LoadedBy, options: Options
-) -> Snapshot:
+def snapshot_of(document: Document, rendered: Rendered, identity: Identity, loaded: LoadedBy) -> Snapshot:
     served = replace(
         document.snapshot,
         loaded=loaded,
