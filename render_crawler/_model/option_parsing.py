@@ -9,7 +9,7 @@ from render_crawler._model.errors import InputError
 from render_crawler._model.option_spec import flag
 from render_crawler._model.options import PICTURE_KINDS, SPECS, Options
 
-_NEED_A_BROWSER = ("click", "wait_for", "browser_url", "ray")
+_NEED_A_BROWSER = ("click", "wait", "wait_for", "browser_url", "ray")
 _CONTRADICTIONS = (
     ("browser_url", "ray"),
     ("strict_robots", "ignore_robots_txt"),

@@ -179,6 +179,7 @@ class Options:
             "and is named. Without it, whatever a page sends by itself as it loads or is scrolled passes: POST, "
             "PUT, PATCH, DELETE and WebSocket messages."
         ),
+        allowed_in_found_config=True,
     )
     wait: float = option(
         default=0.0,

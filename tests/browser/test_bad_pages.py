@@ -36,7 +36,9 @@ def test_pages_that_hang_or_crash_leave_the_others_alone(site, crawl):
 
 @on_both_transports
 def test_a_page_that_starts_to_loop_after_it_was_read_does_not_hold_up_the_next(site, crawl):
-    spin = "new PerformanceObserver(() => {}); AbortSignal.timeout(700).onabort = () => { for (;;); }"
+    # A timer that the page script does not know of, and so neither skips nor cancels.
+    memory = "new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer)"
+    spin = f"Atomics.waitAsync({memory}, 0, 0, 700).value.then(() => {{ for (;;); }})"
     site |= {"/": scripted("/next", script=spin), "/next": scripted("/last", pause=1.5)}
     site.robots("Disallow: /render-crawl")
 

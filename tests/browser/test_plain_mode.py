@@ -153,3 +153,15 @@ def test_a_suspicion_is_set_aside_for_a_kind_of_page_until_a_check_differs():
     handover.learn("https://a.test/item/x", suspicion, agreed=False)
     assert handover.needs_plain_mode("https://a.test/item/y", suspicion)
     assert "Up to 20 others were read without it" in notices[0]
+
+
+def test_a_service_worker_of_a_build_folder_runs_under_its_public_address(crawl, tmp_path):
+    build = tmp_path / "dist"
+    build.mkdir()
+    (build / "index.html").write_text(html(body=TEXT, script=f"{ONCE_CONTROLLED} link('/after')").body)
+    (build / "sw.js").write_text("importScripts('/more.js')")
+    (build / "more.js").write_text(TAKES_CONTROL)
+
+    page = crawl("./dist", base_url="https://shop.example", max_depth=0).pages["https://shop.example/"]
+
+    assert ([link.url for link in page.links], page.js_errors) == (["https://shop.example/after"], [])

@@ -20,6 +20,7 @@ const stored = key => store().then(items => new Promise(done => items.get(key).o
 KINDS = {
     "script-cookie": ("document.cookie = 'a=es; path=/'", "/a=(\\w+)/.exec(document.cookie)?.[1]"),
     "data-cookie": ("await fetch('/set-cookie')", "/b=(\\w+)/.exec(document.cookie)?.[1]"),
+    "worker-cookie": ("await new Promise(done => new Worker('/fetcher.js').onmessage = done)", "/b=(\\w+)/.exec(document.cookie)?.[1]"),
     "local": ("localStorage.lang = 'es'", "localStorage.lang"),
     "session": ("sessionStorage.setItem('lang', 'es')", "sessionStorage.lang"),
     "database": (
@@ -50,6 +51,7 @@ def titles(request, tmp_path_factory):
     site, log = Site(), tmp_path_factory.mktemp("state") / "log.jsonl"
     site["/"] = html(*(f"/{name}/{page}" for name in kinds for page in ("writer", "unrelated")))
     site["/set-cookie"] = api(headers={"Set-Cookie": "b=es; Path=/"})
+    site["/fetcher.js"] = javascript("fetch('/set-cookie').then(() => postMessage(0))")
     site["/writer.js"] = javascript(
         f"{OPEN_DATABASE} store('readwrite').then(items => items.put('es', 'worker').transaction.oncomplete = () => postMessage(0))"
     )  # fmt: skip

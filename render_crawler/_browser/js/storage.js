@@ -1,5 +1,6 @@
 // Gives a page the web storage that it should start with, and notices what it writes anywhere.
 
+const config = require("config");
 const { Map, defineProperty, sessionStorageOf, unboundGetter, unboundSetter } = require("natives");
 const { watchConstructor, watchMethod } = require("patching");
 const { Phase, state } = require("state");
@@ -37,6 +38,8 @@ function watchStorage(win) {
     state.storage.wroteDatabases ||= mode === "readwrite";
   });
   watchConstructor(win, "Worker", () => {
+    // What a worker and its requests write cannot be seen from here.
+    noteCookieWrite();
     noteDatabaseWrite();
     noteOtherStore();
   });
@@ -137,8 +140,8 @@ function takeWrites() {
     databases: storage.wroteDatabases && hasStorage(window),
     otherStores: storage.usedOtherStores,
   };
-  storage.wroteCookies = false;
-  storage.wroteDatabases = false;
+  storage.wroteCookies = config.plain;
+  storage.wroteDatabases = config.plain;
   storage.usedOtherStores = false;
   return writes;
 }

@@ -3,16 +3,17 @@
 import asyncio
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.debug_log import log_page, shown_url
 from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.logins import Logins
+from render_crawler._browser.network.own_client import fetch_for_tab
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.requesters import Requesters, is_from_service_worker
 from render_crawler._browser.network.stub_responses import document_response, header_entries, stub_response
@@ -47,6 +48,7 @@ class _PausedRequest(NamedTuple):
     from_stranger: bool = False
     # True if a service worker makes it by itself, as when it fills its cache.
     unasked: bool = False
+    is_service_worker_script: bool = False
 
 
 class Interceptor:
@@ -69,12 +71,12 @@ class Interceptor:
         self._url_rules = UrlRules(settings)
         # A fast tab has neither frames from other origins nor service workers.
         self._requesters = Requesters(session) if plain else None
-        self._robots = fetcher.robots
+        self._fetcher = fetcher
         self._dns_cache = dns_cache
         self._on_forbidden = on_forbidden
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
-        self._lookups: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
         # For the log: by reason, and then by resource type.
         self._stub_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         session.on("Fetch.requestPaused", self._on_request)
@@ -123,12 +125,14 @@ class Interceptor:
         if self._requesters is None:
             return _PausedRequest(event["requestId"], request, page_load)
         unasked = False
+        is_workers_script = False
         if is_from_service_worker(event):
+            is_workers_script = request.resource_type == ResourceType.SCRIPT or "service-worker" in request.headers
             asked_type = self._requesters.type_that_a_frame_asked_for(request.url)
-            unasked = asked_type is None and request.resource_type != ResourceType.SCRIPT
+            unasked = asked_type is None and not is_workers_script
             request = replace(request, resource_type=asked_type or request.resource_type)
         from_stranger = self._requesters.is_stranger(event, page_load.job)
-        return _PausedRequest(event["requestId"], request, page_load, from_stranger, unasked)
+        return _PausedRequest(event["requestId"], request, page_load, from_stranger, unasked, is_workers_script)
 
     def _on_navigation(self, event: Json, page_load: PageLoad) -> None:
         if document := page_load.undelivered_document:
@@ -152,11 +156,14 @@ class Interceptor:
         elif paused.unasked and (pattern := self._url_rules.matching_exclude(paused.request.url)):
             self._refuse(paused, f"--exclude {pattern}")
         elif self._settings.refuse_private or self._needs_robots_lookup(paused):
-            lookup = asyncio.create_task(self._look_up_and_send(paused))
-            self._lookups.add(lookup)
-            lookup.add_done_callback(self._lookups.discard)
+            self._start_task(self._look_up_and_send(paused))
         else:
             self._send(paused)
+
+    def _start_task(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def _look_up_and_send(self, paused: _PausedRequest) -> None:
         url = paused.request.url
@@ -164,7 +171,7 @@ class Interceptor:
         if self._settings.refuse_private and await self._dns_cache.is_private(url):
             self._refuse(paused, "a private address; see --allow-private", _ErrorReason.PRIVATE)
             return
-        if self._needs_robots_lookup(paused) and (refusal := await self._robots.check(url, job.secrets)):
+        if self._needs_robots_lookup(paused) and (refusal := await self._fetcher.robots.check(url, job.secrets)):
             reason = f"the robots.txt of its origin, {refusal.detail}"
             if paused.request.resource_type == ResourceType.DOCUMENT:
                 self._stub(paused, reason)
@@ -186,18 +193,32 @@ class Interceptor:
     def _send(self, paused: _PausedRequest) -> None:
         params: Json = {"requestId": paused.id}
         job = paused.page_load.job
+        headers = paused.request.headers
         origin = origin_of(paused.request.url)
         # A stranger's page must not be able to act in the user's name by requesting a start origin.
         page_is_trusted = origin_of(job.url) in job.secrets and not paused.from_stranger
         if page_is_trusted and (secrets := job.secrets.get(origin)):
             secrets = self._logins.allow(paused.id, paused.request.url, secrets)
-            params["headers"] = header_entries(with_secrets(paused.request.headers, secrets))
+            headers = with_secrets(headers, secrets)
+            params["headers"] = header_entries(headers)
         folder_server = self._settings.folder_server
         if folder_server and origin == folder_server.public_origin and origin != folder_server.local_origin:
             params["url"] = folder_server.local_origin + target_of(paused.request.url)
+        needs_detour = "url" in params or self._fetcher.proxies.for_url(paused.request.url)
+        if needs_detour and paused.is_service_worker_script:
+            # For these the browser takes no other address, and asks nobody for a proxy's password.
+            self._start_task(self._send_with_own_client(paused, headers))
+            return
         if self._system_trust.must_see_response(params.get("url", paused.request.url)):
             params["interceptResponse"] = True
         self._session.post("Fetch.continueRequest", params)
+
+    async def _send_with_own_client(self, paused: _PausedRequest, headers: Mapping[str, str]) -> None:
+        request = {"url": paused.request.url, "method": paused.request.method, "headers": headers}
+        if response := await fetch_for_tab(self._fetcher, request):
+            self._fulfill(paused.id, response)
+        else:
+            self._fail(paused.id)
 
     def _stub(self, paused: _PausedRequest, reason: str) -> None:
         request = paused.request

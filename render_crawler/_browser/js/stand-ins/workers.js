@@ -48,7 +48,10 @@ function fakeServiceWorkers(win) {
 
 function hasUnknownRequest() {
   const entries = /** @type {PerformanceResourceTiming[]} */ (entriesOfType("resource"));
-  return entries.some((entry) => UNKNOWN_REQUEST_STATUSES.includes(entry.responseStatus));
+  // The browser's own request for an icon is of the type "other".
+  return entries.some(
+    (entry) => entry.initiatorType !== "other" && UNKNOWN_REQUEST_STATUSES.includes(entry.responseStatus),
+  );
 }
 
 /**

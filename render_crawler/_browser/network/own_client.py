@@ -1,0 +1,51 @@
+"""Makes a tab's request with our own client, where the browser cannot."""
+
+import base64
+
+from multidict import CIMultiDictProxy
+
+from render_crawler._browser.cdp.protocol import Json
+from render_crawler._browser.network.stub_responses import binary_headers
+from render_crawler._http.cookies import CookieJar
+from render_crawler._http.fetcher import Fetcher
+from render_crawler._http.request import Purpose, Request
+from render_crawler._http.response import Response
+from render_crawler._model.limits import BODY_BYTES
+
+# No longer true of the body that we hand over.
+_TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+
+
+async def fetch_for_tab(fetcher: Fetcher, request: Json) -> Json | None:
+    """Takes CDP's `Request`, and gives the parameters of `Fetch.fulfillRequest`. None if there is no whole answer."""
+    response = await fetcher.fetch(_request_of(request))
+    return _for_tab(response) if isinstance(response, Response) and not response.truncated else None
+
+
+def _request_of(request: Json) -> Request:
+    parts = [base64.b64decode(entry.get("bytes", "")) for entry in request.get("postDataEntries", ())]
+    return Request(
+        request["url"],
+        Purpose.PART_OF_PAGE,
+        body_limit=_whole_body,
+        method=request["method"],
+        headers={name.lower(): value for name, value in request["headers"].items()},
+        # The tab's cookies are among the headers, and those of the answer go back to it in the same way.
+        jar=CookieJar(),
+        body=b"".join(parts) or None,
+    )
+
+
+def _whole_body(status: int, headers: CIMultiDictProxy[str]) -> int:
+    return BODY_BYTES
+
+
+def _for_tab(response: Response) -> Json:
+    headers = [(name, value) for name, value in response.headers.items() if name.lower() not in _TRANSPORT_HEADERS]
+    return {
+        "responseCode": response.status,
+        # Without one, the browser refuses a status that it has no phrase for.
+        "responsePhrase": "OK" if response.status == 200 else str(response.status),
+        "binaryResponseHeaders": binary_headers(headers),
+        "body": base64.b64encode(response.body).decode(),
+    }
