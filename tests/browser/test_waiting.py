@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import logging
 
 import pytest
 from support.results import Result
@@ -215,6 +216,15 @@ def test_links_that_come_and_go_during_a_fixed_wait_are_kept(site, crawl):
     )
 
     assert set(crawl(wait=3.5, max_depth=0).links()) == {"/passing", "/last"}
+
+
+def test_a_worker_that_has_answered_does_not_hold_up_a_page_with_content(site, crawl, caplog):
+    caplog.set_level(logging.DEBUG, logger="render_crawler")
+    site["/"] = html(body=PROSE, script="new Worker('/search.js').onmessage = e => link('/a').append(e.data)")
+    site["/search.js"] = javascript("postMessage('Type to start searching')")
+
+    assert list(crawl(max_depth=0).links()) == ["/a"]
+    assert "content from an open connection" not in caplog.text
 
 
 def test_the_input_activates_nothing(crawled):

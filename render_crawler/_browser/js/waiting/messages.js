@@ -54,6 +54,7 @@ class Connection {
     this.messages = 0;
     this.isClosed = () => kind.closedState !== undefined && target.readyState === kind.closedState;
     this.isToOwnHost = kind === WEB_SOCKET && new URL(address).hostname === location.hostname;
+    this.isWorker = kind === WORKER;
     this.hasSent = false;
     this.chatterKey = optionalKey(`chatter of ${this.key}`);
     this.firstMessageAt = 0;
@@ -70,7 +71,10 @@ class Connection {
   }
 
   onReceived() {
-    state.view.lateContent.lettersBeforeMessages ??= contentSize().letters;
+    // Most workers answer once and are done, as one that builds a search index is.
+    if (!this.isWorker) {
+      state.view.lateContent.lettersBeforeMessages ??= contentSize().letters;
+    }
     this.firstMessageAt ||= realNow();
     if (realNow() - this.firstMessageAt > FIRST_BURST_MS) {
       this.judgeChatter();
