@@ -15,11 +15,11 @@ from render_crawler._model.cookie import Cookie
 from render_crawler._model.records import Page
 from render_crawler._model.settings import Settings, StorageState
 from render_crawler._model.visitor_state import Storage, VisitorState
-from render_crawler._policy.renewals import renews_sign_in
+from render_crawler._policy.renewals import has_sign_in, renews_sign_in
 from render_crawler._urls.parts import origin_of
 
 # Some sites name a cookie anew for each visit to their sign-in. Only so many new names are shared.
-_MOST_SHARED_NAMES = 20
+_MOST_SHARED_NAMES = 8
 
 
 class Arrival(NamedTuple):
@@ -35,7 +35,7 @@ class VisitorStates:
         """`shared_jar` serves the requests that are for no page, and is given each cookie that is shared."""
         self._entries = entries
         self._shared_jar = shared_jar
-        self._signed_in = settings.signed_in
+        self._signed_in = has_sign_in(settings)
         self._shared = _supplied(settings.state)
         self._supplied_names = {key.name for key in self._shared} | _cookie_names_in(settings.options.header)
         self._most_shared_items = len(self._shared) + _MOST_SHARED_NAMES
@@ -86,9 +86,14 @@ class VisitorStates:
         renewals: dict[ItemKey, Change] = {}
         for key, change in changes.items():
             was_supplied = key.name in self._supplied_names
-            has_room = key in self._shared or len(self._shared) + len(renewals) < self._most_shared_items
+            has_room = (
+                was_supplied or key in self._shared or len(self._shared) + len(renewals) < self._most_shared_items
+            )
             # A page that removes the sign-in must not sign all others out.
-            if change.value and has_room and renews_sign_in(key.name, change.value, was_supplied=was_supplied):
+            if not change.value or not has_room:
+                continue
+            http_only = isinstance(change.item, Cookie) and change.item.http_only
+            if renews_sign_in(key.name, change.value, was_supplied=was_supplied, http_only=http_only):
                 renewals[key] = change
         return renewals
 

@@ -2,40 +2,49 @@
 
 import re
 
-_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_CREDENTIAL_NAME = re.compile(
+from render_crawler._model.settings import Settings
+from render_crawler._model.unsafe_words import CAMEL_CASE_BOUNDARY
+
+_SESSION_NAME = re.compile(
     r"""
-    sess | token | auth(?!or) | jwt | csrf | xsrf | login | logged | remember | credential | identity
-    | (?<![a-z]) (s?sid | access | refresh | bearer) (?![a-z])
+    sess | auth(?!or) | jwt | login | logged | remember | credential | identity
+    | (?<![a-z]) (s?sid | bearer | (access | refresh | id) .? token) (?![a-z])
     """,
     re.VERBOSE,
 )
+# Pages also set tokens for carts, downloads and paging, so these count only if the user has supplied them.
+_TOKEN_NAME = re.compile(r"token | csrf | xsrf | key", re.VERBOSE)
 _PREFERENCE_NAME = re.compile(
     r"""
-    lang | locale | i18n | culture | currency | country | theme | pref | consent
-    | (?<![a-z]) (lng | region | sort | view | layout | recent | seen | history | cart | basket) (?![a-z])
+    locale | i18n | culture | currency | country | theme | consent
+    | (?<![a-z]) (lang(uage)? | lng | prefs? | region | sort | view | layout | recent | seen | cart | basket) (?![a-z])
     """,
     re.VERBOSE,
 )
-# Such as `dark`, `pt-BR` or `true`. No token looks like this.
-_PLAIN_WORD = re.compile(r'"?[A-Za-z_-]{1,12}"?')
+# Such as `dark`, `pt-BR`, `true` or `42`. No token looks like this.
+_PLAIN_VALUE = re.compile(r'"? (?: [A-Za-z_-]{1,12} | \d{1,5} ) "?', re.VERBOSE)
 
 
-def is_credential_name(name: str) -> bool:
-    return _CREDENTIAL_NAME.search(_words(name)) is not None
+def has_sign_in(settings: Settings) -> bool:
+    """A header such as Accept-Language is none."""
+    names = [line.partition(":")[0].strip().lower() for line in settings.options.header]
+    has_header = any(name in ("cookie", "authorization") or _names_credential(name) for name in names)
+    return has_header or bool(settings.options.storage_state or settings.logins)
 
 
-def renews_sign_in(name: str, new_value: str, *, was_supplied: bool) -> bool:
+def renews_sign_in(name: str, new_value: str, *, was_supplied: bool, http_only: bool) -> bool:
     """For a cookie or a stored item that a page of a signed-in crawl has set.
 
     A saved sign-in holds all that the browser had, a chosen language included, so being supplied is not enough.
     """
-    if is_credential_name(name):
-        return True
-    if not was_supplied or _PREFERENCE_NAME.search(_words(name)):
+    words = CAMEL_CASE_BOUNDARY.sub(" ", name).lower()
+    if _PREFERENCE_NAME.search(words):
         return False
-    return _PLAIN_WORD.fullmatch(new_value) is None
+    if was_supplied:
+        return http_only or _names_credential(words) or _PLAIN_VALUE.fullmatch(new_value) is None
+    # A "remember me" cookie is traded for a session. A name with a number in it belongs to one page or one request.
+    return _SESSION_NAME.search(words) is not None and not any(map(str.isdigit, words))
 
 
-def _words(name: str) -> str:
-    return _CAMEL_CASE_BOUNDARY.sub(" ", name).lower()
+def _names_credential(words: str) -> bool:
+    return bool(_SESSION_NAME.search(words) or _TOKEN_NAME.search(words))
