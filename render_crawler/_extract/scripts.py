@@ -36,7 +36,7 @@ def may_run_scripts(page: ParsedPage) -> bool:
         return False
     if page.elements("noscript"):
         return True
-    if any(_is_runnable(script) for script in page.elements("script")):
+    if any(_is_runnable(script) for script in page.elements("script")) or _embeds_svg(page):
         return True
     # Bytes are put in lower case much faster than text that goes beyond ASCII.
     html = page.html.encode(errors="replace").lower()
@@ -60,6 +60,14 @@ def is_sandboxed(page: ParsedPage) -> bool:
     for directive in re.split("[;,]", page.header("Content-Security-Policy").lower()):
         words = directive.split()
         if words and words[0] == "sandbox" and "allow-scripts" not in words:
+            return True
+    return False
+
+
+def _embeds_svg(page: ParsedPage) -> bool:
+    """Such a picture is no page of the crawl, so only a tab finds its links and runs its scripts."""
+    for element in (*page.elements("embed"), *page.elements("object")):
+        if any("svg" in attribute(element, name).lower() for name in ("type", "src", "data")):
             return True
     return False
 

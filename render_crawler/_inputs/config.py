@@ -15,6 +15,8 @@ from render_crawler._model.options import SPECS
 from render_crawler._model.settings import BrowserSettings
 
 CONFIG_NAME = "playwright.config.toml"
+# Scripts tell a phone by its width too.
+_PHONE_VIEWPORT = (412, 915)
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ def read_config(path: Path, *, trusted: bool = True) -> Config:
             raise InputError(f"{path} has the unknown entry {name!r}. Keys belong under [crawl] or [browser].")
     crawl = _read_table(_CRAWL, document, path, trusted)
     browser = _read_table(_BROWSER, document, path, trusted)
+    if browser.get("is_mobile"):
+        browser.setdefault("viewport", _PHONE_VIEWPORT)
     return Config(crawl, BrowserSettings(**browser))
 
 

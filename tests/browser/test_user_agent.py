@@ -11,6 +11,7 @@ document.title = JSON.stringify({
   hints: [brands[0].brand, brands[0].version, mobile, platform],
   system: [navigator.platform, /Android/.test(navigator.userAgent)],
   touch: [navigator.maxTouchPoints > 0, 'ontouchstart' in window, matches('(pointer: coarse)'), matches('(hover: none)')],
+  narrow: screen.width < 500,
 });
 fetch('/api')
 """
@@ -30,7 +31,7 @@ def test_hints_and_touch_follow_the_settings(site, crawl, tmp_path, config, hint
 
     seen = json.loads(crawl(config="c.toml").pages["/"].title)
 
-    assert seen == {"hints": hints, "system": system, "touch": [touch] * 4}
+    assert seen == {"hints": hints, "system": system, "touch": [touch] * 4, "narrow": touch}
     sent = site.asked("/api")[0].headers
     assert (sent["Sec-CH-UA-Mobile"], sent["Sec-CH-UA-Platform"]) == (header, f'"{hints[3]}"')
     assert f'"Chromium";v="{hints[1]}"' in sent["Sec-CH-UA"]

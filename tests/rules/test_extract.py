@@ -71,3 +71,11 @@ def test_a_script_at_the_bottom_of_a_very_deep_page_is_no_text():
     page = ParsedPage("<span>" * 5000 + "word<script>code</script>", URL, {}, Side.SERVED)
 
     assert page.text == "word"
+
+
+@pytest.mark.parametrize(
+    ("markup", "needs_tab"),
+    [("<embed src=menu.svg>", True), ("<object data=/menu type=image/svg+xml>", True), ("<embed src=a.pdf>", False)],
+)
+def test_an_embedded_svg_needs_a_tab_since_it_can_hold_links(markup, needs_tab):
+    assert extracted(markup, Side.SERVED).scripted == needs_tab
