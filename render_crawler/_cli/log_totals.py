@@ -22,8 +22,9 @@ class LogTotals:
         self.first_page: Page | None = None
         # By rule: the first URL that it stopped.
         self.trap_examples: dict[str, str] = {}
-        # Good pages that were still loading, that took in-app navigation, and whose scripts were not run.
-        self.unsettled: set[str] = set()
+        # Good pages that were still loading, each with its `detail`.
+        self.unsettled: dict[str, str | None] = {}
+        # Good pages that took in-app navigation, and those whose scripts were not run.
         self.routed: set[str] = set()
         self.unrendered: set[str] = set()
         # Good pages that sent something which --read-only held back.
@@ -90,7 +91,7 @@ class LogTotals:
             self.not_found += 1
 
     def _forget_earlier_record(self, url: str) -> None:
-        self.unsettled.discard(url)
+        self.unsettled.pop(url, None)
         self.routed.discard(url)
         self.held_back.discard(url)
         self.plain_reasons.pop(url, None)
@@ -103,7 +104,7 @@ class LogTotals:
         if had_writes_held_back(page):
             self.held_back.add(page.url)
         elif not page.settled:
-            self.unsettled.add(page.url)
+            self.unsettled[page.url] = page.detail
         if page.loaded == LoadedBy.ROUTE:
             self.routed.add(page.url)
         if page.plain:

@@ -119,8 +119,9 @@ class Summary:
         if totals.unsettled:
             pages = counted(len(totals.unsettled), "page")
             busy = "still loading, or being clicked," if self._options.click else "still loading"
-            example = min(totals.unsettled)[:_URL_SHOWN_LENGTH]
-            yield f"{pages} {busy} when read, so links may be missing; see --timeout. One is {example}"
+            example = min(totals.unsettled)
+            cause = totals.unsettled[example] or "see --timeout"
+            yield f"{pages} {busy} when read, so links may be missing. One is {example[:_URL_SHOWN_LENGTH]} ({cause})"
         if totals.held_back:
             pages = counted(len(totals.held_back), "page")
             example = min(totals.held_back)[:_URL_SHOWN_LENGTH]

@@ -102,7 +102,8 @@ def test_secrets_go_with_the_sites_own_workers_but_not_with_what_a_stranger_asks
 
 
 def test_a_page_is_handed_over_with_its_reason_and_the_summary_counts_it(site, cli, log, result):
-    site["/"] = html("/mocked", "/simple", body=TEXT)
+    site["/"] = html("/mocked", "/simple", "/stuck", body=TEXT)
+    site["/stuck"] = html(body="Loading", script=";")
     site["/mocked"] = html(body=TEXT, script=f"{ONCE_CONTROLLED} fetch('/api').then(r => r.json()).then(link)")
     site["/sw.js"] = javascript(f"{TAKES_CONTROL} onfetch = event => event.respondWith(Response.json('/after'))")
     site["/simple"] = html(body=TEXT, script=";")
@@ -112,7 +113,9 @@ def test_a_page_is_handed_over_with_its_reason_and_the_summary_counts_it(site, c
     pages = result().pages
     assert (pages["/mocked"].plain, pages["/simple"].plain) == ("it uses a service worker", None)
     assert "/after" in result().links("/mocked") and len(site.asked("/mocked")) == 1
-    assert "1 page loaded in plain mode, which is slower: it uses a service worker (1)." in done.stderr
+    assert "2 pages loaded in plain mode, which is slower: " in done.stderr
+    assert "it uses a service worker (1)" in done.stderr and "it looked unfinished (1)" in done.stderr
+    assert f"One is {site.url('/stuck')} (it still says that it is loading)" in done.stderr
 
 
 def test_a_page_that_leaves_for_want_of_a_frame_is_handed_over_too(site, new_site, crawl):
