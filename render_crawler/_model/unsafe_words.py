@@ -35,6 +35,10 @@ END_A_CONTRACT = r"""
     cancel [\s_-] (my[\s_-])? (account|order|subscription|plan|booking|membership)
     | close [\s_-] (my[\s_-])? account
 """
+ITEM = r"(account|user|member|item|post|comment|file|order|product|record|entry|row|all|selected)s?"
+# One of each, side by side, loses data. "Clear filters" and "Reset password" do not.
+CLEAR = r"clear | empty | reset | flush"
+CLEARABLE = r"cart | basket | wishlist | caches? | history | logs?"
 # These name pages too, such as a folder called Trash. So an address needs an item beside them to be an action.
 CHANGE_AN_ITEM = r"""
     del | trash | untrash | cancel | disable | enable | activate | approve | unapprove | reject | ban | unban | spam

@@ -10,8 +10,10 @@ from render_crawler._policy.unsafe_addresses import (
     READING_METHODS,
     acts_on_item,
     is_for_reading,
+    may_be_article_or_action,
     names_action,
     names_update,
+    shows_item,
 )
 from render_crawler._policy.unsafe_addresses import signs_out as signs_out
 from render_crawler._urls.parts import path_of
@@ -45,19 +47,36 @@ _SIGN_OUT_LABEL = pattern(
     (\W* | \s*\(.*\))                       # an icon, or the user's name in brackets
     """
 )
-# A command, such as "Delete this user". "How to delete an account" is a title.
+# "Delete Ada" is a command, and "Remove deprecated flag" is a title. Only the address tells them apart.
 _DESTRUCTIVE_LABEL = pattern(
     rf"""
     \W*
     (
         (permanently\s)? ({words.DESTROY} | {words.END_A_CONTRACT}) (\s\S+){{0,3}}
         | (\S+\s){{1,2}} (löschen|entfernen|verwijderen)       # the verb comes last in German and Dutch
-        | (move \s to | empty) \s (the\s)? (trash|bin)
         | \w{{0,8}} \s? ({words.DESTROY_IN_OTHER_SCRIPTS}) (\w{{0,2}} | \s\S+)
     )
     \W*
     """
 )
+# These are no titles.
+_COMMAND_LABEL = pattern(
+    rf"""
+    \W*
+    (
+        (permanently\s)? ({words.DESTROY} | {words.END_A_CONTRACT} | {words.DESTROY_IN_OTHER_SCRIPTS})
+        (\s (the\s)? {words.ITEM} | \s (this|these|my|selected|from) (\s\S+){{0,2}})?
+        (\s (permanently|forever|now))?
+        | (move \s to | empty) \s (the\s)? (trash|bin)
+        | ({words.CLEAR}) \s ((the|my|your|all)\s)? (\w+\s)? ({words.CLEARABLE})
+    )
+    \W*
+    """
+)
+# As in "Delete button does nothing".
+_STATEMENT = pattern(r"\s(is|are|was|has|does|did|should|can|cannot|not|\w+n['\u2019]t|fails|crashes|broken)\b")
+# A button says "Delete", where a manual says "DELETE", "delete" or "Delete()".
+_BUTTON_LABEL = pattern(rf"\W* (?-i:(?=[A-Z][a-z])) ({words.DESTROY} | {words.CHANGE_AN_ITEM}) (\s\w+){{0,2}}")
 _STATIC_FILE = pattern(r"\.(m?js|css|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|md|mdx|txt)$")
 
 
@@ -74,7 +93,13 @@ def is_unsafe_link(link: Link) -> bool:
     """True if its markup or its words say that it changes something, which its address may not."""
     if link.unsafe:
         return True
-    return _DESTRUCTIVE_LABEL.fullmatch(link.text) is not None and not _looks_like_article(link.url)
+    if _BUTTON_LABEL.fullmatch(link.text) and may_be_article_or_action(link.url):
+        return True
+    if _COMMAND_LABEL.fullmatch(link.text):
+        return not _looks_like_article(link.url)
+    if not _DESTRUCTIVE_LABEL.fullmatch(link.text) or _STATEMENT.search(link.text):
+        return False
+    return not _looks_like_article(link.url) and not shows_item(link.url)
 
 
 def is_unsafe_form_address(url: str) -> bool:

@@ -28,6 +28,8 @@ HARMLESS = {
     "/blog/how-to-delete-an-account": "<a href=/blog/how-to-delete-an-account>Delete an account</a>",
     "/posts/1": "<a href=/posts/1 data-method=delete>Destroy</a><a href=/posts/1>Show</a>",
     "/posts/2": "<a href=/posts/2 data-method=delete>Destroy</a><a href=/list>All</a>",
+    "/issues/0": "<a href=/issues/0>Remove deprecated flag</a>",
+    "/docs/api/delete": "<a href=/docs/api/delete>DELETE</a>",
     "/away": "<a href=/away onclick=\"return confirm('Leave unsaved work?')\">Home</a>",
     "/styled": "<a href=/styled class='uk-margin-remove tag-delete' data-method=get>Read</a>",
 }
