@@ -1,5 +1,6 @@
 // Which events of mouse and keyboard an element has handlers for, however they were attached.
 
+const { impliedTypes } = require("clicking/implied-types");
 const { Set, WeakMap, getAttribute, getProperty } = require("natives");
 
 const { ownKeys } = window.Reflect;
@@ -7,6 +8,7 @@ const { ownKeys } = window.Reflect;
 /** Each with its name among the props of React. */
 const REACT_PROPS = {
   click: "onClick",
+  auxclick: "onAuxClick",
   dblclick: "onDoubleClick",
   contextmenu: "onContextMenu",
   focus: "onFocus",
@@ -35,10 +37,21 @@ const typesByTarget = new WeakMap();
 /**
  * @param {EventTarget} target
  * @param {string} type
+ * @param {unknown} handler
+ * @returns {string[]} Empty if there is no handler.
  */
-function noteGestureListener(target, type) {
+function typesHandled(target, type, handler) {
+  return handler ? [type, ...impliedTypes(target, type, handler)] : [];
+}
+
+/**
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {unknown} listener
+ */
+function noteGestureListener(target, type, listener) {
   if (type in REACT_PROPS) {
-    typesByTarget.set(target, (typesByTarget.get(target) ?? new Set()).add(type));
+    typesByTarget.set(target, new Set([...(typesByTarget.get(target) ?? []), ...typesHandled(target, type, listener)]));
   }
 }
 
@@ -49,8 +62,8 @@ function noteGestureListener(target, type) {
 function listenedTypes(target) {
   const types = new Set(typesByTarget.get(target));
   for (const type of EVENT_TYPES) {
-    if (getProperty(target, `on${type}`)) {
-      types.add(type);
+    for (const handled of typesHandled(target, type, getProperty(target, `on${type}`))) {
+      types.add(handled);
     }
   }
   return types;
@@ -67,13 +80,15 @@ function frameworkTypes(element) {
   for (const key of ownKeys(element)) {
     if (typeof key === "symbol") {
       const handlers = key.description === SVELTE_SYMBOL ? getProperty(element, key) : null;
-      types.push(...EVENT_TYPES.filter((type) => handlers?.[type]));
+      types.push(...EVENT_TYPES.flatMap((type) => typesHandled(element, type, handlers?.[type])));
     } else if (REACT_KEY.test(key)) {
       const props = getProperty(element, key);
-      types.push(...EVENT_TYPES.filter((type) => props?.[REACT_PROPS[type]]));
+      types.push(...EVENT_TYPES.flatMap((type) => typesHandled(element, type, props?.[REACT_PROPS[type]])));
     } else {
       const [, name] = SVELTE_OR_SOLID_KEY.exec(key) ?? [];
-      types.push(...EVENT_TYPES.filter((type) => type === name));
+      if (EVENT_TYPES.some((type) => type === name)) {
+        types.push(name, ...impliedTypes(element, name, getProperty(element, key)));
+      }
     }
   }
   return types;

@@ -1,6 +1,6 @@
 // Sends an element the events of a mouse. They go straight to it, so no overlay is in the way.
 
-const { Set, dispatch } = require("natives");
+const { Set, defineProperty, dispatch } = require("natives");
 const { state } = require("state");
 
 /** @import { PageWindow } from "patching" */
@@ -46,7 +46,7 @@ function doubleClick(element) {
 /** @param {Element} element */
 function rightClick(element) {
   dispatchAtCentre(element, [...PRESS_EVENTS, "contextmenu"], RIGHT_BUTTON);
-  dispatchAtCentre(element, RELEASE_EVENTS, { button: RIGHT_BUTTON.button });
+  dispatchAtCentre(element, [...RELEASE_EVENTS, "auxclick"], { button: RIGHT_BUTTON.button });
 }
 
 /**
@@ -73,7 +73,7 @@ function touch(element, type) {
   const finger = new win.Touch({ identifier: 0, target: element, ...centreOf(element) });
   const touches = type === "touchstart" ? [finger] : [];
   const details = { bubbles: true, cancelable: true, composed: true, touches, targetTouches: touches };
-  dispatch(element, new win.TouchEvent(type, { ...details, changedTouches: [finger] }));
+  dispatchByPageClock(element, new win.TouchEvent(type, { ...details, changedTouches: [finger] }));
 }
 
 /** @param {Element} element */
@@ -106,8 +106,19 @@ function dispatchAtCentre(element, eventTypes, particulars) {
       detail: 1,
       ...particulars,
     };
-    dispatch(element, new EventClass(type, details));
+    dispatchByPageClock(element, new EventClass(type, details));
   }
+}
+
+/**
+ * The browser stamps an event with the real time, by which a fast-forwarded long press would be a short one.
+ * @param {Element} element
+ * @param {Event} event
+ */
+function dispatchByPageClock(element, event) {
+  const win = /** @type {PageWindow} */ (element.ownerDocument.defaultView);
+  defineProperty(event, "timeStamp", { value: win.performance.now() });
+  dispatch(element, event);
 }
 
 module.exports = { click, doubleClick, hover, longPress, rightClick };

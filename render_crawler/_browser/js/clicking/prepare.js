@@ -7,9 +7,9 @@ const { watchMethod } = require("patching");
 
 /** @param {PageWindow} win */
 function prepareWindow(win) {
-  watchMethod(win.EventTarget.prototype, "addEventListener", (target, [type]) => {
+  watchMethod(win.EventTarget.prototype, "addEventListener", (target, [type, listener]) => {
     // There is no target when it is called as a global function.
-    noteGestureListener(target ?? win, type);
+    noteGestureListener(target ?? win, type, listener);
   });
 }
 
