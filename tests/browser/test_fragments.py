@@ -8,6 +8,7 @@ from render_crawler import crawl_sync
 
 VIEWS = "const views = { '': 'Welcome', Alpha: 'The first', 'Caf%C3%A9': 'The second' }; const name = () => location.hash.slice(1);"
 MENU = "<nav><a href=#Alpha>A</a><a href=#dead>D</a><a href=#Café>C</a></nav><main id=m></main>"
+PROSE = "<p>This paragraph stays the same, whatever the fragment is.</p>" * 3
 BOTH = ["#Alpha", "#Caf%C3%A9"]
 
 
@@ -24,6 +25,10 @@ PAGES = {
     "adds-to-a-story": (wiki("if (views[name()] && !m.textContent.includes(views[name()])) m.append(views[name()])"), BOTH),
     "only-on-change": (html(body=MENU, script=f"{VIEWS} m.textContent = views['']; onhashchange = () => m.textContent = views[name()] ?? views['']"), BOTH),
     "only-on-load": (html(body=MENU, script=f"{VIEWS} m.textContent = views[name()] ?? views['']; document.onclick = () => {{}}"), BOTH),
+    "only-on-load-without-handlers": (html(body=MENU, script=f"{VIEWS} m.textContent = views[name()] ?? views['']"), BOTH),
+    "polls": (html(body=MENU, script=f"{VIEWS} m.textContent = views['']; let at = ''; setInterval(() => {{ if (at != name()) m.textContent = views[at = name()] ?? views[''] }}, 200)"), BOTH),
+    "echoes": (wiki("q.textContent = 'You are at ' + decodeURI(location.hash)", f"<main>{PROSE}<p id=q></p><a href=#x1>1</a><a href=#é>2</a></main>"), []),
+    "names-what-it-lacks": (wiki("m.textContent = views[name()] ?? `No page is called ${name()}`", MENU.replace("<main id=m>", f"<main>{PROSE}<p id=m>")), BOTH),
     "places": (
         wiki("m.textContent = 'At ' + location.hash", "<a href=#>1</a><a href=#top>2</a><a href=#:~:text=a>3</a><a href=#old>4</a><a href=#é>5</a><a name=old></a><p id=é></p><main id=m></main>"),
         [],

@@ -13,8 +13,8 @@ class LooseFragment(Struct, frozen=True, rename="camel"):
     # Of the page's own link to it. None if only other pages have one.
     via: str | None
     text: str
-    # False if no script hears of a click on that link.
-    takes_clicks: bool
+    # False if no script hears of a click on that link, and none seems to read the fragment.
+    may_work_on_load: bool
 
 
 class View(Struct, frozen=True):
@@ -24,6 +24,8 @@ class View(Struct, frozen=True):
     hash: str
     # Of its links.
     urls: frozenset[str]
+    # The hashes that it would have with other words in the place of its fragment. Only on request.
+    echoes: frozenset[str]
 
 
 class FragmentCalls:
@@ -44,6 +46,9 @@ class FragmentCalls:
 
     async def shown_view(self) -> View:
         return await self._script.call(View, "shownView")
+
+    async def echoes(self, words: list[str]) -> frozenset[str]:
+        return (await self._script.call(View, "shownView", words)).echoes
 
     async def read_shown_view(self) -> Reading:
         return await self._script.call(Reading, "readShownView")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from urllib.parse import unquote
 
 from render_crawler._browser.page.fragment_calls import FragmentCalls, LooseFragment, View
 from render_crawler._browser.page.fragment_memory import DocumentMemory
@@ -65,7 +66,7 @@ class FragmentTrials:
             return
         failed = await self._try_in_place(untried)
         if not self.routes:
-            await self._try_by_reloading([loose for loose in failed if loose.takes_clicks])
+            await self._try_by_reloading([loose for loose in failed if loose.may_work_on_load])
         for loose in failed:
             if not self._memory.is_route(loose.fragment):
                 self._memory.note_failure(loose.fragment)
@@ -105,7 +106,7 @@ class FragmentTrials:
         return failed + [loose for loose in changed if loose not in routes]
 
     async def _try_by_reloading(self, failed: list[LooseFragment]) -> None:
-        """For an app that reads its fragment only as it starts, and later goes by the clicks on its links."""
+        """For an app that reads its fragment only as it starts, or by a timer, which a trial in place has stopped."""
         first_view = None
         changed: dict[LooseFragment, View] = {}
         for loose in failed[:ROUTES_TO_PROVE]:
@@ -138,6 +139,9 @@ class FragmentTrials:
         # An app with a single other view may show it for any fragment. Its links must not be lost.
         if not_found and not_found.urls <= first_view.urls | (home or first_view).urls:
             fallbacks.add(not_found.hash)
+            # That view may quote the fragment, and is no other view for quoting another.
+            spellings = {spelling for loose in changed for spelling in (loose.fragment, unquote(loose.fragment))}
+            fallbacks |= await self._calls.echoes(list(spellings))
         return [loose for loose, view in changed.items() if view.hash not in fallbacks]
 
     async def _view_brought_by(self, fragment: str, changed: dict[LooseFragment, View], show: _Show) -> View | None:

@@ -9,6 +9,8 @@ const NOT_CONTENT = `script, style, template, noscript, nav, aside, footer, dial
   :is([hidden], [style*='display: none'], [style*='display:none']):not([role=tabpanel])`;
 const MAIN = "main, [role=main]";
 const HASH_FACTOR = 31;
+/** With less than this around it, a fragment that is shown is itself the content. */
+const MIN_LENGTH_AROUND_AN_ECHO = 80;
 
 /** @typedef {{ inFlow: string[], fixed: string[] }} Parts Pieces of content, by whether they lie over the page. */
 
@@ -17,8 +19,28 @@ const HASH_FACTOR = 31;
  * @param {boolean} withFixedParts
  */
 function mainViewHash(withFixedParts) {
+  return hashOf(mainContent(withFixedParts));
+}
+
+/**
+ * The hashes that the view would have if it showed each of the words where it shows the page's own fragment.
+ * @param {boolean} withFixedParts
+ * @param {string[]} words
+ */
+function echoHashes(withFixedParts, words) {
+  const pieces = mainContent(withFixedParts).split(location.hash.slice(1));
+  const isEcho = pieces.length > 1 && pieces.join("").length >= MIN_LENGTH_AROUND_AN_ECHO;
+  return isEcho ? words.map((word) => hashOf(pieces.join(word.replace(/\s+/g, "")))) : [];
+}
+
+/** @param {boolean} withFixedParts */
+function mainContent(withFixedParts) {
   const { inFlow, fixed } = partsOfMainContent();
-  const content = (withFixedParts ? [...inFlow, ...fixed] : inFlow).join("").replace(/\s+/g, "");
+  return (withFixedParts ? [...inFlow, ...fixed] : inFlow).join("").replace(/\s+/g, "");
+}
+
+/** @param {string} content */
+function hashOf(content) {
   let hash = 0;
   for (let index = 0; index < content.length; index++) {
     hash = (Math.imul(hash, HASH_FACTOR) + content.charCodeAt(index)) | 0;
@@ -75,4 +97,4 @@ function addElement(element, parts, parentList) {
   addChildren(element, parts, list);
 }
 
-module.exports = { isLaidOutFixed, mainViewHash };
+module.exports = { echoHashes, isLaidOutFixed, mainViewHash };

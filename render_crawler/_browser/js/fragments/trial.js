@@ -3,12 +3,14 @@
 const { cancelAllTimers } = require("clock/timer");
 const { Places } = require("dom/link-targets");
 const { currentLinks, labelOf, linkRows } = require("dom/links");
-const { isLaidOutFixed, mainViewHash } = require("fragments/main-view");
-const { Map, dispatch } = require("natives");
+const { echoHashes, isLaidOutFixed, mainViewHash } = require("fragments/main-view");
+const { Map, dispatch, getAttribute, selectAll, textOf } = require("natives");
 const { endLoading, readPage } = require("page");
 const { Phase, renewTimerBudget, state } = require("state");
 const { withoutFragment } = require("urls");
 const { settle } = require("waiting/readiness");
+
+const READS_FRAGMENT = /\.hash\b/;
 
 /**
  * Leaves out those that name an element. A fragment that no link here has comes without words.
@@ -17,12 +19,22 @@ const { settle } = require("waiting/readiness");
 function describeFragments(fragments) {
   const { looseFragments } = state.view.clicking;
   const places = new Places();
+  const mayReadFragment = [...selectAll(document, "script")].some(scriptMayReadFragment);
   return fragments
     .filter((fragment) => !places.has(fragment, looseFragments.get(fragment)?.element))
     .map((fragment) => {
       const { element, via = null } = looseFragments.get(fragment) ?? {};
-      return { fragment, via, text: element ? labelOf(element) : "", takesClicks: !element || takesClicks(element) };
+      const mayWorkOnLoad = mayReadFragment || !element || takesClicks(element);
+      return { fragment, via, text: element ? labelOf(element) : "", mayWorkOnLoad };
     });
+}
+
+/**
+ * No read of `location.hash` can be watched, and the source of a script file is not at hand.
+ * @param {Element} script
+ */
+function scriptMayReadFragment(script) {
+  return getAttribute(script, "src") !== null || READS_FRAGMENT.test(textOf(script) ?? "");
 }
 
 /** @param {Element} link */
@@ -69,11 +81,16 @@ async function untilHashChangeIsHandled() {
   return settle();
 }
 
-function shownView() {
+/** @param {string[]} [echoedWords] See `echoHashes`. */
+function shownView(echoedWords = []) {
   const { links, clicking } = state.view;
   const ownDocument = withoutFragment(location.href);
   const exits = [...links.keys()].filter((url) => clicking.leftFor.has(url) && withoutFragment(url) !== ownDocument);
-  return { hash: [mainViewHash(clicking.isLaidOutFixed), ...exits].join(" "), urls: [...currentLinks().keys()] };
+  return {
+    hash: [mainViewHash(clicking.isLaidOutFixed), ...exits].join(" "),
+    urls: [...currentLinks().keys()],
+    echoes: echoedWords.length > 0 ? echoHashes(clicking.isLaidOutFixed, echoedWords) : [],
+  };
 }
 
 /** Reads the page anew, with only the links that it has now and those that it has tried to follow. */
