@@ -28,11 +28,17 @@ FAILING = {
     "module-type": ("<script type=module src=/text.js></script>", "/text.js was not run: its MIME type"),
     "nosniff": ("<script src=/nosniff.js></script>", "its MIME type is not JavaScript"),
     "static-import": ("<script type=module>import '/text.js'</script>", "/text.js was not run: its MIME type"),
+    "worker": ("<script>new Worker('/gone.js')</script>", "/gone.js answered with status 404"),
+    "module-worker": ("<script>new Worker('/gone.js', {{ type: 'module' }})</script>", "answered with status 404"),
+    "shared-worker": ("<script>new SharedWorker('/gone.js')</script>", "answered with status 404"),
+    "service-worker": ("<script>navigator.serviceWorker.register('/gone.js').catch(() => 0)</script>", "(404)"),
     "caught-import": ("<script>import('{closed}/b.js').catch(() => 0)</script>", "the connection was refused"),
 }
 FINE = {
     "loads": "<script src=/a.js></script><script src=/text.js></script>",
     "blocked-by-us": "<script src=/blocked.js></script>",
+    "worker-blocked-by-us": "<script>new Worker('/blocked.js')</script>",
+    "service-worker-blocked-by-us": "<script>navigator.serviceWorker.register('/blocked.js').catch(() => 0)</script>",
     "stubbed-by-us": f"<script src='/matomo.php?idsite=1&rec=1' integrity='{WRONG_HASH}'></script>",
     "other-kinds": "<link rel=stylesheet href={closed}/a.css><script>fetch('{closed}').catch(() => 0)</script>",
 }

@@ -45,6 +45,7 @@ SERVED = {
     "bitmap": ("<img id=i src=/red.gif>", "onload = () => createImageBitmap(i).then(b => say(b.width))", "3"),
     "image-that-is-there": ("<img src=/red.gif onerror=say()><img src=OTHER/red.gif onerror=say()>", "", "-"),
     "image-with-a-set-size": ("<img id=i src=/unread.gif width=30 height=20 style=height:auto>", "onload = () => say(i.offsetHeight)", "20"),
+    "wrapper-of-a-set-size": ("<div id=d><img src=/unread.gif width=30 height=40></div>", "onload = () => say(d.offsetHeight >= 40)", "true"),
     "lazy-loader": (
         "<img id=i data-src=/unread.gif>",
         "for (const type of ['load', 'error']) i.addEventListener(type, () => say('done'));"
@@ -79,6 +80,13 @@ HANDED_OVER = {
     "closed-image": ("<img id=i src=OTHER/red.gif>", "onload = () => say(i.naturalWidth)", "3", Doubt.IMAGE_READ),
     "srcset": ("<img id=i srcset='/red.gif 0.5x'>", "onload = () => say(i.naturalWidth)", "6", Doubt.IMAGE_VARIANT),
     "layout": ("<img id=i src=/red.gif>", "onload = () => say(i.getBoundingClientRect().height)", "2", Doubt.IMAGE_LAYOUT),
+    "wrapper": ("<div id=d><img src=/icon.svg></div>", "onload = () => say(d.offsetHeight >= 90)", "true", Doubt.IMAGE_WRAPPER),
+    "box-of-a-wrapper": ("<p id=d><img src=/icon.svg></p>", "onload = () => say(d.getBoundingClientRect().height >= 90)", "true", Doubt.IMAGE_WRAPPER),
+    "lazy-loader-that-adds-text": (
+        "<img id=i data-src=/gone.gif>",
+        "i.addEventListener('load', () => i.after('A caption')); i.addEventListener('error', () => say('failed')); i.src = i.dataset.src",
+        "failed", Doubt.IMAGE_FAILED,
+    ),
     "svg-image": ("<svg><image href=/red.gif onload=\"say('loaded')\" /></svg>", "", "loaded", Doubt.OTHER_IMAGE),
     "duration": ("", "const a = new Audio('/tone.wav'); a.onloadedmetadata = () => say(a.duration)", "2", Doubt.MEDIA),
     "missing-font": ("", "new FontFace('F', 'url(/gone.woff2)').load().catch(() => say('failed'))", "failed", Doubt.FONT),

@@ -20,6 +20,7 @@ STYLE = """<style>
     </style>"""
 SPINNER = "<div id=sign class=spinner></div>"
 SOCKET = "new WebSocket(`ws://${location.host}/socket`)"
+QUIET_SOCKET = "new WebSocket(`ws://${location.host}/quiet-socket`)"
 ON_DATA = "e => e.data === 'data' && (window.sign?.remove(), go())"
 
 # In scripts, `go()` adds the link.
@@ -28,6 +29,7 @@ LATE = {
     "label": (f"<header><b id=sign aria-label=Running...>R</b></header>{PROSE}", f"{SOCKET}.onmessage = {ON_DATA}"),
     "next-to-no-content": ("<h1>Totals</h1>", f"{SOCKET}.onmessage = {ON_DATA}"),
     "conversation": (PROSE, f"const s = {SOCKET}; s.onopen = () => s.send('hello'); s.onmessage = {ON_DATA}"),
+    "question": (PROSE, f"const s = {QUIET_SOCKET}; s.onopen = () => s.send('get'); s.onmessage = {ON_DATA}"),
     "event-stream": (f"{PROSE}<p id=sign>Loading…</p>", f"new EventSource('/events').onmessage = {ON_DATA}"),
     "socket-in-a-worker": (PROSE + SPINNER, f"new Worker('/worker.js').onmessage = {ON_DATA}"),
     "against-a-time-limit": (
@@ -60,12 +62,28 @@ FINISHED = {
     "job-states": "<table><tr><td>Backup<td>Running</td></table>",
     "hidden": "<p>Done<div class=spinner hidden></div><div style=opacity:0><div class=spinner></div>Loading…</div>",
     "little-spinner": PROSE + SPINNER,
+    "labelled-spinner": f"{PROSE}<div class=spinner><span>Loading...</span></div>",
+    "example": f'{PROSE}<div class=card-skeleton></div><pre>&lt;div class="card-skeleton"></pre>',
+    "example-in-words": f"{PROSE}<p>Loading…</p><pre>&lt;p>Loading…&lt;/p></pre>",
+    "stopped": f"{PROSE}<script>stop()</script>",
+    "post-by-script": "<form id=f method=post onsubmit='return false'></form><script>f.requestSubmit()</script>",
     "progress": "<p>Raised <progress value=3 max=9></progress><div role=progressbar style='width:80%;height:9px'></div>",
     "turning-logo": "<p>Welcome<div style='width:90px;height:90px;animation:turn 20s infinite'></div>",
     "class-on-content": "<div class=loading><p>Our opening hours</div>",
     "frame-that-leaves": "<p>Map</p><iframe srcdoc='<script>location = `http://127.0.0.1:1/`</script>'></iframe>",
     "end-of-a-feed": f"{PROSE}{SPACER}<p>Loading…</p>",
 }
+
+POSTS = {
+    "at-once": "f.submit()",
+    "requested": "f.requestSubmit()",
+    "by-its-button": "f.method = 'get'; f.firstChild.click()",
+    "to-the-top": "f.target = '_top'; f.submit()",
+    "when-parsed": "addEventListener('DOMContentLoaded', () => f.submit())",
+    "when-loaded": "onload = () => f.submit()",
+    "unheard": "f.onsubmit = e => e.stopPropagation(); go(); f.requestSubmit()",
+}
+HAND_OFF = "<p>Please wait…</p><form id=f method=post action=/posted><button formmethod=post>Go</button></form>"
 
 COUNT_BY_FRAMES = """const count = (element, ms) => { let began; requestAnimationFrame(function step(now) {
     const part = Math.min(1, (now - (began ??= now)) / ms); element.textContent = Math.round(430 * part);
@@ -95,6 +113,7 @@ GATES = {
         for event in ("mousemove", "wheel", "keydown", "click")
     },
     "second-move": f"let moves = 0; addEventListener('mousemove', () => ++moves === 2 && {LOAD})",
+    "activation": f"addEventListener('keydown', () => navigator.userActivation.hasBeenActive && {LOAD})",
     "property": f"document.onkeydown = () => {LOAD}",
     "import": "addEventListener('keydown', () => import('/held.js'))",
     "one-by-one": "addEventListener('mousemove', async () => { for (let i = 0; i < 9; i++) {"
@@ -113,14 +132,14 @@ CONTROLS = {
 }
 
 
-def accept_socket(visit):
+def accept_socket(visit, greeting):
     digest = hashlib.sha1(f"{visit.headers['Sec-WebSocket-Key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11".encode()).digest()
     head = b"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n"
-    visit.socket.sendall(head % base64.b64encode(digest) + b"\x81\x02hi")
+    visit.socket.sendall(head % base64.b64encode(digest) + greeting)
 
 
-def socket(visit):
-    accept_socket(visit)
+def socket(visit, greeting=b"\x81\x02hi"):
+    accept_socket(visit, greeting)
     visit.closing.wait(2.3)
     visit.socket.sendall(b"\x81\x04data")
     visit.socket.sendall(b"\x88\x00")
@@ -142,6 +161,7 @@ def pages():
         **{f"/unfinished/{name}": (body, ";") for name, (body, _) in UNFINISHED.items()},
         **{f"/finished/{name}": (body, ";") for name, body in FINISHED.items()},
         **{f"/animation/{name}": (f"{SPACER}<p><b id=n>0</b>", code) for name, code in ANIMATIONS.items()},
+        **{f"/post/{name}": (HAND_OFF, f"{code}</script><script>go()") for name, code in POSTS.items()},
         "/endless": (f"{PROSE}<b id=n></b>", "setInterval(() => n.textContent = Math.random(), 30)"),
         **{f"/gate/{name}": (PROSE, code) for name, code in GATES.items()},
         **{f"/control/{name}": (hit + PROSE + body, listens + f" // {name}") for name, body in CONTROLS.items()},
@@ -155,6 +175,7 @@ def crawled(tmp_path_factory):
         "/": html(*pages()),
         "/fast": api(),
         "/socket": socket,
+        "/quiet-socket": lambda visit: socket(visit, greeting=b""),
         "/events": events,
         "/worker.js": javascript(f"{SOCKET}.onmessage = e => postMessage(e.data)"),
         "/held.js": javascript("go()"),
@@ -190,6 +211,17 @@ def test_a_page_that_looks_unfinished_is_not_settled(crawled, name):
 def test_a_finished_page_is_settled(crawled, path):
     page = crawled[1].pages[path]
     assert (page.settled, page.detail) == (True, None)
+
+
+@pytest.mark.parametrize("name", POSTS)
+def test_a_page_that_leaves_by_a_post_is_read_where_it_stands(crawled, name):
+    site, result, _ = crawled
+    page = result.pages[f"/post/{name}"]
+
+    assert (page.settled, page.plain) == (False, None)
+    assert page.detail == "it tried to submit a form by POST, which was not sent"
+    assert list(result.links(f"/post/{name}")) == [f"/goal/post/{name}"]
+    assert not site.asked("/posted")
 
 
 @pytest.mark.parametrize("name", ANIMATIONS)

@@ -39,4 +39,4 @@ function addError(message) {
   }
 }
 
-module.exports = { recordErrors };
+module.exports = { addError, recordErrors };

@@ -65,7 +65,9 @@ function readPage() {
     neverAnswered: [...waiting.unansweredKeys],
     answered: [...view.answeredKeys].filter((key) => !waiting.unansweredKeys.has(key)),
     gaveUp: view.gaveUp,
-    unfinished: reportUnfinished(),
+    triedToPost: view.triedToPost,
+    // A page that hands a visitor on says "Please wait" for good, in any mode.
+    unfinished: view.triedToPost ? null : reportUnfinished(),
     doubts: reportDoubts(),
     wroteState: mayHaveWrittenState(),
     waits: reportWaits(),

@@ -75,6 +75,8 @@ class PageView {
   url = "";
   /** @type {{ url: string, reload: boolean } | null} Set when the page tries to navigate while it loads. */
   redirect = null;
+  /** True if the page tried to leave by a POST form while it loaded. */
+  triedToPost = false;
   /** @type {Set<string>} */
   errors = new Set();
 

@@ -17,6 +17,8 @@ _REPORTED_URL_LENGTH = 250
 _REFUSED_BY_US = "net::ERR_BLOCKED_BY_CLIENT"
 # We refuse a private address unasked, and the page's visitors could not reach it either.
 _REFUSED_AS_PRIVATE = "net::ERR_ACCESS_DENIED"
+# The browser may yet answer these, and get the script.
+_LOGIN_CHALLENGES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.PROXY_AUTHENTICATION_REQUIRED)
 # By CDP's `blockedReason`.
 _BLOCKED_REASONS = {
     "csp": "the page's Content-Security-Policy forbids it",
@@ -43,6 +45,7 @@ class MissingScripts(Observer[list[str]]):
         return {
             "Network.requestWillBeSent": self._on_request,
             "Network.responseReceived": self._on_response,
+            "Network.responseReceivedExtraInfo": self._on_raw_response,
             "Network.loadingFailed": self._on_failure,
             "Log.entryAdded": self._on_console_message,
         }
@@ -50,6 +53,7 @@ class MissingScripts(Observer[list[str]]):
     def start(self, page_load: PageLoad) -> None:
         super().start(page_load)
         self._urls_by_request_id: dict[str, str] = {}
+        self._worker_urls_by_request_id: dict[str, str] = {}
         self._messages_by_url: dict[str, str] = {}
 
     def result(self) -> list[str]:
@@ -58,6 +62,9 @@ class MissingScripts(Observer[list[str]]):
     def _on_request(self, event: Json) -> None:
         if event.get("type") == ResourceType.SCRIPT:
             self._urls_by_request_id[event["requestId"]] = event["request"]["url"]
+            # A worker's own script has no loader.
+            if not event["loaderId"]:
+                self._worker_urls_by_request_id[event["requestId"]] = event["request"]["url"]
 
     def _on_response(self, event: Json) -> None:
         if event["type"] != ResourceType.SCRIPT:
@@ -68,6 +75,12 @@ class MissingScripts(Observer[list[str]]):
         elif STUB_HEADER in response["headers"]:
             # It would fail an integrity check that the real script passes.
             self._urls_by_request_id.pop(event["requestId"], None)
+
+    def _on_raw_response(self, event: Json) -> None:
+        """Of the answer for a worker's script, the page's session hears only this."""
+        url = self._worker_urls_by_request_id.get(event["requestId"])
+        if url and event["statusCode"] >= HTTPStatus.BAD_REQUEST and event["statusCode"] not in _LOGIN_CHALLENGES:
+            self._report(url, f"answered with status {event['statusCode']}")
 
     def _on_failure(self, event: Json) -> None:
         url = self._urls_by_request_id.get(event["requestId"])

@@ -14,6 +14,7 @@ class Doubt(StrEnum):
     IMAGE_READ = "it reads the size or the pixels of an image"
     IMAGE_VARIANT = "it reads an image that comes in several sizes"
     IMAGE_LAYOUT = "it measures an image that has no set size"
+    IMAGE_WRAPPER = "it measures an element around an image that has no set size"
     OTHER_IMAGE = "it waits for an image outside an img element"
     MEDIA = "it follows a video or a sound"
     FONT = "it waits for a font"
@@ -22,4 +23,6 @@ class Doubt(StrEnum):
 
 # Many pages give cause for these and show the same all the same. So they are checked in plain mode on some pages of
 # each kind, and on every page once that has made a difference. Any other doubt always sends its page there.
-OFTEN_HARMLESS = frozenset({Doubt.SERVICE_WORKER, Doubt.FOREIGN_FRAME, Doubt.IMAGE_VARIANT, Doubt.FONT})
+OFTEN_HARMLESS = frozenset(
+    {Doubt.SERVICE_WORKER, Doubt.FOREIGN_FRAME, Doubt.IMAGE_VARIANT, Doubt.IMAGE_WRAPPER, Doubt.FONT}
+)

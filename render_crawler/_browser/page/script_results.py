@@ -47,6 +47,8 @@ class Reading(Struct, rename="camel"):
     answered: list[str]
     # True if a request that the page seemed to need was never answered.
     gave_up: bool
+    # True if it tried to leave by a POST form while it loaded.
+    tried_to_post: bool
     # What makes the page look unfinished, in a few words, if anything does.
     unfinished: str | None
     # The values of `Doubt` that the page has given cause for.

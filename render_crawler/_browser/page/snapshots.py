@@ -18,6 +18,8 @@ from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import is_bare_route, without_route
 from render_crawler._urls.resolving import resolve
 
+_POST_NOT_SENT = "it tried to submit a form by POST, which was not sent"
+
 
 def snapshot_of(document: Document, rendered: Rendered, identity: Identity, loaded: LoadedBy) -> Snapshot:
     served = replace(
@@ -29,6 +31,9 @@ def snapshot_of(document: Document, rendered: Rendered, identity: Identity, load
         blocked=rendered.forbidden_requests,
     )
     if rendered.reading is not None:
+        if rendered.reading.tried_to_post:
+            # A visitor would see another page.
+            served = _with_detail(served, _POST_NOT_SENT, settled=False)
         reading = rendered.explored.reading or rendered.reading
         return _with_live_page(_with_held_back_writes(served, rendered.explored), document, rendered, reading, identity)
     assert rendered.redirect is not None
@@ -94,9 +99,13 @@ def _with_held_back_writes(snapshot: Snapshot, explored: Explored) -> Snapshot:
     if not explored.refused_writes and not explored.held_messages:
         return snapshot
     detail = held_back_detail(explored.refused_writes, explored.held_messages)
+    return _with_detail(snapshot, detail, settled=not explored.held_messages)
+
+
+def _with_detail(snapshot: Snapshot, detail: str, *, settled: bool) -> Snapshot:
     return replace(
         snapshot,
-        settled=snapshot.settled and not explored.held_messages,
+        settled=snapshot.settled and settled,
         detail=f"{snapshot.detail}; {detail}" if snapshot.detail else detail,
     )
 

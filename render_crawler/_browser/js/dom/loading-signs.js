@@ -75,7 +75,9 @@ function findLoadingSigns() {
       consider(element, kinds.get(element) ?? kindByMarkup(element));
     }
     for (const element of elementsWithWaitingWords(root)) {
-      consider(element, SignKind.WORDS);
+      // Words that turn with a spinner are its label for screen readers.
+      const isLabel = [element, element.parentElement].some((owner) => owner?.getAnimations().some(isEndlessTurn));
+      consider(element, isLabel ? SignKind.SPINNER : SignKind.WORDS);
     }
   }
   return [...kinds].map(([element, kind]) => ({ kind, element }));
@@ -145,9 +147,14 @@ function kindByAnimation(element, animation) {
     const isRound = Math.round(width) === Math.round(height);
     return width >= MIN_SKELETON_PIXELS && !isRound ? SignKind.SKELETON : null;
   }
-  const turns = effect.getKeyframes().some((frame) => frame.rotate || /rotate/.test(`${frame.transform}`));
   const isQuick = Number(effect.getTiming().duration) <= MAX_SPINNER_TURN_MS;
-  return turns && isQuick && boxOf(element).width <= MAX_SPINNER_PIXELS ? SignKind.SPINNER : null;
+  return isEndlessTurn(animation) && isQuick && boxOf(element).width <= MAX_SPINNER_PIXELS ? SignKind.SPINNER : null;
+}
+
+/** @param {Animation} animation */
+function isEndlessTurn(animation) {
+  const frames = isEndless(animation) ? /** @type {KeyframeEffect} */ (animation.effect).getKeyframes() : [];
+  return frames.some((frame) => frame.rotate || /rotate/.test(`${frame.transform}`));
 }
 
 /** @param {Animation} animation */

@@ -2,7 +2,18 @@
 
 const { PAGE_FURNITURE, contentRoot, shownTextLength } = require("dom/content");
 const { SignKind, TRAILS_OFF, trimmedText } = require("dom/loading-signs");
-const { Math, Set, TEXT_NODE, boxOf, closest, matches, nodeTypeOf, selectAll } = require("natives");
+const {
+  Boolean,
+  Math,
+  Set,
+  TEXT_NODE,
+  boxOf,
+  closest,
+  getAttribute,
+  matches,
+  nodeTypeOf,
+  selectAll,
+} = require("natives");
 
 /** @import { Sign } from "dom/loading-signs" */
 
@@ -28,7 +39,8 @@ function whyUnfinished(signs) {
     return null;
   }
   const textLength = shownTextLength(root, SHORT_TEXT_LENGTH);
-  const telling = signs.filter((sign) => isTelling(sign, textLength));
+  const code = [...selectAll(root, "pre")].map(trimmedText).join();
+  const telling = signs.filter((sign) => isTelling(sign, textLength) && !isExample(sign, code));
   const inContent = telling.filter(({ element }) => !closest(element, PAGE_FURNITURE));
   const sign =
     inContent.find(isStatement) ??
@@ -51,6 +63,17 @@ function isTelling({ kind, element }, textLength) {
     return shownTextLength(element, SHORT_TEXT_LENGTH) < SHORT_TEXT_LENGTH;
   }
   return kind !== SignKind.PROGRESS;
+}
+
+/**
+ * Documentation shows a sign together with its markup.
+ * @param {Sign} sign
+ * @param {string} code The page's code samples.
+ */
+function isExample({ element }, code) {
+  const classes = getAttribute(element, "class");
+  const words = ownText(element);
+  return Boolean((classes && code.includes(`="${classes}"`)) || (words && code.includes(`>${words}<`)));
 }
 
 /** @param {Element} element */

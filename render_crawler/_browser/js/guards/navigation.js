@@ -41,7 +41,9 @@ function onNavigate(event) {
   }
   if (state.navigation.isTryingRouter) {
     state.navigation.routerHandlesClicks = false;
-  } else if (isHttpUrl(url) && !event.formData) {
+  } else if (event.formData) {
+    view.triedToPost ||= view.phase === Phase.LOADING;
+  } else if (isHttpUrl(url)) {
     reportCancelledNavigation(event, isOtherPage);
   }
 }

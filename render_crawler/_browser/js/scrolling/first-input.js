@@ -5,7 +5,7 @@
 
 const { contentSize } = require("dom/content");
 const { INPUT_EVENTS, heardInput } = require("dom/listeners");
-const { Event, Math, Promise, dispatch, listen, selectAll } = require("natives");
+const { Event, Math, Promise, defineProperty, dispatch, listen, selectAll } = require("natives");
 const { listensToScrolling } = require("scrolling/containers");
 const { state } = require("state");
 const { isKnownInVain, noteInVain, noteUseful, optionalKey } = require("waiting/optional-waits");
@@ -27,6 +27,9 @@ const HASH_MULTIPLIER = 31;
 function simulateInput() {
   const heard = heardInput();
   const target = document.body ?? document;
+  if (heard.size > 0) {
+    pretendUserActivation();
+  }
   for (let move = 1; move <= MOVES; move++) {
     const types = move === 1 ? [...INPUT_EVENTS.hover, ...INPUT_EVENTS.move] : INPUT_EVENTS.move;
     for (const type of types.filter((name) => heard.has(name))) {
@@ -41,6 +44,13 @@ function simulateInput() {
     dispatch(target, new KeyboardEvent(type, { bubbles: true, ...HARMLESS_KEY }));
   }
   return [...INPUT_EVENTS.hover, ...INPUT_EVENTS.move].some((type) => heard.has(type));
+}
+
+/** The browser counts neither a script's events nor the Shift key as an act of the visitor. */
+function pretendUserActivation() {
+  for (const name of ["hasBeenActive", "isActive"]) {
+    defineProperty(navigator.userActivation, name, { configurable: true, value: true });
+  }
 }
 
 /**

@@ -14,6 +14,7 @@ const Doubt = /** @type {const} */ ({
   IMAGE_READ: "it reads the size or the pixels of an image",
   IMAGE_VARIANT: "it reads an image that comes in several sizes",
   IMAGE_LAYOUT: "it measures an image that has no set size",
+  IMAGE_WRAPPER: "it measures an element around an image that has no set size",
   OTHER_IMAGE: "it waits for an image outside an img element",
   MEDIA: "it follows a video or a sound",
   FONT: "it waits for a font",

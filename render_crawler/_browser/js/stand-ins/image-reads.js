@@ -154,16 +154,25 @@ function watchMeasure(prototype, property, side, getRealValue) {
  * @param {Side} side
  */
 function doubtLayout(image, side) {
+  if (dependsOnFile(image, side)) {
+    noteDoubt(Doubt.IMAGE_LAYOUT);
+  }
+}
+
+/**
+ * True if a side of the image would be laid out otherwise had it really loaded.
+ * @param {HTMLImageElement} image
+ * @param {Side} side
+ */
+function dependsOnFile(image, side) {
   if (!simulatedUrlOf(image) || !image.checkVisibility()) {
-    return;
+    return false;
   }
   const style = image.computedStyleMap();
   /** @param {string} property */
   const isSet = (property) => String(style.get(property)) !== "auto";
   const followsFromOtherSide = isSet("aspect-ratio") && isSet(side === "width" ? "height" : "width");
-  if (!isSet(side) && !followsFromOtherSide) {
-    noteDoubt(Doubt.IMAGE_LAYOUT);
-  }
+  return !isSet(side) && !followsFromOtherSide;
 }
 
 /**
@@ -207,4 +216,4 @@ function realImageFor(value) {
   return copyOf(/** @type {HTMLImageElement} */ (value)) ?? document.createElement("canvas");
 }
 
-module.exports = { serveImageReads };
+module.exports = { dependsOnFile, serveImageReads };

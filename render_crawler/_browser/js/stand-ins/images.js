@@ -19,7 +19,7 @@ const {
 const { Doubt, noteLastingDoubt } = require("stand-ins/doubts");
 const { checkImage } = require("stand-ins/image-downloads");
 const { handles, hasListener } = require("stand-ins/handlers");
-const { isLazyLoaded, isWatched, watchesOtherImage } = require("stand-ins/watched-images");
+const { addsContent, isLazyLoaded, isWatched, watchesOtherImage } = require("stand-ins/watched-images");
 const { state } = require("state");
 const { resolveUrl } = require("urls");
 const { nextTurn, sleep } = require("waiting/event-loop");
@@ -234,8 +234,15 @@ function reportLoad(image, url) {
   if (isWatched(image, url)) {
     checkImage(url);
   }
-  if (!config.imagesAreStubbed) {
-    dispatch(image, new Event("load"));
+  if (config.imagesAreStubbed) {
+    return;
+  }
+  const sendEvent = () => dispatch(image, new Event("load"));
+  if (!isLazyLoaded(image) || !handles(image, "load")) {
+    sendEvent();
+  } else if (addsContent(sendEvent)) {
+    // An ordinary lazy loader only changes classes and styles.
+    checkImage(url);
   }
 }
 

@@ -5,6 +5,7 @@ const { isTag } = require("dom/elements");
 const { watchFrames } = require("stand-ins/frames");
 const { watchHandlers } = require("stand-ins/handlers");
 const { serveImageReads } = require("stand-ins/image-reads");
+const { watchImageWrappers } = require("stand-ins/image-wrappers");
 const { onImageListener, simulateImageLoads } = require("stand-ins/images");
 const { watchFontLoads, watchMediaReads } = require("stand-ins/media");
 const { doubtErrorsBesideAds } = require("stand-ins/trackers");
@@ -18,6 +19,7 @@ function installStandIns(win) {
   if (config.imagesAreOff) {
     simulateImageLoads(win);
     serveImageReads(win);
+    watchImageWrappers(win);
     watchFontLoads(win);
   }
   watchMediaReads(win);

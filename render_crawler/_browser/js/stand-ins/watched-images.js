@@ -1,6 +1,7 @@
 // Tells the images whose failure could change a page from those that only a lazy loader or a beacon listens to.
 
-const { getAttribute, selectAll } = require("natives");
+const { MutationObserver, getAttribute, selectAll, textOf } = require("natives");
+const { doNothing } = require("patching");
 const { handles, hasHandler, hasListener, isErrorCaptured } = require("stand-ins/handlers");
 
 /** These do not load either, and are too rare to simulate. */
@@ -40,9 +41,22 @@ function looksLikeBeacon(image, url) {
   return !image.isConnected && url.includes("?") && ignoresFailure;
 }
 
+/**
+ * Runs `action`, and says whether it put text into the page.
+ * @param {() => void} action
+ */
+function addsContent(action) {
+  const observer = new MutationObserver(doNothing);
+  observer.observe(document.body ?? document, { childList: true, subtree: true });
+  action();
+  const added = observer.takeRecords().flatMap((record) => [...record.addedNodes]);
+  observer.disconnect();
+  return added.some((node) => textOf(node)?.trim());
+}
+
 function watchesOtherImage() {
   const elements = [...selectAll(document, OTHER_IMAGES)];
   return elements.some((element) => handles(element, "load") || handles(element, "error"));
 }
 
-module.exports = { isLazyLoaded, isWatched, watchesOtherImage };
+module.exports = { addsContent, isLazyLoaded, isWatched, watchesOtherImage };

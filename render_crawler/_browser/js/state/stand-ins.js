@@ -13,6 +13,8 @@ class ViewStandIns {
   /** @type {Set<string>} The URLs of the images that have been asked for, to see whether they load. */
   checkedImages = new Set();
   imageChecksUnderWay = 0;
+  /** @type {WeakSet<Element>} The elements around images whose height the page has read. */
+  measuredWrappers = new WeakSet();
 }
 
 class StandIns {

@@ -1,7 +1,7 @@
 // Waits for the work that the browser does for a page in another thread or process.
 
 const config = require("config");
-const { String, apply, entries, then } = require("natives");
+const { String, apply, entries, listen, then } = require("natives");
 const { doNothing, wrapMethod } = require("patching");
 const { TIMEOUT_MS, beginWait, endOnEvent, endWhenSettled } = require("waiting/pending");
 
@@ -194,9 +194,21 @@ function waitForLoadEvents(win) {
   if (isTop) {
     const endWait = beginWait({ what: "the DOMContentLoaded event", timeoutMs: NO_TIMEOUT_MS });
     endOnEvent(win.document, ["DOMContentLoaded"], endWait);
+    endWhenComplete(win.document, endWait);
   }
   const what = isTop ? "the load event" : `the load event of the frame ${win.location.href}`;
-  endOnEvent(win, ["load"], beginWait({ what, timeoutMs: TIMEOUT_MS.loadEvent, key: `load ${win.location.origin}` }));
+  const endLoadWait = beginWait({ what, timeoutMs: TIMEOUT_MS.loadEvent, key: `load ${win.location.origin}` });
+  endOnEvent(win, ["load"], endLoadWait);
+  endWhenComplete(win.document, endLoadWait);
+}
+
+/**
+ * A document whose parsing is broken off, by `stop()` or by a form, becomes complete without either event.
+ * @param {Document} document
+ * @param {() => void} endWait
+ */
+function endWhenComplete(document, endWait) {
+  listen(document, "readystatechange", () => document.readyState === "complete" && endWait());
 }
 
 module.exports = { waitForBrowserApis, waitForLoadEvents };

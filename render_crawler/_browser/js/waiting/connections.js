@@ -5,7 +5,7 @@ const { state } = require("state");
 /**
  * @typedef {object} OpenConnection
  * @property {string} key
- * @property {boolean} [isConversation] The page has sent something to its own host, and has been answered.
+ * @property {boolean} [isConversation] The page has sent something to its own host, which may answer at any time.
  */
 
 /** @returns {OpenConnection[]} */

@@ -89,8 +89,8 @@ async function waitForLateContent() {
 
 /** @returns {Expectation | null} */
 function findExpectation() {
-  const { phase, scrolling } = state.view;
-  if (phase !== Phase.LOADING && !(phase === Phase.SCROLLING && scrolling.isAtEnd)) {
+  const { phase, scrolling, triedToPost } = state.view;
+  if (triedToPost || (phase !== Phase.LOADING && !(phase === Phase.SCROLLING && scrolling.isAtEnd))) {
     return null;
   }
   const connections = openConnections();

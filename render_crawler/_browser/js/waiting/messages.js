@@ -67,7 +67,7 @@ class Connection {
   }
 
   get isConversation() {
-    return this.isToOwnHost && this.hasSent && this.messages > 0;
+    return this.isToOwnHost && this.hasSent;
   }
 
   onReceived() {
@@ -136,7 +136,10 @@ function waitForConnections(win) {
   });
   watchMethod(win.Worker.prototype, "postMessage", (worker) => connections.get(worker)?.onSent());
   watchMethod(win.Worker.prototype, "terminate", (worker) => connections.get(worker)?.onTerminated());
-  watchConstructor(win, "SharedWorker", ({ port }, [address]) => new Connection(WORKER, port, address));
+  watchConstructor(win, "SharedWorker", (worker, [address]) => {
+    const connection = new Connection(WORKER, worker.port, address);
+    listen(worker, "error", () => connection.onTerminated());
+  });
 
   watchConstructor(win, "WebSocket", (socket) => {
     connections.set(socket, new Connection(WEB_SOCKET, socket, socket.url));
