@@ -27,6 +27,7 @@ PAGES = {
     "only-on-load": (html(body=MENU, script=f"{VIEWS} m.textContent = views[name()] ?? views['']; document.onclick = () => {{}}"), BOTH),
     "only-on-load-without-handlers": (html(body=MENU, script=f"{VIEWS} m.textContent = views[name()] ?? views['']"), BOTH),
     "polls": (html(body=MENU, script=f"{VIEWS} m.textContent = views['']; let at = ''; setInterval(() => {{ if (at != name()) m.textContent = views[at = name()] ?? views[''] }}, 200)"), BOTH),
+    "polls-openly": (html(body=MENU, script=f"{VIEWS} m.textContent = views['']; setInterval(() => m.textContent = views[location.hash.slice(1)] ?? views[''], 200)"), BOTH),
     "echoes": (wiki("q.textContent = 'You are at ' + decodeURI(location.hash)", f"<main>{PROSE}<p id=q></p><a href=#x1>1</a><a href=#é>2</a></main>"), []),
     "names-what-it-lacks": (wiki("m.textContent = views[name()] ?? `No page is called ${name()}`", MENU.replace("<main id=m>", f"<main>{PROSE}<p id=m>")), BOTH),
     "places": (

@@ -1,6 +1,7 @@
 // The calls with which Python tries whether a fragment such as "#Alpha" is a route. Nothing is clicked.
 
 const { cancelAllTimers } = require("clock/timer");
+const config = require("config");
 const { Places } = require("dom/link-targets");
 const { currentLinks, labelOf, linkRows } = require("dom/links");
 const { echoHashes, isLaidOutFixed, mainViewHash } = require("fragments/main-view");
@@ -10,7 +11,12 @@ const { Phase, renewTimerBudget, state } = require("state");
 const { withoutFragment } = require("urls");
 const { settle } = require("waiting/readiness");
 
+/** @import { Timer } from "clock/timer" */
+
 const READS_FRAGMENT = /\.hash\b/;
+
+/** @type {Timer[]} The intervals by which a router watches the fragment. They are stopped, and run once per trial. */
+const routerPolls = [];
 
 /**
  * Leaves out those that name an element. A fragment that no link here has comes without words.
@@ -19,7 +25,9 @@ const READS_FRAGMENT = /\.hash\b/;
 function describeFragments(fragments) {
   const { looseFragments } = state.view.clicking;
   const places = new Places();
-  const mayReadFragment = [...selectAll(document, "script")].some(scriptMayReadFragment);
+  // In plain mode each load of a page with an interval takes seconds, which is too much for a mere guess.
+  const isSlowToLoad = config.plain && intervals().length > 0;
+  const mayReadFragment = !isSlowToLoad && [...selectAll(document, "script")].some(scriptMayReadFragment);
   return fragments
     .filter((fragment) => !places.has(fragment, looseFragments.get(fragment)?.element))
     .map((fragment) => {
@@ -37,6 +45,10 @@ function scriptMayReadFragment(script) {
   return getAttribute(script, "src") !== null || READS_FRAGMENT.test(textOf(script) ?? "");
 }
 
+function intervals() {
+  return [...state.clock.timers].filter((timer) => timer.repeats);
+}
+
 /** @param {Element} link */
 function takesClicks(link) {
   for (let node = /** @type {Node | null} */ (link); node; node = node.parentNode) {
@@ -51,6 +63,7 @@ function takesClicks(link) {
 function beginTrials() {
   const { view } = state;
   endLoading();
+  routerPolls.push(...intervals().filter((timer) => READS_FRAGMENT.test(timer.kind)));
   cancelAllTimers();
   view.phase = Phase.CLICKING;
   view.links = new Map();
@@ -64,6 +77,9 @@ function goToFragment(fragment) {
   state.view.links = new Map();
   renewTimerBudget();
   location.replace(`${withoutFragment(location.href)}#${fragment}`);
+  for (const { host, run } of routerPolls) {
+    host.win.setTimeout(run);
+  }
   return untilHashChangeIsHandled();
 }
 
