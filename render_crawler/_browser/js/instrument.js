@@ -2,7 +2,7 @@
 
 const { installClock } = require("clock/install");
 const config = require("config");
-const { observeChanges, watchShadowRoots } = require("dom/changes");
+const { noteWhatIsParsed, observeChanges, watchShadowRoots } = require("dom/changes");
 const { watchListeners } = require("dom/listeners");
 const { recordErrors } = require("errors");
 const { answerDialogs } = require("guards/dialogs");
@@ -84,6 +84,7 @@ function instrumentTopWindow() {
   guardNavigation();
   recordErrors();
   observeChanges(document);
+  noteWhatIsParsed();
   if (!config.takesPictures && !config.plain) {
     skipPainting();
     simulatePainting();

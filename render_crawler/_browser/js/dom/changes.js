@@ -4,9 +4,9 @@ const { pageNow } = require("clock/timer");
 const config = require("config");
 const { isFrame } = require("dom/elements");
 const { removeSpeculationRules } = require("guards/speculation-rules");
-const { MutationObserver, apply, listen } = require("natives");
+const { MutationObserver, apply, listen, selectAll } = require("natives");
 const { wrapMethod } = require("patching");
-const { simulateLoadsOfNewImages } = require("stand-ins/images");
+const { simulateLoadsOfNewImages, simulateLoadsWithin } = require("stand-ins/images");
 const { state } = require("state");
 const { noteStir } = require("waiting/pending");
 
@@ -22,7 +22,9 @@ const observer = new MutationObserver((records) => {
     return;
   }
   state.dom.changes++;
-  removeSpeculationRules(records);
+  for (const { addedNodes } of records) {
+    removeSpeculationRules(addedNodes);
+  }
   if (config.imagesAreOff) {
     simulateLoadsOfNewImages(records);
   }
@@ -47,6 +49,14 @@ function observeChanges(root) {
   });
   // A frame's new document is not observed until the next walk. The same listener is added only once.
   listen(root, "load", noteLoadOfFrame, { capture: true });
+}
+
+/** The browser may run this script only just before the page's first own, when a part of the page has been parsed. */
+function noteWhatIsParsed() {
+  removeSpeculationRules(selectAll(document, "script"));
+  if (config.imagesAreOff && document.documentElement) {
+    simulateLoadsWithin(document.documentElement);
+  }
 }
 
 /** @param {Event} event */
@@ -79,4 +89,4 @@ function watchShadowRoots(win) {
   });
 }
 
-module.exports = { addShadowRoot, observeChanges, watchShadowRoots };
+module.exports = { addShadowRoot, noteWhatIsParsed, observeChanges, watchShadowRoots };

@@ -2,14 +2,12 @@ const { isTag } = require("dom/elements");
 
 /**
  * Speculation rules make the browser fetch pages ahead of time, where the crawl's rules do not reach.
- * @param {MutationRecord[]} records
+ * @param {Iterable<Node>} nodes
  */
-function removeSpeculationRules(records) {
-  for (const { addedNodes } of records) {
-    for (const node of addedNodes) {
-      if (isTag(node, "script") && /speculationrules/i.test(node.type)) {
-        node.remove();
-      }
+function removeSpeculationRules(nodes) {
+  for (const node of nodes) {
+    if (isTag(node, "script") && /speculationrules/i.test(node.type)) {
+      node.remove();
     }
   }
 }

@@ -36,7 +36,11 @@ const FIRST_CANDIDATE = /\S*[^\s,]/;
 const LAZY_LOAD_MS = 40;
 
 const documentParsed = new Promise((resolve) => {
+  // That event may be over, or never come if parsing is broken off.
+  const resolveIfComplete = () => document.readyState === "complete" && resolve(null);
   listen(document, "DOMContentLoaded", resolve);
+  listen(document, "readystatechange", resolveIfComplete);
+  resolveIfComplete();
 });
 
 /** @param {PageWindow} win */
@@ -246,4 +250,4 @@ function reportLoad(image, url) {
   }
 }
 
-module.exports = { onImageListener, simulateImageLoads, simulateLoadsOfNewImages, simulatedUrlOf };
+module.exports = { onImageListener, simulateImageLoads, simulateLoadsOfNewImages, simulateLoadsWithin, simulatedUrlOf };
