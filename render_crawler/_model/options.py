@@ -177,7 +177,7 @@ class Options:
             "Let no write through at any time: only GET, HEAD, OPTIONS and GraphQL queries pass, and no GET that "
             "looks as if it deletes or signs out. An app that reads by POST or over a WebSocket stays incomplete, "
             "and is named. Without it, whatever a page sends by itself as it loads or is scrolled passes: POST, "
-            "PUT, PATCH, DELETE and WebSocket messages."
+            "PUT, PATCH, DELETE and WebSocket messages. A POST form that would replace the page is never sent."
         ),
         allowed_in_found_config=True,
     )

@@ -13,7 +13,8 @@ from render_crawler._model.refusal import Refusal
 from render_crawler._model.settings import Settings
 from render_crawler._policy.robots import robots_of
 from render_crawler._policy.trackers import is_library, is_tracker, reports_page
-from render_crawler._policy.unsafe_actions import READ_ONLY_REASON, may_write, signs_out
+from render_crawler._policy.unsafe_actions import READ_ONLY_REASON, may_write
+from render_crawler._policy.unsafe_addresses import signs_out
 from render_crawler._policy.url_rules import UrlRules
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of

@@ -14,8 +14,8 @@ from render_crawler._policy.unsafe_addresses import (
     names_action,
     names_update,
     shows_item,
+    signs_out,
 )
-from render_crawler._policy.unsafe_addresses import signs_out as signs_out
 from render_crawler._urls.parts import path_of
 
 READ_ONLY_REASON = "--read-only"

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from render_crawler._browser.page.live_link import LiveLink as LiveLink
+from render_crawler._browser.page.live_link import LiveLink
 
 
 class ScriptRedirect(Struct):
