@@ -9,13 +9,15 @@ demo: browser
 	$(BIN)/render-crawl compare demo/shop.jsonl
 	$(BIN)/render-crawl report demo/shop.jsonl -o demo/report.html
 
-test: check-js .venv/with-dev-tools browser
+# The browser comes after the tools, so that `make -j2 test` never runs the command while pip installs it anew.
+test: check-js .venv/with-dev-tools
+	$(MAKE) browser
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	@# Most tests wait for a browser, hence more workers than cores. Reordering would leave the longest file for last.
-	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder -ra
+	$(BIN)/pytest -n 5 --dist loadfile --no-loadscope-reorder -ra
 
 # Types, lint and formatting of the JavaScript. `npm run format` mends the formatting.
 check-js: node_modules/.installed

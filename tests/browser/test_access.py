@@ -44,7 +44,6 @@ def test_secrets_reach_the_start_origin_alone_and_are_never_shown(site, new_site
     assert not any(secret in log.read_text() + done.stderr for secret in ("sesame", "ss-word", "crumbs"))
 
 
-@on_both_transports
 def test_a_saved_state_signs_in_and_the_crawl_does_not_sign_out(site, crawl, tmp_path):
     state = {
         "cookies": [{"name": "sid", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": True}],

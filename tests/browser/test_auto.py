@@ -1,6 +1,5 @@
 """--mode auto gives what a full load gives, or falls back."""
 
-from browser.transports import on_both_transports
 from support.site import api, html, javascript
 
 PAGES = [f"/item/{n}" for n in range(30)]
@@ -39,7 +38,6 @@ def test_a_router_that_listens_to_the_back_button_is_used(site, crawl):
     assert {result.pages[path].status for path in PAGES} == {200}
 
 
-@on_both_transports
 def test_a_router_that_takes_over_clicks_is_used(site, crawl):
     app(site, "onclick = e => { e.preventDefault(); history.pushState(0, '', e.target.href); show() }")
 

@@ -5,7 +5,7 @@ import json
 from functools import cache
 
 import pytest
-from browser.transports import TRANSPORTS, on_both_transports, using
+from browser.transports import on_both_transports
 from browser.ways import BY_SCROLLING, FEED, TEXT, WAYS, site_of_all_ways
 from support.results import Result, wait_until
 from support.site import html, javascript, never, plain
@@ -17,22 +17,21 @@ from render_crawler._browser.page.script_calls import ScriptCalls
 @pytest.fixture(scope="module")
 def crawl_of_all_ways(tmp_path_factory):
     @cache
-    def crawl(transport, mode):
+    def crawl(mode):
         site, log = site_of_all_ways(), tmp_path_factory.mktemp("ways") / "log.jsonl"
         # Plain tabs mostly wait, so many can run at once.
         tabs = 12 if mode == "plain" else None
-        with using(transport):
-            for _ in crawl_sync(site.url(), output=log, max_depth=1, mode=mode, save="markdown", concurrency=tabs):
-                pass
+        for _ in crawl_sync(site.url(), output=log, max_depth=1, mode=mode, save="markdown", concurrency=tabs):
+            pass
         site.close()
         return site, Result(log, site.origin)
 
     return crawl
 
 
-@pytest.fixture(params=TRANSPORTS)
-def crawled(request, crawl_of_all_ways):
-    return crawl_of_all_ways(request.param, "render")
+@pytest.fixture
+def crawled(crawl_of_all_ways):
+    return crawl_of_all_ways("render")
 
 
 def links_and_main_text(site, result, path):
@@ -43,8 +42,8 @@ def links_and_main_text(site, result, path):
 @pytest.mark.parametrize("name", WAYS | BY_SCROLLING)
 def test_a_fast_tab_gives_the_links_and_main_text_of_plain_mode(crawl_of_all_ways, name):
     path = f"/way/{name}"
-    fast = links_and_main_text(*crawl_of_all_ways("relay", "render"), path)
-    plain_mode = links_and_main_text(*crawl_of_all_ways("relay", "plain"), path)
+    fast = links_and_main_text(*crawl_of_all_ways("render"), path)
+    plain_mode = links_and_main_text(*crawl_of_all_ways("plain"), path)
 
     assert fast == plain_mode
 

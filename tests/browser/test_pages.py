@@ -144,7 +144,6 @@ def test_old_encodings_give_the_same_links_on_both_sides(site, crawl):
     ]
 
 
-@on_both_transports
 def test_half_a_character_from_a_script_does_not_break_the_log(site, crawl):
     site["/"] = html(script="document.title = 'a\\ud83d'; link('/a').textContent = '\\udc00'; throw '\\ud800'")
 

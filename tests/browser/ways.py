@@ -60,7 +60,7 @@ WAYS = {
     "resize-observer": {"script": "new ResizeObserver(([e]) => e.contentRect.width > 500 && go()).observe(document.body)"},
     "only-when-visible": {"script": "if (document.visibilityState === 'visible' && !document.hidden) go()"},
     "image": {"script": "const i = new Image(); i.onload = () => i.complete && i.naturalWidth && go(); i.src = '/a.png'"},
-    "image-in-markup": {"body": "<img src=/a.png onload='setTimeout(go)'>", "script": ";"},
+    "image-in-markup": {"body": "<img src=/a.png onload='setTimeout(() => go(), 1000)'>", "script": ";"},
     "image-that-nobody-reads": {"body": "<img src=/unread.png><video src=/unread.mp4></video>", "script": "onload = go"},
     "image-decode": {"script": "const i = new Image(); i.src = '/a.png'; i.decode().then(go)"},
     "font": {"script": "new FontFace('F', 'url(/a.woff2)').load().then(go, go)"},
