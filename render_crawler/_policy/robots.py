@@ -1,26 +1,24 @@
-"""robots.txt, as RFC 9309 reads it.
-
-Protego matches the rules, but the group is chosen here: on its own it loses the first group after a byte order mark,
-takes `User-agent: render` for us and misses `render-crawl/1.0`.
-"""
+"""robots.txt, as RFC 9309 reads it: which group applies to an agent, and what its rules say about a URL."""
 
 import math
 import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
-from protego import Protego
-
 from render_crawler._policy.robots_lines import Directive, DirectiveName, read_directives
+from render_crawler._policy.robots_patterns import comparable, rules_of_line
+from render_crawler._policy.robots_tree import RuleTree
+from render_crawler._urls.parts import target_of, without_route
 
 _ANY_AGENT = "*"
+_ALWAYS_ALLOWED = "/robots.txt"
 # The RFC's agent names have no digits, but real ones do (MJ12bot), and --robots-agent may be one of them.
 _END_OF_RFC_AGENT_NAME = re.compile(r"[^a-z_-].*")
 _END_OF_REAL_AGENT_NAME = re.compile(r"[^a-z0-9_-].*")
 
 
 class Robots:
-    """The rules of one origin that apply to us. Each line of `rules` is an Allow or a Disallow."""
+    """The rules of one origin that apply to one agent. Each line of `rules` is an Allow or a Disallow."""
 
     def __init__(self, rules: str = "", crawl_delay: float = 0.0, sitemaps: tuple[str, ...] = ()) -> None:
         self.rules = rules
@@ -29,22 +27,17 @@ class Robots:
 
     def refusal(self, url: str) -> str | None:
         """The line that forbids the URL, or None if it may be requested."""
-        if not self.rules or self._all_rules.can_fetch(url, _ANY_AGENT):
+        if not self.rules:
             return None
-        # Protego does not say which rule decided, so each is tried alone.
-        for line, matcher in self._disallows_longest_first:
-            if not matcher.can_fetch(url, _ANY_AGENT):
-                return line
-        return "Disallow"
+        path_and_query = target_of(without_route(url)) or "/"
+        if path_and_query == _ALWAYS_ALLOWED:
+            return None
+        rule = self._tree.deciding_rule(comparable(path_and_query))
+        return None if rule is None or rule.allows else rule.line
 
     @cached_property
-    def _all_rules(self) -> Protego:
-        return _matcher(self.rules)
-
-    @cached_property
-    def _disallows_longest_first(self) -> list[tuple[str, Protego]]:
-        lines = [line for line in self.rules.split("\n") if line.startswith("Disallow")]
-        return [(line, _matcher(line)) for line in sorted(lines, key=len, reverse=True)]
+    def _tree(self) -> RuleTree:
+        return RuleTree(rule for line in self.rules.split("\n") for rule in rules_of_line(line))
 
 
 @lru_cache(maxsize=64)
@@ -69,10 +62,6 @@ def parse_robots(body: bytes, token: str) -> Robots:
             rules.append(f"{name.value.title()}: {value}")
     sitemaps = tuple(value for name, value in directives if name is DirectiveName.SITEMAP)
     return Robots("\n".join(rules), crawl_delay, sitemaps)
-
-
-def _matcher(rules: str) -> Protego:
-    return Protego.parse(f"User-agent: {_ANY_AGENT}\n{rules}")
 
 
 def _group_for(agent: str, directives: Iterable[Directive]) -> list[Directive] | None:

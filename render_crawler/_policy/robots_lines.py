@@ -14,16 +14,16 @@ _BYTE_FOR_BYTE = "x-user-defined"
 # The first bytes of a UTF-8 byte order mark that was cut short.
 _BROKEN_BYTE_ORDER_MARK = re.compile(r"\A\uf7ef\uf7bb?")
 _LINE_BREAK = re.compile(r"[\r\n]")
-_BLANKS = re.compile(r"[ \t\v\f]+")
+_BLANKS = re.compile(r"\s+", re.ASCII)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LONGEST_LINE = 16_000
 _DIRECTIVE = re.compile(
     r"""
-    \s* (?P<name> [a-z][a-z\ -]*? ) \s*
-    (?: : | \s (?= [/*] | \S+\s*$ ) )   # the colon may be missing before a path or a single word
-    \s* (?P<value> .*? ) \s* $
+    (?P<name> [a-z][a-z\ -]{0,20}? ) \s?
+    (?: : | \s (?= [/*] | \S+$ ) )   # the colon may be missing before a path or a single word
+    \s? (?P<value> .* )
     """,
-    re.IGNORECASE | re.VERBOSE,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -58,7 +58,7 @@ def read_directives(body: bytes) -> Iterator[Directive]:
     url_codec = _BYTE_FOR_BYTE if codec == _BYTE_FOR_BYTE else "utf-8"
     for line in _LINE_BREAK.split(_BROKEN_BYTE_ORDER_MARK.sub("", text)):
         content, _, _comment = line.partition("#")
-        content = _BLANKS.sub(" ", content[:_LONGEST_LINE])
+        content = _BLANKS.sub(" ", content[:_LONGEST_LINE]).strip(" ")
         content = _BEYOND_ASCII.sub(lambda run: quote(run[0], encoding=url_codec), content)
         if parts := _DIRECTIVE.match(content):
             spelling = re.sub("[ -]", "", parts["name"].lower())
