@@ -29,15 +29,21 @@ class Shortcuts:
         self._tasks = tasks
         self._notify = notify
         self._checked_at_the_end: set[str] = set()
+        # Their shortcut was dropped after their load had been accepted, but before it was recorded.
+        self._withdrawn_in_flight: set[str] = set()
 
     def allowed_for(self, url: str) -> dict[str, Shortcut]:
         return self._trust.plan(url)
 
     def accept(self, url: str, snapshot: Snapshot) -> bool:
         """Learns from a load. False if it took a shortcut that has been dropped meanwhile."""
-        doubtful = self._trust.learn(url, snapshot)
-        self._withdraw(doubtful)
-        return url not in doubtful
+        self._withdrawn_in_flight.discard(url)
+        self._withdraw(self._trust.learn(url, snapshot))
+        return self.is_still_accepted(url)
+
+    def is_still_accepted(self, url: str) -> bool:
+        """To be asked again just before the page is recorded, if other visits could run since `accept`."""
+        return url not in self._withdrawn_in_flight
 
     def start_last_checks(self) -> None:
         """For when the queue is empty: the last pages that took each shortcut have had no check after them."""
@@ -54,6 +60,9 @@ class Shortcuts:
 
     def _withdraw(self, urls: list[str]) -> None:
         entries = [self._entries[url] for url in dict.fromkeys(urls)]
+        self._withdrawn_in_flight.update(entry.url for entry in entries if entry.in_flight)
+        # Loaded again, a page may take the next shortcut, which needs a last check too.
+        self._checked_at_the_end.difference_update(urls)
         records = [entry.as_queued() for entry in entries if entry.state is UrlState.OK]
         if records:
             self._notify(f"A shortcut disagreed with a full load; loading {len(records)} pages again.")
