@@ -7,6 +7,10 @@ HEADER_BYTES = 64 * 1024
 HEADERS_PER_RESPONSE = 1_000
 ROBOTS_BYTES = 512 * 1024
 LINKS_PER_PAGE = 50_000
+# Of all their addresses together. A long `<base>` is part of each.
+LINK_CHARACTERS_PER_PAGE = 16_000_000
+# Of the process that parses one page. A few thousand unclosed formatting tags can make millions of elements.
+PARSING_MEMORY_BYTES = 2 * 1024 * 1024 * 1024
 URL_LENGTH = 8_000
 REDIRECT_HOPS = 20
 # How often a page is loaded again after it redirected to an address that sets a cookie.

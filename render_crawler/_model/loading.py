@@ -105,6 +105,8 @@ class Failure(Struct, frozen=True):
     fault: Fault = Fault.SERVER
     # As in `Snapshot`. The server may have renewed a sign-in before the page failed.
     state_after: VisitorState | None = None
+    # How far the page came. None where the error and the fault say so.
+    loaded: LoadedBy | None = None
 
 
 class Loader(Protocol):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from render_crawler._urls.parts import ROUTE_PREFIXES, anchor_of, parameter_name, split_login
@@ -22,9 +22,15 @@ class Identity:
 
     def __init__(self, drop: Iterable[str] = (), keep: Iterable[str] = ()) -> None:
         """`drop` and `keep` hold names of parameters, which may have wildcards."""
+        self._given = (tuple(drop), tuple(keep))
+        drop, keep = self._given
         self._drop = [*DROPPED_PARAMETERS, *(name.lower() for name in drop)]
         self._keep = [name.lower() for name in keep]
         self._is_dropped = lru_cache(maxsize=_CACHED_PARAMETER_NAMES)(self._should_drop)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker process gets the same object with each page, so that the caches that are keyed by it work."""
+        return _shared_identity, self._given
 
     def of(self, url: str) -> str:
         """`url` must come from `resolve`."""
@@ -60,6 +66,11 @@ class Identity:
 
     def _path_parameter_if_kept(self, parameter: re.Match[str]) -> str:
         return "" if self._is_dropped(parameter["name"]) else parameter.group()
+
+
+@cache
+def _shared_identity(drop: tuple[str, ...], keep: tuple[str, ...]) -> Identity:
+    return Identity(drop, keep)
 
 
 def _matches_any(name: str, patterns: Iterable[str]) -> bool:
