@@ -62,7 +62,7 @@ class Sitemaps:
 
     async def _queue_all(self) -> None:
         start_folders = list(self._frontier.scope.start_folders.values())
-        async for pages in self._reader.pages_by_file(start_folders, self._secrets()):
+        async for pages in self._reader.pages_of_sites(start_folders, self._secrets()):
             await self._queue(pages)
         self._hold_until = 0.0
 

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from typing import NamedTuple
 
 from multidict import CIMultiDictProxy
 
-from render_crawler._extract.sitemaps import Sitemap, parse_sitemap
+from render_crawler._extract.sitemaps import Sitemap, SitemapParser
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.request import Purpose, Request
 from render_crawler._model.enums import LoadError
@@ -28,35 +28,46 @@ class _File(NamedTuple):
 
 
 class SitemapReader:
+    """Reads each file once. One that cannot be read is only a notice."""
+
     def __init__(self, fetcher: Fetcher, notify: Notify) -> None:
         self._fetcher = fetcher
         self._notify = notify
+        self._seen: set[str] = set()
+        self._found_pages = False
 
-    async def pages_by_file(self, start_folders: list[str], secrets: Secrets) -> AsyncIterator[list[ListedPage]]:
-        """A file that cannot be read is only a notice."""
-        waiting: deque[_File] = deque()
+    async def pages_of_sites(self, start_folders: list[str], secrets: Secrets) -> AsyncIterator[list[ListedPage]]:
+        """The pages of each file that these sites name, or have in a usual place."""
+        files = []
         for folder in start_folders:
-            waiting.extend(await self._first_files(folder, secrets))
-        seen: set[str] = set()
-        found_pages = False
-        while waiting and len(seen) < SITEMAP_FILES:
+            files += await self._first_files(folder, secrets)
+        async for pages in self._pages_by_file(files, secrets):
+            yield pages
+        if not self._found_pages:
+            self._notify("No sitemap lists any page; looked in robots.txt and at /sitemap.xml.")
+
+    def pages_of(self, url: str, secrets: Secrets) -> AsyncGenerator[list[ListedPage], None]:
+        """The pages of this file, and of each that it leads to."""
+        return self._pages_by_file([_File(url, guessed=False)], secrets)
+
+    async def _pages_by_file(self, files: list[_File], secrets: Secrets) -> AsyncGenerator[list[ListedPage], None]:
+        waiting = deque(files)
+        while waiting and len(self._seen) < SITEMAP_FILES:
             file = waiting.popleft()
             url, _login = split_login(file.url)
-            if url in seen:
+            if url in self._seen:
                 continue
-            seen.add(url)
+            self._seen.add(url)
             sitemap = await self._read(url, secrets)
-            if sitemap.problem and (sitemap.pages or not file.guessed):
+            if sitemap.problem and (sitemap.pages or sitemap.children or not file.guessed):
                 self._notify(f"The sitemap {url} {sitemap.problem}.")
             # Where a guess redirects is still a guess.
             waiting.extend(_File(child, guessed=file.guessed and sitemap.moved) for child in sitemap.children)
             if sitemap.pages:
-                found_pages = True
-                yield list(sitemap.pages)
+                self._found_pages = True
+                yield sitemap.pages
         if waiting:
             self._notify(f"Stopped reading sitemaps at the limit of {SITEMAP_FILES:,} files.")
-        if not found_pages:
-            self._notify("No sitemap lists any page; looked in robots.txt and at /sitemap.xml.")
 
     async def _first_files(self, start_folder: str, secrets: Secrets) -> list[_File]:
         origin = origin_of(start_folder)
@@ -78,7 +89,11 @@ class SitemapReader:
             return Sitemap(children=[answer.location], moved=True)
         if answer.status != 200:
             return Sitemap(problem=f"answered with status {answer.status}")
-        return await asyncio.to_thread(parse_sitemap, answer.body, url, truncated=answer.truncated)
+        parser = await asyncio.to_thread(SitemapParser, answer.body, url, truncated=answer.truncated)
+        # Not in the thread, which could not be cancelled.
+        for _ in parser.steps():
+            await asyncio.sleep(0)
+        return parser.sitemap
 
 
 def _body_limit(status: int, headers: CIMultiDictProxy[str]) -> int:
