@@ -79,7 +79,7 @@ class BrowserLoader:
         document, state = await fetch_as_visitor(self._documents, job)
         if isinstance(document, Failure):
             return with_state_after(document, job, state)
-        fetch_seconds = loop.time() - began
+        fetch_seconds = loop.time() - began - document.seconds_waited
         log_page(logger, job.url, "fetching the document took %.0f ms", fetch_seconds * 1000)
 
         seconds = self._options.timeout + self._options.wait - fetch_seconds

@@ -68,7 +68,7 @@ def failure_record(entry: Entry, failure: Failure, seconds: float) -> Page | Ski
         parent=entry.parent_url,
         time=timestamp(),
         seconds=round(seconds, _SECONDS_DECIMALS),
-        loaded=LoadedBy.HTTP if failed_while_fetching else LoadedBy.BROWSER,
+        loaded=failure.loaded or (LoadedBy.HTTP if failed_while_fetching else LoadedBy.BROWSER),
         settled=False,
         error=failure.error,
         detail=failure.detail,

@@ -29,11 +29,11 @@ class SavedFiles:
         self._kinds = kinds
         self._folder = folder
 
-    async def save(self, url: str, snapshot: Snapshot, outcome: Outcome) -> dict[str, str]:
-        """Each kind's path, relative to the log's folder. The files are whole before the log names them."""
+    async def save(self, url: str, snapshot: Snapshot, outcome: Outcome) -> tuple[Snapshot, dict[str, str]]:
+        """The snapshot, and each kind's path from the log's folder. The files are whole before the log names them."""
         if not self._kinds or outcome is not Outcome.OK:
-            return {}
-        return await asyncio.to_thread(self._save, url, snapshot)
+            return snapshot, {}
+        return snapshot, await asyncio.to_thread(self._save, url, snapshot)
 
     def _save(self, url: str, snapshot: Snapshot) -> dict[str, str]:
         paths: dict[str, str] = {}

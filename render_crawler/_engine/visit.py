@@ -64,7 +64,7 @@ class Visitor:
 
         is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
         outcome = outcome_of(result, is_real_page=is_real_page)
-        files = await self.saved_files.save(entry.url, result, outcome)
+        result, files = await self.saved_files.save(entry.url, result, outcome)
         page = page_record(entry, result, outcome, files, seconds)
         gate = self.cookie_gates.after_answer(entry, result)
         self.states.share_cookies_of(gate.hops)

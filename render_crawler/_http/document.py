@@ -1,12 +1,13 @@
 """A fetched document: the server's answer, and what a client without JavaScript makes of it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError
-from render_crawler._model.limits import LINKS_PER_PAGE
+from render_crawler._model.limits import LINK_CHARACTERS_PER_PAGE, LINKS_PER_PAGE
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.records import Link
 
@@ -16,6 +17,7 @@ class Document:
     response: Response
     # The page as a client without JavaScript sees it.
     snapshot: Snapshot
+    # Only with --save.
     html: str = ""
     # What a browser takes it for, which the headers may leave open.
     media_type: str = "text/html"
@@ -25,6 +27,8 @@ class Document:
     links: dict[str, Link] = field(default_factory=dict)
     # True if scripts could make it another page than the one served.
     scripted: bool = False
+    # For a worker process to parse it, which is not the page's doing.
+    seconds_waited: float = 0.0
 
 
 def headers_by_name(response: Response) -> dict[str, str]:
@@ -38,9 +42,12 @@ def headers_by_name(response: Response) -> dict[str, str]:
     return headers
 
 
-def too_many_links(links: list[Link]) -> Failure | None:
+def too_many_links(links: Collection[Link]) -> Failure | None:
     if len(links) > LINKS_PER_PAGE:
         return Failure(LoadError.TOO_LARGE, f"over the limit of {LINKS_PER_PAGE:,} links per page", Fault.PAGE)
+    if sum(len(link.url) for link in links) > LINK_CHARACTERS_PER_PAGE:
+        detail = f"over the limit of {LINK_CHARACTERS_PER_PAGE:,} characters in the links of a page"
+        return Failure(LoadError.TOO_LARGE, detail, Fault.PAGE)
     return None
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import time
 
 from msgspec.structs import replace
 from multidict import CIMultiDictProxy
@@ -10,7 +11,7 @@ from render_crawler._extract.charset import takes_a_guess
 from render_crawler._extract.xml_pages import XML_TYPES, names_xslt
 from render_crawler._http.browser_client import Shown
 from render_crawler._http.cookies import CookieJar
-from render_crawler._http.document import Document, too_many_links
+from render_crawler._http.document import Document
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.navigation_headers import navigation_headers
 from render_crawler._http.page_kinds import HTML_TYPE, is_page, may_be_page, may_go_on_as_page, stated_type
@@ -29,8 +30,6 @@ from render_crawler._urls.parts import split_login
 _CONTENT_TYPE_LENGTH = 100
 _XSLT_NOTE = "its XSLT style sheet is not applied, though older browsers would show the result"
 _BYTES_PER_MB = 1024 * 1024
-# Reading a larger page would hold up every other one, so it goes to a thread.
-_LARGE_PAGE_BYTES = 4 * _BYTES_PER_MB
 
 
 class DocumentFetcher:
@@ -43,10 +42,11 @@ class DocumentFetcher:
         self._client_hints = settings.client_hints.headers()
         self._timeout = options.timeout
         self._renders = options.mode != Mode.STATIC
-        self._reader = ServedPageReader(Mode(options.mode), self.identity, forms=options.forms)
+        self._reader = ServedPageReader(options, self.identity, fetcher.workers)
 
     async def fetch(self, job: Job, jar: CookieJar) -> Document | Failure:
         """The request has the cookies of `jar`, and what the answer sets goes there."""
+        deadline = time.monotonic() + self._timeout
         response = await self._request_page(job, jar)
         if isinstance(response, Failure):
             return response
@@ -55,9 +55,9 @@ class DocumentFetcher:
             return Document(response, self._with_redirect(from_headers, response))
         if not may_be_page(response.status, response.headers, renders=self._renders):
             return Document(response, from_headers)
-        return await self._read(response, from_headers)
+        return await self._read(response, from_headers, deadline)
 
-    async def _read(self, response: Response, from_headers: Snapshot) -> Document | Failure:
+    async def _read(self, response: Response, from_headers: Snapshot, deadline: float) -> Document | Failure:
         first_bytes = response.body[:FIRST_BYTES]
         if not may_go_on_as_page(response.headers, first_bytes):
             return Document(response, replace(from_headers, detail=_XSLT_NOTE if names_xslt(first_bytes) else None))
@@ -68,12 +68,7 @@ class DocumentFetcher:
             return Document(response, from_headers)
         if response.truncated:
             return Failure(LoadError.TOO_LARGE, f"body over the limit of {BODY_BYTES // _BYTES_PER_MB} MB", Fault.PAGE)
-
-        if len(response.body) > _LARGE_PAGE_BYTES:
-            document = await asyncio.to_thread(self._reader.read, response, from_headers, shown)
-        else:
-            document = self._reader.read(response, from_headers, shown)
-        return too_many_links(document.snapshot.links) or document
+        return await self._reader.read(response, from_headers, shown, deadline - time.monotonic())
 
     async def _request_page(self, job: Job, jar: CookieJar) -> Response | Failure:
         """A site that insists on a parameter which the crawl drops, such as a session id, is asked again with it."""

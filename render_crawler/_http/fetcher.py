@@ -23,6 +23,7 @@ from render_crawler._model.loading import Failure
 from render_crawler._model.settings import Settings
 from render_crawler._policy.retries import backoff, may_pass
 from render_crawler._urls.parts import split_login
+from render_crawler._workers.pool import WorkerPool
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ _HANDLING = {
 
 
 class Fetcher:
-    """Also holds what all requests of one process share: cookies, proxies, robots.txt files and host limits."""
+    """Also holds what all requests of one process share: cookies, proxies, robots.txt, host limits and parsers."""
 
     def __init__(self, settings: Settings, notify: Notify, on_room: Callable[[], None] = lambda: None) -> None:
         """`on_room` is called when a host may have room for queued pages again."""
@@ -62,10 +63,12 @@ class Fetcher:
         self.robots = RobotsCache(settings.options, self.fetch, self.hosts, notify)
         self.sender = Sender(settings, self.jar, self.proxies)
         self.browser_trust = BrowserTrust(self.sender)
+        self.workers = WorkerPool(settings.options.timeout)
         self._retries = settings.options.retries
         self._on_room = on_room
 
     async def close(self) -> None:
+        self.workers.close()
         await self.robots.close()
         await self.sender.close()
 
