@@ -1,8 +1,9 @@
 """One page's way from the queue to the log."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from render_crawler._engine.demand import Demand
 from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.page_records import failure_record, outcome_of, page_record
@@ -42,6 +43,7 @@ class Visitor:
     fragment_routes: FragmentRoutes
     saved_files: SavedFiles
     writer: PageWriter
+    demand: Demand = field(default_factory=Demand)
 
     async def visit(self, entry: Entry) -> TryAgain | None:
         """Returns None once a result is in the log."""
@@ -65,6 +67,10 @@ class Visitor:
         is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
         outcome = outcome_of(result, is_real_page=is_real_page)
         result, files = await self.saved_files.save(entry.url, result, outcome)
+        if outcome is Outcome.OK:
+            await self.demand.until_page_is_wanted()
+        if not self.shortcuts.is_still_accepted(entry.url):
+            return TryAgain("its shortcut is no longer trusted")
         page = page_record(entry, result, outcome, files, seconds)
         gate = self.cookie_gates.after_answer(entry, result)
         self.states.share_cookies_of(gate.hops)

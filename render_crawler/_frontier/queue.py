@@ -19,6 +19,8 @@ _FIRST_RANK = -sys.maxsize
 class Tier(IntEnum):
     """A URL in an earlier tier goes first, whatever its depth."""
 
+    # Good pages that must be loaded again. They hold their places under --max-pages, so nothing may crowd them out.
+    RELOAD = auto()
     # Used with --sitemaps, which are read once the start URLs have shown where the site is.
     START = auto()
     START_ORIGINS = auto()
