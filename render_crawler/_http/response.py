@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from multidict import CIMultiDictProxy
 
+from render_crawler._policy.http_dates import server_time
 from render_crawler._policy.retries import parse_retry_after
 from render_crawler._urls.resolving import resolve
 
@@ -59,7 +60,9 @@ class Response:
 
     @property
     def retry_after(self) -> float | None:
-        return parse_retry_after(self.headers.get("Retry-After"), time.time())
+        if "Retry-After" not in self.headers:
+            return None
+        return parse_retry_after(self.headers["Retry-After"], server_time(self.headers.get("Date", ""), time.time()))
 
 
 def bytes_as_sent(header_value: str) -> bytes:

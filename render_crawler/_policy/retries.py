@@ -1,10 +1,10 @@
 """Which trouble may pass, and how long to wait for that."""
 
-from email.utils import parsedate_to_datetime
 from typing import Protocol
 
 from render_crawler._model.enums import LoadError
 from render_crawler._model.loading import Failure, Fault
+from render_crawler._policy.http_dates import parse_http_date
 
 _PASSING_CLIENT_ERRORS = {408, 425, 429}
 _LASTING_SERVER_ERRORS = {501, 505}
@@ -47,14 +47,11 @@ def backoff(retry: int, chance: float) -> float:
 
 
 def parse_retry_after(value: str | None, now: float) -> float | None:
-    """Seconds to wait, from a number or an HTTP date."""
+    """Seconds to wait, from a number or an HTTP date. `now` is by the server's clock."""
     if not value:
         return None
     is_number = value.strip().replace(".", "", 1).isdecimal()
     if is_number:
         return float(value)
-    try:
-        moment = parsedate_to_datetime(value).timestamp()
-    except (ValueError, OverflowError):
-        return None
-    return max(0.0, moment - now)
+    moment = parse_http_date(value)
+    return None if moment is None else max(0.0, moment - now)
