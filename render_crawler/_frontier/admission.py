@@ -72,7 +72,7 @@ class Admission:
         parent = candidate.parent
         if limit := _exceeded_limit(candidate):
             return limit
-        if parent is None or self._follows_traps(candidate.url):
+        if parent is None or self._follows_traps(candidate.url) or candidate in self._frontier.reloads:
             return None
         traps = self._frontier.traps
         detail = endless_forms(candidate) or traps.reason_to_skip(candidate.url, parent.url, parent.trail)

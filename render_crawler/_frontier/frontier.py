@@ -24,6 +24,8 @@ class Frontier:
         self.entries: dict[str, Entry] = {}
         # Distinct URLs in each state.
         self.counts: Counter[UrlState] = Counter()
+        # Good pages that are queued again. Each keeps its place under --max-pages.
+        self.reloads: set[Entry] = set()
         self._reads_sitemaps = settings.options.sitemaps
         self._signed_in = settings.signed_in
         # The page whose links have been recorded, while its own record has yet to follow.
@@ -130,6 +132,10 @@ class Frontier:
             self._half_recorded = entry.parent
 
     def _set_state(self, entry: Entry, state: UrlState) -> None:
+        if state is not UrlState.QUEUED:
+            self.reloads.discard(entry)
+        elif entry.state is UrlState.OK:
+            self.reloads.add(entry)
         if entry.state is not UrlState.NEW:
             self.counts[entry.state] -= 1
         self.counts[state] += 1
