@@ -64,7 +64,7 @@ function readPage() {
     dataRequests: view.dataRequests,
     neverAnswered: [...waiting.unansweredKeys],
     answered: [...view.answeredKeys].filter((key) => !waiting.unansweredKeys.has(key)),
-    gaveUp: view.gaveUp,
+    gaveUp: view.gaveUp || state.rendering.isFrameOverdue,
     triedToPost: view.triedToPost,
     // A page that hands a visitor on says "Please wait" for good, in any mode.
     unfinished: view.triedToPost ? null : reportUnfinished(),

@@ -97,7 +97,7 @@ class PageView {
   portMessages = 0;
   /** @type {Set<string>} The keys of the waits that came to an end. */
   answeredKeys = new Set();
-  /** True once a request that the page seemed to need has been given up. */
+  /** True once a request that the page seemed to need, or an idle callback, has been given up. */
   gaveUp = false;
   /** @type {WaitLog} */
   waitLog = { requests: [], others: [] };
@@ -107,6 +107,8 @@ class PageView {
   linksAtLastRenewal = null;
   /** When fast-forwarding began, how far it has moved the clock, and how much real time that took. */
   fastForward = { began: 0, skippedMs: 0, realMs: 0 };
+  /** How long plain mode has waited for timers and frames that were overdue. */
+  latenessMs = 0;
 
   /** @type {PageView["phase"] | null} */
   textAnimationsPlayedIn = null;
@@ -238,6 +240,8 @@ const state = {
 
   rendering: {
     domChangesAtLastFrame: 0,
+    /** True while a frame that was waited for in vain has still not come. */
+    isFrameOverdue: false,
     /** @type {(Document | ShadowRoot)[]} Where to look for animations and signs of loading. */
     roots: [],
     /** @type {Set<Animation>} Those that were seen running, and whose end the page has not been told of. */

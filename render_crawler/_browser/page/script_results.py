@@ -45,7 +45,7 @@ class Reading(Struct, rename="camel"):
     # Both hold keys for `UnansweredRequests`.
     never_answered: list[str]
     answered: list[str]
-    # True if a request that the page seemed to need was never answered.
+    # True if a request that the page seemed to need was never answered, or the browser had no time for the page.
     gave_up: bool
     # True if it tried to leave by a POST form while it loaded.
     tried_to_post: bool

@@ -73,6 +73,14 @@ function hasRunBefore(timer) {
   return state.view.timerBudget.usage.has(timer.kind);
 }
 
+/**
+ * How often a timer of this kind has run under the present budget.
+ * @param {Timer} timer
+ */
+function runsOf(timer) {
+  return state.view.timerBudget.usage.get(timer.kind)?.runs ?? 0;
+}
+
 /** @param {Timer} timer */
 function usageOf(timer) {
   const usageByKind = state.view.timerBudget.usage;
@@ -203,4 +211,5 @@ module.exports = {
   markRepeatingTimersEndless,
   nextTimer,
   runEarly,
+  runsOf,
 };

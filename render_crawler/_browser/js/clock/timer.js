@@ -31,6 +31,7 @@ const SOURCE_LENGTH_IN_KIND = 200;
  * @property {number} delay
  * @property {boolean} [repeats]
  * @property {boolean} [isAnimationFrame]
+ * @property {boolean} [isIdleCallback] Set only in plain mode, where the browser runs it once it has time to spare.
  */
 
 /** The time on the page's clock. */
@@ -52,13 +53,14 @@ class Timer {
    * @param {TimerHost} host
    * @param {TimerOptions} options
    */
-  constructor(host, { kind, run, delay, repeats = false, isAnimationFrame = false }) {
+  constructor(host, { kind, run, delay, repeats = false, isAnimationFrame = false, isIdleCallback = false }) {
     this.host = host;
     this.kind = kind;
     this.run = run;
     this.delay = delay;
     this.repeats = repeats;
     this.isAnimationFrame = isAnimationFrame;
+    this.isIdleCallback = isIdleCallback;
     this.isShort = delay <= MAX_SHORT_DELAY_MS;
     /** On the page's clock. */
     this.due = pageNow() + delay;

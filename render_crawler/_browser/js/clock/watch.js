@@ -86,12 +86,14 @@ function watchingStarter(host, name, start) {
   const repeats = name === "setInterval";
   const takesDelay = repeats || name === "setTimeout";
   const isAnimationFrame = name === "requestAnimationFrame";
+  const isIdleCallback = name === "requestIdleCallback";
 
   return (callback, ...rest) => {
     const delay = takesDelay ? Math.max(0, Number(rest[0]) | 0) : FRAME_MS;
     const run = (/** @type {unknown[]} */ ...args) =>
       typeof callback === "function" ? apply(callback, win, args) : evaluate(`${callback}`);
-    const timer = new WatchedTimer(host, { kind: timerKind(callback, delay), run, delay, repeats, isAnimationFrame });
+    const kind = timerKind(callback, delay);
+    const timer = new WatchedTimer(host, { kind, run, delay, repeats, isAnimationFrame, isIdleCallback });
     const fire = (/** @type {unknown[]} */ ...args) => timer.fire(() => run(...args));
     timer.realId = apply(start, win, [fire, ...rest]);
     timer.start();

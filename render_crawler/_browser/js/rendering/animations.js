@@ -60,6 +60,11 @@ function remainingAnimationMs() {
   return animations.size > 0 ? Math.min(...[...animations].map(remainingMsOf)) : null;
 }
 
+/** Of those that were last seen running. */
+function hasUnstartedAnimation() {
+  return [...state.rendering.animations].some(({ pending }) => pending);
+}
+
 /** @returns {boolean} Whether there were any. */
 function finishAnimations() {
   const { animations } = state.rendering;
@@ -93,4 +98,10 @@ function dispatchEndEvents(animation) {
   dispatch(animation, new Event("finish"));
 }
 
-module.exports = { finishAnimations, noteRunningAnimations, remainingAnimationMs, watchAnimations };
+module.exports = {
+  finishAnimations,
+  hasUnstartedAnimation,
+  noteRunningAnimations,
+  remainingAnimationMs,
+  watchAnimations,
+};

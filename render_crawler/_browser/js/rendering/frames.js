@@ -24,10 +24,12 @@ function nextRealFrame() {
     let hasTimedOut = false;
     const timeout = realSetTimeout(() => {
       hasTimedOut = true;
+      state.rendering.isFrameOverdue = true;
       logWait(wait, Ending.GAVE_UP);
       resolve();
     }, FRAME_TIMEOUT_MS);
     realRequestAnimationFrame(() => {
+      state.rendering.isFrameOverdue = false;
       if (!hasTimedOut) {
         realClearTimeout(timeout);
         logWait(wait, Ending.FINISHED);
