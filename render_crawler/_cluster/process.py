@@ -15,6 +15,7 @@ from typing import Self
 import psutil
 
 from render_crawler._cluster.channel import Channel
+from render_crawler._cluster.watchdog import LOCAL_START_SECONDS
 from render_crawler._model.options import LOCAL_CLUSTER
 
 _OUTPUT_FILE = "driver.log"
@@ -100,6 +101,9 @@ def _environment(address: str) -> dict[str, str]:
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
             # Ray would run the browsers at a low priority, behind everything else on the machine.
             "RAY_worker_niceness": "0",
+            # On a busy machine, Ray would give up on its own processes before we do.
+            "RAY_gcs_server_port_wait_time_s": str(LOCAL_START_SECONDS),
+            "RAY_worker_register_timeout_seconds": str(LOCAL_START_SECONDS),
             # Ray would start an idle Python for each core.
             "RAY_enable_worker_prestart": "0",
             "RAY_prestart_worker_first_driver": "0",

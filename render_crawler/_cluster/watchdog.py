@@ -7,7 +7,8 @@ from render_crawler._model.options import LOCAL_CLUSTER
 
 # How long the head may give no answer.
 SILENT_SECONDS = 20
-LOCAL_START_SECONDS = 60
+# For each step of a local start: the head, and then its first worker.
+LOCAL_START_SECONDS = 300
 FIRST_WORKER_SECONDS = 20
 # The others get this long after the first, so that a faulty node is reported before the log is touched.
 OTHER_WORKERS_SECONDS = 5
@@ -49,18 +50,26 @@ class Watchdog:
 
         if self._last_heartbeat is None:
             self._check_start()
+        elif self._address == LOCAL_CLUSTER and self._seconds_with_workers == 0:
+            # Our own cluster has no other job and no node to lose, so it can only be slow.
+            self._check_local_start(max(self._seconds_since_heartbeat, self._seconds_without_cores))
         else:
             self._check_head()
             self._check_cores()
 
     def _check_start(self) -> None:
         if self._address == LOCAL_CLUSTER:
-            if self._seconds_since_heartbeat > LOCAL_START_SECONDS:
-                raise CrawlError(f"Ray did not start within {LOCAL_START_SECONDS} s. Crawl without --ray.")
+            self._check_local_start(self._seconds_since_heartbeat)
         elif self._seconds_since_heartbeat > SILENT_SECONDS:
             raise CrawlError(
                 f"Cannot join {cluster_name(self._address)}: it does not answer. Check that this is the address that "
                 "'ray start --head' printed, and that this machine is one of its nodes."
+            )
+
+    def _check_local_start(self, seconds_waited: int) -> None:
+        if seconds_waited > LOCAL_START_SECONDS:
+            raise CrawlError(
+                f"Ray did not start within {LOCAL_START_SECONDS} s. The machine may be too busy; crawl without --ray."
             )
 
     def _check_head(self) -> None:

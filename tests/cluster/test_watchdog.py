@@ -21,10 +21,21 @@ def test_a_head_that_never_answers_is_given_up():
 
 
 def test_a_local_head_gets_time_to_start_but_not_to_fall_silent():
-    assert patience(Watchdog("local")) == (61, "Ray did not start within 60 s")
+    assert patience(Watchdog("local")) == (301, "Ray did not start within 300 s")
     watchdog = Watchdog("local")
+    watchdog.tick(workers=1)
     watchdog.receive(Heartbeat(wanted_workers=1, scheduled_workers=1))
     assert patience(watchdog) == (21, "The head of the local Ray cluster has stopped answering")
+
+
+@pytest.mark.parametrize("wanted_workers", [0, 1])
+def test_a_slow_first_worker_of_a_local_cluster_is_waited_for_and_no_node_is_blamed(wanted_workers):
+    no_worker_yet = Heartbeat(wanted_workers=wanted_workers, scheduled_workers=0)
+    assert patience(Watchdog("local"), no_worker_yet) == (301, "Ray did not start within 300 s")
+
+    watchdog = Watchdog("local")
+    watchdog.receive(no_worker_yet)
+    assert patience(watchdog) == (301, "Ray did not start within 300 s")
 
 
 def test_lost_nodes_are_waited_for_longer_than_the_first():
