@@ -21,7 +21,9 @@ def crawl_of_all_ways(tmp_path_factory):
         site, log = site_of_all_ways(), tmp_path_factory.mktemp("ways") / "log.jsonl"
         # Plain tabs mostly wait, so many can run at once.
         tabs = 12 if mode == "plain" else None
-        for _ in crawl_sync(site.url(), output=log, max_depth=1, mode=mode, save="markdown", concurrency=tabs):
+        # A page with a ticker takes nearly the default timeout in plain mode, even on an idle machine.
+        options = {"max_depth": 1, "mode": mode, "save": "markdown", "concurrency": tabs, "timeout": 120}
+        for _ in crawl_sync(site.url(), output=log, **options):
             pass
         site.close()
         return site, Result(log, site.origin)
