@@ -5,13 +5,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import psutil
-from playwright.async_api import Browser, Playwright, async_playwright
+from playwright.async_api import Browser, Playwright
 
 from render_crawler._browser.cdp.connection import Connection
 from render_crawler._browser.cdp.context import Context
 from render_crawler._browser.cdp.contexts import Contexts
-from render_crawler._browser.cdp.protocol import BrowserLostError, GoneError, ProtocolError
+from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError
 from render_crawler._browser.cdp.proxy import proxy_rules
+from render_crawler._browser.process.driver import cause_of, start_driver
 from render_crawler._browser.process.flags import crawl_flags, plain_flags
 from render_crawler._browser.process.launch import launch
 from render_crawler._browser.process.remote import connect
@@ -23,7 +24,8 @@ from render_crawler._model.settings import Settings
 _SETUP_SECONDS = 20
 _NEW_CONTEXT_SECONDS = 30
 _CLOSE_STEP_SECONDS = 2
-# The seconds between attempts to replace a lost browser. Somebody else must restart a remote one, which takes longer.
+# The seconds between attempts to start a browser. Somebody else must restart a remote one, which takes longer.
+_START_PAUSES = (0.0,)
 _RESTART_PAUSES = (0.5,)
 _RECONNECT_PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)
 
@@ -70,7 +72,7 @@ class Chromium:
 
     async def _working_contexts(self) -> Contexts:
         if self._starting is None:
-            self._starting = asyncio.create_task(self._start())
+            self._starting = asyncio.create_task(self._start_with_retries(_START_PAUSES))
         elif self._starting.done() and self._contexts and self._contexts.connection.lost:
             self._starting = asyncio.create_task(self._restart())
         # Shielded, because Playwright cannot be stopped half way through starting.
@@ -81,27 +83,33 @@ class Chromium:
             self._notice("The browser was lost; connecting again.")
         else:
             self._notice("The browser was lost; starting another.")
-        for pause in _RECONNECT_PAUSES if self._remote_url else _RESTART_PAUSES:
-            await self._stop()
+        await self._stop()
+        return await self._start_with_retries(_RECONNECT_PAUSES if self._remote_url else _RESTART_PAUSES)
+
+    async def _start_with_retries(self, pauses: tuple[float, ...]) -> Contexts:
+        """A driver or browser that dies as it starts looks just like one that cannot start, until it is tried again."""
+        for pause in pauses:
             with suppress(CrawlError):
                 return await self._start()
+            await self._stop()
             await asyncio.sleep(pause)
-        await self._stop()
         return await self._start()
 
     async def _start(self) -> Contexts:
-        self._playwright = await async_playwright().start()
-        if self._remote_url:
-            self._browser = await connect(self._playwright, self._remote_url)
-            self.description = f"a remote browser, version {self._browser.version}"
-        else:
-            self._browser = await self._launch(self._playwright)
+        self._playwright = await start_driver()
         try:
+            if self._remote_url:
+                self._browser = await connect(self._playwright, self._remote_url)
+                self.description = f"a remote browser, version {self._browser.version}"
+            else:
+                self._browser = await self._launch(self._playwright)
             async with asyncio.timeout(_SETUP_SECONDS):
                 self._contexts = await self._set_up(self._browser)
-        except (TimeoutError, GoneError, ProtocolError) as error:
-            cause = str(error) or "it does not answer"
-            raise CrawlError(f"The browser cannot be set up ({cause}). Try 'render-crawl doctor'.") from None
+        except CrawlError:
+            raise
+        # What a call raises when the driver dies differs from call to call, and between Playwright's releases.
+        except Exception as error:
+            raise CrawlError(f"The browser cannot be set up ({cause_of(error)}). Try 'render-crawl doctor'.") from None
         return self._contexts
 
     async def _launch(self, playwright: Playwright) -> Browser:

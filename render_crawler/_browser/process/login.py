@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
-from playwright.async_api import Browser, BrowserContext, Error, Playwright, ProxySettings, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright, ProxySettings
 
+from render_crawler._browser.process.driver import cause_of, start_driver
 from render_crawler._browser.process.launch import NoBrowserError, launch, without_call_name
 from render_crawler._http.network import Proxies
 from render_crawler._model.errors import CrawlError
@@ -31,20 +32,27 @@ async def sign_in(url: str, options: Options, settings: BrowserSettings, tell: C
             "There is no display to open a window on. Run 'render-crawl login' on a machine that has one and copy "
             "the file here, or crawl with -H 'Cookie: ...' or -H 'Authorization: ...'."
         )
-    async with async_playwright() as playwright:
+    playwright = await start_driver()
+    try:
         browser = await _launch_with_window(playwright, settings)
         context = await browser.new_context(
             no_viewport=True, ignore_https_errors=options.insecure, proxy=_proxy_for(url, options)
         )
-        await _open(context, url)
+        await _open(await context.new_page(), url)
         tell("Sign in, then close the window or press Enter here.")
         await _until_closed_or_enter(context)
-        try:
-            return await context.storage_state(indexed_db=True)
-        except Error:
-            raise CrawlError(
-                "The browser quit before its state was saved. Try again, and press Enter instead."
-            ) from None
+        return await _state_of(context)
+    except Error as error:
+        raise CrawlError(f"The browser quit as it started ({cause_of(error)}). Try again.") from None
+    finally:
+        await playwright.stop()
+
+
+async def _state_of(context: BrowserContext) -> object:
+    try:
+        return await context.storage_state(indexed_db=True)
+    except Error:
+        raise CrawlError("The browser quit before its state was saved. Try again, and press Enter instead.") from None
 
 
 def _has_display() -> bool:
@@ -63,9 +71,8 @@ async def _launch_with_window(playwright: Playwright, settings: BrowserSettings)
     return launched.browser
 
 
-async def _open(context: BrowserContext, url: str) -> None:
+async def _open(page: Page, url: str) -> None:
     try:
-        page = await context.new_page()
         await page.goto(url, wait_until="commit")
     except Error as error:
         # Playwright's message ends in " at " and the URL, with any password.
