@@ -7,13 +7,14 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
+from render_crawler._analysis.entry_points import EntryPoints, entry_points
 from render_crawler._analysis.graph import LinkGraph
 from render_crawler._analysis.page_links import PageLinks, summarise_links
 from render_crawler._analysis.reach import Reach
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import Mode, Outcome, ScopeKind, Via
 from render_crawler._model.errors import InputError
-from render_crawler._model.records import FACT_NAMES, Facts, Page, Probe, Queued, Record, Skipped, Start
+from render_crawler._model.records import FACT_NAMES, Facts, Page, Probe, Queued, Record, Skipped, Start, StartMoved
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import is_hash_route, origin_of, target_of
 from render_crawler._urls.scope import Scope
@@ -42,7 +43,9 @@ class CrawlIndex:
         self.links: dict[int, PageLinks] = {}
         self.skips: dict[int, Skipped] = {}
         self.redirected_by_script: set[int] = set()
-        self.in_sitemap: set[int] = set()
+        self.in_sitemap = self.graph.listed
+        # By start URL: the origins that it took the scope to.
+        self._moved_origins: dict[str, list[str]] = {}
         self.lastmod: dict[int, str] = {}
         # By origin: what it showed for a made-up path, and for a made-up hash route.
         self.probes: dict[str, Probe] = {}
@@ -69,6 +72,10 @@ class CrawlIndex:
     @cached_property
     def reach(self) -> Reach:
         return Reach(self.graph)
+
+    @cached_property
+    def entry_points(self) -> EntryPoints:
+        return entry_points(self.graph)
 
     @cached_property
     def identity(self) -> Identity:
@@ -129,6 +136,9 @@ class CrawlIndex:
         while page and page.redirect_to and scope.follow_start(page.url, page.redirect_to):
             origins.append(origin_of(page.redirect_to))
             page = self.page_at(page.redirect_to)
+        if page and page.outcome != Outcome.OK:
+            # A sitemap takes the scope to the pages that it lists. The first of them counts as where it ends up.
+            origins += reversed(self._moved_origins.get(page.url, []))
         return origins
 
     @property
@@ -145,6 +155,8 @@ class CrawlIndex:
         elif isinstance(record, Probe):
             probes = self.route_probes if is_hash_route(record.url) else self.probes
             probes[origin_of(record.url)] = record
+        elif isinstance(record, StartMoved):
+            self._moved_origins.setdefault(record.url, []).append(origin_of(record.moved_to))
         elif isinstance(record, Queued):
             self._apply_queued(record)
         elif isinstance(record, Skipped):
@@ -155,8 +167,6 @@ class CrawlIndex:
 
     def _apply_queued(self, queued: Queued) -> None:
         node = self._forget_earlier_record(queued.url)
-        if queued.via == Via.SITEMAP:
-            self.in_sitemap.add(node)
         if queued.lastmod:
             self.lastmod[node] = queued.lastmod
 

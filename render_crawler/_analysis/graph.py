@@ -16,6 +16,8 @@ class LinkGraph:
         self.nodes: dict[str, int] = {}
         # The nodes of the start URLs, as an ordered set.
         self.seeds: dict[int, None] = {}
+        # The nodes that a sitemap named before any link did, as an ordered set.
+        self.listed: dict[int, None] = {}
         # These three lists are indexed by node.
         self.urls: list[str] = []
         self.states: list[UrlState] = []
@@ -34,7 +36,10 @@ class LinkGraph:
             for url in record.seeds:
                 self.seeds[self._node_of(url)] = None
         elif isinstance(record, Queued):
-            self._note_route(self._set_state(record.url, UrlState.QUEUED), record)
+            node = self._set_state(record.url, UrlState.QUEUED)
+            self._note_route(node, record)
+            if record.via == Via.SITEMAP:
+                self.listed[node] = None
         elif isinstance(record, Skipped):
             self._note_route(self._set_state(record.url, UrlState.SKIPPED), record)
         elif isinstance(record, Page):

@@ -4,6 +4,7 @@ from array import array
 from collections import deque
 
 from render_crawler._analysis.edges import ABILITY_MASK, NO_CLICK, TARGET_SHIFT, Ability
+from render_crawler._analysis.entry_points import entry_points
 from render_crawler._analysis.graph import LinkGraph
 
 # Stands for None in an array of integers.
@@ -42,9 +43,9 @@ class ShortestPaths:
         """A 0-1 breadth-first search: the target of an edge that costs no click goes to the front of the queue."""
         clicks = self._clicks
         visited = bytearray(len(graph))
-        for seed in graph.seeds:
-            clicks[seed] = 0
-        queue = deque(graph.seeds)
+        queue = deque(entry_points(graph).nodes)
+        for node in queue:
+            clicks[node] = 0
         while queue:
             node = queue.popleft()
             if visited[node]:

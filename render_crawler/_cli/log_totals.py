@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._model.enums import LoadedBy, Outcome, SkipReason
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.records import End, Page, Record, Skipped, moved_to
@@ -33,6 +34,7 @@ class LogTotals:
         self.harmful_example: str | None = None
         # By URL: why a page was loaded in plain mode.
         self.plain_reasons: dict[str, str] = {}
+        self.sitemaps: set[str] = set()
         self.not_found = 0
         self._redirects: dict[str, str] = {}
         self._recently_sent_to_sign_in: deque[bool] = deque(maxlen=_RECENT_PAGES)
@@ -78,6 +80,8 @@ class LogTotals:
         return False
 
     def _count_page(self, page: Page) -> None:
+        if page.detail == SITEMAP_DETAIL:
+            self.sitemaps.add(page.url)
         self._forget_earlier_record(page.url)
         if page.redirect_to:
             self._redirects[page.url] = page.redirect_to

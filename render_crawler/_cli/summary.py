@@ -92,7 +92,11 @@ class Summary:
         return f"{pages}; {point}."
 
     def _other_results(self) -> Iterator[str]:
-        parts = [counted(self._counts[state], noun) for state, noun in _OTHER_RESULTS.items() if self._counts[state]]
+        sitemaps = len(self._totals.sitemaps)
+        counts = self._counts - Counter({UrlState.NOT_HTML: sitemaps})
+        parts = [counted(counts[state], noun) for state, noun in _OTHER_RESULTS.items() if counts[state]]
+        if sitemaps:
+            parts.append(counted(sitemaps, "sitemap"))
         if not parts:
             return
         line = f"Also: {', '.join(parts)}."

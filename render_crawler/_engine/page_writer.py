@@ -29,14 +29,14 @@ class PageWriter:
         """`reloads` are loaded URLs that this answer puts into the queue again."""
         target = moved_to(page)
         if target and self._frontier.scope.would_follow(page.url, target):
-            self._move_start(page.url, target)
+            self.move_start(page.url, target)
         self._recorder.record(self._links.of(entry, page))
         for other in reloads:
             logger.debug("%s: queued again, because a cookie may change its redirect", other.url)
         # After the links, which may have brought one of these nearer to the start.
         self._recorder.record([*(other.as_queued() for other in reloads), page])
 
-    def _move_start(self, start: str, target: str) -> None:
+    def move_start(self, start: str, target: str) -> None:
         """Takes the scope along, and judges again what the old scope refused."""
         entries = self._frontier.entries
         size_before = self._frontier.scope.size

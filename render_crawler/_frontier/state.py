@@ -6,6 +6,7 @@ from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.probe_results import ProbeResults
 from render_crawler._frontier.redirect_history import RedirectHistory
 from render_crawler._frontier.shortcut_history import ShortcutHistory
+from render_crawler._frontier.start_sitemaps import StartSitemaps
 from render_crawler._model.records import Record
 from render_crawler._model.settings import Settings
 
@@ -24,6 +25,7 @@ class CrawlState:
         self.redirects = RedirectHistory()
         self.probes = ProbeResults(settings.options.mode, self.frontier.scope)
         self.shortcuts = ShortcutHistory(settings.options.mode)
+        self.start_sitemaps = StartSitemaps(self.frontier.entries, self.frontier.scope)
 
     def apply(self, record: Record, offset: int) -> None:
         """`offset` is where the record is in the log."""
@@ -33,3 +35,4 @@ class CrawlState:
         self.redirects.apply(record)
         self.probes.apply(record)
         self.shortcuts.apply(record)
+        self.start_sitemaps.apply(record)

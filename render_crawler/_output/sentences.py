@@ -67,6 +67,13 @@ def caveats(analysis: Analysis) -> list[str]:
             f"Provisional: the crawl is incomplete ({coverage.shortfall}). An unread page may hold a missing link."
         )
     sentences += coverage.caveats()
+    if analysis.index.entry_points.listed_pages:
+        sentences.append(
+            "The crawl began at a sitemap, so each listed page counts as reached. "
+            "To learn what links lead to, give the home page as a start URL too."
+        )
+    elif analysis.index.entry_points.home_pages:
+        sentences.append("The crawl began at a sitemap, so chains of links are counted from the home page.")
     if not analysis.index.ran_scripts:
         sentences.append("To compare, crawl again without --mode static.")
     if facts := ", ".join(analysis.index.unrecorded_facts):

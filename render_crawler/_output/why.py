@@ -10,6 +10,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.shortest_paths import ShortestPaths
 from render_crawler._analysis.wording import clipped, counted
+from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import Outcome, SkipReason, UrlState, Via
 from render_crawler._model.errors import InputError
@@ -68,11 +69,16 @@ def _explain_seen(url: str, index: CrawlIndex) -> Iterator[str]:
     yield _describe_state(node, index)
     easiest = index.reach.easiest_paths(node)
     if easiest is None and node in index.in_sitemap:
-        yield "A sitemap lists it, but no chain of links leads to it from a start URL."
+        beginning = "the home page" if index.entry_points.home_pages else "a start URL"
+        yield f"A sitemap lists it, but no chain of links leads to it from {beginning}."
     elif easiest is None:
         yield "No chain of links leads to it from a start URL."
     elif node in index.graph.seeds:
         yield "It is a start URL."
+    elif node in index.entry_points.home_pages:
+        yield "It is the home page, from which chains of links are counted when a crawl begins at a sitemap."
+    elif node in index.entry_points.listed_pages:
+        yield "The sitemap at which the crawl began lists it."
     else:
         if index.reach.needs_form(node):
             yield "It can be reached only by sending a form, which search engines do not do."
@@ -126,6 +132,8 @@ def _describe_outcome(page: Page) -> str:
             return "Loaded, with no title."
         case Outcome.REDIRECT:
             return f"Redirects to {page.redirect_to}."
+        case Outcome.NOT_HTML if page.detail == SITEMAP_DETAIL:
+            return "Read as a sitemap."
         case Outcome.NOT_HTML:
             return f"Not a page: status {page.status}, {page.content_type or 'no content'}."
         case Outcome.FAILED:
@@ -147,10 +155,16 @@ def _describe_chains(node: int, easiest: ShortestPaths, index: CrawlIndex) -> It
     for heading, chain in chains.items():
         yield ""
         yield f"{heading} has {counted(len(chain) - 1, 'step')}:"
-        yield f"  {chain[0]}  (start URL)"
+        yield f"  {chain[0]}  ({_describe_entry_point(index.graph.nodes[chain[0]], index)})"
         for source, target in pairwise(chain):
             link = links.get((source, target))
             yield f"  → {index.short_url(target)}  {_describe_link(link, target)}"
+
+
+def _describe_entry_point(node: int, index: CrawlIndex) -> str:
+    if node in index.graph.seeds:
+        return "start URL"
+    return "home page" if node in index.entry_points.home_pages else "in the sitemap"
 
 
 def _read_links(steps: set[tuple[str, str]], log: Path) -> dict[tuple[str, str], Link]:

@@ -6,6 +6,7 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Finding
+from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
@@ -20,7 +21,9 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 
 
 def _sitemaps_were_read(index: CrawlIndex) -> str | None:
-    if not index.options.get("sitemaps"):
+    if index.entry_points.listed_pages:
+        return "it began at a sitemap and has no home page; give that as a start URL too"
+    if not index.options.get("sitemaps") and not any(page.detail == SITEMAP_DETAIL for page in index.pages.values()):
         return "no sitemap was read; crawl with --sitemaps"
     return None
 
