@@ -145,6 +145,8 @@ class Frontier:
         self.queue.remove(entry)
 
     def _tier(self, entry: Entry) -> Tier:
+        if entry in self.reloads:
+            return Tier.RELOAD
         if not self.scope.is_start_origin(entry.url):
             return Tier.OTHER_ORIGINS
         if self._reads_sitemaps and entry.url in self.scope.starts:
