@@ -16,7 +16,7 @@ const { watchIntersectionObservers } = require("rendering/intersection-observers
 const { watchResizeObservers } = require("rendering/resize-observers");
 const { pretendToBeVisible, skipPainting } = require("rendering/visibility");
 const { watchFrameLoads } = require("stand-ins/frames");
-const { installStandIns } = require("stand-ins/install");
+const { installStandIns, tellStandInsOfListener } = require("stand-ins/install");
 const { waitForMedia } = require("stand-ins/media");
 const { simulatePainting } = require("stand-ins/painting");
 const { answerPermissionRequests } = require("stand-ins/permissions");
@@ -27,8 +27,9 @@ const { waitForBrowserApis, waitForLoadEvents } = require("waiting/browser-apis"
 const { waitForMessages } = require("waiting/messages");
 const { waitForRequests } = require("waiting/requests");
 
-const clicking = config.clicks ? require("clicking/prepare") : null;
+const clicking = config.clicks ? require("clicking/handlers") : null;
 
+/** @import { AddedListener } from "dom/listeners" */
 /** @import { PageWindow } from "patching" */
 
 /** @param {PageWindow} win */
@@ -58,7 +59,7 @@ function patchBuiltins(win) {
   defineProperty(win.Navigator.prototype, "platform", { get: () => config.platform });
 
   watchStorage(win);
-  watchListeners(win);
+  watchListeners(win, onListenerAdded);
   watchShadowRoots(win);
 
   if (!config.plain) {
@@ -76,7 +77,14 @@ function patchBuiltins(win) {
   guardSockets(win);
   refuseTrackerSockets(win);
   disableHistoryTraversal(win);
-  clicking?.prepareWindow(win);
+}
+
+/** @param {AddedListener} added */
+function onListenerAdded(added) {
+  if (!config.plain) {
+    tellStandInsOfListener(added);
+  }
+  clicking?.noteGestureListener(added);
 }
 
 function instrumentTopWindow() {

@@ -1,7 +1,10 @@
 // Which events of mouse and keyboard an element has handlers for, however they were attached.
 
 const { impliedTypes } = require("clicking/implied-types");
+const { reactPropsOf } = require("dom/react-props");
 const { Set, WeakMap, getAttribute, getProperty } = require("natives");
+
+/** @import { AddedListener } from "dom/listeners" */
 
 const { ownKeys } = window.Reflect;
 
@@ -27,7 +30,6 @@ const REACT_PROPS = {
 
 const EVENT_TYPES = /** @type {EventType[]} */ (ownKeys(REACT_PROPS));
 // Frameworks that listen at their root keep each element's handlers on the element, under these keys.
-const REACT_KEY = /^__react(Props|EventHandlers)\$/;
 const SVELTE_OR_SOLID_KEY = /^(?:__|\$\$)([a-z]+)$/;
 const SVELTE_SYMBOL = "events";
 
@@ -44,12 +46,8 @@ function typesHandled(target, type, handler) {
   return handler ? [type, ...impliedTypes(target, type, handler)] : [];
 }
 
-/**
- * @param {EventTarget} target
- * @param {string} type
- * @param {unknown} listener
- */
-function noteGestureListener(target, type, listener) {
+/** @param {AddedListener} added */
+function noteGestureListener({ target, type, listener }) {
   if (type in REACT_PROPS) {
     typesByTarget.set(target, new Set([...(typesByTarget.get(target) ?? []), ...typesHandled(target, type, listener)]));
   }
@@ -77,13 +75,14 @@ function listenedTypes(target) {
 function frameworkTypes(element) {
   // This attribute works, although there is no property of its name.
   const types = getAttribute(element, "onfocusin") ? ["focusin"] : [];
+  const props = reactPropsOf(element);
+  if (props) {
+    types.push(...EVENT_TYPES.flatMap((type) => typesHandled(element, type, props[REACT_PROPS[type]])));
+  }
   for (const key of ownKeys(element)) {
     if (typeof key === "symbol") {
       const handlers = key.description === SVELTE_SYMBOL ? getProperty(element, key) : null;
       types.push(...EVENT_TYPES.flatMap((type) => typesHandled(element, type, handlers?.[type])));
-    } else if (REACT_KEY.test(key)) {
-      const props = getProperty(element, key);
-      types.push(...EVENT_TYPES.flatMap((type) => typesHandled(element, type, props?.[REACT_PROPS[type]])));
     } else {
       const [, name] = SVELTE_OR_SOLID_KEY.exec(key) ?? [];
       if (EVENT_TYPES.some((type) => type === name)) {

@@ -1,6 +1,6 @@
 // Notes what the page listens to, which says where scrolling, pointing and clicking could have an effect.
 
-const { Map, Set, apply, entries, getProperty, sourceOf, trySet } = require("natives");
+const { Boolean, Map, Set, apply, entries, getProperty, sourceOf, trySet } = require("natives");
 const { wrapMethod } = require("patching");
 const { reachableWindows, state } = require("state");
 const { followEventSourceType } = require("waiting/messages");
@@ -26,8 +26,20 @@ const UNLOAD_EVENTS = new Set(["beforeunload", "unload", "pagehide", "visibility
 /** An event so rare that whatever listens to it is taken to listen to all. */
 const FRAMEWORK_ROOT_EVENT = "volumechange";
 
-/** @param {PageWindow} win */
-function watchListeners(win) {
+/**
+ * @typedef {object} AddedListener
+ * @property {PageWindow} win
+ * @property {EventTarget} target
+ * @property {string} type
+ * @property {EventListenerOrEventListenerObject | null} listener
+ * @property {boolean} captures
+ */
+
+/**
+ * @param {PageWindow} win
+ * @param {(added: AddedListener) => void} onAdded
+ */
+function watchListeners(win, onAdded) {
   wrapMethod(win.EventTarget.prototype, "addEventListener", (addEventListener) => {
     return function (...args) {
       const [type, listener, options] = args;
@@ -36,8 +48,11 @@ function watchListeners(win) {
       }
       apply(addEventListener, this, args);
       // There is no `this` when it is called as a global function.
-      noteListener(this ?? win, type, options);
-      noteInputListener(this ?? win, type, listener);
+      const target = this ?? win;
+      const captures = Boolean(typeof options === "boolean" ? options : options?.capture);
+      noteListener(target, type, captures);
+      noteInputListener(target, type, listener);
+      onAdded({ win, target, type, listener, captures });
     };
   });
 }
@@ -45,12 +60,11 @@ function watchListeners(win) {
 /**
  * @param {EventTarget} target
  * @param {string} type
- * @param {boolean | AddEventListenerOptions | undefined} options
+ * @param {boolean} captures
  */
-function noteListener(target, type, options) {
+function noteListener(target, type, captures) {
   const { listeners } = state;
   if (type === "scroll" || type === "scrollend") {
-    const captures = typeof options === "boolean" ? options : options?.capture;
     const targets = captures ? listeners.scrollCapture : listeners.scroll;
     targets.add(target);
   } else if (type === "message" || type === "load") {

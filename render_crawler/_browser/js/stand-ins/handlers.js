@@ -1,10 +1,10 @@
 // Tells whether a page's own code handles the loading of an element.
 
+const { reactPropsOf } = require("dom/react-props");
 const { Boolean, Set, getProperty, sourceOf } = require("natives");
-const { watchMethod } = require("patching");
 const { state } = require("state");
 
-/** @import { PageWindow } from "patching" */
+/** @import { AddedListener } from "dom/listeners" */
 
 const { keys } = window.Object;
 
@@ -17,24 +17,20 @@ const REACT_PROP_BY_TYPE = {
   ended: "onEnded",
 };
 const LOADING_TYPES = new Set(keys(REACT_PROP_BY_TYPE));
-/** The property in which React keeps an element's props. The second name is that of React 16. */
-const REACT_PROPS_KEY = /^__react(Props|EventHandlers)\$/;
 
 /** @typedef {keyof typeof REACT_PROP_BY_TYPE} LoadingType */
 
 /**
- * @param {PageWindow} win
- * @param {(target: EventTarget) => void} onLoadingListener
+ * @param {AddedListener} added
+ * @returns {boolean} Whether it is the page's own, and about loading.
  */
-function watchHandlers(win, onLoadingListener) {
-  watchMethod(win.EventTarget.prototype, "addEventListener", (receiver, [type, listener, options]) => {
-    // There is no `this` when it is called as a global function.
-    const target = receiver ?? win;
-    if (LOADING_TYPES.has(type) && listener && !isReactsOwn(target, listener)) {
-      noteListener(win, target, type, options);
-      onLoadingListener(target);
-    }
-  });
+function noteLoadingListener(added) {
+  const { target, type, listener } = added;
+  if (!LOADING_TYPES.has(type) || !listener || isReactsOwn(target, listener)) {
+    return false;
+  }
+  noteListener(added);
+  return true;
 }
 
 /**
@@ -44,24 +40,13 @@ function watchHandlers(win, onLoadingListener) {
  */
 function isReactsOwn(target, listener) {
   const isBound = typeof listener === "function" && sourceOf(listener).endsWith("{ [native code] }");
-  return isBound && reactPropsKeyOf(target) !== undefined;
+  return isBound && reactPropsOf(target) !== undefined;
 }
 
-/** @param {EventTarget} target */
-function reactPropsKeyOf(target) {
-  return keys(target).find((key) => REACT_PROPS_KEY.test(key));
-}
-
-/**
- * @param {PageWindow} win
- * @param {EventTarget} target
- * @param {string} type
- * @param {boolean | AddEventListenerOptions | undefined} options
- */
-function noteListener(win, target, type, options) {
+/** @param {AddedListener} added */
+function noteListener({ win, target, type, captures }) {
   const { listenedTypes, errorCapturers } = state.standIns;
   listenedTypes.set(target, (listenedTypes.get(target) ?? new Set()).add(type));
-  const captures = typeof options === "boolean" ? options : options?.capture;
   if (type === "error" && captures) {
     errorCapturers.set(target, target === win ? win.document : target);
   }
@@ -98,11 +83,10 @@ function hasHandler(element, type) {
  * @param {string} name
  */
 function hasReactProp(element, name) {
-  const key = reactPropsKeyOf(element);
   /** @type {Element | null} */
-  let owner = element;
-  while (key && owner) {
-    if (getProperty(owner, key)?.[name]) {
+  let owner = reactPropsOf(element) ? element : null;
+  while (owner) {
+    if (reactPropsOf(owner)?.[name]) {
       return true;
     }
     owner = owner.parentElement;
@@ -121,4 +105,4 @@ function isErrorCaptured(element) {
   return false;
 }
 
-module.exports = { handles, hasHandler, hasListener, isErrorCaptured, watchHandlers };
+module.exports = { handles, hasHandler, hasListener, isErrorCaptured, noteLoadingListener };

@@ -3,7 +3,7 @@
 const config = require("config");
 const { isTag } = require("dom/elements");
 const { watchFrames } = require("stand-ins/frames");
-const { watchHandlers } = require("stand-ins/handlers");
+const { noteLoadingListener } = require("stand-ins/handlers");
 const { serveImageReads } = require("stand-ins/image-reads");
 const { watchImageWrappers } = require("stand-ins/image-wrappers");
 const { onImageListener, simulateImageLoads } = require("stand-ins/images");
@@ -11,11 +11,11 @@ const { watchFontLoads, watchMediaReads } = require("stand-ins/media");
 const { doubtErrorsBesideAds } = require("stand-ins/trackers");
 const { fakeServiceWorkers, fakeSharedWorkers } = require("stand-ins/workers");
 
+/** @import { AddedListener } from "dom/listeners" */
 /** @import { PageWindow } from "patching" */
 
 /** @param {PageWindow} win */
 function installStandIns(win) {
-  watchHandlers(win, onLoadingListener);
   if (config.imagesAreOff) {
     simulateImageLoads(win);
     serveImageReads(win);
@@ -29,12 +29,12 @@ function installStandIns(win) {
   doubtErrorsBesideAds();
 }
 
-/** @param {EventTarget} target */
-function onLoadingListener(target) {
-  const node = /** @type {Node} */ (target);
-  if (config.imagesAreOff && isTag(node, "img")) {
+/** @param {AddedListener} added */
+function tellStandInsOfListener(added) {
+  const node = /** @type {Node} */ (added.target);
+  if (noteLoadingListener(added) && config.imagesAreOff && isTag(node, "img")) {
     onImageListener(node);
   }
 }
 
-module.exports = { installStandIns };
+module.exports = { installStandIns, tellStandInsOfListener };
