@@ -4,7 +4,6 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from functools import partial
 
 from render_crawler._engine.recorder import Recorder
 from render_crawler._engine.sitemaps import Sitemaps
@@ -17,6 +16,7 @@ from render_crawler._frontier.queue import Tier
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import SkipReason, UrlState
 from render_crawler._model.loading import Secrets
+from render_crawler._urls.parts import origin_of
 
 logger = logging.getLogger(__name__)
 
@@ -75,12 +75,11 @@ class Dispatcher:
 
     def next_chance(self, now: float) -> float:
         """The next moment at which a backoff or a host's delay ends. Infinite if none does."""
-        queue = self._frontier.queue
-        moments = (queue.next_retry(), self._hosts.next_free(queue.hosts(), now))
-        return min((moment for moment in moments if moment and moment > now), default=math.inf)
+        moment = self._frontier.queue.next_wait_ends()
+        return moment if moment > now else math.inf
 
     def _next_entry(self, now: float) -> Entry | None:
-        place = self._frontier.queue.first(now, partial(self._hosts.takes_pages, now=now))
+        place = self._frontier.queue.first(now, self._hosts.next_turn)
         if place is None:
             return None
         if place.tier is Tier.OTHER_ORIGINS and self._start_origins_have_work():
@@ -95,7 +94,7 @@ class Dispatcher:
         return self._some_host_has_urls_in(_START_ORIGIN_TIERS)
 
     def _some_host_has_urls_in(self, tiers: tuple[Tier, ...]) -> bool:
-        return any(not self._hosts.is_given_up(host) for host in self._frontier.queue.hosts(tiers))
+        return any(not self._hosts.is_given_up(host) for host in self._frontier.queue.hosts_in(tiers))
 
     def _dispatch(self, entry: Entry, now: float) -> None:
         # Judged again, because robots.txt may be newly read and a trap newly seen.
@@ -117,18 +116,33 @@ class Dispatcher:
 
         async def read() -> None:
             try:
-                await self._robots.read(url, self._secrets())
+                await self._read_robots_txt(url)
             finally:
                 host.urgent_requests -= 1
                 self._hosts.end_request(host)
 
         self._tasks.spawn(read())
 
+    async def _read_robots_txt(self, url: str) -> None:
+        was_unreadable = self._robots.is_unreadable(url)
+        if our_failure := await self._robots.read(url, self._secrets()):
+            self._hosts.of(url).given_up = our_failure.detail
+        elif was_unreadable and not self._robots.is_unreadable(url):
+            self._judge_skipped_urls_again(origin_of(url))
+
+    def _judge_skipped_urls_again(self, origin: str) -> None:
+        entries = self._frontier.entries.values()
+        skipped = (entry for entry in entries if entry.skip_reason == SkipReason.ROBOTS_UNREACHABLE)
+        of_origin = (entry for entry in skipped if origin_of(entry.url) == origin)
+        self._recorder.record(list(self._admission.changed_verdicts(of_origin)))
+
     def _start_visit(self, entry: Entry, now: float) -> None:
         host = self._hosts.of(entry.url)
         if host.gap:
             logger.debug("%s: its host gets one request every %.2g s", entry.url, host.gap)
         self._hosts.begin_request(host, now)
+        if entry.url in host.suspects:
+            host.on_trial = entry.url
         self._frontier.begin_attempt(entry)
         self._visiting.add(entry)
         self._tasks.spawn(self._visit(entry))

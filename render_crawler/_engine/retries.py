@@ -1,20 +1,44 @@
-"""Decides whether a page gets another attempt, and slows down for a host in trouble."""
+"""Decides whether a page gets another attempt, and slows down for a host in trouble.
+
+Trouble is held against a page only if its host is seen to be up, or if the host goes down each time that the page is
+tried alone.
+"""
 
 import random
 import time
-from collections import Counter
+from dataclasses import dataclass
+from http import HTTPStatus
 
-from render_crawler._engine.outages import Outages
+from render_crawler._engine.outages import SUSPECT_OUTAGE_AFTER, Outages
 from render_crawler._frontier.host_limits import Host, HostLimits
 from render_crawler._model.loading import Failure, Fault, Snapshot
-from render_crawler._policy.retries import backoff, host_trouble, may_pass
+from render_crawler._policy.retries import (
+    RESTART_SECONDS,
+    SHORTAGE_PAUSES,
+    asks_for_too_long_a_wait,
+    backoff,
+    host_trouble,
+    is_gateway_error,
+    is_shortage,
+    may_pass,
+    wait_asked_for,
+)
 
-# This many URLs in trouble, with no good answer in between, raise the question of an outage.
-SUSPECT_OUTAGE_AFTER = 8
-# Fewer are enough when a page is about to be recorded as failed.
+# Of a host that has never answered, this many URLs are about to be recorded as failed before we suspect an outage.
 SUSPECT_OUTAGE_BEFORE_GIVING_UP = 3
 # Further attempts, beyond --retries, for a page that may only have shared a lost browser or worker.
 BLAMELESS_ATTEMPTS = 3
+
+
+@dataclass
+class _Attempts:
+    """What the earlier attempts at one URL have come to."""
+
+    first_trouble_at: float
+    retries: int = 0
+    blameless: int = 0
+    shortages: int = 0
+    outages_on_trial: int = 0
 
 
 class Retries:
@@ -22,49 +46,102 @@ class Retries:
         self._most_retries = most_retries
         self._hosts = hosts
         self._outages = outages
-        # Both by URL, and only while it is being tried.
-        self._retries: Counter[str] = Counter()
-        self._blameless_attempts: Counter[str] = Counter()
+        # By URL, and only while it is being tried.
+        self._attempts: dict[str, _Attempts] = {}
 
-    async def delay_until_next_attempt(self, url: str, result: Snapshot | Failure) -> float | None:
-        """In seconds, or None if the result stands. It only waits itself while the host is checked for an outage."""
-        if self._is_blameless(url, result):
-            self._blameless_attempts[url] += 1
-            return 0.0
-
+    async def delay_until_next_attempt(self, url: str, result: Snapshot | Failure, began: float) -> float | None:
+        """In seconds, or None if the result stands. It only waits itself while the host is being checked."""
         host = self._hosts.of(url)
-        wait = backoff(self._retries[url], random.random())
-        has_retry = may_pass(result) and self._retries[url] < self._most_retries
-        if trouble := host_trouble(result):
-            _slow_down(host, url, result, wait)
-            is_last_attempt = may_pass(result) and not has_retry
-            if await self._is_the_hosts_fault(host, url, trouble, is_last_attempt):
-                return 0.0
-        elif isinstance(result, Snapshot):
-            host.note_answer(result.latency)
-            if result.status < 300:
-                host.last_good_url = url
+        attempts = self._attempts.setdefault(url, _Attempts(time.monotonic()))
+        if isinstance(result, Failure) and is_shortage(result):
+            wait: float | None = _after_shortage(host, result, attempts)
+        elif asks_for_too_long_a_wait(result):
+            wait = None if await self._outages.long_waits.is_only_for_page(url, wait_asked_for(result)) else 0.0
+        elif trouble := host_trouble(result):
+            wait = await self._after_host_trouble(host, url, result, trouble)
+        else:
+            if isinstance(result, Snapshot):
+                _note_answer(host, url, result, began)
+            wait = self._after_answer_or_own_trouble(result, attempts)
 
-        if has_retry:
-            self._retries[url] += 1
-            return wait
-        del self._retries[url]
-        del self._blameless_attempts[url]
-        return None
+        if host.on_trial == url:
+            host.on_trial = None
+        if wait is None:
+            del self._attempts[url]
+            host.suspects.discard(url)
+        return wait
 
-    def _is_blameless(self, url: str, result: Snapshot | Failure) -> bool:
-        is_our_fault = isinstance(result, Failure) and result.fault is Fault.OURS
-        return is_our_fault and self._blameless_attempts[url] < BLAMELESS_ATTEMPTS
+    def _after_answer_or_own_trouble(self, result: Snapshot | Failure, attempts: _Attempts) -> float | None:
+        if isinstance(result, Failure) and result.fault is Fault.OURS and attempts.blameless < BLAMELESS_ATTEMPTS:
+            attempts.blameless += 1
+            return 0.0
+        return self._use_retry(result, attempts)
 
-    async def _is_the_hosts_fault(self, host: Host, url: str, trouble: str, is_last_attempt: bool) -> bool:
-        """True if the whole host was down or has been given up. That does not count against the page."""
-        threshold = SUSPECT_OUTAGE_BEFORE_GIVING_UP if is_last_attempt else SUSPECT_OUTAGE_AFTER
-        if len(host.failing) >= threshold or self._outages.is_checking(url):
-            if affected := await self._outages.urls_hit_by_outage(url, trouble):
-                for affected_url in affected:
-                    del self._retries[affected_url]
-                return True
-        return host.given_up is not None
+    async def _after_host_trouble(self, host: Host, url: str, result: Snapshot | Failure, trouble: str) -> float | None:
+        attempts = self._attempts[url]
+        # If another page has failed since the host last answered, it may have been down already.
+        was_on_trial = host.on_trial == url and not host.failing
+        _slow_down(host, url, result, backoff(attempts.retries, random.random()))
+        affected: set[str] = set()
+        if self._must_check_host(host, url, result):
+            affected = await self._outages.urls_hit_by_outage(url, trouble)
+        if host.given_up:
+            return 0.0
+        if not affected:
+            return self._use_retry(result, attempts)
+
+        for affected_url in affected & self._attempts.keys():
+            self._attempts[affected_url].retries = 0
+        if was_on_trial:
+            attempts.outages_on_trial += 1
+        # The outage that made it a suspect was its first attempt. It gets one trial even with --retries 0.
+        brings_host_down = attempts.outages_on_trial >= max(1, self._most_retries)
+        return None if brings_host_down else wait_asked_for(result)
+
+    def _must_check_host(self, host: Host, url: str, result: Snapshot | Failure) -> bool:
+        if url in host.suspects or self._outages.is_checking(url) or len(host.failing) >= SUSPECT_OUTAGE_AFTER:
+            return True
+        attempts = self._attempts[url]
+        retries_left = self._most_retries - attempts.retries
+        if not may_pass(result) or retries_left > 1:
+            return False
+        if not self._outages.host_has_worked(url):
+            return not retries_left and len(host.failing) >= SUSPECT_OUTAGE_BEFORE_GIVING_UP
+        # The last attempt must come after the host has been seen to be up.
+        if host.up_at < attempts.first_trouble_at:
+            return True
+        # And the host may have gone down again since.
+        return not retries_left and _is_like_an_outage(result)
+
+    def _use_retry(self, result: Snapshot | Failure, attempts: _Attempts) -> float | None:
+        if not may_pass(result) or attempts.retries >= self._most_retries:
+            return None
+        wait = max(backoff(attempts.retries, random.random()), wait_asked_for(result))
+        attempts.retries += 1
+        if attempts.retries == self._most_retries and is_gateway_error(result):
+            return max(wait, attempts.first_trouble_at + RESTART_SECONDS - time.monotonic())
+        return wait
+
+
+def _after_shortage(host: Host, shortage: Failure, attempts: _Attempts) -> float:
+    """The page stays queued, whatever happens."""
+    if attempts.shortages >= len(SHORTAGE_PAUSES):
+        host.given_up = shortage.detail
+        return 0.0
+    attempts.shortages += 1
+    return SHORTAGE_PAUSES[attempts.shortages - 1]
+
+
+def _note_answer(host: Host, url: str, answer: Snapshot, began: float) -> None:
+    host.note_answer(answer.latency)
+    host.up_at = max(host.up_at, began)
+    if answer.status < HTTPStatus.MULTIPLE_CHOICES:
+        host.last_good_url = url
+
+
+def _is_like_an_outage(result: Snapshot | Failure) -> bool:
+    """Leaves out an answer with Retry-After, for which a check would have to wait once more."""
+    return isinstance(result, Failure) or (is_gateway_error(result) and not result.retry_after)
 
 
 def _slow_down(host: Host, url: str, result: Snapshot | Failure, backoff_seconds: float) -> None:

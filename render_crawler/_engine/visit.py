@@ -51,7 +51,7 @@ class Visitor:
         result = await self._load(entry)
         seconds = time.monotonic() - began
 
-        wait = await self.retries.delay_until_next_attempt(entry.url, result)
+        wait = await self.retries.delay_until_next_attempt(entry.url, result, began)
         if wait is not None:
             return TryAgain(_trouble(result), wait)
         if isinstance(result, Failure):

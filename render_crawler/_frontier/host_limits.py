@@ -1,7 +1,7 @@
 """How fast each host may be asked. Time is an argument."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -44,7 +44,14 @@ class Host:
     urgent_requests: int = 0
     # The URLs that have met trouble since the last good answer.
     failing: set[str] = field(default_factory=set)
+    # The URLs that met an outage, and so may have caused it. Each is tried alone, and is `on_trial` meanwhile.
+    suspects: set[str] = field(default_factory=set)
+    on_trial: str | None = None
     last_good_url: str | None = None
+    # When the latest request began that it answered without trouble.
+    up_at: float = -math.inf
+    # True while page after page is refused though the host answers, so that slowing down cannot help.
+    refuses_only_some: bool = False
     # Why the host is left for the next run.
     given_up: str | None = None
 
@@ -60,6 +67,11 @@ class Host:
     def has_room(self, now: float) -> bool:
         return self.in_flight + 1 <= self.window and self.free_at <= now
 
+    def is_too_busy_for(self, url: str) -> bool:
+        if self.urgent_requests or self.on_trial:
+            return True
+        return self.in_flight + 1 > (1 if url in self.suspects else self.window)
+
     @contextmanager
     def pages_held_back(self) -> Iterator[None]:
         self.urgent_requests += 1
@@ -70,6 +82,7 @@ class Host:
 
     def note_answer(self, latency: float) -> None:
         self.failing.clear()
+        self.refuses_only_some = False
         self.best_latency = min(self.best_latency, latency)
         if latency > max(_SLOW_SECONDS, _SLOW_FACTOR * self.best_latency):
             self._narrow_window(0.75)
@@ -82,13 +95,17 @@ class Host:
     def note_trouble(self) -> None:
         self._narrow_window(0.5)
 
+    def note_that_only_some_are_refused(self) -> None:
+        self.refuses_only_some = True
+        self.extra_gap = 0.0
+
     def back_off(self, now: float, wait: float) -> None:
         """The host has asked us to wait."""
         if wait > LONGEST_WAIT_SECONDS:
             self.given_up = f"it asks for a wait of {wait / 60:.0f} minutes (Retry-After)"
             return
         # Answers to requests that were already on their way say nothing new.
-        if now >= self.paused_until:
+        if now >= self.paused_until and not self.refuses_only_some:
             doubled = max(_SHORTEST_EXTRA_GAP, 2 * self.extra_gap)
             self.extra_gap = min(doubled, _LONGEST_EXTRA_GAP)
         self.paused_until = max(self.paused_until, now + wait)
@@ -114,11 +131,14 @@ class HostLimits:
             self.by_key[key] = Host(limit=limit, delay=self._options.delay, window=limit)
         return self.by_key[key]
 
-    def takes_pages(self, key: str, now: float) -> bool:
-        host = self.by_key.get(key)
+    def next_turn(self, url: str) -> float | None:
+        """From when its host can take a queued URL. Infinite if not in this run, and None while the host is busy."""
+        host = self.by_key.get(host_key(url))
         if host is None:
-            return True
-        return not host.urgent_requests and not host.given_up and host.has_room(now)
+            return -math.inf
+        if host.given_up:
+            return math.inf
+        return None if host.is_too_busy_for(url) else host.free_at
 
     def is_given_up(self, key: str) -> bool:
         return key in self.by_key and self.by_key[key].given_up is not None
@@ -136,11 +156,6 @@ class HostLimits:
     def end_request(self, host: Host) -> None:
         self.in_flight -= 1
         host.in_flight -= 1
-
-    def next_free(self, keys: Iterable[str], now: float) -> float | None:
-        """The next moment at which one of these hosts has waited long enough."""
-        moments = (self.by_key[key].free_at for key in keys if key in self.by_key)
-        return min((moment for moment in moments if moment > now), default=None)
 
     def _limit_for(self, url: str) -> float:
         if self._options.per_host:

@@ -3,13 +3,14 @@
 import ssl
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from http import HTTPStatus
 
 import aiohttp
 from yarl import URL
 
 from render_crawler._http.body import read_body
+from render_crawler._http.connections import Connections
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.failures import REQUEST_ERRORS, Doubt, Trouble, failure_of
 from render_crawler._http.network import BrowserLikeResolver, Proxies, PublicResolver
@@ -19,6 +20,7 @@ from render_crawler._http.tls import tls_context
 from render_crawler._model.limits import HEADER_BYTES, HEADERS_PER_RESPONSE
 from render_crawler._model.loading import Failure
 from render_crawler._model.settings import Settings
+from render_crawler._policy.retries import is_shortage
 from render_crawler._policy.secrets import with_secrets
 from render_crawler._urls.parts import origin_of, scheme_of, target_of, without_route
 
@@ -35,28 +37,32 @@ class Client:
         self._settings = settings
         self._proxies = proxies
         self._receive_cookies = receive_cookies
-        self._session = _new_session(settings, proxies)
+        self._connections = Connections(partial(_new_session, settings, proxies))
 
     async def close(self) -> None:
-        await self._session.close()
+        await self._connections.close()
 
     async def send(self, request: Request, jar: CookieJar) -> Response | Failure | Doubt:
         """Follows no redirect, and never tries again. The caller sets the deadline."""
         try:
-            return await self._exchange(request, jar)
+            async with self._connections.session_for(origin_of(request.url)) as session:
+                return await self._exchange(session, request, jar)
         except REQUEST_ERRORS as error:
-            return failure_of(error, request.url)
+            failure = failure_of(error, request.url)
+        if isinstance(failure, Failure) and is_shortage(failure):
+            await self._connections.close_idle()
+        return failure
 
     @cached_property
     def _tls_context(self) -> ssl.SSLContext:
         """Made on first need, because reading the trust store takes a while."""
         return tls_context(insecure=self._settings.options.insecure)
 
-    async def _exchange(self, request: Request, jar: CookieJar) -> Response | Doubt:
+    async def _exchange(self, session: aiohttp.ClientSession, request: Request, jar: CookieJar) -> Response | Doubt:
         address, proxy = self._address_and_proxy(request.url)
         uses_tls = "https" in (scheme_of(address), scheme_of(proxy or ""))
         began = time.monotonic()
-        async with self._session.request(
+        async with session.request(
             request.method,
             URL(address, encoded=True),
             headers=self._headers(request, jar),

@@ -1,5 +1,6 @@
 """Puts the HTTP library's errors into our own words, because its messages can repeat a proxy's password."""
 
+import errno
 import os
 import ssl
 from collections.abc import Iterator
@@ -14,11 +15,22 @@ from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import HEADER_BYTES, HEADERS_PER_RESPONSE
 from render_crawler._model.loading import Failure
+from render_crawler._policy.retries import shortage
 from render_crawler._urls.parts import host_of
 
 REQUEST_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
 PLAIN_HTTP_ON_A_TLS_PORT = "the TLS handshake failed; the server may speak plain http://"
 
+# What this machine lacks, by the error number that says so.
+_RESOURCES: dict[int | None, str] = {
+    errno.EMFILE: "file descriptors (see ulimit -n)",
+    errno.ENFILE: "file descriptors",
+    errno.ENOMEM: "memory",
+    errno.ENOBUFS: "network buffers",
+    errno.EADDRNOTAVAIL: "ports",
+    errno.EADDRINUSE: "ports",
+    errno.EAGAIN: "threads or ports",
+}
 # OpenSSL's codes for a certificate whose issuer is neither sent nor trusted.
 _ISSUER_NOT_FOUND = (2, 20, 21)
 # By part of OpenSSL's name for the reason.
@@ -56,6 +68,8 @@ class Doubt(NamedTuple):
 
 def failure_of(error: BaseException, url: str) -> Failure | Doubt:
     """`error` is one of REQUEST_ERRORS. It is a plain failure only if a browser would fail too."""
+    if resource := _lacking_resource(error, url):
+        return shortage(resource)
     if isinstance(error, aiohttp.ClientHttpProxyError):
         return Failure(LoadError.CONNECTION, f"the proxy answered {error.status}; check --proxy and its password")
     if isinstance(error, aiohttp.ClientConnectorError):
@@ -73,6 +87,16 @@ def failure_of(error: BaseException, url: str) -> Failure | Doubt:
     if isinstance(error, ValueError):
         return Failure(LoadError.OTHER, "the address cannot be requested")
     return _invalid_answer(error)
+
+
+def _lacking_resource(error: BaseException, url: str) -> str | None:
+    # OpenSSL has error numbers of its own.
+    if not isinstance(error, OSError) or isinstance(error, ssl.SSLError | aiohttp.ClientSSLError):
+        return None
+    # A machine without IPv6 gives that number for every such address, for good.
+    if error.errno == errno.EADDRNOTAVAIL and host_of(url).startswith("["):
+        return None
+    return _RESOURCES.get(error.errno)
 
 
 def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Doubt:

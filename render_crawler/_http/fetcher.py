@@ -17,11 +17,20 @@ from render_crawler._http.response import Response
 from render_crawler._http.robots_cache import RobotsCache
 from render_crawler._http.sender import Sender
 from render_crawler._model.enums import LoadError
-from render_crawler._model.limits import LONGEST_WAIT_SECONDS, REDIRECT_HOPS
+from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure
 from render_crawler._model.settings import Settings
-from render_crawler._policy.retries import backoff, may_pass
+from render_crawler._policy.retries import (
+    RESTART_SECONDS,
+    SHORTAGE_PAUSES,
+    asks_for_too_long_a_wait,
+    backoff,
+    is_gateway_error,
+    is_shortage,
+    may_pass,
+    wait_asked_for,
+)
 from render_crawler._urls.parts import split_login
 from render_crawler._workers.pool import WorkerPool
 
@@ -36,12 +45,13 @@ class _Handling:
     waits_its_turn: bool = False
     retries: bool = False
     follows_redirects: bool = False
+    waits_out_shortages: bool = True
 
 
 _HANDLING = {
     # An attempt at a page includes its rendering, which may happen on another machine. So the crawl applies the same
     # robots.txt, host limits and retry rules to the whole attempt, and nothing is left to do for its request.
-    Purpose.PAGE: _Handling(),
+    Purpose.PAGE: _Handling(waits_out_shortages=False),
     # It is no page request, so it starts no delay, and no rule judges where it redirects.
     Purpose.ROBOTS_TXT: _Handling(retries=True, follows_redirects=True),
     Purpose.SITEMAP: _Handling(checks_robots_txt=True, waits_its_turn=True, retries=True),
@@ -77,11 +87,14 @@ class Fetcher:
         if handling.checks_robots_txt and (refusal := await self.robots.check(request.url, request.secrets)):
             return Failure(LoadError.ROBOTS, f"{refusal.reason}: {refusal.detail}")
 
+        began = time.monotonic()
         result = await self._attempt(request)
         for retry in range(self._retries if handling.retries else 0):
-            wait = _wait_before_retry(result, retry)
-            if wait is None:
+            if not may_pass(result) or asks_for_too_long_a_wait(result) or is_shortage(result):
                 break
+            wait = max(backoff(retry, random.random()), wait_asked_for(result))
+            if retry + 1 == self._retries and is_gateway_error(result):
+                wait = max(wait, began + RESTART_SECONDS - time.monotonic())
             logger.debug("%s: asking again in %.1f s", request.url, wait)
             await asyncio.sleep(wait)
             result = await self._attempt(request)
@@ -112,28 +125,28 @@ class Fetcher:
             result = await self._send(request)
         # A sitemap that is merely refused says nothing about the pages, but a page that worked before does.
         speaks_for_the_host = may_pass(result) or request.purpose is Purpose.OUTAGE_CHECK
-        if speaks_for_the_host and isinstance(result, Response) and result.retry_after:
-            host.back_off(time.monotonic(), result.retry_after)
+        # One URL is not enough to leave the whole host for the next run.
+        if speaks_for_the_host and wait_asked_for(result) and not asks_for_too_long_a_wait(result):
+            host.back_off(time.monotonic(), wait_asked_for(result))
         return result
 
     async def _send(self, request: Request) -> Response | Failure:
         """A chain of redirects that never ends gives its last redirect."""
-        result = await self.sender.send(request)
+        result = await self._send_one(request)
         if not _HANDLING[request.purpose].follows_redirects:
             return result
         for _ in range(REDIRECT_HOPS):
             if isinstance(result, Failure) or not result.is_redirect or not result.location:
                 break
             target, _login = split_login(result.location)
-            result = await self.sender.send(replace(request, url=target))
+            result = await self._send_one(replace(request, url=target))
         return result
 
-
-def _wait_before_retry(result: Response | Failure, retry: int) -> float | None:
-    """In seconds, or None if the result stands."""
-    if not may_pass(result):
-        return None
-    wait = backoff(retry, random.random())
-    if isinstance(result, Response) and result.retry_after:
-        wait = max(wait, result.retry_after)
-    return wait if wait <= LONGEST_WAIT_SECONDS else None
+    async def _send_one(self, request: Request) -> Response | Failure:
+        result = await self.sender.send(request)
+        for pause in SHORTAGE_PAUSES if _HANDLING[request.purpose].waits_out_shortages else ():
+            if not is_shortage(result):
+                break
+            await asyncio.sleep(pause)
+            result = await self.sender.send(request)
+        return result

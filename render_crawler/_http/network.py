@@ -1,8 +1,11 @@
 """Which proxy a request takes, and which addresses it may not reach."""
 
 import asyncio
+import errno
 import socket
 import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from aiohttp.abc import ResolveResult
@@ -55,9 +58,10 @@ class BrowserLikeResolver(ThreadedResolver):
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
-        if not is_loopback(host):
-            return await super().resolve(host, port, family)
-        results = await super().resolve("localhost", port, family)
+        with _shortages_as_os_errors():
+            if not is_loopback(host):
+                return await super().resolve(host, port, family)
+            results = await super().resolve("localhost", port, family)
         return [result | {"hostname": host} for result in results]
 
 
@@ -98,5 +102,21 @@ async def leads_to_private(url: str, proxies: Proxies) -> bool | None:
 
 async def _look_up(host: str) -> list[str]:
     async with asyncio.timeout(_LOOKUP_SECONDS):
-        results = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        with _shortages_as_os_errors():
+            results = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     return [str(address) for _family, _type, _protocol, _name, (address, *_) in results]
+
+
+@contextmanager
+def _shortages_as_os_errors() -> Iterator[None]:
+    """For a lookup, which otherwise reports that this machine lacks something as a name that was not found."""
+    try:
+        yield
+    except RuntimeError as error:
+        raise OSError(errno.EAGAIN, "no thread can be started for the lookup") from error
+    except socket.gaierror as error:
+        if error.errno == socket.EAI_MEMORY:
+            raise OSError(errno.ENOMEM, "no memory is left for the lookup") from error
+        # This raises the true cause if no file descriptor is left.
+        socket.socket().close()
+        raise

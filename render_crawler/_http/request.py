@@ -22,7 +22,7 @@ class Purpose(Enum):
     PAGE = auto()
     ROBOTS_TXT = auto()
     SITEMAP = auto()
-    # Asks for something that worked before, to tell a host that is down from pages that are broken.
+    # Asks for another of a host's pages, to tell a host that is down from pages that are broken.
     OUTAGE_CHECK = auto()
     # A page's own request, which the browser cannot make. Only our client sends it.
     PART_OF_PAGE = auto()

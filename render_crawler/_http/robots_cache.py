@@ -13,9 +13,10 @@ from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError, SkipReason
 from render_crawler._model.limits import ROBOTS_BYTES
 from render_crawler._model.listener import Notify
-from render_crawler._model.loading import Failure, Secrets
+from render_crawler._model.loading import Failure, Fault, Secrets
 from render_crawler._model.options import Options
 from render_crawler._model.refusal import Refusal
+from render_crawler._policy.retries import wait_asked_for
 from render_crawler._policy.robots import Robots, parse_robots
 from render_crawler._policy.url_rules import private_address_refusal
 from render_crawler._urls.parts import origin_of
@@ -23,6 +24,8 @@ from render_crawler._urls.parts import origin_of
 LIFETIME_SECONDS = 24 * 3600
 # How long the last good copy serves on when the file can no longer be read. RFC 9309 allows that.
 _GRACE_SECONDS = 3600
+# A file that could not be read is asked for again after this long, and each further time after twice as long.
+UNREADABLE_SECONDS = 30.0
 _NO_RULES = Robots()
 
 Fetch = Callable[[Request], Awaitable[Response | Failure]]
@@ -31,9 +34,14 @@ Fetch = Callable[[Request], Awaitable[Response | Failure]]
 @dataclass(frozen=True)
 class _Copy:
     robots: Robots
-    stale_at: float
+    read_at: float
+    lifetime: float
     # Set if the file could not be read, which allows nothing.
     unreadable: Refusal | None = None
+
+    @property
+    def is_stale(self) -> bool:
+        return self.read_at + self.lifetime <= time.monotonic()
 
 
 class RobotsCache:
@@ -45,7 +53,7 @@ class RobotsCache:
         self._notify = notify
         # Both by origin.
         self._copies: dict[str, _Copy] = {}
-        self._downloads: dict[str, asyncio.Task[None]] = {}
+        self._downloads: dict[str, asyncio.Task[Failure | None]] = {}
 
     async def close(self) -> None:
         downloads = list(self._downloads.values())
@@ -55,8 +63,8 @@ class RobotsCache:
 
     async def check(self, url: str, secrets: Secrets) -> Refusal | None:
         """Why the URL may not be requested, or None if it may. Reads the file first if need be."""
-        if self.must_read(url):
-            await self.read(url, secrets)
+        if self.must_read(url) and (our_failure := await self.read(url, secrets)):
+            return _why_unreadable(our_failure)
         return self.known_refusal(url)
 
     def must_read(self, url: str) -> bool:
@@ -64,7 +72,7 @@ class RobotsCache:
         if self._ignored:
             return False
         copy = self._copies.get(origin_of(url))
-        return copy is None or copy.stale_at <= time.monotonic()
+        return copy is None or copy.is_stale
 
     def known_refusal(self, url: str) -> Refusal | None:
         """Judges by what has been read so far, so None does not mean that the URL may be requested."""
@@ -73,7 +81,16 @@ class RobotsCache:
             return None
         if line := copy.robots.refusal(url):
             return Refusal(SkipReason.ROBOTS, line)
-        return copy.unreadable
+        return None if copy.unreadable and copy.is_stale else copy.unreadable
+
+    def is_unreadable(self, url: str) -> bool:
+        """True if the last try at its origin's file failed."""
+        copy = self._copies.get(origin_of(url))
+        return copy is not None and copy.unreadable is not None
+
+    def was_answered(self, url: str) -> bool:
+        """True if its origin has given the file, or said that it has none."""
+        return origin_of(url) in self._copies and not self.is_unreadable(url)
 
     def known_rules(self, url: str) -> str:
         """The rules of the URL's origin as text, for a loader to hold the page's requests against."""
@@ -85,34 +102,41 @@ class RobotsCache:
             await self.read(origin, secrets)
         return self._robots_of(origin).sitemaps
 
-    async def read(self, url: str, secrets: Secrets) -> None:
-        """Callers that ask at the same time share one download, which goes on if one of them is cancelled."""
+    async def read(self, url: str, secrets: Secrets) -> Failure | None:
+        """Returns a failure that is our own. That says nothing about the file, which is then still to be read.
+
+        Callers that ask at the same time share one download, which goes on if one of them is cancelled.
+        """
         origin = origin_of(url)
         if origin not in self._downloads:
             self._downloads[origin] = asyncio.create_task(self._download(origin, secrets))
-        await asyncio.shield(self._downloads[origin])
+        return await asyncio.shield(self._downloads[origin])
 
     def _robots_of(self, url: str) -> Robots:
         copy = self._copies.get(origin_of(url))
         return copy.robots if copy else _NO_RULES
 
-    async def _download(self, origin: str, secrets: Secrets) -> None:
+    async def _download(self, origin: str, secrets: Secrets) -> Failure | None:
         try:
             result = await self._fetch(Request(f"{origin}/robots.txt", Purpose.ROBOTS_TXT, secrets, _body_limit))
         finally:
             del self._downloads[origin]
+        if isinstance(result, Failure) and result.fault is Fault.OURS:
+            return result
         self._copies[origin] = self._new_copy(origin, result)
         if not self._ignored:
             self._hosts.of(origin).crawl_delay = self._copies[origin].robots.crawl_delay
+        return None
 
     def _new_copy(self, origin: str, result: Response | Failure) -> _Copy:
         now = time.monotonic()
         if isinstance(result, Response) and not _means_not_now(result.status):
-            return _Copy(self._parse(origin, result), now + LIFETIME_SECONDS)
+            return _Copy(self._parse(origin, result), now, LIFETIME_SECONDS)
         earlier = self._copies.get(origin)
         if earlier and not earlier.unreadable:
-            return _Copy(earlier.robots, now + _GRACE_SECONDS)
-        return _Copy(_NO_RULES, now + LIFETIME_SECONDS, _why_unreadable(result))
+            return _Copy(earlier.robots, now, _GRACE_SECONDS)
+        lifetime = max(2 * earlier.lifetime if earlier else UNREADABLE_SECONDS, wait_asked_for(result))
+        return _Copy(_NO_RULES, now, min(lifetime, LIFETIME_SECONDS), _why_unreadable(result))
 
     def _parse(self, origin: str, response: Response) -> Robots:
         body = response.body

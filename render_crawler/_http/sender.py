@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from render_crawler._http.browser_client import BrowserClient
 from render_crawler._http.client import Client
+from render_crawler._http.connections import most_connections
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.failures import Doubt, Trouble
 from render_crawler._http.network import Proxies
@@ -16,7 +17,7 @@ from render_crawler._http.response import Response
 from render_crawler._http.set_cookie import is_latin1
 from render_crawler._http.well_formed import has_ordinary_encoding, is_ordinary_cookie
 from render_crawler._model.enums import LoadError
-from render_crawler._model.loading import Failure
+from render_crawler._model.loading import Failure, Fault
 from render_crawler._model.settings import Settings
 from render_crawler._policy.secrets import login_among
 from render_crawler._urls.addresses import is_private
@@ -40,6 +41,7 @@ class Sender:
         self._settings = settings
         self._jar = jar
         self._client = Client(settings, proxies, self._receive_cookies)
+        self._room_for_requests = asyncio.Semaphore(most_connections())
         self._answering_origins: set[str] = set()
         self._odd_answers_by_origin: Counter[str] = Counter()
         # The origins that only the browser is asked for, and why.
@@ -55,7 +57,8 @@ class Sender:
             return Failure(LoadError.PRIVATE, f"{host} is a private address")
         timeout = self._settings.options.timeout
         try:
-            async with asyncio.timeout(timeout):
+            # Waiting for a file descriptor is no slowness of the server's, so the timeout starts after it.
+            async with self._room_for_requests, asyncio.timeout(timeout):
                 return await self._answer_to(request, request.jar or self._jar)
         except TimeoutError:
             return Failure(LoadError.TIMEOUT, f"no complete answer within {timeout:g} s (--timeout)")
@@ -179,7 +182,7 @@ def _judged_by_length(result: Response | Failure, request: Request, trouble: Tro
 
 
 def _clearer_failure(own: Doubt, browsers: Failure) -> Failure:
-    if isinstance(own.result, Response):
+    if isinstance(own.result, Response) or browsers.fault is Fault.OURS:
         return browsers
     if browsers.error is LoadError.OTHER:
         return Failure(own.result.error, f"{own.result.detail}; {browsers.detail}")

@@ -3,15 +3,24 @@
 from typing import Protocol
 
 from render_crawler._model.enums import LoadError
+from render_crawler._model.limits import LONGEST_WAIT_SECONDS
 from render_crawler._model.loading import Failure, Fault
 from render_crawler._policy.http_dates import parse_http_date
 
 _PASSING_CLIENT_ERRORS = {408, 425, 429}
 _LASTING_SERVER_ERRORS = {501, 505}
+# What a proxy answers while the server behind it restarts.
+_GATEWAY_ERRORS = {502, 503, 504}
 _PASSING_FAILURES = {LoadError.TIMEOUT, LoadError.DNS, LoadError.CONNECTION, LoadError.CRASHED}
 _FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30.0
 _MOST_DOUBLINGS = 10
+# The attempts at a URL that meets such an error span at least this long. Other URLs may well be served meanwhile,
+# from a cache or by another server.
+RESTART_SECONDS = 6.0
+# Seconds between the attempts at a request for which this machine has no resources. After the last, its host is left
+# for the next run.
+SHORTAGE_PAUSES = (0.1, 0.2, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0)
 
 
 class Answer(Protocol):
@@ -19,6 +28,9 @@ class Answer(Protocol):
 
     @property
     def status(self) -> int: ...
+
+    @property
+    def retry_after(self) -> float | None: ...
 
 
 def may_pass(result: Answer | Failure) -> bool:
@@ -37,6 +49,30 @@ def host_trouble(result: Answer | Failure) -> str | None:
     if result.status == 403 or may_pass(result):
         return f"status {result.status}"
     return None
+
+
+def is_gateway_error(result: Answer | Failure) -> bool:
+    return not isinstance(result, Failure) and result.status in _GATEWAY_ERRORS
+
+
+def wait_asked_for(result: Answer | Failure) -> float:
+    """In seconds. Zero unless it is an error with Retry-After."""
+    if isinstance(result, Failure) or not host_trouble(result):
+        return 0.0
+    return result.retry_after or 0.0
+
+
+def asks_for_too_long_a_wait(result: Answer | Failure) -> bool:
+    return wait_asked_for(result) > LONGEST_WAIT_SECONDS
+
+
+def shortage(resource: str) -> Failure:
+    """A request that this machine had no means to send. It says nothing about the site, and is never recorded."""
+    return Failure(LoadError.CONNECTION, f"this machine has run out of {resource}", Fault.OURS)
+
+
+def is_shortage(result: Answer | Failure) -> bool:
+    return isinstance(result, Failure) and result.fault is Fault.OURS and result.error is LoadError.CONNECTION
 
 
 def backoff(retry: int, chance: float) -> float:

@@ -60,7 +60,7 @@ def test_retry_after_pauses_the_whole_host(site, crawl):
 
 
 def test_a_long_retry_after_leaves_the_urls_for_the_next_run(site, crawl, result):
-    site |= {"/": html("/a", "/b"), "/a": plain(status=503, headers={"Retry-After": 3600})}
+    site["/"], site.otherwise = html("/a", "/b"), plain(status=503, headers={"Retry-After": 3600})
 
     with pytest.raises(CrawlError, match="60 minutes"):
         crawl(concurrency=1)

@@ -3,9 +3,14 @@
 from render_crawler._http.failures import PLAIN_HTTP_ON_A_TLS_PORT
 from render_crawler._model.enums import LoadError
 from render_crawler._model.loading import Failure
+from render_crawler._policy.retries import shortage
 
 # By how the name begins. The first that fits counts.
 _KNOWN_ERRORS = {
+    "INSUFFICIENT_RESOURCES": shortage("file descriptors or memory"),
+    "OUT_OF_MEMORY": shortage("memory"),
+    "NO_BUFFER_SPACE": shortage("network buffers"),
+    "ADDRESS_IN_USE": shortage("ports"),
     "NAME_": Failure(LoadError.DNS, "the name was not found"),
     "DNS_": Failure(LoadError.DNS, "the name was not found"),
     "TIMED_OUT": Failure(LoadError.TIMEOUT, "the connection timed out"),
@@ -45,4 +50,4 @@ def failure_of_net_error(error_text: str) -> Failure:
     name = error_text.removeprefix("net::")
     fitting = (failure for start, failure in _KNOWN_ERRORS.items() if name.startswith(f"ERR_{start}"))
     failure = next(fitting, _ANY_OTHER_ERROR)
-    return Failure(failure.error, f"{failure.detail} ({name})")
+    return Failure(failure.error, f"{failure.detail} ({name})", failure.fault)
