@@ -53,8 +53,15 @@ class Dispatcher:
 
     @property
     def is_at_page_limit(self) -> bool:
-        """Counts the visits under way as pages, so that none is requested beyond the limit."""
-        return self._frontier.counts[UrlState.OK] + len(self._visiting) >= self._max_pages
+        """True if no new page may be requested, and no good page waits to be loaded again."""
+        return not self._has_room_for_new_page and self._frontier.reloads <= self._visiting
+
+    @property
+    def _has_room_for_new_page(self) -> bool:
+        """Counts the visits under way and the pages that are queued again, so that none is requested past the limit."""
+        reloads = self._frontier.reloads
+        new_pages_under_way = len(self._visiting) - len(self._visiting & reloads)
+        return self._frontier.counts[UrlState.OK] + len(reloads) + new_pages_under_way < self._max_pages
 
     @property
     def has_waiting_urls(self) -> bool:
@@ -64,13 +71,13 @@ class Dispatcher:
     @property
     def can_start_more(self) -> bool:
         """True if some queued URL can still be visited in this run: its host has not been given up."""
-        return not self.is_at_page_limit and self._some_host_has_urls_in(_ALL_TIERS)
+        return self._some_host_has_urls_in(_ALL_TIERS if self._has_room_for_new_page else (Tier.RELOAD,))
 
     def dispatch(self, has_capacity: Callable[[], bool]) -> None:
         now = time.monotonic()
         while has_capacity() and not self.is_at_page_limit and (entry := self._next_entry(now)):
             self._dispatch(entry, now)
-        if not self.is_at_page_limit:
+        if self._has_room_for_new_page:
             self._sitemaps.start_when_due()
 
     def next_chance(self, now: float) -> float:
@@ -81,6 +88,10 @@ class Dispatcher:
     def _next_entry(self, now: float) -> Entry | None:
         place = self._frontier.queue.first(now, self._hosts.next_turn)
         if place is None:
+            return None
+        if place.tier is Tier.RELOAD:
+            return place.entry
+        if not self._has_room_for_new_page:
             return None
         if place.tier is Tier.OTHER_ORIGINS and self._start_origins_have_work():
             return None
