@@ -3,16 +3,19 @@
 import asyncio
 import dataclasses
 import time
+from functools import partial
 
 from msgspec.structs import replace
 from multidict import CIMultiDictProxy
 
 from render_crawler._extract.charset import takes_a_guess
 from render_crawler._extract.xml_pages import XML_TYPES, names_xslt
+from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._http.browser_client import Shown
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import Document
 from render_crawler._http.fetcher import Fetcher
+from render_crawler._http.given_sitemaps import is_sitemap, may_be_sitemap
 from render_crawler._http.navigation_headers import navigation_headers
 from render_crawler._http.page_kinds import HTML_TYPE, is_page, may_be_page, may_go_on_as_page, stated_type
 from render_crawler._http.request import FIRST_BYTES, Purpose, Request
@@ -53,6 +56,8 @@ class DocumentFetcher:
         from_headers = _snapshot_of_headers(response)
         if response.is_redirect:
             return Document(response, self._with_redirect(from_headers, response))
+        if is_sitemap(job, response):
+            return Document(response, replace(from_headers, detail=SITEMAP_DETAIL))
         if not may_be_page(response.status, response.headers, renders=self._renders):
             return Document(response, from_headers)
         return await self._read(response, from_headers, deadline)
@@ -93,16 +98,18 @@ class DocumentFetcher:
             url,
             Purpose.PAGE,
             job.secrets,
-            self._body_limit,
+            partial(self._body_limit, job),
             headers=navigation_headers(url, job.referrer, self._client_hints),
             jar=jar,
             wants_rest=may_go_on_as_page,
         )
         return await self._fetcher.fetch(request)
 
-    def _body_limit(self, status: int, headers: CIMultiDictProxy[str]) -> int:
+    def _body_limit(self, job: Job, status: int, headers: CIMultiDictProxy[str]) -> int:
         """How many bytes of the body to download."""
-        return BODY_BYTES if may_be_page(status, headers, renders=self._renders) else 0
+        if may_be_page(status, headers, renders=self._renders):
+            return BODY_BYTES
+        return FIRST_BYTES if may_be_sitemap(job, status, headers) else 0
 
     async def _how_shown(self, response: Response) -> Shown | Failure:
         """The browser decides if the response is not ordinary, and there is a browser."""
