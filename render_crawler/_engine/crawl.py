@@ -3,7 +3,7 @@
 import asyncio
 
 from render_crawler._engine.dispatcher import Dispatcher
-from render_crawler._engine.empty_crawl import why_nothing_was_crawled
+from render_crawler._engine.empty_crawl import EmptyCrawl
 from render_crawler._engine.extra_loads import ExtraLoads
 from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
@@ -72,6 +72,7 @@ class Crawl:
             settings, frontier, self.state.runs, self._admission, fetcher.robots, self._jobs.secrets
         )
         self._visitor = self._new_visitor(fetcher, loader)
+        self._sitemaps = self._new_sitemaps(fetcher)
         self._dispatcher = self._new_dispatcher(fetcher)
         self.loop = CrawlLoop(self._dispatcher, self._visitor.shortcuts, loader, fetcher.hosts, listener, tasks)
 
@@ -136,9 +137,10 @@ class Crawl:
             return EndReason.MAX_PAGES if frontier.counts[UrlState.QUEUED] else EndReason.FINISHED
         self._report_hosts_given_up()
         if not frontier.counts[UrlState.OK]:
-            start_url = self.settings.seeds[0]
-            recorded_page = self._recorder.recorded_page
-            raise CrawlError(why_nothing_was_crawled(start_url, frontier.entries, self._admission, recorded_page))
+            empty_crawl = EmptyCrawl(
+                frontier.entries, self._admission, self._recorder.recorded_page, self._sitemaps.first_pages
+            )
+            raise CrawlError(empty_crawl.explain(self.settings.seeds[0]))
         return EndReason.FINISHED
 
     def _report_hosts_given_up(self) -> None:
@@ -181,24 +183,27 @@ class Crawl:
             writer=PageWriter(self._recorder, frontier, self._admission, links),
         )
 
-    def _new_dispatcher(self, fetcher: Fetcher) -> Dispatcher:
-        sitemaps = Sitemaps(
+    def _new_sitemaps(self, fetcher: Fetcher) -> Sitemaps:
+        return Sitemaps(
             options=self.settings.options,
             reader=SitemapReader(fetcher, self._notify),
-            frontier=self.state.frontier,
+            state=self.state,
             hosts=fetcher.hosts,
             admission=self._admission,
             secrets=self._jobs.secrets,
             recorder=self._recorder,
+            writer=self._visitor.writer,
             tasks=self._tasks,
         )
+
+    def _new_dispatcher(self, fetcher: Fetcher) -> Dispatcher:
         return Dispatcher(
             max_pages=self.settings.options.max_pages,
             frontier=self.state.frontier,
             admission=self._admission,
             fetcher=fetcher,
             secrets=self._jobs.secrets,
-            sitemaps=sitemaps,
+            sitemaps=self._sitemaps,
             visitor=self._visitor,
             recorder=self._recorder,
             tasks=self._tasks,

@@ -1,11 +1,13 @@
 """Explains a crawl that got no page at all."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
 from render_crawler._model.enums import Outcome, SkipReason, UrlState
 from render_crawler._model.records import Page
+from render_crawler._urls.parts import origin_of
 
 _SIGN_IN = "Sign in with user:password@ in the URL, -H or --storage-state."
 _CHECK_THE_SITE = "Check the address and that the site is up."
@@ -23,40 +25,51 @@ _REMEDY_BY_SKIP_REASON: dict[str | None, str] = {
 }
 
 
-def why_nothing_was_crawled(
-    start_url: str,
-    entries: Mapping[str, Entry],
-    admission: Admission,
-    recorded_page: Callable[[Entry], Page],
-) -> str:
-    last = _end_of_redirects(entries[start_url], entries)
-    subject = start_url
-    if last.url != start_url:
-        subject = f"{start_url} redirects to {last.url}, which"
-    if last.state is UrlState.SKIPPED:
-        explanation = _why_skipped(last, admission)
-    elif last.state is UrlState.QUEUED:
-        explanation = "is still queued. Run the same command later to continue."
-    else:
-        explanation = _why_no_page(recorded_page(last))
-    return f"No start URL gave a page: {subject} {explanation}"
+@dataclass(frozen=True)
+class EmptyCrawl:
+    entries: Mapping[str, Entry]
+    admission: Admission
+    recorded_page: Callable[[Entry], Page]
+    # For each URL that was read as a sitemap: the first page that it lists, if any.
+    first_listed_pages: Mapping[str, str | None]
 
+    def explain(self, start_url: str) -> str:
+        sitemaps = (hop.url for hop in self._hops_from(start_url) if hop.url in self.first_listed_pages)
+        sitemap = next(sitemaps, None)
+        if sitemap is None:
+            return f"No start URL gave a page: {self._what_became_of(start_url)}"
+        listed = self.first_listed_pages[sitemap]
+        if listed is None:
+            return f"No start URL gave a page: the sitemap {start_url} leads to none. Start from the site's address."
+        beginning = f"No start URL gave a page: {start_url} is a sitemap, and"
+        if self.entries[listed].skip_reason == SkipReason.SCOPE:
+            site = f"{origin_of(listed)}/"
+            return f"{beginning} lists pages of another site. To crawl them, give {site} as a start URL too."
+        return f"{beginning} its first page {self._what_became_of(listed)}"
 
-def _end_of_redirects(entry: Entry, entries: Mapping[str, Entry]) -> Entry:
-    seen: set[Entry] = set()
-    while entry not in seen and entry.redirect_to and entry.redirect_to in entries:
-        seen.add(entry)
-        entry = entries[entry.redirect_to]
-    return entry
+    def _what_became_of(self, url: str) -> str:
+        last = self._hops_from(url)[-1]
+        subject = url if last.url == url else f"{url} redirects to {last.url}, which"
+        if last.state is UrlState.SKIPPED:
+            return f"{subject} {self._why_skipped(last)}"
+        if last.state is UrlState.QUEUED:
+            return f"{subject} is still queued. Run the same command later to continue."
+        return f"{subject} {_why_no_page(self.recorded_page(last))}"
 
+    def _hops_from(self, url: str) -> list[Entry]:
+        """The URL, and each that it redirects to. Of a loop, the last is the first that repeats."""
+        hops = [self.entries[url]]
+        while hops[-1] not in hops[:-1] and (target := self.entries.get(hops[-1].redirect_to or "")):
+            hops.append(target)
+        return hops
 
-def _why_skipped(entry: Entry, admission: Admission) -> str:
-    refusal = admission.refusal(entry)
-    detail = refusal.detail if refusal else entry.skip_reason
-    remedy = _REMEDY_BY_SKIP_REASON.get(entry.skip_reason, "Change the options, or the address.")
-    if entry.skip_reason == SkipReason.ROBOTS:
-        return f"is forbidden by robots.txt ({detail}). {remedy}"
-    return _with_remedy(f"was not requested ({detail}).", remedy)
+    def _why_skipped(self, entry: Entry) -> str:
+        refusal = self.admission.refusal(entry)
+        detail = refusal.detail if refusal else entry.skip_reason
+        remedy = _REMEDY_BY_SKIP_REASON.get(entry.skip_reason, "Change the options, or the address.")
+        if entry.skip_reason == SkipReason.ROBOTS:
+            return f"is forbidden by robots.txt ({detail}). {remedy}"
+        return _with_remedy(f"was not requested ({detail}).", remedy)
 
 
 def _why_no_page(page: Page) -> str:
@@ -66,9 +79,7 @@ def _why_no_page(page: Page) -> str:
         return _with_remedy(f"failed ({page.detail}).", _CHECK_THE_SITE)
     if page.outcome == Outcome.NOT_HTML:
         what = page.content_type or f"status {page.status}"
-        if "xml" in what:
-            return f"is not HTML ({what}). For a sitemap, give the site's address with --sitemaps."
-        return f"is not HTML ({what}). Start from a page."
+        return f"is not HTML ({what}). Start from a page or a sitemap."
     if page.detail:
         return f"answered with status {page.status} ({page.detail})."
     return f"answered with status {page.status}. {_REMEDY_BY_STATUS.get(page.status, _CHECK_THE_SITE)}"

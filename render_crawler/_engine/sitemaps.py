@@ -1,75 +1,155 @@
-"""Queues what the start sites' sitemaps list."""
+"""Queues what sitemaps list: those that are start URLs, and with --sitemaps those of the start sites."""
 
 import asyncio
 import math
+import os
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import aclosing
 
+from render_crawler._engine.page_writer import PageWriter
 from render_crawler._engine.recorder import Recorder
 from render_crawler._engine.tasks import Tasks
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
-from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.host_limits import HostLimits
+from render_crawler._frontier.state import CrawlState
 from render_crawler._http.sitemap_reader import ListedPage, SitemapReader
 from render_crawler._model.enums import UrlState
 from render_crawler._model.loading import Secrets
 from render_crawler._model.options import Options
 from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import folder_of, origin_of
 
 # Linked pages wait this long for the sitemaps, so that they get their `lastmod` before they are loaded.
 _HOLD_SECONDS = 10.0
 # Other tasks get a turn after this many URLs.
 _BATCH = 2_000
 
+# Each URL, as the crawl spells it, with its `lastmod`.
+_Listed = dict[str, str | None]
+
 
 class Sitemaps:
     def __init__(
         self,
+        *,
         options: Options,
         reader: SitemapReader,
-        frontier: Frontier,
+        state: CrawlState,
         hosts: HostLimits,
         admission: Admission,
         secrets: Callable[[], Secrets],
         recorder: Recorder,
+        writer: PageWriter,
         tasks: Tasks,
     ) -> None:
         self._identity = Identity(options.drop_param, options.keep_param)
+        self._max_pages = options.max_pages or math.inf
         self._reader = reader
-        self._frontier = frontier
+        self._frontier = state.frontier
+        self._start_sitemaps = state.start_sitemaps.urls
         self._hosts = hosts
         self._admission = admission
         self._secrets = secrets
         self._recorder = recorder
+        self._writer = writer
         self._tasks = tasks
-        self._still_to_start = options.sitemaps
+        self._sites_are_due = options.sitemaps
+        self._is_reading = False
         self._hold_until = math.inf if options.sitemaps else 0.0
+        self._start_sitemaps_taken = 0
+        # For each start URL that was read as a sitemap: the first page that it lists, if any.
+        self.first_pages: dict[str, str | None] = {}
 
     def holds_back(self, entry: Entry, now: float) -> bool:
         return now < self._hold_until and entry.url not in self._frontier.scope.starts
 
-    def start_when_due(self) -> None:
-        """That is once the start URLs are loaded, and so have taken the scope wherever they redirect."""
-        if self._still_to_start and not any(map(self._is_waiting, self._frontier.scope.starts)):
-            self._still_to_start = False
+    def read_start_sitemaps(self) -> None:
+        """Begins to read the start URLs that have turned out to be sitemaps since the last call."""
+        if self._start_sitemaps_taken == len(self._start_sitemaps) or self._is_reading:
+            return
+        if not self._start_sitemaps_taken:
             self._hold_until = time.monotonic() + _HOLD_SECONDS
-            self._tasks.spawn(self._queue_all())
+        urls = self._start_sitemaps[self._start_sitemaps_taken :]
+        self._start_sitemaps_taken += len(urls)
+        self._is_reading = True
+        self._tasks.spawn(self._queue_from_start_sitemaps(urls))
+
+    def start_when_due(self) -> None:
+        """That is once the start URLs are loaded or read, and so have taken the scope wherever they lead."""
+        if self._sites_are_due and not self._is_reading and not any(map(self._is_waiting, self._frontier.scope.starts)):
+            self._sites_are_due = False
+            self._is_reading = True
+            self._hold_until = time.monotonic() + _HOLD_SECONDS
+            self._tasks.spawn(self._queue_from_sites())
 
     def _is_waiting(self, url: str) -> bool:
         entry = self._frontier.entries.get(url)
         return entry is not None and entry.state is UrlState.QUEUED and not self._hosts.of(url).given_up
 
-    async def _queue_all(self) -> None:
+    async def _queue_from_sites(self) -> None:
         start_folders = list(self._frontier.scope.start_folders.values())
         async for pages in self._reader.pages_of_sites(start_folders, self._secrets()):
-            await self._queue(pages)
-        self._hold_until = 0.0
+            await self._queue(await self._as_listed(pages))
+        self._end_reading()
 
-    async def _queue(self, pages: list[ListedPage]) -> None:
-        lastmod_by_url = {self._identity.of(url): lastmod for url, lastmod in pages}
-        listed = list(lastmod_by_url.items())
-        for start in range(0, len(listed), _BATCH):
-            batch = listed[start : start + _BATCH]
-            self._recorder.record(list(self._admission.sitemap_verdicts(batch)))
+    async def _queue_from_start_sitemaps(self, urls: list[str]) -> None:
+        for url in urls:
+            await self._queue_from_start_sitemap(url)
+        self._end_reading()
+
+    async def _queue_from_start_sitemap(self, url: str) -> None:
+        self.first_pages.setdefault(url, None)
+        async with aclosing(self._reader.pages_of(url, self._secrets())) as files:
+            async for pages in files:
+                listed = await self._as_listed(pages)
+                self.first_pages[url] = self.first_pages[url] or next(iter(listed))
+                self._take_scope_along(url, listed)
+                self._retry_if_all_failed(listed)
+                await self._queue(listed)
+                if self._has_stopped_at_page_limit():
+                    return
+
+    def _end_reading(self) -> None:
+        self._is_reading = False
+        self._hold_until = math.inf if self._sites_are_due else 0.0
+
+    def _has_stopped_at_page_limit(self) -> bool:
+        """With URLs left in the queue, the next run continues this one, and reads the sitemaps again."""
+        counts = self._frontier.counts
+        return counts[UrlState.OK] >= self._max_pages and counts[UrlState.QUEUED] > 0
+
+    def _take_scope_along(self, sitemap_url: str, listed: _Listed) -> None:
+        """As a redirect does: to each origin in the sitemap's domain whose pages would all be out of scope."""
+        scope = self._frontier.scope
+        by_origin: defaultdict[str, list[str]] = defaultdict(list)
+        for url in listed:
+            by_origin[origin_of(url)].append(url)
+        for urls in by_origin.values():
+            common_folder = folder_of(os.path.commonprefix(urls))  # noqa: RUF071
+            if not any(map(scope.holds, urls)) and scope.would_follow(sitemap_url, common_folder):
+                self._writer.move_start(sitemap_url, common_folder)
+
+    def _retry_if_all_failed(self, listed: _Listed) -> None:
+        """A run that has no page to show tries its start URLs again, and these stand in for them."""
+        if self._frontier.counts[UrlState.OK]:
+            return
+        known = filter(None, map(self._frontier.entries.get, listed))
+        failed = [entry for entry in known if entry.state in (UrlState.FAILED, UrlState.HTTP_ERROR)]
+        self._recorder.record([self._admission.verdict(entry) for entry in failed])
+
+    async def _as_listed(self, pages: list[ListedPage]) -> _Listed:
+        listed = {}
+        for start in range(0, len(pages), _BATCH):
+            for url, lastmod in pages[start : start + _BATCH]:
+                listed[self._identity.of(url)] = lastmod
+            await asyncio.sleep(0)
+        return listed
+
+    async def _queue(self, listed: _Listed) -> None:
+        pages = list(listed.items())
+        for start in range(0, len(pages), _BATCH):
+            self._recorder.record(list(self._admission.sitemap_verdicts(pages[start : start + _BATCH])))
             await asyncio.sleep(0)
