@@ -1,138 +1,132 @@
 """Splits a URL list into rows and cells. It may be a plain list, or a table with one of several separators."""
 
 import csv
-import io
 import re
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from render_crawler._inputs.cells import heads_urls, mentions_url, trimmed
+from render_crawler._inputs.separators import SEPARATORS, cells_of, find_separator, is_comment
 from render_crawler._inputs.typed_urls import looks_like_url
-from render_crawler._model.errors import InputError
 
-_SEPARATORS = "\t;,|"
-# The separator is chosen from this many characters.
-_SAMPLE_LENGTH = 200_000
 # The first line with which Excel names the separator.
-_SEPARATOR_LINE = re.compile(r'"?sep=(?P<separator>.)"?\n')
-_IGNORED_LINE = re.compile(
-    r"""
-    ^[ \t]*
-    (
-        \# (?![,;\t|])      # a comment, but not a first column that is headed `#`
-        | sep=.$
-    )
-    .*
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
-# It needs a space on both sides of the `#`, unlike a URL's fragment.
-_TRAILING_COMMENT = re.compile(r"\s+#\s.*")
-_WITHOUT_SPACES = re.compile(r"\S+")
-# Space, tab, no-break space, zero-width space and byte order mark.
-_INVISIBLE = " \t\u00a0\u200b\ufeff"
-_ENCLOSING_PAIRS = ('""', "''", "<>")
-# As in `https://host`. One more begins the path.
-_SLASHES_BEFORE_PATH = 2
+_SEPARATOR_LINE = re.compile(r'"?sep=(?P<separator>[^"\n])"?[,;\t]*\n')
+_LARGEST_CELL = 2**31 - 1
+# How far a quote in a line that begins with `#` may reach. Past that, the line is a comment.
+_MOST_LINES_AFTER_HASH = 100
+UNCLOSED_QUOTE = "a quote is never closed. Close or remove it"
 
 
-@dataclass(frozen=True)
+class LineError(Exception):
+    """The message is the cause and the remedy, without the last full stop."""
+
+    def __init__(self, line_number: int, message: str) -> None:
+        super().__init__(message)
+        self.line_number = line_number
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
+    # Of its first line.
     line_number: int
     cells: list[str]
+    # As written. A quoted cell may go on over several.
+    lines: list[str]
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    @property
+    def begins_with_hash(self) -> bool:
+        return is_comment(self.lines[0])
 
-class _Evidence(NamedTuple):
-    """What speaks for one separator. The greater tuple wins."""
-
-    # The rows with a URL that have the usual number of cells, and the header if there is one.
-    regular_rows: int
-    columns: int
-
-
-def split_rows(text: str, file_name: str) -> list[Row]:
-    """The rows that are not empty."""
-    declared = _SEPARATOR_LINE.match(text)
-    # Comments are blanked, not dropped, so that line numbers stay true.
-    text = _IGNORED_LINE.sub("", text)
-    separator = declared["separator"] if declared else _find_separator(text[:_SAMPLE_LENGTH])
-    rows = _list_rows(text) if separator is None else _table_rows(text, separator, file_name)
-    return [row for row in rows if any(row.cells)]
+    @property
+    def filled_cells(self) -> int:
+        return sum(map(bool, self.cells))
 
 
-def _list_rows(text: str) -> list[Row]:
-    rows = []
-    for line_number, line in enumerate(text.split("\n"), start=1):
-        cell = _trimmed(_TRAILING_COMMENT.sub("", line))
-        rows.append(Row(line_number, [cell]))
-    return rows
+@dataclass(frozen=True)
+class Rows:
+    # Those that are not empty.
+    rows: list[Row]
+    # None for a plain list.
+    separator: str | None
 
 
-def _table_rows(text: str, separator: str, file_name: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
+def split_rows(text: str) -> Rows:
+    lines = [f"{line}\n" for line in text.split("\n")]
+    declared = _SEPARATOR_LINE.match(lines[0])
+    if declared:
+        lines[0] = "\n"
+    with _cells_of_any_size():
+        lines = _unwrapped(lines)
+        separator = declared["separator"] if declared else find_separator(lines)
+        rows = _list_rows(lines) if separator is None else _table_rows(lines, separator)
+        return Rows([row for row in rows if any(row.cells)], separator)
+
+
+@contextmanager
+def _cells_of_any_size() -> Iterator[None]:
+    """Exports may hold a page's whole text. The limit is the process's, so it is put back."""
+    earlier_limit = csv.field_size_limit(_LARGEST_CELL)
     try:
-        return [Row(reader.line_num, list(map(_trimmed, cells))) for cells in reader]
-    except csv.Error:
-        raise InputError(f"{file_name}, line {reader.line_num}: a quote is never closed. Mend that line.") from None
+        yield
+    finally:
+        csv.field_size_limit(earlier_limit)
 
 
-def _find_separator(sample: str) -> str | None:
-    """None for a plain list."""
-    candidates: dict[str, _Evidence] = {}
-    for separator in _SEPARATORS:
-        if evidence := _evidence_for(separator, sample):
-            candidates[separator] = evidence
-    return max(candidates, key=lambda separator: candidates[separator], default=None)
+def _unwrapped(lines: list[str]) -> list[str]:
+    """A spreadsheet that expected another separator takes each line for one cell, and saves it in quotes."""
+    header = next((line.strip() for line in lines if line.strip()), "")
+    is_one_quoted_cell = header.startswith('"') and header.endswith('"') and '"' not in header[1:-1].replace('""', "")
+    names_url_column = (any(map(heads_urls, cells_of(header[1:-1], each))) for each in SEPARATORS if each in header)
+    if not is_one_quoted_cell or not any(names_url_column):
+        return lines
+    cells_by_line = (next(csv.reader([line], delimiter="\0"), [""]) for line in lines)
+    unwrapped = [f"{''.join(cells)}\n" for cells in cells_by_line]
+    return unwrapped if all(line.rstrip().endswith('"') or '"' not in line for line in lines) else lines
 
 
-def _evidence_for(separator: str, sample: str) -> _Evidence | None:
-    """None if the sample is no table with that separator."""
-    try:
-        rows = [cells for cells in csv.reader(io.StringIO(sample), delimiter=separator) if any(cells)]
-    except csv.Error:
+def _list_rows(lines: list[str]) -> Iterator[Row]:
+    for line_number, line in enumerate(lines, start=1):
+        if not is_comment(line):
+            yield Row(line_number, [trimmed(line)], [line])
+
+
+def _table_rows(lines: list[str], separator: str) -> Iterator[Row]:
+    start = 0
+    while start < len(lines):
+        if is_comment(lines[start]):
+            row = _row_or_comment(lines, start, separator)
+        elif (whole_row := _row_at(lines, start, len(lines), separator)) is not None:
+            row = whole_row
+        else:
+            raise LineError(start + 1, UNCLOSED_QUOTE)
+        yield row
+        start += len(row.lines)
+
+
+def _row_or_comment(lines: list[str], start: int, separator: str) -> Row:
+    """A quote in a comment must not take in the rows below it."""
+    row = _row_at(lines, start, start + _MOST_LINES_AFTER_HASH, separator)
+    if row is not None and (len(row.lines) == 1 or _holds_no_further_row(row)):
+        return row
+    return Row(start + 1, cells_of(lines[start].replace('"', ""), separator), [lines[start]])
+
+
+def _holds_no_further_row(row: Row) -> bool:
+    has_url = any(looks_like_url(cell) and "\n" not in cell for cell in row.cells)
+    return has_url and not any(mentions_url(cell) for cell in row.cells if "\n" in cell)
+
+
+def _row_at(lines: list[str], start: int, end: int, separator: str) -> Row | None:
+    """None if a quote is still open at `end`."""
+    end = min(end, len(lines))
+    # The reader asks for the empty line after `end` only from within a quote.
+    source = (lines[index] if index < end else "\n" for index in range(start, end + 1))
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=separator != "\t")
+    cells = next(reader)
+    if start + reader.line_num > end:
         return None
-    url_rows = [cells for cells in rows if _has_url(cells)]
-    if not url_rows:
-        return None
-    [(columns, regular_rows)] = Counter(map(len, url_rows)).most_common(1)
-    if columns == 1 or regular_rows <= len(url_rows) / 2:
-        return None
-    if any(_may_be_header(cells, columns) for cells in rows if cells != url_rows[0]):
-        return _Evidence(regular_rows + 1, columns)
-    # A comma inside a URL separates nothing, so a table without a header needs more evidence than commas.
-    may_be_plain_list = all(_may_be_one_url(cells, separator) for cells in url_rows)
-    if may_be_plain_list and not all(map(_url_ends_at_separator, url_rows)):
-        return None
-    return _Evidence(regular_rows, columns)
-
-
-def _has_url(cells: list[str]) -> bool:
-    return any(looks_like_url(_trimmed(cell)) for cell in cells)
-
-
-def _may_be_header(cells: list[str], columns: int) -> bool:
-    return len(cells) == columns and not any(map(looks_like_url, cells))
-
-
-def _may_be_one_url(cells: list[str], separator: str) -> bool:
-    line = separator.join(cells)
-    return _WITHOUT_SPACES.fullmatch(line) is not None and looks_like_url(cells[0])
-
-
-def _url_ends_at_separator(cells: list[str]) -> bool:
-    """True if the first separator cannot have been part of the URL before it, or at least not of its query."""
-    if len(cells) == 1:
-        return False
-    url, next_cell, *_ = cells
-    if not next_cell or looks_like_url(next_cell):
-        return True
-    return "?" not in url and url.count("/") <= _SLASHES_BEFORE_PATH
-
-
-def _trimmed(cell: str) -> str:
-    cell = cell.strip(_INVISIBLE)
-    is_enclosed = len(cell) > 1 and cell[0] + cell[-1] in _ENCLOSING_PAIRS
-    return cell[1:-1].strip(_INVISIBLE) if is_enclosed else cell
+    return Row(start + 1, list(map(trimmed, cells)), lines[start : start + reader.line_num])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from render_crawler._inputs.typed_urls import start_url, without_password
+from render_crawler._inputs.url_list import read_url_list
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import LOCAL_CLUSTER, Options
 from render_crawler._urls.identity import Identity
@@ -19,6 +20,10 @@ _WRITTEN_AS_PATH = re.compile(
     """,
     re.VERBOSE,
 )
+# No top-level domain is spelled like any of these.
+_SITEMAP_SUFFIXES = (".xml", ".xml.gz")
+_LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
+_SITEMAP_FILE_NAME = re.compile(r"[\w.-]+\.xml(\.gz)?", re.IGNORECASE)
 _PATH_SEPARATOR = re.compile(r"[/\\]")
 _UNSAFE_IN_FILE_NAME = re.compile(r'[\[\]<>:"/\\|?*]+')
 
@@ -49,6 +54,9 @@ class Targets:
 
 def read_targets(arguments: Sequence[str], listed: Sequence[str], options: Options) -> Targets:
     """`listed` holds the absolute URLs of --input-file."""
+    sitemap_files = [argument for argument in arguments if _is_sitemap_file(argument)]
+    arguments = [argument for argument in arguments if argument not in sitemap_files]
+    listed = [*(url for name in sitemap_files for url in read_url_list(Path(name))), *listed]
     folders = [argument for argument in arguments if _is_folder(argument)]
     if folders:
         if len(arguments) + len(listed) > 1:
@@ -64,8 +72,12 @@ def read_targets(arguments: Sequence[str], listed: Sequence[str], options: Optio
 
 def argument_url(argument: str) -> str:
     """The absolute URL that a command-line argument stands for."""
-    if argument.endswith(".jsonl") and Path(argument).is_file():
+    if argument.endswith(".jsonl") and os.path.isfile(argument):
         raise _cannot_crawl(argument, "it is a log; to continue that crawl, give its URL and the log after -o")
+    if argument.lower().endswith(_LIST_SUFFIXES) and os.path.isfile(argument):
+        raise _cannot_crawl(argument, "it is a file; a list of URLs goes after -i")
+    if _SITEMAP_FILE_NAME.fullmatch(argument):
+        raise _cannot_crawl(argument, "there is no such file; give a sitemap's path, or its whole URL")
     try:
         return start_url(argument)
     except ValueError as error:
@@ -89,6 +101,10 @@ def _url_targets(urls: Iterable[str], identity: Identity) -> Targets:
             logins[origin_of(without_login)] = login
     without_repeats = dict.fromkeys(seeds)
     return Targets(tuple(without_repeats), logins, fragments=fragments)
+
+
+def _is_sitemap_file(argument: str) -> bool:
+    return argument.lower().endswith(_SITEMAP_SUFFIXES) and os.path.isfile(argument)
 
 
 def _is_folder(argument: str) -> bool:

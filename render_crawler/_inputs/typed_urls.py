@@ -9,7 +9,7 @@ from render_crawler._urls.resolving import resolve
 _SCHEME = re.compile(
     r"""
     mailto:                     # which would pass for the user name in `user:password@host`
-    | [a-z][a-z0-9+.-]*:
+    | [a-z][a-z0-9+.-]*+:
       (?! [^/]*@ )              # not `user:password@host`
       (?! \d+ ($|[/?\#]) )      # not `host:port`
     """,
@@ -17,14 +17,14 @@ _SCHEME = re.compile(
 )
 # A name, an IPv4 address, or an IPv6 address in brackets.
 _HOST = re.compile(r"[\w.-]+|\[.*\]")
-_LOGIN = re.compile(r"[^/]*@")
+_LOGIN = re.compile(r"(?<![^/])[^/]*@")
 
 _WEB_SCHEME = re.compile(r"https?:/", re.IGNORECASE)
 # Among other text, a word without a scheme is taken for an address only if it begins with one of these hosts.
 _ADDRESS_WITHOUT_SCHEME = re.compile(
     r"""
     (
-        ([\w-]+\.)+ [^\W\d_][\w-]*[^\W_]    # a name whose last label begins with a letter, unlike that of `1.5`
+        ([\w-]++\.)+ [^\W\d_][\w-]*[^\W_]    # a name whose last label begins with a letter, unlike that of `1.5`
         | (\d{1,3}\.){3} \d{1,3}            # an IPv4 address
         | localhost
         | \[ [0-9a-f:]+ \]                  # an IPv6 address

@@ -1,88 +1,159 @@
-"""Reads start URLs from a text list or a spreadsheet export, as people save them."""
+"""Reads start URLs from a text list or a spreadsheet export, as people save them.
+
+Each row is read, or refused with its line. Only titles, headers, comments and rows without any URL are passed over.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from render_crawler._inputs.rows import Row, split_rows
-from render_crawler._inputs.text import is_stdin, read_text
-from render_crawler._inputs.typed_urls import has_web_scheme, looks_like_url, start_url, without_password
+from render_crawler._extract.charset import Decoded
+from render_crawler._extract.sitemaps import begins_like_xml_sitemap
+from render_crawler._inputs.cells import mentions_url, trimmed
+from render_crawler._inputs.rows import UNCLOSED_QUOTE, LineError, Row, Rows, split_rows
+from render_crawler._inputs.sitemap_file import sitemap_urls
+from render_crawler._inputs.text import as_text, is_stdin, read_bytes
+from render_crawler._inputs.typed_urls import looks_like_url, start_url, without_password
+from render_crawler._inputs.url_column import entries_of, header_of, url_column
 from render_crawler._model.errors import InputError
 
-_URL_HEADER = re.compile(
-    r"""
-    ((page|full|start|top) [ _-]?)?     # as in `Top pages` or `start_url`
-    (urls? | address(es)? | adresse | links? | loc | pages? | uri | site | website)
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-# A header is looked for down to this many rows from the first that looks like a URL.
-_HEADER_SEARCH_ROWS = 5
+_OPTION = "--input-file"
 _SHOWN_CELL_LENGTH = 100
+# A URL's fragment has no space before it.
+_TRAILING_COMMENT = re.compile(r"\s#.*")
+_SECOND_URL = re.compile(r"\shttps?://|^[^?]*?[,;|]https?://", re.IGNORECASE)
+_FURTHER_COLUMN = re.compile(r"[\t\n]|  ")
+_SEPARATOR = re.compile(r"[,;|]")
+_SEPARATOR_WITHIN_URL = re.compile(
+    r"""
+      [^?,;|]*+ \?                      # in the query
+    | [^,;|]*+ (?<=\d) , -?\d           # between numbers, as in coordinates
+    | [^,;|]*+ . (?: [_+%] | [^\s=]*= | \S*/ | \S*\.html?$ )    # more of an address follows
+    """,
+    re.VERBOSE,
+)
 
 
 def read_url_list(path: Path) -> list[str]:
     """The absolute URLs in the file, in order. Raises, naming the line or the columns, where it would have to guess."""
     file_name = "The input" if is_stdin(path) else str(path)
-    rows = split_rows(read_text(path, "--input-file"), file_name)
-    column = _url_column(rows, file_name)
-    urls = []
-    for row in rows[_first_data_row(rows, column) :]:
-        cell = row.cell(column)
-        # A table may have a row without a URL, such as its total.
-        if not cell and not any(map(looks_like_url, row.cells)):
-            continue
-        try:
-            urls.append(_url_in(cell))
-        except ValueError as error:
-            shown = without_password(cell)[:_SHOWN_CELL_LENGTH]
-            raise InputError(
-                f"{file_name}, line {row.line_number}: cannot crawl {shown!r}: {error}. Mend or remove it."
-            ) from None
+    raw = read_bytes(path, _OPTION)
+    if begins_like_xml_sitemap(raw):
+        return sitemap_urls(raw, file_name)
+    decoded = as_text(raw, file_name, _OPTION)
+    try:
+        return _urls_in(decoded, file_name, is_named_csv=path.suffix.lower() == ".csv")
+    except LineError as error:
+        raise InputError(f"{file_name}, line {error.line_number}: {error}.") from None
+
+
+def _urls_in(decoded: Decoded, file_name: str, *, is_named_csv: bool) -> list[str]:
+    table = split_rows(decoded.text)
+    column = url_column(table.rows, file_name)
+    if column is None:
+        raise _no_url(table.rows, file_name)
+    entries = list(entries_of(table.rows, column))
+    header = header_of(table.rows, column)
+    if table.separator:
+        _refuse_rows_within_quotes(table, column)
+        _refuse_split_urls(entries, column, header, table.separator)
+    elif header is None:
+        _refuse_possible_table(entries, is_named_csv)
+    # A table may have a row without a URL, such as its total.
+    urls = [_url_of(row, column, decoded.codec) for row in entries if row.cell(column) or _has_url(row)]
+    if not urls:
+        raise _no_url([], file_name)
     return urls
 
 
-def _url_in(cell: str) -> str:
+def _has_url(row: Row) -> bool:
+    return any(looks_like_url(cell) or mentions_url(cell) for cell in row.cells)
+
+
+def _no_url(rows: list[Row], file_name: str) -> Exception:
+    remedy = "Give one address per line, such as https://example.com/page"
+    for row in rows:
+        if _has_url(row) and not row.begins_with_hash:
+            return LineError(row.line_number, f"cannot crawl {_shown(row.lines[0].strip())}. {remedy}")
+    return InputError(f"{file_name} holds no URL. {remedy}.")
+
+
+def _url_of(row: Row, column: int, codec: str) -> str:
+    cell = row.cell(column)
+    if not cell:
+        raise LineError(row.line_number, f"column {column + 1} has no URL, though another has. Mend or remove that row")
+    try:
+        return _url_in(trimmed(_TRAILING_COMMENT.sub("", cell)), codec)
+    except ValueError as error:
+        raise LineError(row.line_number, f"cannot crawl {_shown(cell)}: {error}. Mend or remove it") from None
+
+
+def _url_in(cell: str, codec: str) -> str:
     """Raises ValueError with the reason."""
     # `start_url` has a more exact reason for an address with another scheme.
     if not looks_like_url(cell) and "://" not in cell:
-        raise ValueError("it is not an address")
+        raise ValueError("it has no host" if cell.startswith("/") else "it is not an address")
+    if _SECOND_URL.search(cell) or _FURTHER_COLUMN.search(cell):
+        raise ValueError("it is more than one address")
+    before_query, _, query = cell.partition("?")
+    if '"' in before_query or query.count('"') % 2:
+        raise ValueError("it has a stray quote")
+    if not cell.isascii() and _is_garbled(cell, codec):
+        raise ValueError("the file mixes encodings, and should be saved again as UTF-8")
     return start_url(cell)
 
 
-def _url_column(rows: list[Row], file_name: str) -> int:
-    # Other text can look like an address without a scheme, so those count only if no cell has one.
-    url_counts = _count_by_column(rows, has_web_scheme) or _count_by_column(rows, looks_like_url)
-    if not url_counts:
-        raise InputError(f"{file_name} holds no URL. Give one address per line, such as https://example.com/page.")
-    most = max(url_counts.values())
-    candidates = sorted(column for column, count in url_counts.items() if count > most / 2)
-    if len(candidates) == 1:
-        return candidates[0]
-
-    header_index = max(0, _first_data_row(rows, candidates[0]) - 1)
-    headed_as_url = [column for column in candidates if _URL_HEADER.fullmatch(rows[header_index].cell(column))]
-    if len(headed_as_url) == 1:
-        return headed_as_url[0]
-    numbers = " and ".join(str(column + 1) for column in candidates)
-    raise InputError(f"{file_name} has URLs in columns {numbers}. Head the one to crawl 'url', or remove the others.")
+def _is_garbled(cell: str, codec: str) -> bool:
+    """True if it has bytes that are not in the file's encoding, or is UTF-8 in a file that is not."""
+    if "\N{REPLACEMENT CHARACTER}" in cell:
+        return True
+    if not codec.startswith("utf"):
+        with suppress(UnicodeError):
+            return bool(cell.encode(codec).decode())
+    return False
 
 
-def _count_by_column(rows: list[Row], counts: Callable[[str], bool]) -> Counter[int]:
-    totals: Counter[int] = Counter()
-    for row in rows:
-        for column, cell in enumerate(row.cells):
-            if counts(cell):
-                totals[column] += 1
-    return totals
+def _shown(cell: str) -> str:
+    return repr(without_password(cell)[:_SHOWN_CELL_LENGTH])
 
 
-def _first_data_row(rows: list[Row], column: int) -> int:
-    """Its index. Titles and headers come before it. A title may name the site, so a table's header below it wins."""
-    first_url = next(index for index, row in enumerate(rows) if looks_like_url(row.cell(column)))
-    for index, row in enumerate(rows[: first_url + _HEADER_SEARCH_ROWS]):
-        if _URL_HEADER.fullmatch(row.cell(column)):
-            is_entry_of_plain_list = len(row.cells) == 1 and index > first_url
-            return first_url if is_entry_of_plain_list else index + 1
-    return first_url
+def _refuse_rows_within_quotes(table: Rows, column: int) -> None:
+    """A stray quote takes in the lines below it, up to the next quote. That is valid CSV, but those lines are rows."""
+    for row in table.rows:
+        if len(row.lines) == 1:
+            continue
+        cells_by_line = (line.replace('"', "").split(table.separator) for line in row.lines)
+        wide_enough = (cells for cells in cells_by_line if len(cells) > max(column, 1))
+        lines_like_rows = sum(looks_like_url(trimmed(cells[column])) for cells in wide_enough)
+        if lines_like_rows > int(looks_like_url(row.cell(column))) or "\n" in row.cell(column):
+            raise LineError(row.line_number, UNCLOSED_QUOTE)
+
+
+def _refuse_split_urls(entries: list[Row], column: int, header: Row | None, separator: str) -> None:
+    """In a row with too many cells, the separator after the URL may belong to it."""
+    if separator == "\t" or not entries:
+        return
+    [(usual_width, _count)] = Counter(len(row.cells) for row in entries).most_common(1)
+    is_headed_last = header is not None and len(header.cells) == column + 1
+    width = column + 1 if is_headed_last else max(usual_width, len(header.cells) if header else 0)
+    for row in entries:
+        joined = f"{row.cell(column)}{separator}{row.cell(column + 1)}"
+        is_unquoted = looks_like_url(joined) and joined in row.lines[0]
+        if any(row.cells[width:]) and row.cell(column + 1) and is_unquoted and _SEPARATOR_WITHIN_URL.match(joined):
+            raise LineError(row.line_number, f"the {separator!r} may be part of the URL. Put the URL in quotes")
+
+
+def _refuse_possible_table(entries: list[Row], is_named_csv: bool) -> None:
+    """Without a header, `/shoes,200` may be one URL or two cells."""
+    unquoted = (row for row in entries if looks_like_url(row.lines[0].strip()))
+    separated = [row for row in unquoted if _SEPARATOR.search(_TRAILING_COMMENT.sub("", row.cell(0)))]
+    doubtful = [row for row in separated if not _SEPARATOR_WITHIN_URL.match(row.cell(0))]
+    all_are_separated = len(separated) == len(entries) > 1
+    signs_of_a_table = is_named_csv + all_are_separated + bool(doubtful)
+    if signs_of_a_table > 1:
+        first = (doubtful or separated)[0]
+        raise LineError(
+            first.line_number,
+            f"{_shown(first.cell(0))} may be one URL or several cells. Add a header line: 'url', or 'url,other'",
+        )

@@ -18,7 +18,7 @@ _UNSAFE = re.compile(f"[{TERMINAL_CONTROLS}{_NONCHARACTERS}]")
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$]")
 _BACKTICK_RUN = re.compile("`+")
-_PIPE = re.compile(r"(?P<backslashes>\\*)\|")
+_PIPE = re.compile(r"(?<!\\)(?P<backslashes>\\*+)\|")
 # The signs that start a formula, also in their full-width forms.
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
 
