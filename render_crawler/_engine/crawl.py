@@ -73,6 +73,7 @@ class Crawl:
         )
         self._visitor = self._new_visitor(fetcher, loader)
         self._sitemaps = self._new_sitemaps(fetcher)
+        self.demand = self._visitor.demand
         self._dispatcher = self._new_dispatcher(fetcher)
         self.loop = CrawlLoop(self._dispatcher, self._visitor.shortcuts, loader, fetcher.hosts, listener, tasks)
 
@@ -82,7 +83,7 @@ class Crawl:
     async def prepare_to_continue(self) -> bool:
         """Reads the log, and writes nothing. False if the crawl should start over instead, with a new `Crawl`."""
         options = self.settings.options
-        self._recorder.replay()
+        await self._recorder.replay()
         if not options_allow_continuing(self.settings, self.state, self.log.path):
             return False
         self._opening_records = await self._opening.records()
@@ -114,6 +115,10 @@ class Crawl:
             self._recorder.record(self._opening_records)
             self._visitor.probes.start_left_over()
             ran_out_of_work = await self.loop.run(options.max_time)
+            if ran_out_of_work:
+                # A caller that stops at the last page cannot know that it was the last. Were the crawl concluded, its
+                # next call would start over and give it every page again.
+                await self.demand.until_page_is_wanted()
             reason = self._conclude() if ran_out_of_work else EndReason.MAX_TIME
         except asyncio.CancelledError:
             reason = EndReason.INTERRUPTED
@@ -125,6 +130,10 @@ class Crawl:
             await self._tasks.cancel_all()
             self._recorder.record([End(time=timestamp(), reason=reason, detail=detail)])
             self.log.sync()
+
+    def queue_again(self, url: str) -> None:
+        """For a page that was recorded just as its caller stopped, so that the next run gives it instead."""
+        self._recorder.record([self.state.frontier.entries[url].as_queued()])
 
     def wake(self) -> None:
         """For a listener that wants more pages again."""
@@ -144,10 +153,10 @@ class Crawl:
         return EndReason.FINISHED
 
     def _report_hosts_given_up(self) -> None:
-        """Only those still have URLs in the queue. Losing a start URL's host is an error, and any other a notice."""
+        """Those with URLs in the queue. Losing a start URL's host is an error, and any other a notice."""
         frontier = self.state.frontier
         start_hosts = {host_key(origin) for origin in frontier.scope.start_folders}
-        given_up = frontier.queue.hosts()
+        given_up = set(filter(self.hosts.is_given_up, frontier.queue.hosts()))
         for key in sorted(given_up - start_hosts):
             self._notify(f"{self._why_given_up(key)}. Its URLs stay queued for the next run.")
         if lost := given_up & start_hosts:

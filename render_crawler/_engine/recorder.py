@@ -1,5 +1,6 @@
 """The one way in which a crawl changes its state: append a record to the log, then apply it."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 
@@ -8,6 +9,9 @@ from render_crawler._frontier.state import CrawlState
 from render_crawler._log.writer import Log
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.records import Page, Record
+
+# While a log is replayed, other tasks get a turn after this many records.
+_BATCH = 2_000
 
 
 def timestamp() -> str:
@@ -29,10 +33,12 @@ class Recorder:
             self._state.apply(record, offset)
         self._listener.recorded(records)
 
-    def replay(self) -> None:
+    async def replay(self) -> None:
         """Applies what earlier runs recorded."""
-        for offset, record in self._log.replay():
+        for count, (offset, record) in enumerate(self._log.replay(), start=1):
             self._state.apply(record, offset)
+            if count % _BATCH == 0:
+                await asyncio.sleep(0)
 
     def recorded_page(self, entry: Entry) -> Page:
         """The last `page` record of a URL that has been loaded."""
