@@ -4,16 +4,20 @@ import asyncio
 import hashlib
 import os
 import re
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
+
+from msgspec.structs import replace
 
 from render_crawler._extract.hashing import digest
 from render_crawler._extract.markdown import as_markdown
 from render_crawler._extract.saved_html import as_utf8_html
 from render_crawler._model.enums import Outcome, SaveKind
 from render_crawler._model.errors import CrawlError
-from render_crawler._model.loading import Snapshot
+from render_crawler._model.loading import Failure, Snapshot
 from render_crawler._urls.parts import target_of
+from render_crawler._workers.pool import WorkerPool
 
 _SUFFIXES = {
     SaveKind.HTML: ".html",
@@ -25,20 +29,32 @@ _READABLE_NAME_LENGTH = 60
 
 
 class SavedFiles:
-    def __init__(self, kinds: tuple[SaveKind, ...], folder: Path) -> None:
+    def __init__(self, kinds: tuple[SaveKind, ...], folder: Path, workers: WorkerPool) -> None:
         self._kinds = kinds
+        self._workers = workers
         self._folder = folder
 
     async def save(self, url: str, snapshot: Snapshot, outcome: Outcome) -> tuple[Snapshot, dict[str, str]]:
-        """The snapshot, and each kind's path from the log's folder. The files are whole before the log names them."""
+        """Gives the snapshot, whose `detail` tells of a missing file, and each kind's path from the log's folder.
+
+        The files are whole before the log names them.
+        """
         if not self._kinds or outcome is not Outcome.OK:
             return snapshot, {}
-        return snapshot, await asyncio.to_thread(self._save, url, snapshot)
+        markdown = None
+        if SaveKind.MARKDOWN in self._kinds:
+            converted = await self._workers.run(partial(as_markdown, snapshot.source, snapshot.final_url or url))
+            if isinstance(converted, Failure):
+                details = (snapshot.detail, f"no Markdown was saved: {converted.detail}")
+                snapshot = replace(snapshot, detail="; ".join(filter(None, details)))
+            else:
+                markdown = converted.encode()
+        return snapshot, await asyncio.to_thread(self._save, url, snapshot, markdown)
 
-    def _save(self, url: str, snapshot: Snapshot) -> dict[str, str]:
+    def _save(self, url: str, snapshot: Snapshot, markdown: bytes | None) -> dict[str, str]:
         paths: dict[str, str] = {}
         for kind in self._kinds:
-            content = _content(kind, url, snapshot)
+            content = _content(kind, snapshot, markdown)
             if content is not None:
                 name = _file_stem(url, content) + _SUFFIXES[kind]
                 self._write(self._folder / name, content)
@@ -58,11 +74,11 @@ class SavedFiles:
             ) from None
 
 
-def _content(kind: SaveKind, url: str, snapshot: Snapshot) -> bytes | None:
+def _content(kind: SaveKind, snapshot: Snapshot, markdown: bytes | None) -> bytes | None:
     if kind is SaveKind.HTML:
         return as_utf8_html(snapshot.source)
     if kind is SaveKind.MARKDOWN:
-        return as_markdown(snapshot.source, snapshot.final_url or url).encode()
+        return markdown
     return snapshot.pictures.get(kind)
 
 

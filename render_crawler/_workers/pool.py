@@ -42,12 +42,12 @@ class WorkerPool:
         self._turn = asyncio.Lock()
         self._room = asyncio.Semaphore(_MOST_WORKERS)
 
-    async def run(self, call: Callable[[], T], seconds: float) -> T | Failure:
-        """`call` and its result must be picklable. The wait for a worker does not count against `seconds`.
+    async def run(self, call: Callable[[], T], seconds: float | None = None) -> T | Failure:
+        """`call` and its result must be picklable. Cancelling kills the worker.
 
-        Cancelling kills the worker.
+        `seconds` is what is left of the timeout, if not all. The wait for a worker does not count against it.
         """
-        seconds = max(seconds, min(self._timeout, _LEAST_SECONDS))
+        seconds = self._timeout if seconds is None else min(self._timeout, max(seconds, _LEAST_SECONDS))
         async with self._room, self._taking_turns():
             answer = await self._answer_to(pickle.dumps(call), seconds)
         if isinstance(answer, Failure):
