@@ -121,12 +121,21 @@ def _holds_no_further_row(row: Row) -> bool:
 
 
 def _row_at(lines: list[str], start: int, end: int, separator: str) -> Row | None:
-    """None if a quote is still open at `end`."""
+    """None if a quote is still open at `end`, or is closed on a later line by one that opens a cell."""
     end = min(end, len(lines))
     # The reader asks for the empty line after `end` only from within a quote.
     source = (lines[index] if index < end else "\n" for index in range(start, end + 1))
     reader = csv.reader(source, delimiter=separator, skipinitialspace=separator != "\t")
     cells = next(reader)
-    if start + reader.line_num > end:
+    own_lines = lines[start : start + reader.line_num]
+    if start + reader.line_num > end or (len(own_lines) > 1 and not _is_well_quoted(own_lines, separator)):
         return None
-    return Row(start + 1, list(map(trimmed, cells)), lines[start : start + reader.line_num])
+    return Row(start + 1, list(map(trimmed, cells)), own_lines)
+
+
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
+    try:
+        next(csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=True))
+    except csv.Error:
+        return False
+    return True

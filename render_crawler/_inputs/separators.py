@@ -30,7 +30,7 @@ class _Evidence(NamedTuple):
 def find_separator(lines: list[str]) -> str | None:
     """None for a plain list. Lines that begin with `#` count only if no other line has a URL."""
     uncommented = [line for line in lines if not is_comment(line)]
-    separator = _likeliest_separator(uncommented) or _separator_of_header(lines)
+    separator = _likeliest_separator(uncommented) or _separator_of_header(lines) or _tab_beside_url(uncommented)
     if separator or any(looks_like_url(trimmed(line)) for line in uncommented):
         return separator
     return _likeliest_separator(lines)
@@ -49,8 +49,7 @@ def cells_of(line: str, separator: str) -> list[str]:
 def _likeliest_separator(lines: list[str]) -> str | None:
     candidates: dict[str, _Evidence] = {}
     for separator in SEPARATORS:
-        rows = filter(any, csv.reader(lines, delimiter=separator))
-        if evidence := _evidence_for(separator, list(itertools.islice(rows, _SAMPLE_ROWS))):
+        if evidence := _evidence_for(separator, lines):
             candidates[separator] = evidence
     return max(candidates, key=lambda separator: candidates[separator], default=None)
 
@@ -66,20 +65,26 @@ def _separator_of_header(lines: list[str]) -> str | None:
     return None
 
 
-def _evidence_for(separator: str, rows: list[list[str]]) -> _Evidence | None:
-    """None if the rows are no table with that separator."""
+def _tab_beside_url(lines: list[str]) -> str | None:
+    """No URL holds a tab, so even one row with a tab shows that this is a table."""
+    is_table = any(_has_url(line.split("\t")) for line in lines if "\t" in line.strip())
+    return "\t" if is_table else None
+
+
+def _evidence_for(separator: str, lines: list[str]) -> _Evidence | None:
+    """None if the lines are no table with that separator."""
+    rows = list(itertools.islice(filter(any, csv.reader(lines, delimiter=separator)), _SAMPLE_ROWS))
     url_rows = [cells for cells in rows if _has_url(cells)]
     if not url_rows:
         return None
     [(columns, regular_rows)] = Counter(map(len, url_rows)).most_common(1)
     if columns == 1 or regular_rows <= len(url_rows) / 2:
-        # No URL holds a tab, so even one shows that this is a table.
-        has_tab = separator == "\t" and any(sum(map(bool, map(trimmed, cells))) > 1 for cells in url_rows)
-        return _Evidence(0, columns) if has_tab else None
+        return None
     if any(_may_be_header(cells, columns) for cells in rows if cells != url_rows[0]):
         return _Evidence(regular_rows + 1, columns)
     # A comma inside a URL separates nothing, so a table without a header needs more evidence than commas.
-    may_be_plain_list = all(_may_be_one_url(cells, separator) for cells in url_rows)
+    follows_quote = any(f'"{separator}' in line for line in lines[:_SAMPLE_ROWS])
+    may_be_plain_list = not follows_quote and all(_may_be_one_url(cells, separator) for cells in url_rows)
     if may_be_plain_list and not all(map(_url_ends_at_separator, url_rows)):
         return None
     return _Evidence(regular_rows, columns)

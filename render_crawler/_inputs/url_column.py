@@ -121,11 +121,7 @@ def _is_comment(row: Row, column: int) -> bool:
     """A first cell such as `#1001` makes no comment, but a `#` before the URL itself does."""
     if not row.begins_with_hash:
         return False
-    later_cells = row.cells[1:] if column else []
-    is_prose = _HASH_AND_SPACE.match(row.cells[0]) is not None
-    if not is_prose:
-        has_url = any(map(has_web_scheme, later_cells)) or (column > 0 and may_be_meant_as_url(row.cell(column)))
-        return not has_url
-    if column and looks_like_url(row.cell(column)):
+    has_url = column > 0 and (may_be_meant_as_url(row.cell(column)) or any(map(mentions_url, row.cells[1:])))
+    if has_url and _HASH_AND_SPACE.match(row.cells[0]):
         raise LineError(row.line_number, "it may be a comment or a row. Remove it, or put its first cell in quotes")
-    return True
+    return not has_url

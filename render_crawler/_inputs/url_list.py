@@ -11,7 +11,7 @@ from pathlib import Path
 from render_crawler._extract.charset import Decoded
 from render_crawler._extract.sitemaps import begins_like_xml_sitemap
 from render_crawler._inputs.cells import mentions_url, trimmed
-from render_crawler._inputs.rows import UNCLOSED_QUOTE, LineError, Row, Rows, split_rows
+from render_crawler._inputs.rows import UNCLOSED_QUOTE, LineError, Row, split_rows
 from render_crawler._inputs.sitemap_file import sitemap_urls
 from render_crawler._inputs.text import as_text, is_stdin, read_bytes
 from render_crawler._inputs.typed_urls import looks_like_url, start_url, without_password
@@ -56,7 +56,7 @@ def _urls_in(decoded: Decoded, file_name: str, *, is_named_csv: bool) -> list[st
     entries = list(entries_of(table.rows, column))
     header = header_of(table.rows, column)
     if table.separator:
-        _refuse_rows_within_quotes(table, column)
+        _refuse_stray_quotes(table.rows, column, table.separator)
         _refuse_split_urls(entries, column, header, table.separator)
     elif header is None:
         _refuse_possible_table(entries, is_named_csv)
@@ -118,16 +118,22 @@ def _shown(cell: str) -> str:
     return repr(without_password(cell)[:_SHOWN_CELL_LENGTH])
 
 
-def _refuse_rows_within_quotes(table: Rows, column: int) -> None:
-    """A stray quote takes in the lines below it, up to the next quote. That is valid CSV, but those lines are rows."""
-    for row in table.rows:
-        if len(row.lines) == 1:
-            continue
-        cells_by_line = (line.replace('"', "").split(table.separator) for line in row.lines)
-        wide_enough = (cells for cells in cells_by_line if len(cells) > max(column, 1))
-        lines_like_rows = sum(looks_like_url(trimmed(cells[column])) for cells in wide_enough)
-        if lines_like_rows > int(looks_like_url(row.cell(column))) or "\n" in row.cell(column):
+def _refuse_stray_quotes(rows: list[Row], column: int, separator: str) -> None:
+    """A stray quote takes in all that follows it, up to the next quote. That may even be valid CSV."""
+    has_space_after_separators = f"{separator} " in rows[0].lines[0]
+    for row in rows:
+        url = row.cell(column)
+        took_in_next_cell = separator in url and url.replace('"', '""') not in "".join(row.lines)
+        if took_in_next_cell or any(_holds_row(cell, separator, has_space_after_separators) for cell in row.cells):
             raise LineError(row.line_number, UNCLOSED_QUOTE)
+
+
+def _holds_row(cell: str, separator: str, has_space_after_separators: bool) -> bool:
+    """True if a cell of several lines has a URL beside a separator. In prose, a space would come between."""
+    if "\n" not in cell:
+        return False
+    pieces = (piece for line in cell.split("\n") if separator in line for piece in line.split(separator))
+    return any(looks_like_url(piece.lstrip() if has_space_after_separators else piece) for piece in pieces)
 
 
 def _refuse_split_urls(entries: list[Row], column: int, header: Row | None, separator: str) -> None:
