@@ -1,47 +1,43 @@
 """Lets code that is not async iterate over a crawl."""
 
 import asyncio
-import queue
+import atexit
 import threading
-from collections.abc import AsyncGenerator, Generator
-from contextlib import aclosing, suppress
+from collections.abc import Generator
+from contextlib import aclosing, closing
 
+from render_crawler._api.page_stream import PageStream
 from render_crawler._model.records import Page
 
 
-def blocking(pages: AsyncGenerator[Page, None]) -> Generator[Page, None, None]:
-    """Runs `pages` on an event loop in a thread of its own, and takes one page at a time from it."""
+def blocking(stream: PageStream) -> Generator[Page, None, None]:
+    """Runs `stream` on an event loop in a thread of its own, and takes one page at a time from it."""
     loop = asyncio.new_event_loop()
-    next_is_wanted = asyncio.Semaphore(0)
-    # Pages, and at the end the error, or None if there was none.
-    results: queue.SimpleQueue[Page | BaseException | None] = queue.SimpleQueue()
+    must_close = asyncio.Event()
 
-    async def pass_pages_on() -> None:
-        async with aclosing(pages):
-            async for page in pages:
-                results.put(page)
-                await next_is_wanted.acquire()
-
-    task = loop.create_task(pass_pages_on())
+    async def keep_open() -> None:
+        async with aclosing(stream):
+            await must_close.wait()
 
     def run_loop() -> None:
-        try:
-            loop.run_until_complete(task)
-        except BaseException as error:
-            results.put(error)
-        else:
-            results.put(None)
+        with closing(loop):
+            loop.run_until_complete(keep_open())
+
+    def close() -> None:
+        atexit.unregister(close)
+        if thread.is_alive():
+            loop.call_soon_threadsafe(must_close.set)
+        # The garbage collector can close a generator in any thread.
+        if thread is not threading.current_thread():
+            thread.join()
 
     thread = threading.Thread(target=run_loop, daemon=True)
     thread.start()
+    # For a generator that is never closed.
+    atexit.register(close)
     try:
-        while isinstance(result := results.get(), Page):
-            yield result
-            loop.call_soon_threadsafe(next_is_wanted.release)
-        if result is not None:
-            raise result
+        while asyncio.run_coroutine_threadsafe(stream.has_next(), loop).result():
+            # Taken here, so that a Ctrl-C during the wait leaves the page with the stream, which queues it again.
+            yield stream.take()
     finally:
-        loop.call_soon_threadsafe(task.cancel)
-        thread.join()
-        with suppress(RuntimeError):
-            loop.close()
+        close()

@@ -7,7 +7,7 @@ from typing import Unpack
 
 from render_crawler._api.blocking import blocking
 from render_crawler._api.keywords import CrawlOptions, FilePath
-from render_crawler._api.page_stream import stream_pages
+from render_crawler._api.page_stream import PageStream, stream_pages
 from render_crawler._inputs.config import Config, read_config
 from render_crawler._inputs.request import CrawlRequest, make_request
 from render_crawler._log.reader import read_records
@@ -26,7 +26,7 @@ def crawl(url: FilePath | Iterable[str] = (), **options: Unpack[CrawlOptions]) -
 
 def crawl_sync(url: FilePath | Iterable[str] = (), **options: Unpack[CrawlOptions]) -> Generator[Page, None, None]:
     """`crawl` for code that is not async. It runs in a thread of its own, so it also works inside a running loop."""
-    return blocking(stream_pages(_request(url, options)))
+    return blocking(PageStream(_request(url, options)))
 
 
 def read_log(log: FilePath) -> Iterator[Record]:
