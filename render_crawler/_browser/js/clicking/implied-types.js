@@ -8,10 +8,10 @@ const TELLS_BUTTONS = ["mousedown", "mouseup", "pointerdown", "pointerup", "auxc
 const SECOND_CLICK = /\.detail\s*([!=]==?\s*2|>=\s*2|>\s*1)\b|\b(2\s*[!=]==?|2\s*<=|1\s*<)\s*[\w$.]+\.detail\b/;
 const RIGHT_BUTTON =
   /\.(buttons?\s*(===?|&)\s*2|which\s*===?\s*3)\b|\b(2\s*===?\s*[\w$.]+\.buttons?|3\s*===?\s*[\w$.]+\.which)\b/;
-const ONLY_RIGHT_BUTTON = /\.button\s*!==?\s*2\s*\)\s*\{?\s*return\b/;
+const ONLY_RIGHT_BUTTON = /\.button\s*!==?\s*2\s*\)\s*(\{\s*)?return\b/;
 const NAMES_A_BUTTON = /\.(button|which)\b/;
 /** An ordinary button asks about these gestures only to ignore them. */
-const EARLY_RETURN = /\bif\s*\([^()!]*\)\s*\{?\s*return\s*(false\s*)?[;}\n]/g;
+const EARLY_RETURN = /\bif\s*\([^()!]*\)\s*(\{\s*)?return\s*(false\s*)?[;}\n]/g;
 const NOT_FOR_RIGHT_CLICKS = ["a", "body", "html"];
 
 /**

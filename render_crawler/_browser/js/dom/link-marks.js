@@ -12,7 +12,7 @@ const NAMES_A_METHOD = ["data-method", "data-turbo-method", "data-ajax-method"]
   .flatMap((name) => ["post", "put", "patch", "delete"].map((method) => `[${name}=${method} i]`))
   .join();
 const MARKED = `${CONFIRMED}, ${SENT_BY_HTMX}, ${NAMES_A_METHOD}`;
-const ASKS_TO_CONFIRM = /confirm\w*\s*\(/i;
+const ASKS_TO_CONFIRM = /confirm\w{0,64}\s*\(/i;
 // Such a question is put for every link of a page with a form.
 const ABOUT_LEAVING = /unsaved|dirty|leav(e|ing)|external/i;
 // A whole class only, since `margin-remove` and `tag-delete` say nothing of the kind.

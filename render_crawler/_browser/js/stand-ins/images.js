@@ -31,7 +31,7 @@ const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
 
 // The browser loads these even with images off.
 const INLINE_SOURCE = /^\s*data:/i;
-const FIRST_CANDIDATE = /\S*[^\s,]/;
+const FIRST_CANDIDATE = /(?<!\S)\S*[^\s,]/;
 /** A lazy loader looks at an image a frame after it set the source, and reads its size if it has loaded by then. */
 const LAZY_LOAD_MS = 40;
 

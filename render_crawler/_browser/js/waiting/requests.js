@@ -23,7 +23,7 @@ const NAMED_LONG_POLL = /poll(ing)?\b/i;
 
 // Either the value of a parameter that is a cache buster or a session id (its name is captured, to be kept), or any
 // word with a digit in it.
-const VARYING_PARTS = /(?<name>[?&](?:t|_|sid)=)[^& ]*|[\w-]*\d[\w-]*/g;
+const VARYING_PARTS = /(?<name>[?&](?:t|_|sid)=)[^& ]*|(?<![\w-])[A-Za-z_-]*\d[\w-]*/g;
 const TIMESTAMPS = /\d{10,}/g;
 
 /** @param {PageWindow} win */
