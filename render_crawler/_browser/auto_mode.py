@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
-from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
+from render_crawler._browser.page.reader import Loaded, PageReader, UnreadablePageError, release_tab
 from render_crawler._browser.page.rendering import Rendered
 from render_crawler._browser.page.tab import AppId, RunningApp, StuckTabError, Tab
 from render_crawler._browser.state.routine_writes import RoutineWrites
@@ -83,9 +83,8 @@ class AutoMode:
         # Half of the time is kept for a full load.
         halfway = (asyncio.get_running_loop().time() + deadline) / 2
         try:
-            async with asyncio.timeout_at(halfway):
-                return await self._reader.load_by_route(tab, job, document, halfway)
-        except (TimeoutError, ProtocolError):
+            return await self._reader.load_by_route(tab, job, document, halfway)
+        except (TimeoutError, ProtocolError, UnreadablePageError):
             log_page(logger, job.url, "the in-app navigation hung or broke the app")
             raise StuckTabError from None
 

@@ -15,7 +15,7 @@ from render_crawler._browser.page.load_comparison import plain_mode_agrees
 from render_crawler._browser.page.reader import Loaded
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.renderer import Renderer
-from render_crawler._http.document import Document, snapshot_without_tab, too_many_links
+from render_crawler._http.document import Document, snapshot_without_tab
 from render_crawler._http.document_fetcher import DocumentFetcher
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.visitor_fetch import fetch_as_visitor, with_state_after
@@ -97,14 +97,11 @@ class BrowserLoader:
         first = await self._first.render(job, document, shortcut, seconds)
         if isinstance(first, Failure):
             return first
-        result: Snapshot | Failure = first.loaded.snapshot
         if self._first is self._plain:
-            result = replace(first.loaded.snapshot, plain=_ASKED_FOR_PLAIN)
-        elif suspicion := first.loaded.rendered.suspicion:
-            result = await self._hand_over(job, document, first.loaded, suspicion, first.seconds_left)
-        if isinstance(result, Failure):
-            return result
-        return too_many_links(result.links) or result
+            return replace(first.loaded.snapshot, plain=_ASKED_FOR_PLAIN)
+        if suspicion := first.loaded.rendered.suspicion:
+            return await self._hand_over(job, document, first.loaded, suspicion, first.seconds_left)
+        return first.loaded.snapshot
 
     def _needs_tab(self, job: Job, document: Document) -> bool:
         if document.scripted:

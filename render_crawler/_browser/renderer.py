@@ -12,7 +12,7 @@ from render_crawler._browser.network.unanswered_requests import UnansweredReques
 from render_crawler._browser.page import script
 from render_crawler._browser.page.handover import Handover
 from render_crawler._browser.page.pool import TabPool
-from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
+from render_crawler._browser.page.reader import Loaded, PageReader, UnreadablePageError, release_tab
 from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.process.tab_budget import TabBudget
@@ -54,7 +54,8 @@ class Renderer:
         page_script = script.source(settings, plain=plain)
         shared = SharedTabState(settings, plain, page_script, fetcher, self._dns_cache, unanswered)
         self._pool = TabPool(self.chromium, shared, self.budget)
-        self._reader = PageReader(options, Identity(options.drop_param, options.keep_param), unanswered, handover)
+        identity = Identity(options.drop_param, options.keep_param)
+        self._reader = PageReader(options, identity, unanswered, handover, fetcher.workers)
         takes_shortcuts = options.mode == Mode.AUTO and not plain
         self._auto_mode = AutoMode(self._reader, clicks=options.click) if takes_shortcuts else None
 
@@ -74,6 +75,8 @@ class Renderer:
                 except StuckTabError:
                     log_page(logger, job.url, "its tab is stuck on the previous page; loading in full in another")
                     shortcut = None
+        except UnreadablePageError as error:
+            return error.failure
         except (TimeoutError, GoneError, ProtocolError) as error:
             return self._failure_of(error)
         finally:
@@ -91,8 +94,7 @@ class Renderer:
             # The wait for a tab is not the page's doing, so it does not count against the timeout.
             deadline = loop.time() + seconds
             try:
-                async with asyncio.timeout_at(deadline):
-                    loaded = await self._render_in_tab(tab, job, document, shortcut, deadline)
+                loaded = await self._render_in_tab(tab, job, document, shortcut, deadline)
             except TimeoutError:
                 pending = tab.observers.pending_loads.describe()
                 log_page(logger, job.url, "the deadline passed before the page could be read; pending: %s", pending)

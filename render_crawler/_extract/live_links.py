@@ -16,9 +16,9 @@ from render_crawler._urls.identity import Identity
 _ROUTE_WITH_ID = re.compile(r"(?P<route>[^#]*#[^?]*)\?id=(?P<id>[^&]+)")
 
 
-def needs_element_ids(reported: Iterable[Link]) -> bool:
-    """False if `links_by_target` would make no use of the page's element ids for these links."""
-    return any("#" in link.url and "id=" in link.url for link in reported)
+def needs_element_ids(urls: Iterable[str]) -> bool:
+    """False if `links_by_target` would make no use of the page's element ids for links to these."""
+    return any("#" in url and "id=" in url for url in urls)
 
 
 def links_by_target(reported: Iterable[Link], identity: Identity, element_ids: Collection[str]) -> dict[str, Link]:

@@ -1,5 +1,6 @@
 """Renders a page in a tab, and makes a snapshot of it."""
 
+import asyncio
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,13 +9,14 @@ from render_crawler._browser.network.unanswered_requests import UnansweredReques
 from render_crawler._browser.page.exploring import Explorer
 from render_crawler._browser.page.handover import Handover
 from render_crawler._browser.page.rendering import Rendered, Rendering
-from render_crawler._browser.page.snapshots import snapshot_of
+from render_crawler._browser.page.snapshots import read_live_page, snapshot_of
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
 from render_crawler._model.enums import LoadedBy
-from render_crawler._model.loading import Job, Snapshot
+from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._urls.identity import Identity
+from render_crawler._workers.pool import WorkerPool
 
 
 class Loaded(NamedTuple):
@@ -22,12 +24,25 @@ class Loaded(NamedTuple):
     rendered: Rendered
 
 
+class UnreadablePageError(Exception):
+    """The page was rendered, but what it shows is past a limit."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
 class PageReader:
     """Also keeps what one page teaches about the next: its controls, and the requests that are never answered."""
 
     def __init__(
-        self, options: Options, identity: Identity, unanswered: UnansweredRequests, handover: Handover | None
+        self,
+        options: Options,
+        identity: Identity,
+        unanswered: UnansweredRequests,
+        handover: Handover | None,
+        workers: WorkerPool,
     ) -> None:
+        self._workers = workers
         self._handover = handover
         self._options = options
         self._identity = identity
@@ -35,22 +50,36 @@ class PageReader:
         self._explorer = Explorer(options)
 
     async def load_in_full(self, tab: Tab, job: Job, document: Document, deadline: float) -> Loaded:
-        rendered = await Rendering(tab, job, document, self._options, deadline, self._handover).in_full(self._explorer)
+        """Raises TimeoutError if the page is not rendered by the deadline."""
+        async with asyncio.timeout_at(deadline):
+            rendering = Rendering(tab, job, document, self._options, deadline, self._handover)
+            rendered = await rendering.in_full(self._explorer)
         self._learn_from(rendered)
-        return Loaded(self._snapshot(job, document, rendered, LoadedBy.BROWSER), rendered)
+        return Loaded(await self._snapshot(job, document, rendered, LoadedBy.BROWSER, deadline), rendered)
 
     async def load_by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Loaded:
-        rendered = await Rendering(tab, job, document, self._options, deadline, self._handover).by_route(self._explorer)
+        async with asyncio.timeout_at(deadline):
+            rendering = Rendering(tab, job, document, self._options, deadline, self._handover)
+            rendered = await rendering.by_route(self._explorer)
         self._learn_from(rendered)
-        return Loaded(self._snapshot(job, document, rendered, LoadedBy.ROUTE), rendered)
+        return Loaded(await self._snapshot(job, document, rendered, LoadedBy.ROUTE, deadline), rendered)
 
     def _learn_from(self, rendered: Rendered) -> None:
         if rendered.reading:
             self._unanswered.note_answered(rendered.reading.answered)
             self._unanswered.note_unanswered(rendered.reading.never_answered)
 
-    def _snapshot(self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy) -> Snapshot:
-        snapshot = snapshot_of(document, rendered, self._identity, loaded)
+    async def _snapshot(
+        self, job: Job, document: Document, rendered: Rendered, loaded: LoadedBy, deadline: float
+    ) -> Snapshot:
+        # The workers keep the time themselves, so that a wait behind another page does not fail this one.
+        seconds = deadline - asyncio.get_running_loop().time()
+        page = await read_live_page(document, rendered, self._identity, self._workers, seconds)
+        if isinstance(page, Failure):
+            raise UnreadablePageError(replace(page, loaded=LoadedBy.BROWSER))
+        snapshot = snapshot_of(document, rendered, page, self._identity, loaded)
+        if isinstance(snapshot, Failure):
+            raise UnreadablePageError(snapshot)
         if rendered.state != job.state:
             snapshot = replace(snapshot, state_after=rendered.state)
         if rendered.reading and self._options.save and not job.verify_only:

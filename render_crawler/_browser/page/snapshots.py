@@ -1,27 +1,51 @@
 """Joins what was served and what was rendered into one snapshot."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from render_crawler._browser.page.exploring import Explored
 from render_crawler._browser.page.rendering import Rendered
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._extract.live_links import join_sides, links_by_target, needs_element_ids
-from render_crawler._extract.page_data import Extra, extract
+from render_crawler._extract.page_data import Extra, PageData, extract
 from render_crawler._extract.parsed_page import Side
-from render_crawler._http.document import Document, headers_by_name
+from render_crawler._extract.small_pages import is_small_page
+from render_crawler._http.document import Document, headers_by_name, too_many_links
 from render_crawler._model.enums import LoadedBy, Via
 from render_crawler._model.limits import REPORTED_PER_PAGE
-from render_crawler._model.loading import Snapshot
+from render_crawler._model.loading import Failure, Snapshot
 from render_crawler._model.records import Link
 from render_crawler._policy.read_only import held_back_detail
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import is_bare_route, without_route
 from render_crawler._urls.resolving import resolve
+from render_crawler._workers.pool import WorkerPool
 
 _POST_NOT_SENT = "it tried to submit a form by POST, which was not sent"
 
 
-def snapshot_of(document: Document, rendered: Rendered, identity: Identity, loaded: LoadedBy) -> Snapshot:
+async def read_live_page(
+    document: Document, rendered: Rendered, identity: Identity, workers: WorkerPool, seconds: float
+) -> PageData | Failure | None:
+    """None if the page left before it could be read."""
+    if rendered.reading is None:
+        return None
+    reading = rendered.explored.reading or rendered.reading
+    reported = (*reading.links, *rendered.explored.links, *reading.transient_links)
+    extras = [Extra.VIEW_HASH]
+    if needs_element_ids(found.url for found in reported):
+        extras.append(Extra.ELEMENT_IDS)
+    url = document.response.url
+    headers = headers_by_name(document.response)
+    parse = partial(extract, reading.html, url, headers, side=Side.LIVE, identity=identity, extras=extras)
+    return parse() if is_small_page(reading.html) else await workers.run(parse, seconds)
+
+
+def snapshot_of(
+    document: Document, rendered: Rendered, page: PageData | None, identity: Identity, loaded: LoadedBy
+) -> Snapshot | Failure:
+    """`page` comes from `read_live_page`."""
     served = replace(
         document.snapshot,
         loaded=loaded,
@@ -30,29 +54,25 @@ def snapshot_of(document: Document, rendered: Rendered, identity: Identity, load
         cookies_changed=document.snapshot.cookies_changed or rendered.cookies_changed,
         blocked=rendered.forbidden_requests,
     )
-    if rendered.reading is not None:
+    if rendered.reading is not None and page is not None:
         if rendered.reading.tried_to_post:
             # A visitor would see another page.
             served = _with_detail(served, _POST_NOT_SENT, settled=False)
         reading = rendered.explored.reading or rendered.reading
-        return _with_live_page(_with_held_back_writes(served, rendered.explored), document, rendered, reading, identity)
+        served = _with_held_back_writes(served, rendered.explored)
+        return _with_live_page(served, document, rendered, reading, page, identity)
     assert rendered.redirect is not None
     target = identity.of(resolve(rendered.redirect.url) or document.response.url)
     return _as_script_redirect(served, document, target)
 
 
 def _with_live_page(
-    served: Snapshot, document: Document, rendered: Rendered, reading: Reading, identity: Identity
-) -> Snapshot:
+    served: Snapshot, document: Document, rendered: Rendered, reading: Reading, page: PageData, identity: Identity
+) -> Snapshot | Failure:
     url = document.response.url
     lasting_links = [found.link() for found in (*reading.links, *rendered.explored.links)]
     # Links that the page showed for a while, and no longer had when it was read.
     passing_links = [found.link() for found in reading.transient_links]
-    extras = [Extra.VIEW_HASH]
-    if needs_element_ids([*lasting_links, *passing_links]):
-        extras.append(Extra.ELEMENT_IDS)
-    headers = headers_by_name(document.response)
-    page = extract(reading.html, url, headers, side=Side.LIVE, identity=identity, extras=extras)
 
     if page.refresh and page.refresh.is_quick:
         target = _page_at(page.refresh.url, url, identity)
@@ -72,6 +92,8 @@ def _with_live_page(
     if final_url != url:
         live_links[final_url] = _script_redirect_link(final_url, static=False)
     links = join_sides(document.links, live_links)
+    if failure := too_many_links(links):
+        return failure
 
     return replace(
         served,
