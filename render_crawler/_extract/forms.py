@@ -6,11 +6,12 @@ from enum import StrEnum, auto
 from itertools import chain, islice, zip_longest
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from render_crawler._extract.form_encoding import form_codec, form_encoded, query_of
 from render_crawler._model import unsafe_words as words
 from render_crawler._model.enums import Via
-from render_crawler._model.limits import LINK_TEXT_LENGTH
+from render_crawler._model.limits import LINK_TEXT_LENGTH, URL_LENGTH
 from render_crawler._model.records import Link
 from render_crawler._model.unsafe_words import CAMEL_CASE_BOUNDARY, pattern
 from render_crawler._urls.identity import Identity
@@ -20,6 +21,8 @@ from render_crawler._urls.resolving import resolve
 CHOICES_PER_GROUP = 50
 LINKS_PER_FORM = 200
 FORM_LINKS_PER_PAGE = 1000
+# Addresses that are too long are never loaded, and a form that gives a few gives no others.
+_MOST_TOO_LONG_PER_FORM = 3
 
 # Any other value of `method`, even one that makes no sense, stands for GET.
 _OTHER_METHODS = ("post", "dialog")
@@ -81,7 +84,7 @@ _NO_BUTTON = FormControl(kind=ControlKind.SUBMIT, name="")
 def form_links(forms: Iterable[Form], page_url: str, identity: Identity, *, rendered: bool | None) -> dict[str, Link]:
     """By target, and marked as served. `rendered` is the value for that field of each link."""
     links: dict[str, Link] = {}
-    submissions = chain.from_iterable(islice(_submissions(form, page_url), LINKS_PER_FORM) for form in forms)
+    submissions = chain.from_iterable(_submissions(form, page_url) for form in forms)
     for address, label in submissions:
         absolute = resolve(address)
         url = identity.of(absolute) if absolute else page_url
@@ -107,21 +110,36 @@ def _only_reads(form: Form) -> bool:
 
 
 def _submissions(form: Form, page_url: str) -> Iterator[tuple[str, str]]:
-    """Each address with its label: the form as it stands by each button, and then with one choice changed."""
+    """Each address with its label."""
+    ways = list(islice(_ways_to_submit(form, page_url), LINKS_PER_FORM))
+    # A form may have thousands of options, which each address would go through again.
+    used = {id(control) for way in ways for control in way}
+    form = replace(form, controls=[control for control in form.controls if control.on or id(control) in used])
+    too_long_count = 0
+    for button, choice in ways:
+        address = _address(form, button, choice)
+        yield address, (choice.label or choice.value) if choice else button.label
+        too_long_count += len(address) > URL_LENGTH
+        if too_long_count == _MOST_TOO_LONG_PER_FORM:
+            return
+
+
+def _ways_to_submit(form: Form, page_url: str) -> Iterator[tuple[FormControl, FormControl | None]]:
+    """A button and a choice: the form as it stands by each button, and then with one choice changed."""
     if not _only_reads(form):
         return
     all_buttons = [control for control in form.controls if control.kind in (ControlKind.SUBMIT, ControlKind.IMAGE)]
     # Enter sends a form that has no button.
     buttons = [button for button in all_buttons or [_NO_BUTTON] if _is_harmless(button, form)]
     for button in buttons:
-        yield _address(form, button, choice=None), button.label
+        yield button, None
     if not buttons:
         return
     # The groups take turns, so that a long list does not use up the form's share.
     groups = _groups_to_vary(form, buttons[0], page_url)
     for choice in chain.from_iterable(zip_longest(*groups)):
         if choice is not None and not choice.on and not _DESTROYS.search(choice.label):
-            yield _address(form, buttons[0], choice), choice.label or choice.value
+            yield buttons[0], choice
 
 
 def _is_harmless(button: FormControl, form: Form) -> bool:

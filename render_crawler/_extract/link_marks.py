@@ -12,7 +12,7 @@ _SENT_BY_HTMX = ("hx-post", "hx-put", "hx-patch", "hx-delete")
 _MARKS = frozenset({*_CONFIRMED, *_SENT_BY_HTMX})
 _NAMES_A_METHOD = frozenset({"data-method", "data-turbo-method", "data-ajax-method"})
 _WRITING_METHODS = ("post", "put", "patch", "delete")
-_ASKS_TO_CONFIRM = re.compile(r"confirm\w*\s*\(", re.IGNORECASE)
+_ASKS_TO_CONFIRM = re.compile(r"confirm\w{0,64}\s*\(", re.IGNORECASE)
 # Such a question is put for every link of a page with a form.
 _ABOUT_LEAVING = re.compile(r"unsaved|dirty|leav(e|ing)|external", re.IGNORECASE)
 # A whole class only, since `margin-remove` and `tag-delete` say nothing of the kind.

@@ -3,8 +3,8 @@
 import codecs
 import re
 
-_DECLARES_A_CHARSET = re.compile(r"<meta\s[^>]*charset", re.IGNORECASE)
-_DECLARES_OTHER_THAN_UTF8 = re.compile(r"""<meta\s[^>]*charset\s*=\s*["']?\s*(?!utf-?8)\w""", re.IGNORECASE)
+_DECLARES_A_CHARSET = re.compile(r"<meta\s[^<>]*charset", re.IGNORECASE)
+_DECLARES_OTHER_THAN_UTF8 = re.compile(r"""<meta\s[^<>]*charset\s*=\s*+["']?\s*(?!utf-?8)\w""", re.IGNORECASE)
 
 
 def as_utf8_html(html: str) -> bytes:

@@ -12,7 +12,7 @@ from render_crawler._urls.resolving import resolve
 # The values of `type` with which a browser runs a script. Others, such as JSON-LD, are data.
 _RUNNABLE_TYPE = re.compile(
     r"""
-    \s* (?: module | (?:text|application) / (?:x-)? (?:java|ecma|j) script [\d.]* )?
+    (?: module | (?:text|application) / (?:x-)? (?:java|ecma|j) script [\d.]* )?
     \s* (?: ; .* )?     # parameters
     """,
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
@@ -20,10 +20,11 @@ _RUNNABLE_TYPE = re.compile(
 # An attribute such as `onclick=`. The pattern begins with plain letters, which the search can skip to, and only then
 # looks back to check that a name begins there.
 _EVENT_HANDLER = re.compile(rb"""on(?<=[\s"'/]on)[a-z]{3,30}\s*=""")
+# An escaped quote, as in a template literal, begins no string. Each would be followed to the end of its line in vain.
 _STRING_OR_NUMBER = re.compile(
     r"""
-      " (?: [^"\\\n] | \\. )*+ "
-    | ' (?: [^'\\\n] | \\. )*+ '
+      " (?<!\\") (?: [^"\\\n] | \\. )*+ "
+    | ' (?<!\\') (?: [^'\\\n] | \\. )*+ '
     | \d+
     """,
     re.VERBOSE,

@@ -142,7 +142,9 @@ def _is_disabled(element: LexborNode) -> bool:
     if "disabled" in element.attrs:
         return True
     fieldset = _ancestor(element, "fieldset")
-    return fieldset is not None and not is_inside(element, "legend") and _is_disabled(fieldset)
+    while fieldset is not None and "disabled" not in fieldset.attrs:
+        fieldset = _ancestor(fieldset, "fieldset")
+    return fieldset is not None and not is_inside(element, "legend")
 
 
 def _is_disabled_option(option: LexborNode) -> bool:

@@ -13,6 +13,8 @@ from render_crawler._policy.graphql import has_mutation
 from render_crawler._urls.parts import target_of
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
+# Each route of an address costs a look at all that comes before it.
+_MOST_ROUTES = 5
 
 # A whole segment or value only: /blog/how-to-log-out is an article.
 _SIGN_OUT_URL = pattern(
@@ -63,9 +65,11 @@ _READING_SECTION = pattern(
     r"/(docs?|documentation|reference|manual|guides?|tutorials?|help|support|faq|kb|blog|articles?|news|tags?)/"
 )
 _MANAGING_SECTION = pattern(r"/(admin\w*|dashboard|manage|account|my)/")
-_REFERENCE_SECTION = pattern(r"/(documentation|reference|manual)/ | /docs?/(.+/)?(api|cli|sql|commands)/")
+# Only the first `/docs/` is tried, or an address full of them would take quadratic time.
+_BELOW_DOCS = r"^(?>.*?/docs?/) (.+/)?"
+_REFERENCE_SECTION = pattern(rf"/(documentation|reference|manual)/ | {_BELOW_DOCS} (api|cli|sql|commands)/")
 # These end in the name of a method or a tag. `/docs/my-report/delete` is rather about somebody's document.
-_NAMED_AFTER_A_WORD = pattern(r"( /docs?/ (.+/)? [a-z][a-z.]* | /docs | /tags? ) / [a-z]+ /? $")
+_NAMED_AFTER_A_WORD = pattern(rf"( {_BELOW_DOCS} [a-z][a-z.]* | /docs | /tags? ) / [a-z]+ /? $")
 _SEGMENT_SEPARATOR = re.compile(r"[/#!;]+")
 _UPDATING_SEGMENT = pattern(
     rf"""
@@ -193,7 +197,7 @@ def _parts(url: str) -> tuple[list[str], list[tuple[str, str]]]:
     """The segments of the path and of any route, and the parameters of both."""
     segments: list[str] = []
     parameters: list[tuple[str, str]] = []
-    for part in target_of(url).split("#"):
+    for part in target_of(url).split("#", _MOST_ROUTES):
         path, _, query = part.partition("?")
         own_parameters = parse_qsl(query, keep_blank_values=True)
         segments += _segments_of(unquote(path))

@@ -11,6 +11,8 @@ ROUTE_PREFIXES = ("/", "!")
 _TEXT_DIRECTIVE = ":~:"
 # The first slash from here on begins the path. With `http://`, this is inside the host.
 _AFTER_SCHEME = len("https://")
+# DNS allows no more in a name, but a link may have any number.
+_MOST_LABELS = 127
 
 
 def split_login(url: str) -> tuple[str, str | None]:
@@ -42,7 +44,7 @@ def host_of(url: str) -> str:
 
 def domains_of(host: str) -> list[str]:
     """The host and each domain above it: `www.example.com`, `example.com` and `com`."""
-    labels = host.split(".")
+    labels = host.rsplit(".", _MOST_LABELS)
     return [".".join(labels[first:]) for first in range(len(labels))]
 
 
