@@ -5,6 +5,7 @@ import time
 from http.cookiejar import http2time  # type: ignore[attr-defined]
 
 from render_crawler._model.cookie import LONG_AGO, Cookie
+from render_crawler._policy.http_dates import parse_http_date, server_time
 from render_crawler._urls.addresses import ip_address_of
 from render_crawler._urls.domains import registrable_domain
 from render_crawler._urls.parts import host_of, path_of
@@ -18,8 +19,8 @@ _SURROGATE = re.compile(r"[\udc80-\udcff]")
 _SAME_SITE_VALUES = {"strict": "Strict", "lax": "Lax", "none": "None"}
 
 
-def parse_set_cookie(line: str, url: str) -> Cookie | None:
-    """None if a browser would ignore the header in an answer from that URL."""
+def parse_set_cookie(line: str, url: str, date_header: str = "") -> Cookie | None:
+    """None if a browser would ignore the header in an answer from that URL. Expires counts from the answer's Date."""
     text = line.encode(errors="surrogateescape").decode("latin-1") if is_latin1(line) else line
     name_and_value, *attribute_texts = text.split(";")
     if len(name_and_value) > _LONGEST_NAME_AND_VALUE or _CONTROL_CHARACTER.search(text):
@@ -36,7 +37,7 @@ def parse_set_cookie(line: str, url: str) -> Cookie | None:
         value=value,
         domain=domain,
         path=_path(attributes.get("path", ""), url),
-        expires=_expiry(attributes),
+        expires=_expiry(attributes, date_header),
         secure="secure" in attributes,
         http_only="httponly" in attributes,
         same_site=_SAME_SITE_VALUES.get(attributes.get("samesite", "").lower()),
@@ -87,9 +88,9 @@ def _path(attribute: str, url: str) -> str:
     return folder or "/"
 
 
-def _expiry(attributes: dict[str, str]) -> float | None:
+def _expiry(attributes: dict[str, str], date_header: str) -> float | None:
     now = time.time()
-    stated = _stated_expiry(attributes, now)
+    stated = _stated_expiry(attributes, now, date_header)
     if stated is None:
         return None
     if stated <= now:
@@ -97,13 +98,19 @@ def _expiry(attributes: dict[str, str]) -> float | None:
     return min(stated, now + _LONGEST_LIFE_SECONDS)
 
 
-def _stated_expiry(attributes: dict[str, str], now: float) -> float | None:
+def _stated_expiry(attributes: dict[str, str], now: float, date_header: str) -> float | None:
     """Max-Age wins over Expires."""
     max_age = attributes.get("max-age", "")
     if max_age.removeprefix("-").isdecimal():
         return now + float(max_age)
+    expires = _cookie_date(attributes.get("expires", ""))
+    return None if expires is None else now + expires - server_time(date_header, now)
+
+
+def _cookie_date(text: str) -> float | None:
+    """Cookies have more forms of date than other headers."""
     try:
-        expires: float | None = http2time(attributes.get("expires", ""))
-    except ValueError:
-        return None
-    return expires
+        moment: float | None = http2time(text)
+    except (ValueError, OverflowError):
+        moment = None
+    return parse_http_date(text) if moment is None else moment
