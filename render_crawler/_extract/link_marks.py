@@ -37,7 +37,8 @@ def is_marked_unsafe(link: LexborNode) -> bool:
     # This runs for every link, and most hold nothing but their text.
     if first_child is None or (first_child.is_text_node and first_child.next is None) or link.text(strip=True):
         return False
-    return any(_is_mark("class", attribute(icon, "class")) for icon in link.traverse())
+    icons = (node for node in link.traverse() if node.is_element_node)
+    return any(_is_mark("class", attribute(icon, "class")) for icon in icons)
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,8 @@ _FIRST_BYTES = b'{"type":"start"'
 # The first line lists the start URLs. The bound keeps a large foreign file out of memory.
 _LONGEST_FIRST_LINE = 256 * 1024 * 1024
 _KNOWN_TYPES = {record_class.type for record_class in get_args(Record)}
+# The last is for JSON that is nested very deeply.
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
@@ -81,7 +83,7 @@ def _decode(line: bytes, path: Path, line_number: int) -> Record | None:
     """None for a type of record that a later release has added."""
     try:
         record = _decoder.decode(line)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except _UNREADABLE:
         record_type = _fields(line).get("type")
         if isinstance(record_type, str) and record_type not in _KNOWN_TYPES:
             return None
@@ -95,7 +97,7 @@ def _fields(line: bytes) -> dict[str, object]:
     """Empty if the line is no JSON object."""
     try:
         return msgspec.json.decode(line, type=dict[str, object])
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except _UNREADABLE:
         return {}
 
 
