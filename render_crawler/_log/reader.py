@@ -18,6 +18,8 @@ _LONGEST_FIRST_LINE = 256 * 1024 * 1024
 _KNOWN_TYPES = {record_class.type for record_class in get_args(Record)}
 # The last is for JSON that is nested very deeply.
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+# Readers go through these. Of the other options they only ask whether they are set, or what they equal.
+_LIST_OPTIONS = ("drop_param", "keep_param", "save")
 _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
@@ -90,7 +92,13 @@ def _decode(line: bytes, path: Path, line_number: int) -> Record | None:
         raise _damaged(path, line_number) from None
     if isinstance(record, Start):
         _refuse_newer(record.format, path)
+        if not all(_is_list_of_text(record.options.get(name) or []) for name in _LIST_OPTIONS):
+            raise _damaged(path, line_number)
     return record
+
+
+def _is_list_of_text(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _fields(line: bytes) -> dict[str, object]:

@@ -85,6 +85,13 @@ def with_deep_nesting(lines, chance):
     return [*lines[:number], nested, *lines[number + 1 :]]
 
 
+def test_an_option_of_the_wrong_type_is_damage(log):
+    log.write_text('{"type":"start","format":1,"options":{"drop_param":5}}\n')
+
+    with pytest.raises(CrawlError, match="damaged at line 1"):
+        list(read_log(log))
+
+
 def commands(log):
     yield "status", log
     yield "compare", log, "--baseline", SOUND_LOG
