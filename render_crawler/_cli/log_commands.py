@@ -9,6 +9,7 @@ import typer
 from render_crawler._cli.output import checked_destination, first_bytes, write, write_lines
 from render_crawler._cli.terminal import show, tell
 from render_crawler._model.errors import InputError
+from render_crawler._model.system_text import as_unicode
 from render_crawler._output.escaping import as_json
 from render_crawler._output.export.choices import FORMATS_BY_SUFFIX, Format, Listing
 
@@ -112,7 +113,11 @@ def why(
     """Show the chain of links that led to a URL, or the rule that refused it."""
     from render_crawler._output.why import explain
 
-    write_lines(explain(log, url))
+    try:
+        address = as_unicode(url)
+    except ValueError as error:
+        raise InputError(f"The URL {error}.") from None
+    write_lines(explain(log, address))
 
 
 def export(

@@ -1,12 +1,14 @@
 """Writes a command's result to stdout or to a file, and never over a log."""
 
-import os
+import itertools
 import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from render_crawler._cli.streams import stdout_is_broken
 from render_crawler._model.errors import CrawlError, InputError
+from render_crawler._model.file_errors import file_error
 
 # How a log begins, even one that is damaged or of a later format: {"type":"start", however it is spaced.
 _START_OF_A_LOG = re.compile(rb'\W*"type"\s*:\s*"start"')
@@ -24,7 +26,7 @@ def checked_destination(path: Path | None, flag: str, *inputs: Path | None) -> P
         if is_input or _START_OF_A_LOG.match(first_bytes(path)):
             raise InputError(f"{path} is a crawl's log, so it was left alone. Give {flag} another name.")
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Give {flag} another name.") from None
+        raise file_error(f"Cannot write {path}", error, f"Give {flag} another name.") from None
     return path
 
 
@@ -58,7 +60,7 @@ def _write_to_file(pieces: Iterable[bytes], path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("wb")
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Name another place.") from None
+        raise file_error(f"Cannot write {path}", error, "Name another place.") from None
     try:
         with file:
             file.writelines(pieces)
@@ -67,12 +69,6 @@ def _write_to_file(pieces: Iterable[bytes], path: Path) -> None:
 
 
 def _write_to_stdout(pieces: Iterable[bytes]) -> None:
-    try:
-        sys.stdout.buffer.writelines(pieces)
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        # Python flushes stdout again at exit, and would print the same error.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # When a reader such as `head` has had enough, the command goes on: a gate must still give its exit code.
-        if not isinstance(error, BrokenPipeError):
-            raise CrawlError(f"Could not finish the output: {error.strerror}. Send it somewhere else.") from None
+    """Stops early if a reader such as `head` has had enough."""
+    sys.stdout.buffer.writelines(itertools.takewhile(lambda _: not stdout_is_broken(), pieces))
+    sys.stdout.buffer.flush()

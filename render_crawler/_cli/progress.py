@@ -9,11 +9,13 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from render_crawler._analysis.wording import counted
+from render_crawler._cli.output import write_lines
+from render_crawler._cli.streams import ReaderGoneError, stdout_is_broken
 from render_crawler._cli.terminal import can_redraw_line, redraw_line, tell
-from render_crawler._log.writer import encode
 from render_crawler._model.enums import Outcome, UrlState
 from render_crawler._model.options import Options
 from render_crawler._model.records import Page, Record, Skipped
+from render_crawler._output.escaping import as_json
 
 _LIVE_LINE_SECONDS = 0.2
 _PLAIN_LINE_SECONDS = 10.0
@@ -36,8 +38,7 @@ class Progress:
 
     def recorded(self, records: Sequence[Record]) -> None:
         if self._streaming:
-            sys.stdout.buffer.write(b"".join(map(encode, records)))
-            sys.stdout.buffer.flush()
+            self._stream(records)
         for record in records:
             if isinstance(record, Page):
                 self._see_page(record)
@@ -63,6 +64,14 @@ class Progress:
         pages = counted(self._pages_in_this_run, "page")
         seconds = time.monotonic() - self._began
         return f"This run: {pages} in {seconds:.1f} s ({self._pages_per_second():.1f} pages/s)."
+
+    def _stream(self, records: Sequence[Record]) -> None:
+        # The run's last record comes while it is being stopped for this, and must not hide the first reason.
+        if stdout_is_broken():
+            return
+        write_lines(map(as_json, records))
+        if stdout_is_broken():
+            raise ReaderGoneError
 
     def _see_page(self, page: Page) -> None:
         self._last_url = page.url

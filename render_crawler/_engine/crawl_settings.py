@@ -9,9 +9,12 @@ from pathlib import Path
 from render_crawler._http.network import Proxies, leads_to_private
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._inputs.state import read_state
+from render_crawler._log.writer import check_log_path
 from render_crawler._model.enums import ScopeKind
+from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
 from render_crawler._model.settings import FolderServer, Settings
+from render_crawler._model.system_text import without_surrogates
 from render_crawler._urls.parts import origin_of, path_of, split_login
 from render_crawler._urls.resolving import resolve
 
@@ -19,6 +22,7 @@ from render_crawler._urls.resolving import resolve
 @asynccontextmanager
 async def settings_for(request: CrawlRequest, log_path: Path) -> AsyncIterator[Settings]:
     options = request.options
+    check_log_path(log_path)
     settings = Settings(
         options=options,
         seeds=request.targets.seeds,
@@ -26,7 +30,7 @@ async def settings_for(request: CrawlRequest, log_path: Path) -> AsyncIterator[S
         browser=request.browser,
         state=read_state(options.storage_state),
         logins=request.targets.logins,
-        files_folder=log_path.with_name(f"{log_path.stem}.files"),
+        files_folder=_files_folder(log_path, options),
     )
     if request.targets.folder is not None:
         async with _serving(request.targets.folder, settings) as settings_for_folder:
@@ -34,6 +38,13 @@ async def settings_for(request: CrawlRequest, log_path: Path) -> AsyncIterator[S
     else:
         refuse_private = not options.allow_private and await _all_are_public(settings.seeds, options)
         yield replace(settings, refuse_private=refuse_private)
+
+
+def _files_folder(log_path: Path, options: Options) -> Path:
+    name = f"{log_path.stem}.files"
+    if options.save and without_surrogates(name) != name:
+        raise InputError(f"The log must name the files in {name}, which is not UTF-8. Name another log with -o.")
+    return log_path.parent / name
 
 
 @asynccontextmanager

@@ -19,7 +19,7 @@ class _SavedCookie(msgspec.Struct, rename="camel"):
     domain: str
     path: str = "/"
     # Playwright writes -1 for a cookie that lasts as long as the session.
-    expires: float = -1
+    expires: float | None = None
     secure: bool = False
     http_only: bool = False
     same_site: str | None = None
@@ -51,7 +51,7 @@ def read_state(path: Path | None) -> StorageState:
     if path is None:
         return StorageState()
     try:
-        saved = msgspec.json.decode(read_text(path, "--storage-state"), type=_SavedState)
+        saved = msgspec.json.decode(read_text(path, "--storage-state"), type=_SavedState, strict=False)
     except msgspec.DecodeError as error:
         raise _not_a_state(path, str(error)) from None
     if saved.cookies is None and saved.origins is None:
@@ -98,7 +98,7 @@ def _cookie(saved: _SavedCookie) -> Cookie:
         value=saved.value,
         domain=saved.domain,
         path=saved.path,
-        expires=saved.expires if saved.expires > 0 else None,
+        expires=saved.expires if saved.expires and saved.expires > 0 else None,
         secure=saved.secure,
         http_only=saved.http_only,
         same_site=saved.same_site,

@@ -10,6 +10,7 @@ from render_crawler._inputs.typed_urls import start_url, without_password
 from render_crawler._inputs.url_list import read_url_list
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import LOCAL_CLUSTER, Options
+from render_crawler._model.system_text import as_unicode
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import anchor_of, origin_of, split_login
 
@@ -79,7 +80,11 @@ def argument_url(argument: str) -> str:
     if _SITEMAP_FILE_NAME.fullmatch(argument):
         raise _cannot_crawl(argument, "there is no such file; give a sitemap's path, or its whole URL")
     try:
-        return start_url(argument)
+        text = as_unicode(argument)
+    except ValueError as error:
+        raise _cannot_crawl(argument, f"it {error}") from None
+    try:
+        return start_url(text)
     except ValueError as error:
         raise _cannot_crawl(argument, str(error)) from None
 
@@ -116,7 +121,7 @@ def _is_folder(argument: str) -> bool:
 
 
 def _checked_folder(argument: str, options: Options) -> Path:
-    folder = Path(argument).expanduser()
+    folder = Path(os.path.expanduser(argument))
     if not folder.is_dir():
         problem = "is a file" if folder.exists() else "does not exist"
         raise InputError(f"{argument} {problem}. Name the folder that your build writes; a list of URLs goes after -i.")

@@ -10,7 +10,9 @@ import msgspec
 from render_crawler._log.lock import claim
 from render_crawler._log.reader import decode_line, first_record, scan
 from render_crawler._model.errors import CrawlError, InputError
+from render_crawler._model.file_errors import file_error
 from render_crawler._model.records import Record
+from render_crawler._model.system_text import without_surrogates
 
 # The end of the last whole line is looked for in blocks of this size.
 _BLOCK_BYTES = 64 * 1024
@@ -18,7 +20,24 @@ _encoder = msgspec.json.Encoder()
 
 
 def encode(record: Record) -> bytes:
-    return _encoder.encode(record) + b"\n"
+    try:
+        return _encoder.encode(record) + b"\n"
+    except UnicodeEncodeError:
+        return _encoder.encode(without_surrogates(msgspec.to_builtins(record))) + b"\n"
+
+
+def check_log_path(path: Path) -> None:
+    """Raises if the system refuses even to say whether the file is there. Call it before anything else asks."""
+    try:
+        path.stat()
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise _cannot_open(path, error) from None
+
+
+def _cannot_open(path: Path, error: OSError) -> CrawlError:
+    return file_error(f"Cannot open {path}", error, "Name another place with -o.")
 
 
 class Log:
@@ -35,7 +54,7 @@ class Log:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("a+b", buffering=0)
         except OSError as error:
-            raise InputError(f"Cannot open {path}: {error.strerror}. Name another place with -o.") from None
+            raise _cannot_open(path, error) from None
         try:
             self._lock()
             self._refuse_other_files()

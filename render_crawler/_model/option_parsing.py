@@ -2,12 +2,15 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
+from render_crawler._model import values
 from render_crawler._model.enums import Mode
 from render_crawler._model.errors import InputError
-from render_crawler._model.option_spec import flag
+from render_crawler._model.option_spec import OptionSpec, flag
 from render_crawler._model.options import PICTURE_KINDS, SPECS, Options
+from render_crawler._model.system_text import as_file_name, as_unicode
 
 _NEED_A_BROWSER = ("click", "wait", "wait_for", "browser_url", "ray")
 _CONTRADICTIONS = (
@@ -40,8 +43,8 @@ def parse_value(name: str, value: object) -> object:
     """Raises ValueError with the words that follow the option's name."""
     spec = SPECS[name]
     if not spec.is_repeatable:
-        return spec.parse(value)
-    parsed = [spec.parse(item) for item in _items(name, value)]
+        return _parse_one(spec, value)
+    parsed = [_parse_one(spec, item) for item in _items(name, value)]
     without_repeats = dict.fromkeys(parsed)
     return tuple(without_repeats)
 
@@ -50,6 +53,19 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing if no known word is close."""
     close = difflib.get_close_matches(word, list(known), n=1)
     return f" Did you mean {close[0]}?" if close else ""
+
+
+def _parse_one(spec: OptionSpec, value: object) -> object:
+    if spec.parse is values.path:
+        return _parse_path(value)
+    return spec.parse(as_unicode(value) if type(value) is str else value)
+
+
+def _parse_path(value: object) -> Path:
+    try:
+        return as_file_name(values.path(value))
+    except RuntimeError:
+        raise ValueError(f"is in a home folder that cannot be found ({value}); write the whole path") from None
 
 
 def _items(name: str, value: object) -> list[Any]:

@@ -4,6 +4,8 @@ import re
 
 import msgspec
 
+from render_crawler._model.system_text import without_surrogates
+
 REPLACEMENT_CHARACTER = "\ufffd"
 
 # The characters that act on a terminal instead of showing, for use in a regular expression's [...].
@@ -14,7 +16,9 @@ TERMINAL_CONTROLS = (
 )
 # XML cannot hold these at all, nor most control characters.
 _NONCHARACTERS = "\ufffe\uffff"
-_UNSAFE = re.compile(f"[{TERMINAL_CONTROLS}{_NONCHARACTERS}]")
+# They stand for the bytes of a file name that is not UTF-8.
+_SURROGATES = "\ud800-\udfff"
+_UNSAFE = re.compile(f"[{TERMINAL_CONTROLS}{_NONCHARACTERS}{_SURROGATES}]")
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~$]")
 _BACKTICK_RUN = re.compile("`+")
@@ -30,7 +34,11 @@ def one_line(text: str) -> str:
 
 def as_json(value: object) -> str:
     """Loses nothing: what could act on a terminal is written as an escape."""
-    return _UNSAFE.sub(_json_escape, msgspec.json.encode(value).decode())
+    try:
+        encoded = msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        encoded = msgspec.json.encode(without_surrogates(msgspec.to_builtins(value)))
+    return _UNSAFE.sub(_json_escape, encoded.decode())
 
 
 def as_csv_cell(text: str) -> str:
