@@ -135,10 +135,6 @@ class Crawl:
         """For a page that was recorded just as its caller stopped, so that the next run gives it instead."""
         self._recorder.record([self.state.frontier.entries[url].as_queued()])
 
-    def wake(self) -> None:
-        """For a listener that wants more pages again."""
-        self._tasks.wake()
-
     def _conclude(self) -> EndReason:
         """Raises if the run is out of work without having done its job."""
         frontier = self.state.frontier

@@ -1,5 +1,6 @@
 """Reads playwright.config.toml."""
 
+import os
 import tomllib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -61,7 +62,8 @@ def find_config(named: Path | None) -> Config:
     if named is not None:
         return read_config(named)
     found = Path(CONFIG_NAME)
-    if found.is_file():
+    # Unlike `Path.is_file`, this does not raise in a folder that the user may not enter.
+    if os.path.isfile(found):
         return read_config(found, trusted=False)
     return Config()
 
