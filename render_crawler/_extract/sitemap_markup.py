@@ -13,14 +13,16 @@ from typing import NamedTuple
 
 from render_crawler._model.limits import URL_LENGTH
 
+# A comment, a CDATA section, a tag, or a `<` that begins none of them.
 _TOKEN = re.compile(
     r"""
-    < (?: !-- .*? (?: --> | \Z )
-        | !\[CDATA\[ (?P<cdata> .*? ) (?: \]\]> | (?=</(?:loc|link|url|item)>) | \Z )
+    < (?: !-- (?: [^-]++ | -(?!->) )*+ (?: --> )?
+        | !\[CDATA\[ (?P<cdata> (?: [^\]<]++ | \](?!\]>) | <(?!/(?:loc|link|url|item)>) )*+ ) (?: \]\]> )?
         | (?P<end> / )? (?: (?P<prefix> [\w.-]++ ) : )? (?P<name> [\w.-]++ ) (?P<attributes> [^<>]*+ ) >
+        | (?P<stray>)
       )
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""\s(?P<name>[\w:-]++)\s*+=\s*+(?P<value>"[^"]*+"|'[^']*+'|[^\s"']++)""")
 # Only with its semicolon: `&copy=1` is part of a query.
@@ -83,7 +85,8 @@ class SitemapMarkup:
         position = 0
         for token in _TOKEN.finditer(self._xml):
             if len(text) <= _LONGEST_TEXT:
-                text += _unescaped(self._xml[position : token.start()].strip()) + (token["cdata"] or "")
+                text += _unescaped(self._xml[position : token.start()].strip())
+                text += "<" if token["stray"] is not None else token["cdata"] or ""
             position = token.end()
             if token["name"] is None:
                 yield None
