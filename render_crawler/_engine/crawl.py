@@ -116,6 +116,8 @@ class Crawl:
             self._visitor.probes.start_left_over()
             ran_out_of_work = await self.loop.run(options.max_time)
             if ran_out_of_work:
+                # One may be unread if the page limit came first, and the crawl is not finished if it lists more.
+                await self._sitemaps.read_start_sitemaps()
                 # A caller that stops at the last page cannot know that it was the last. Were the crawl concluded, its
                 # next call would start over and give it every page again.
                 await self.demand.until_page_is_wanted()

@@ -74,7 +74,6 @@ class Dispatcher:
         return self._some_host_has_urls_in(_ALL_TIERS if self._has_room_for_new_page else (Tier.RELOAD,))
 
     def dispatch(self, has_capacity: Callable[[], bool]) -> None:
-        self._sitemaps.read_start_sitemaps()
         now = time.monotonic()
         while has_capacity() and not self.is_at_page_limit and (entry := self._next_entry(now)):
             self._dispatch(entry, now)

@@ -66,24 +66,27 @@ class Sitemaps:
     def holds_back(self, entry: Entry, now: float) -> bool:
         return now < self._hold_until and entry.url not in self._frontier.scope.starts
 
-    def read_start_sitemaps(self) -> None:
-        """Begins to read the start URLs that have turned out to be sitemaps since the last call."""
-        if self._start_sitemaps_taken == len(self._start_sitemaps) or self._is_reading:
-            return
-        if not self._start_sitemaps_taken:
-            self._hold_until = time.monotonic() + _HOLD_SECONDS
-        urls = self._start_sitemaps[self._start_sitemaps_taken :]
-        self._start_sitemaps_taken += len(urls)
-        self._is_reading = True
-        self._tasks.spawn(self._queue_from_start_sitemaps(urls))
-
     def start_when_due(self) -> None:
-        """That is once the start URLs are loaded or read, and so have taken the scope wherever they lead."""
-        if self._sites_are_due and not self._is_reading and not any(map(self._is_waiting, self._frontier.scope.starts)):
+        """The sites' own sitemaps wait for the start URLs, which take the scope wherever they lead."""
+        if self._is_reading:
+            return
+        if self._start_sitemaps_taken < len(self._start_sitemaps):
+            if not self._start_sitemaps_taken:
+                self._hold_until = time.monotonic() + _HOLD_SECONDS
+            self._is_reading = True
+            self._tasks.spawn(self.read_start_sitemaps())
+        elif self._sites_are_due and not any(map(self._is_waiting, self._frontier.scope.starts)):
             self._sites_are_due = False
             self._is_reading = True
             self._hold_until = time.monotonic() + _HOLD_SECONDS
             self._tasks.spawn(self._queue_from_sites())
+
+    async def read_start_sitemaps(self) -> None:
+        """Those that this run has not read yet."""
+        while self._start_sitemaps_taken < len(self._start_sitemaps) and not self._has_stopped_at_page_limit():
+            self._start_sitemaps_taken += 1
+            await self._queue_from_start_sitemap(self._start_sitemaps[self._start_sitemaps_taken - 1])
+        self._end_reading()
 
     def _is_waiting(self, url: str) -> bool:
         entry = self._frontier.entries.get(url)
@@ -93,11 +96,6 @@ class Sitemaps:
         start_folders = list(self._frontier.scope.start_folders.values())
         async for pages in self._reader.pages_of_sites(start_folders, self._secrets()):
             await self._queue(await self._as_listed(pages))
-        self._end_reading()
-
-    async def _queue_from_start_sitemaps(self, urls: list[str]) -> None:
-        for url in urls:
-            await self._queue_from_start_sitemap(url)
         self._end_reading()
 
     async def _queue_from_start_sitemap(self, url: str) -> None:
