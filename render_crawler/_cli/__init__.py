@@ -2,17 +2,15 @@
 
 import sys
 
+from render_crawler._cli.stop_signal import exiting_at_once_on_ctrl_c
 from render_crawler._cli.streams import ReaderGoneError, guarded_streams
 from render_crawler._cli.terminal import tell
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.file_errors import explaining_file_errors
 
-# What shells report for a command that Ctrl-C ended.
-_INTERRUPTED_EXIT_CODE = 130
-
 
 def main() -> None:
-    with guarded_streams():
+    with exiting_at_once_on_ctrl_c(), guarded_streams():
         try:
             _run_command()
         except CrawlError as error:
@@ -20,8 +18,6 @@ def main() -> None:
             sys.exit(error.exit_code)
         except ReaderGoneError:
             pass
-        except KeyboardInterrupt:
-            sys.exit(_INTERRUPTED_EXIT_CODE)
 
 
 def _run_command() -> None:

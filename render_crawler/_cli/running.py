@@ -1,8 +1,6 @@
 """Runs a crawl in a terminal: signals, progress, and the closing summary."""
 
-import asyncio
 import gc
-from contextlib import suppress
 
 from render_crawler._cli.progress import Progress
 from render_crawler._cli.stop_signal import StopSignal
@@ -24,14 +22,10 @@ def run_crawl(request: CrawlRequest) -> None:
     stop_signal = StopSignal(
         "Stopped. Nothing is lost: run the same command to continue." if can_continue else "Stopped."
     )
-    with suppress(asyncio.CancelledError):
-        asyncio.run(_crawl(request, stop_signal))
-    if stop_signal.has_arrived:
-        stop_signal.exit()
+    stop_signal.run(_crawl(request, stop_signal))
 
 
 async def _crawl(request: CrawlRequest, stop_signal: StopSignal) -> None:
-    stop_signal.cancel_current_task_on_arrival()
     streaming = _streams_to_stdout(request)
     log_path = None
     if not streaming:

@@ -1,12 +1,12 @@
 """The commands that prepare for a crawl: reset, login and doctor."""
 
-import asyncio
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from render_crawler._cli.stop_signal import StopSignal
 from render_crawler._cli.terminal import show, tell
 from render_crawler._inputs.config import find_config
 from render_crawler._inputs.state import check_state_target, write_state
@@ -48,7 +48,7 @@ def login(
     check_state_target(output)
     sign_in_url = argument_url(url)
     browser = find_config(config).browser
-    state = asyncio.run(sign_in(sign_in_url, options, browser, tell))
+    state = StopSignal().run(sign_in(sign_in_url, options, browser, tell))
     write_state(output, state)
     tell(f"Saved {output}, readable by you alone; keep it out of version control. Crawl with --storage-state {output}")
 
@@ -65,10 +65,10 @@ def doctor(
 
     browser = find_config(config).browser
     try:
-        description = asyncio.run(render_a_page(browser, tell))
+        description = StopSignal().run(render_a_page(browser, tell))
     except NoBrowserError:
         if not install:
             raise
         install_browser(tell)
-        description = asyncio.run(render_a_page(browser, tell))
+        description = StopSignal().run(render_a_page(browser, tell))
     show(f"Browser: {description}\nIt rendered a test page and found the link that a script made.")
