@@ -23,18 +23,17 @@ def soft_404s(index: CrawlIndex) -> dict[str, str]:
     pages_by_origin: dict[str, list[Page]] = defaultdict(list)
     for page in index.pages.values():
         pages_by_origin[origin_of(page.url)].append(page)
+    home_pages = _home_pages(index)
     found: dict[str, str] = {}
     for origin, probe in index.probes.items():
-        found |= _missing_paths(probe, pages_by_origin[origin], index)
+        if origin in home_pages:
+            found |= _missing_paths(probe, home_pages[origin], pages_by_origin[origin], index)
     for origin, probe in index.route_probes.items():
         found |= _missing_routes(probe, pages_by_origin[origin], index)
     return found
 
 
-def _missing_paths(probe: Probe, pages: list[Page], index: CrawlIndex) -> dict[str, str]:
-    home = _home_page(origin_of(probe.url), index) if pages else None
-    if home is None:
-        return {}
+def _missing_paths(probe: Probe, home: Page, pages: list[Page], index: CrawlIndex) -> dict[str, str]:
     behaviour = _NotFoundBehaviour(probe, home, index)
     found = {}
     for page in pages:
@@ -58,13 +57,12 @@ def _missing_routes(probe: Probe, pages: list[Page], index: CrawlIndex) -> dict[
     return found
 
 
-def _home_page(origin: str, index: CrawlIndex) -> Page | None:
-    """The origin's good page that comes first on the way in from the start URLs."""
-    url_prefix = f"{origin}/"
+def _home_pages(index: CrawlIndex) -> dict[str, Page]:
+    """By origin, its good page that comes first on the way in from the start URLs."""
+    home_pages: dict[str, Page] = {}
     for page in index.nearest_ok_pages():
-        if page.url.startswith(url_prefix):
-            return page
-    return None
+        home_pages.setdefault(origin_of(page.url), page)
+    return home_pages
 
 
 class _NotFoundBehaviour:
