@@ -4,6 +4,8 @@ Parsing is not linear. For each tag, the parser may walk through every open elem
 element with its attributes. So the worst case grows with the number of tags times the size.
 """
 
+from collections.abc import Mapping
+
 _MOST_BYTES = 32 * 1024
 _MOST_TAGS_TIMES_BYTES = 4_000_000
 # What these hold is parsed once more for each level of nesting.
@@ -12,9 +14,9 @@ _PARSED_AGAIN = (b"shadowrootmode", b"srcdoc")
 _HIDES_MARKUP = (b"\x1b", b"\x00")
 
 
-def is_small_page(html: bytes | str, *, reads_forms: bool = False) -> bool:
+def is_small_page(html: bytes | str, headers: Mapping[str, str], *, reads_forms: bool = False) -> bool:
     """`html` may be a body in any encoding. `reads_forms` is true where forms are turned into links."""
-    if len(html) > _MOST_BYTES:
+    if len(html) + sum(map(len, headers.values())) > _MOST_BYTES:
         return False
     markup = (html.encode(errors="replace") if isinstance(html, str) else html).lower()
     if markup.count(b"<") * len(markup) > _MOST_TAGS_TIMES_BYTES:

@@ -34,11 +34,15 @@ class Document:
 def headers_by_name(response: Response) -> dict[str, str]:
     """In the form that `extract` takes: plain text, by lower-case name."""
     headers: dict[str, str] = {}
+    # This runs for each header of each page, and few need to be joined or cleaned.
+    not_plain = set()
     for spelled_name, value in response.headers.items():
         name = spelled_name.lower()
-        # This runs for each header of each page, and few need to be joined or cleaned.
-        is_plain = value.isascii() and name not in headers
-        headers[name] = value if is_plain else response.header(name)
+        if name in headers or not value.isascii():
+            not_plain.add(name)
+        headers[name] = value
+    for name in not_plain:
+        headers[name] = response.header(name)
     return headers
 
 

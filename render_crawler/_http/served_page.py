@@ -86,7 +86,7 @@ class ServedPageReader:
         )
         began = time.monotonic()
         # The entities of a small XML document can stand for a large one.
-        if not served.is_xml and is_small_page(served.body, reads_forms=self._reads_forms):
+        if not served.is_xml and is_small_page(served.body, served.headers, reads_forms=self._reads_forms):
             parsed = self._parse(served)
         else:
             parsed = await self._workers.run(partial(self._parse, served), seconds)

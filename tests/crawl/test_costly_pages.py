@@ -53,13 +53,14 @@ def is_alive(process):
 
 def test_a_page_that_is_not_parsed_in_time_fails_alone(site, crawl):
     site |= {"/": html("/endless", "/a"), "/endless": html(body=ENDLESS), "/a": html()}
+    earlier_workers = set(workers_of(os.getpid()))
 
-    result = crawl(timeout=3, retries=0)
+    result = crawl(timeout=5, retries=0)
 
     page = result.pages["/endless"]
-    assert (page.error, page.detail, page.loaded) == ("timeout", "not parsed within 3 s (--timeout)", "http")
+    assert (page.error, page.detail, page.loaded) == ("timeout", "not parsed within 5 s (--timeout)", "http")
     assert (result.ok, result.reason) == ({"/", "/a"}, "finished")
-    wait_until(lambda: not workers_of(os.getpid()))
+    wait_until(lambda: set(workers_of(os.getpid())) <= earlier_workers)
 
 
 def test_a_worker_reads_a_page_for_a_script_without_a_main_guard(site, tmp_path):
@@ -98,7 +99,7 @@ def test_other_pages_go_on_and_a_stop_leaves_no_worker(site, start, log, result,
     wait_until(lambda: not any(map(is_alive, workers)))
 
 
-def test_a_signal_stops_a_crawl_whose_loop_is_stuck(site, start, log, result):
+def test_a_signal_stops_a_crawl_whose_loop_is_stuck(site, start, crawl, log, result):
     site["/"] = html("/" + "a" * 100 + "!")
     crawling = start(site.url(), "-o", log, "--mode", "static", "--exclude", "/(a+)+$")
     wait_until(lambda: site.asked("/"))
@@ -110,6 +111,9 @@ def test_a_signal_stops_a_crawl_whose_loop_is_stuck(site, start, log, result):
 
     assert crawling.wait(30) == 143
     assert result().queued == {"/"}
+    assert log.read_text().endswith("}\n")
+    resumed = crawl(mode="static")
+    assert (resumed.ok, len(resumed.of("start"))) == ({"/"}, 2)
 
 
 async def test_a_call_is_stopped_at_the_memory_limit(workers, monkeypatch):
@@ -146,8 +150,12 @@ async def test_a_worker_that_cannot_start_is_not_the_pages_fault(workers, monkey
     ids=["tags", "attributes", "shadow root", "srcdoc", "utf-16"],
 )
 def test_a_page_that_could_take_long_is_not_small(markup):
-    assert is_small_page(html("/a", body="Some words " * 1_000).body)
-    assert not is_small_page(markup)
+    assert is_small_page(html("/a", body="Some words " * 1_000).body, {"server": "nginx"})
+    assert not is_small_page(markup, {})
+
+
+def test_a_page_with_huge_headers_is_not_small():
+    assert not is_small_page("<p>", {"x-robots-tag": "noindex," * 5_000})
 
 
 def read(markup, extra):

@@ -39,7 +39,7 @@ async def read_live_page(
     url = document.response.url
     headers = headers_by_name(document.response)
     parse = partial(extract, reading.html, url, headers, side=Side.LIVE, identity=identity, extras=extras)
-    return parse() if is_small_page(reading.html) else await workers.run(parse, seconds)
+    return parse() if is_small_page(reading.html, headers) else await workers.run(parse, seconds)
 
 
 def snapshot_of(
