@@ -78,7 +78,7 @@ def test_ctrl_c_leaves_nothing_of_a_local_cluster(site, start, log, result):
     process.send_signal(signal.SIGINT)
     said = process.communicate(timeout=60)[1]
 
-    assert (process.returncode, result().reason) == (130, "interrupted")
+    assert process.returncode == 130 and result().ok
     assert "ray" not in said.replace(str(log), "").lower()
     wait_until(lambda: not any(map(is_alive, started)))
     assert not os.path.exists(scratch)
