@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
-from render_crawler._browser.page.reader import Loaded, PageReader, UnreadablePageError, release_tab
+from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
 from render_crawler._browser.page.rendering import Rendered
 from render_crawler._browser.page.tab import AppId, RunningApp, StuckTabError, Tab
+from render_crawler._browser.page.unreadable import UnreadablePageError
 from render_crawler._browser.state.routine_writes import RoutineWrites
 from render_crawler._http.document import Document
 from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Job, Shortcut, Snapshot

@@ -12,8 +12,9 @@ from render_crawler._browser.network.unanswered_requests import UnansweredReques
 from render_crawler._browser.page import script
 from render_crawler._browser.page.handover import Handover
 from render_crawler._browser.page.pool import TabPool
-from render_crawler._browser.page.reader import Loaded, PageReader, UnreadablePageError, release_tab
+from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
 from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab
+from render_crawler._browser.page.unreadable import UnreadablePageError
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.process.tab_budget import TabBudget
 from render_crawler._http.document import Document

@@ -21,6 +21,7 @@ from render_crawler._model.loading import Job
 from render_crawler._model.options import Options
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import is_hash_route
+from render_crawler._workers.pool import WorkerPool
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,8 @@ class Explored:
 class Explorer:
     """Serves a whole crawl, and remembers what its pages' controls and fragments gave."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, workers: WorkerPool) -> None:
+        self._workers = workers
         self._options = options
         self._identity = Identity(options.drop_param, options.keep_param)
         self._click_memory = ClickMemory()
@@ -58,7 +60,7 @@ class Explorer:
         if self._options.read_only:
             explored.refused_writes = tab.page_load.refused_writes
             explored.held_messages = await tab.script.call(int, "heldMessages")
-        forms = LiveForms(tab.script, job.url, self._identity) if self._options.forms else None
+        forms = LiveForms(tab.script, job.url, self._identity, self._workers) if self._options.forms else None
         if forms:
             explored.links += await forms.new_links()
 

@@ -11,6 +11,7 @@ from render_crawler._browser.page.handover import Handover
 from render_crawler._browser.page.rendering import Rendered, Rendering
 from render_crawler._browser.page.snapshots import read_live_page, snapshot_of
 from render_crawler._browser.page.tab import Tab
+from render_crawler._browser.page.unreadable import UnreadablePageError
 from render_crawler._http.document import Document
 from render_crawler._model.enums import LoadedBy
 from render_crawler._model.loading import Failure, Job, Snapshot
@@ -22,13 +23,6 @@ from render_crawler._workers.pool import WorkerPool
 class Loaded(NamedTuple):
     snapshot: Snapshot
     rendered: Rendered
-
-
-class UnreadablePageError(Exception):
-    """The page was rendered, but what it shows is past a limit."""
-
-    def __init__(self, failure: Failure) -> None:
-        self.failure = failure
 
 
 class PageReader:
@@ -47,7 +41,7 @@ class PageReader:
         self._options = options
         self._identity = identity
         self._unanswered = unanswered
-        self._explorer = Explorer(options)
+        self._explorer = Explorer(options, workers)
 
     async def load_in_full(self, tab: Tab, job: Job, document: Document, deadline: float) -> Loaded:
         """Raises TimeoutError if the page is not rendered by the deadline."""
