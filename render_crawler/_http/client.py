@@ -2,11 +2,12 @@
 
 import ssl
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import cached_property, partial
 from http import HTTPStatus
 
 import aiohttp
+from multidict import CIMultiDictProxy
 from yarl import URL
 
 from render_crawler._http.body import read_body
@@ -28,8 +29,8 @@ _DNS_CACHE_SECONDS = 300
 # With these, servers and load balancers turn away a client that does not speak HTTP/2. 464 is Amazon's.
 _WRONG_VERSION_STATUSES = (HTTPStatus.UPGRADE_REQUIRED, HTTPStatus.HTTP_VERSION_NOT_SUPPORTED, 464)
 
-# Given the request, the answer's Set-Cookie lines and the jar: whether any value changed.
-ReceiveCookies = Callable[[Request, Sequence[str], CookieJar], Awaitable[bool]]
+# Given the request, the answer's headers and the jar: whether any value changed.
+ReceiveCookies = Callable[[Request, CIMultiDictProxy[str], CookieJar], Awaitable[bool]]
 
 
 class Client:
@@ -72,7 +73,7 @@ class Client:
             allow_redirects=False,
         ) as answer:
             latency = time.monotonic() - began
-            cookies_changed = await self._receive_cookies(request, answer.headers.getall("Set-Cookie", ()), jar)
+            cookies_changed = await self._receive_cookies(request, answer.headers, jar)
             body = await read_body(request, answer.status, answer.headers, answer.content.readany)
             response = Response(
                 url=request.url,

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from render_crawler._http.navigation_headers import is_secure
 from render_crawler._http.set_cookie import parse_set_cookie
 from render_crawler._model.cookie import Cookie, Partition
+from render_crawler._policy.http_dates import server_time
 from render_crawler._urls.domains import same_domain
 from render_crawler._urls.parts import domains_of, host_of, path_of
 
 # Chromium's own limit.
 _COOKIES_PER_DOMAIN = 180
+# A server's clock that is off by less is taken to be right, so that a cookie which is sent again stays the same.
+_CLOCK_TOLERANCE_SECONDS = 5
 
 # Domain, path, name and partition. A cookie replaces the one that has the same key.
 CookieKey = tuple[str, str, str, Partition | None]
@@ -48,11 +51,13 @@ class CookieJar:
             del cookies[oldest]
         return _value_of(cookies.get(key)) != old_value
 
-    def receive(self, url: str, set_cookie_lines: Iterable[str]) -> bool:
-        """True if any value changed."""
+    def receive(self, url: str, set_cookie_lines: Iterable[str], date_header: str = "") -> bool:
+        """True if any value changed. `date_header` is that of the same answer."""
+        if abs(server_time(date_header, time.time()) - time.time()) < _CLOCK_TOLERANCE_SECONDS:
+            date_header = ""
         any_changed = False
         for line in set_cookie_lines:
-            cookie = parse_set_cookie(line, url)
+            cookie = parse_set_cookie(line, url, date_header)
             if cookie is None:
                 continue
             if self.put(cookie):

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
+
+from multidict import CIMultiDictProxy
 
 from render_crawler._http.browser_client import BrowserClient
 from render_crawler._http.client import Client
@@ -123,19 +124,23 @@ class Sender:
         if trouble in _TROUBLE_OF_A_WHOLE_ORIGIN or self._odd_answers_by_origin[origin] >= _ODD_ANSWERS_IN_A_ROW:
             self._trouble_by_origin[origin] = trouble
 
-    async def _receive_cookies(self, request: Request, lines: Sequence[str], jar: CookieJar) -> bool:
+    async def _receive_cookies(self, request: Request, headers: CIMultiDictProxy[str], jar: CookieJar) -> bool:
+        lines = headers.getall("Set-Cookie", ())
+        if not lines:
+            return False
         url = request.url
+        date = headers.get("Date", "")
         if self.browser is None or request.purpose is not Purpose.PAGE:
-            return jar.receive(url, lines)
+            return jar.receive(url, lines, date)
         # The browser would take these, but cannot tell us their bytes.
         latin1_lines = [line for line in lines if is_latin1(line)]
         other_lines = [line for line in lines if not is_latin1(line)]
         if all(is_ordinary_cookie(line, url) for line in other_lines):
-            return jar.receive(url, lines)
+            return jar.receive(url, lines, date)
         changed = await self.browser.receive_cookies(url, other_lines, jar)
         if isinstance(changed, Failure):
-            return jar.receive(url, lines)
-        return jar.receive(url, latin1_lines) or changed
+            return jar.receive(url, lines, date)
+        return jar.receive(url, latin1_lines, date) or changed
 
 
 def _doubt_about(response: Response, request: Request) -> Doubt | None:
