@@ -93,7 +93,8 @@ class AutoMode:
         """Keeps the app running if a later page could be reached from it."""
         rendered = loaded.rendered
         is_as_it_was_read = not (self._clicks or rendered.explored.touched or rendered.cut_off)
-        if is_as_it_was_read and rendered.reading and not rendered.suspicion:
+        # An app remembers a failed request, and would not make it again for the page's next attempt.
+        if is_as_it_was_read and rendered.reading and not rendered.suspicion and not rendered.failed_requests:
             tab.keep_app_running(job.url, loaded.snapshot)
         else:
             release_tab(tab, loaded)

@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass
 from http import HTTPStatus
 
+from render_crawler._engine.lasting_failures import LastingFailures
 from render_crawler._engine.outages import SUSPECT_OUTAGE_AFTER, Outages
 from render_crawler._frontier.host_limits import Host, HostLimits
 from render_crawler._model.loading import Failure, Fault, Snapshot
@@ -20,6 +21,7 @@ from render_crawler._policy.retries import (
     host_trouble,
     is_gateway_error,
     is_shortage,
+    may_be_restarting,
     may_pass,
     wait_asked_for,
 )
@@ -46,6 +48,7 @@ class Retries:
         self._most_retries = most_retries
         self._hosts = hosts
         self._outages = outages
+        self._lasting_failures = LastingFailures()
         # By URL, and only while it is being tried.
         self._attempts: dict[str, _Attempts] = {}
 
@@ -59,10 +62,10 @@ class Retries:
             wait = None if await self._outages.long_waits.is_only_for_page(url, wait_asked_for(result)) else 0.0
         elif trouble := host_trouble(result):
             wait = await self._after_host_trouble(host, url, result, trouble)
+        elif isinstance(result, Snapshot):
+            wait = await self._after_answer(host, url, result, began)
         else:
-            if isinstance(result, Snapshot):
-                _note_answer(host, url, result, began)
-            wait = self._after_answer_or_own_trouble(result, attempts)
+            wait = self._after_failure_elsewhere(url, result)
 
         if host.on_trial == url:
             host.on_trial = None
@@ -71,11 +74,23 @@ class Retries:
             host.suspects.discard(url)
         return wait
 
-    def _after_answer_or_own_trouble(self, result: Snapshot | Failure, attempts: _Attempts) -> float | None:
-        if isinstance(result, Failure) and result.fault is Fault.OURS and attempts.blameless < BLAMELESS_ATTEMPTS:
+    async def _after_answer(self, host: Host, url: str, answer: Snapshot, began: float) -> float | None:
+        """The host may have gone down between the document and the requests that bring the page's links."""
+        if failure := self._lasting_failures.failure_that_may_pass(url, answer):
+            wait = await self._after_host_trouble(host, url, failure, failure.detail)
+            if wait is not None:
+                return wait
+        self._lasting_failures.note_last_attempt(url, answer)
+        _note_answer(host, url, answer, began)
+        return None
+
+    def _after_failure_elsewhere(self, url: str, failure: Failure) -> float | None:
+        """For one that says nothing about the host's health."""
+        attempts = self._attempts[url]
+        if failure.fault is Fault.OURS and attempts.blameless < BLAMELESS_ATTEMPTS:
             attempts.blameless += 1
             return 0.0
-        return self._use_retry(result, attempts)
+        return self._use_retry(url, failure)
 
     async def _after_host_trouble(self, host: Host, url: str, result: Snapshot | Failure, trouble: str) -> float | None:
         attempts = self._attempts[url]
@@ -88,7 +103,7 @@ class Retries:
         if host.given_up:
             return 0.0
         if not affected:
-            return self._use_retry(result, attempts)
+            return self._use_retry(url, result)
 
         for affected_url in affected & self._attempts.keys():
             self._attempts[affected_url].retries = 0
@@ -113,12 +128,14 @@ class Retries:
         # And the host may have gone down again since.
         return not retries_left and _is_like_an_outage(result)
 
-    def _use_retry(self, result: Snapshot | Failure, attempts: _Attempts) -> float | None:
+    def _use_retry(self, url: str, result: Snapshot | Failure) -> float | None:
+        attempts = self._attempts[url]
         if not may_pass(result) or attempts.retries >= self._most_retries:
             return None
         wait = max(backoff(attempts.retries, random.random()), wait_asked_for(result))
         attempts.retries += 1
-        if attempts.retries == self._most_retries and is_gateway_error(result):
+        is_last_retry = attempts.retries == self._most_retries
+        if is_last_retry and may_be_restarting(result, host_has_worked=self._outages.host_has_worked(url)):
             return max(wait, attempts.first_trouble_at + RESTART_SECONDS - time.monotonic())
         return wait
 

@@ -26,8 +26,8 @@ from render_crawler._policy.retries import (
     SHORTAGE_PAUSES,
     asks_for_too_long_a_wait,
     backoff,
-    is_gateway_error,
     is_shortage,
+    may_be_restarting,
     may_pass,
     wait_asked_for,
 )
@@ -93,7 +93,8 @@ class Fetcher:
             if not may_pass(result) or asks_for_too_long_a_wait(result) or is_shortage(result):
                 break
             wait = max(backoff(retry, random.random()), wait_asked_for(result))
-            if retry + 1 == self._retries and is_gateway_error(result):
+            is_last_retry = retry + 1 == self._retries
+            if is_last_retry and may_be_restarting(result, host_has_worked=self.robots.was_answered(request.url)):
                 wait = max(wait, began + RESTART_SECONDS - time.monotonic())
             logger.debug("%s: asking again in %.1f s", request.url, wait)
             await asyncio.sleep(wait)

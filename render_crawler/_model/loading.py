@@ -79,6 +79,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    # The page's scripts and data requests that met trouble which may pass, and words for it, by URL.
+    failed_requests: dict[str, str] = field(default_factory=dict)
     # Those of `Job.fragments` that are routes.
     routes: tuple[str, ...] = ()
     # For --save: the page's HTML, and its `screenshot` and `pdf`.

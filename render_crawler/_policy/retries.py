@@ -9,13 +9,13 @@ from render_crawler._policy.http_dates import parse_http_date
 
 _PASSING_CLIENT_ERRORS = {408, 425, 429}
 _LASTING_SERVER_ERRORS = {501, 505}
-# What a proxy answers while the server behind it restarts.
-_GATEWAY_ERRORS = {502, 503, 504}
+# What a proxy answers while the server behind it restarts. Those from 520 on are Cloudflare's.
+GATEWAY_ERRORS = {502, 503, 504, 520, 521, 522, 523, 524}
 _PASSING_FAILURES = {LoadError.TIMEOUT, LoadError.DNS, LoadError.CONNECTION, LoadError.CRASHED}
 _FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30.0
 _MOST_DOUBLINGS = 10
-# The attempts at a URL that meets such an error span at least this long. Other URLs may well be served meanwhile,
+# The attempts at a URL whose server may be restarting span at least this long. Others may well be served meanwhile,
 # from a cache or by another server.
 RESTART_SECONDS = 6.0
 # Seconds between the attempts at a request for which this machine has no resources. After the last, its host is left
@@ -52,7 +52,16 @@ def host_trouble(result: Answer | Failure) -> str | None:
 
 
 def is_gateway_error(result: Answer | Failure) -> bool:
-    return not isinstance(result, Failure) and result.status in _GATEWAY_ERRORS
+    return not isinstance(result, Failure) and result.status in GATEWAY_ERRORS
+
+
+def is_connection_failure(result: Answer | Failure) -> bool:
+    return isinstance(result, Failure) and result.error is LoadError.CONNECTION and result.fault is Fault.SERVER
+
+
+def may_be_restarting(result: Answer | Failure, *, host_has_worked: bool) -> bool:
+    """A host that has never taken a connection is more likely mistyped or gone."""
+    return is_gateway_error(result) or (host_has_worked and is_connection_failure(result))
 
 
 def wait_asked_for(result: Answer | Failure) -> float:

@@ -17,6 +17,7 @@ _KNOWN_ERRORS = {
     "CONNECTION_TIMED_OUT": Failure(LoadError.TIMEOUT, "the connection timed out"),
     "CONNECTION_REFUSED": Failure(LoadError.CONNECTION, "the connection was refused"),
     "CONNECTION_": Failure(LoadError.CONNECTION, "the connection was closed"),
+    "SOCKET_NOT_CONNECTED": Failure(LoadError.CONNECTION, "the connection was closed"),
     "EMPTY_RESPONSE": Failure(LoadError.CONNECTION, "the connection was closed without an answer"),
     "ADDRESS_": Failure(LoadError.CONNECTION, "the address cannot be reached"),
     "INTERNET_": Failure(LoadError.CONNECTION, "the address cannot be reached"),

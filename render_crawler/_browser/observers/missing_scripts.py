@@ -10,6 +10,7 @@ from render_crawler._browser.network.stub_responses import STUB_HEADER
 from render_crawler._browser.observers.observer import Observer
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._policy.request_rules import ResourceType
+from render_crawler._policy.retries import is_shortage
 from render_crawler._urls.parts import split_login
 
 _REPORTED_URL_LENGTH = 250
@@ -106,7 +107,7 @@ class MissingScripts(Observer[list[str]]):
 
 
 def _why_failed(event: Json) -> str | None:
-    """None if the page or the crawl chose not to load it."""
+    """None if the page or the crawl chose not to load it, or this machine had no means to."""
     if event["errorText"].startswith(_REFUSED_BY_US):
         return None
     if event["errorText"] == _REFUSED_AS_PRIVATE:
@@ -115,4 +116,5 @@ def _why_failed(event: Json) -> str | None:
         return f"CORS does not allow it ({cors['corsError']})"
     if blocked := event.get("blockedReason"):
         return _BLOCKED_REASONS.get(blocked, f"the browser blocked it ({blocked})")
-    return None if event.get("canceled") else failure_of_net_error(event["errorText"]).detail
+    failure = failure_of_net_error(event["errorText"])
+    return None if event.get("canceled") or is_shortage(failure) else failure.detail

@@ -6,6 +6,7 @@ from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.observers.failed_images import FailedImages
+from render_crawler._browser.observers.failed_requests import FailedRequests
 from render_crawler._browser.observers.forbidden_requests import ForbiddenRequests
 from render_crawler._browser.observers.missing_scripts import MissingScripts
 from render_crawler._browser.observers.observer import Observer
@@ -22,6 +23,7 @@ class TabObservers:
         self.pending_loads = self._add(PendingLoads(session, unanswered))
         self.missing_scripts = self._add(MissingScripts(session))
         self.forbidden_requests = self._add(ForbiddenRequests(session))
+        self.failed_requests = self._add(FailedRequests(session))
         self.failed_images = self._add(FailedImages(session))
         self.response_cookies = self._add(ResponseCookies(session, browser_trust))
 

@@ -56,6 +56,7 @@ class Rendered:
     # Requests that robots.txt forbids.
     forbidden_requests: list[str] = field(default_factory=list)
     missing_scripts: list[str] = field(default_factory=list)
+    failed_requests: dict[str, str] = field(default_factory=dict)
     explored: Explored = field(default_factory=Explored)
     pictures: dict[str, bytes] = field(default_factory=dict)
 
@@ -105,6 +106,7 @@ class Rendering:
         self._result.explored = explored
         self._result.cut_off |= explored.cut_off
         if explored.touched:
+            self._result.failed_requests = self._tab.observers.failed_requests.result()
             self._tab.state.distrust()
 
     async def _wait_and_read(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
@@ -229,6 +231,7 @@ class Rendering:
         result = self._result
         result.gave_up = observers.pending_loads.result() or reading.gave_up
         result.missing_scripts = observers.missing_scripts.result()
+        result.failed_requests = observers.failed_requests.result()
         result.forbidden_requests = observers.forbidden_requests.result()
         await self._read_state(scripts_may_have_written=reading.wrote_state)
 

@@ -53,7 +53,13 @@ def snapshot_of(
         detail=document.snapshot.detail or rendered.detail,
         cookies_changed=document.snapshot.cookies_changed or rendered.cookies_changed,
         blocked=rendered.forbidden_requests,
+        failed_requests=rendered.failed_requests,
     )
+    if rendered.failed_requests:
+        request_url, trouble = min(rendered.failed_requests.items())
+        # The query may hold a token.
+        address, _, _query = request_url.partition("?")
+        served = _with_detail(served, f"its request for {address} failed: {trouble}", settled=False)
     if rendered.reading is not None and page is not None:
         if rendered.reading.tried_to_post:
             # A visitor would see another page.
