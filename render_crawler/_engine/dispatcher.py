@@ -136,8 +136,8 @@ class Dispatcher:
 
     async def _read_robots_txt(self, url: str) -> None:
         was_unreadable = self._robots.is_unreadable(url)
-        if our_failure := await self._robots.read(url, self._secrets()):
-            self._hosts.of(url).given_up = our_failure.detail
+        if failure := await self._robots.read(url, self._secrets()):
+            self._hosts.of(url).given_up = failure.detail
         elif was_unreadable and not self._robots.is_unreadable(url):
             self._judge_skipped_urls_again(origin_of(url))
 

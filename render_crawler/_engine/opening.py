@@ -35,11 +35,16 @@ class Opening:
 
     async def records(self) -> list[Verdict]:
         """One for each URL at most. They are not recorded yet, since the run may still start over instead."""
+        self._robots.continued_origins = self._start_origins_with_pages()
         await self._read_robots_txt_that_forbade_urls()
         by_url: dict[str, Verdict] = {}
         for verdict in (*self._changed_verdicts(), *self._retries(), *self._new_starts(), *self._fruitless_starts()):
             by_url[verdict.url] = verdict
         return list(by_url.values())
+
+    def _start_origins_with_pages(self) -> set[str]:
+        origins = {origin_of(entry.url) for entry in self._frontier.entries.values() if entry.state is UrlState.OK}
+        return set(filter(self._frontier.scope.is_start_origin, origins))
 
     async def _read_robots_txt_that_forbade_urls(self) -> None:
         """Or else those URLs would seem allowed until their file had been read."""
@@ -60,6 +65,8 @@ class Opening:
         if entry.skip_reason == SkipReason.PRIVATE:
             # A name that resolved to a private address looks allowed until it is looked up again.
             return not self._settings.refuse_private
+        if entry.skip_reason == SkipReason.ROBOTS:
+            return not self._robots.must_read(entry.url)
         return entry.is_undecided
 
     def _retries(self) -> Iterator[Verdict]:

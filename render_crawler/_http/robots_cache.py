@@ -51,7 +51,11 @@ class RobotsCache:
         self._fetch = fetch
         self._hosts = hosts
         self._notify = notify
-        # Both by origin.
+        # The start origins that gave pages in an earlier run. If the file of one cannot be read now, it is taken to be
+        # down and its URLs stay queued. Skipping them would end as finished a crawl that is half done.
+        self.continued_origins: set[str] = set()
+        # All by origin.
+        self._outages: dict[str, Failure] = {}
         self._copies: dict[str, _Copy] = {}
         self._downloads: dict[str, asyncio.Task[Failure | None]] = {}
 
@@ -63,8 +67,8 @@ class RobotsCache:
 
     async def check(self, url: str, secrets: Secrets) -> Refusal | None:
         """Why the URL may not be requested, or None if it may. Reads the file first if need be."""
-        if self.must_read(url) and (our_failure := await self.read(url, secrets)):
-            return _why_unreadable(our_failure)
+        if self.must_read(url) and (failure := await self.read(url, secrets)):
+            return Refusal(SkipReason.ROBOTS_UNREACHABLE, failure.detail)
         return self.known_refusal(url)
 
     def must_read(self, url: str) -> bool:
@@ -89,8 +93,9 @@ class RobotsCache:
         return copy is not None and copy.unreadable is not None
 
     def was_answered(self, url: str) -> bool:
-        """True if its origin has given the file, or said that it has none."""
-        return origin_of(url) in self._copies and not self.is_unreadable(url)
+        """True if its origin has given the file, or said that it has none, in this run or an earlier one."""
+        origin = origin_of(url)
+        return origin in self.continued_origins or (origin in self._copies and not self.is_unreadable(url))
 
     def known_rules(self, url: str) -> str:
         """The rules of the URL's origin as text, for a loader to hold the page's requests against."""
@@ -103,11 +108,13 @@ class RobotsCache:
         return self._robots_of(origin).sitemaps
 
     async def read(self, url: str, secrets: Secrets) -> Failure | None:
-        """Returns a failure that is our own. That says nothing about the file, which is then still to be read.
+        """Returns a failure that is our own, or an outage. The file is then still to be read.
 
         Callers that ask at the same time share one download, which goes on if one of them is cancelled.
         """
         origin = origin_of(url)
+        if origin in self._outages and origin in self.continued_origins:
+            return self._outages[origin]
         if origin not in self._downloads:
             self._downloads[origin] = asyncio.create_task(self._download(origin, secrets))
         return await asyncio.shield(self._downloads[origin])
@@ -123,9 +130,14 @@ class RobotsCache:
             del self._downloads[origin]
         if isinstance(result, Failure) and result.fault is Fault.OURS:
             return result
-        self._copies[origin] = self._new_copy(origin, result)
+        copy = self._new_copy(origin, result)
+        is_unreachable = copy.unreadable is not None and copy.unreadable.reason is SkipReason.ROBOTS_UNREACHABLE
+        if is_unreachable and origin in self.continued_origins and not self._ignored:
+            self._outages[origin] = Failure(LoadError.ROBOTS, _why_unreadable(result).detail)
+            return self._outages[origin]
+        self._copies[origin] = copy
         if not self._ignored:
-            self._hosts.of(origin).crawl_delay = self._copies[origin].robots.crawl_delay
+            self._hosts.of(origin).crawl_delay = copy.robots.crawl_delay
         return None
 
     def _new_copy(self, origin: str, result: Response | Failure) -> _Copy:

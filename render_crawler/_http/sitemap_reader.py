@@ -14,6 +14,7 @@ from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_FILES
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure, Secrets
+from render_crawler._policy.retries import host_trouble, may_pass
 from render_crawler._urls.parts import origin_of, split_login
 from render_crawler._urls.resolving import resolve
 
@@ -81,6 +82,10 @@ class SitemapReader:
 
     async def _read(self, url: str, secrets: Secrets) -> Sitemap:
         answer = await self._fetcher.fetch(Request(url, Purpose.SITEMAP, secrets, _body_limit))
+        if trouble := may_pass(answer) and host_trouble(answer):
+            # Even at a guessed address, since there may well be a sitemap.
+            self._notify(f"The sitemap {url} cannot be read: {trouble}. Its pages may be missing.")
+            return Sitemap()
         if isinstance(answer, Failure):
             if answer.error is LoadError.ROBOTS:
                 return Sitemap(problem=f"was not requested ({answer.detail})")

@@ -142,6 +142,30 @@ def test_what_was_skipped_for_an_unreadable_robots_txt_is_loaded_once_it_can_be_
     assert result.ok == {"/", other.url("/early"), other.url("/late")}
 
 
+@pytest.mark.parametrize("trouble", [plain(status=502), hang_up])
+def test_a_run_that_finds_the_site_still_down_keeps_the_queue(site, crawl, result, trouble):
+    rules = plain("User-agent: *\nDisallow: /no")
+    site |= {"/": html("/no", *PAGES), "/robots.txt": rules}
+    site.otherwise = html()
+    crawl(max_pages=1)
+
+    site["/robots.txt"] = trouble
+    with pytest.raises(CrawlError, match=r"robots\.txt cannot be read.*stay queued"):
+        crawl()
+    assert (result().queued, result().skipped) == (set(PAGES), {"/no": "robots"})
+
+    site["/robots.txt"] = rules
+    assert (crawl().ok, len(site.asked("/"))) == ({"/", *PAGES}, 1)
+
+
+def test_a_sitemap_that_is_down_is_named_even_at_a_guessed_address(site, cli, log):
+    site |= {"/": html(), "/sitemap.xml": plain(status=502)}
+
+    done = cli(site.url(), "--mode", "static", "--sitemaps", "--retries", 0, "-o", log)
+
+    assert "sitemap.xml cannot be read: status 502" in done.stderr
+
+
 def test_more_hosts_than_file_descriptors(new_site, cli, log, result):
     sites = [new_site() for _ in range(70)]
     for site in sites:
