@@ -40,13 +40,14 @@ class _FolderHandler:
 
     def __init__(self, root: Path, base_path: str, spa: bool) -> None:
         self._root = root.resolve()
-        self._base_path = unquote(base_path)
+        self._base_path = unquote(base_path, errors="surrogateescape")
         # A single-page app answers with its index.html for every page that has no file.
         is_single_page_app = spa or self._has_only_one_page()
         self._fallback_page = self._file("index.html") if is_single_page_app else None
 
     async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
-        path = unquote(request.rel_url.raw_path)
+        # A file's name may be any bytes.
+        path = unquote(request.rel_url.raw_path, errors="surrogateescape")
         if f"{path}/" == self._base_path:
             return _redirect_to_slash(request)
         if not path.startswith(self._base_path) or _is_hidden(path.split("/")):

@@ -107,6 +107,15 @@ def test_a_log_whose_name_is_not_utf8(exit_code, crawl_words):
     assert exit_code("report", log) == 0
 
 
+def test_a_folder_and_a_page_whose_names_are_not_utf8():
+    folder = Path(NOT_UTF8)
+    folder.mkdir()
+    (folder / "index.html").write_text('<a href="caf%E9.html">Menu</a>')
+    (folder / f"{NOT_UTF8}.html").write_text("<title>Menu</title>")
+
+    assert [page.status for page in crawl_sync(f"./{folder}", mode="static")] == [200, 200]
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
