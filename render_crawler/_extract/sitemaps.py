@@ -1,5 +1,6 @@
 """Reads one sitemap: XML, an index, a feed or plain text, gzipped or not, and as sloppy as sites publish them."""
 
+import codecs
 import gzip
 import io
 import json
@@ -113,7 +114,8 @@ class SitemapParser:
         content, is_whole = unzip(body)
         self._is_damaged_gzip = not content and not is_whole
         self._truncated = truncated or not is_whole
-        self._text = decode_saved(content, _declared_codec(content)).text
+        # A script that was saved with a byte order mark prints it, whatever the encoding of its output.
+        self._text = decode_saved(content.removeprefix(codecs.BOM_UTF8), _declared_codec(content)).text
         root = _ROOT_TAG.search(self._text, 0, _ROOT_WITHIN)
         self._markup = SitemapMarkup(self._text[root.start() :], root["name"].lower()) if root else None
 

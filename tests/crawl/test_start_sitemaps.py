@@ -45,12 +45,13 @@ def test_under_any_content_type(site, crawl, content_type):
         assert crawl(site.url(path), fresh=True).ok == PAGES, path
 
 
-def test_with_a_browser(site, crawl):
+@pytest.mark.parametrize("mode", ["render", "auto", "plain"])
+def test_with_a_browser(site, crawl, mode):
     site["/b"] = scripted("/c")
     site["/c"] = html()
     site["/s.xml.gz"] = Answer(gzip.compress(site["/maps/pages"].body.encode()), content_type="application/gzip")
 
-    assert crawl(site.url("/s.xml.gz"), mode="render", concurrency=1).ok == {*PAGES, "/c"}
+    assert crawl(site.url("/s.xml.gz"), mode=mode, concurrency=1).ok == {*PAGES, "/c"}
 
 
 def test_an_index_behind_a_redirect_that_lists_a_sitemap_as_a_page(site, crawl):
@@ -84,6 +85,10 @@ def test_the_scope_goes_along_within_the_domain_only(site, new_site, crawl, log)
     assert result.skipped == {"/b": "excluded", foreign.url("/c"): "scope"}
     [pieces] = Sitemap(log).files(None).values()
     assert site.url("/linked") in "".join(pieces)
+
+
+def test_include_judges_the_listed_pages_and_not_the_sitemap(site, crawl):
+    assert crawl(site.url("/maps/pages"), include="/b$").ok == {"/b"}
 
 
 def test_a_prefix_scope_is_the_folder_of_the_listed_pages(site, crawl):

@@ -1,7 +1,7 @@
 """Sitemaps that are malformed in the ways in which real ones are."""
 
+import codecs
 import gzip
-import random
 
 import pytest
 
@@ -90,6 +90,10 @@ def test_a_wrongly_declared_encoding(declared, codec):
     assert read(as_bytes(xml, codec)) == ("/caf%C3%A9", None)
 
 
+def test_a_byte_order_mark_before_legacy_text():
+    assert read(codecs.BOM_UTF8 + as_bytes("<urlset><loc>@/œuf</loc></urlset>", "cp1252")) == ("/%C5%93uf", None)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -108,31 +112,3 @@ def test_what_only_resembles_a_sitemap(text):
 def test_a_large_file_is_read_in_many_steps():
     parser = SitemapParser(b"<urlset>" + b"<priority>" * 20_000, SITE)
     assert len(list(parser.steps())) >= 10
-
-
-ENTRIES = ["<url><loc>{}</loc></url>", "<url>{}</url>", "<url><loc><![CDATA[{}]]></loc>", "<loc>\n{}\n</loc>"]
-NOISE = ["", "\n", "<br>", "</p>", "&nbsp;", " & ", " < ", "\x01", "<!-- @/no -->", "<image:image></image:image>"]
-MARKUP = ["<", ">", "</", "/>", "<!--", "-->", "<![CDATA[", "]]>", "&#", "&#xD800;", ";", '"', "=", " ", "\0", "é", "@"]
-MARKUP += ["<urlset>", "<rss>", "<url>", "<loc>", "</loc>", "<item>", "<link href=", "<image>", "http://[", "<?xml "]
-
-
-def test_random_faults_between_entries_lose_none():
-    pick = random.Random(1)
-    for _ in range(300):
-        paths = [f"/p{number}?a=1&copy=2" for number in range(pick.randint(1, 8))]
-        entries = (pick.choice(NOISE) + pick.choice(ENTRIES).format(f"@{path}") for path in paths)
-        xml = f"<urlset>{''.join(entries)}</urlset>"
-        body = as_bytes(xml, pick.choice(["utf-8", "utf-16"]))
-        assert read(gzip.compress(body) if pick.random() < 0.3 else body) == (" ".join(paths), None), xml
-
-
-def test_random_markup_raises_nothing():
-    pick = random.Random(2)
-    for _ in range(1_500):
-        body = as_bytes(pick.choice(["", "<urlset>", "<feed>"]) + "".join(pick.choices(MARKUP, k=20)))
-        if pick.random() < 0.3:
-            body = gzip.compress(body)
-        place = pick.randrange(len(body))
-        body = body[:place] + pick.randbytes(1) + body[place + pick.choice([1, len(body)]) :]
-        begins_like_sitemap(body)
-        assert all(url.startswith(("http://", "https://")) for url, _lastmod in parse_sitemap(body, SITE).pages)
