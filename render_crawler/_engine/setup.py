@@ -26,6 +26,8 @@ from render_crawler._model.settings import Settings
 async def open_crawl(request: CrawlRequest, log_path: Path | None, listener: CrawlListener) -> AsyncIterator[Crawl]:
     """A crawl that is ready to run. Without `log_path`, its log is a temporary file."""
     _require_extras(request.options)
+    for notice in request.notices:
+        listener.notice(notice)
     async with AsyncExitStack() as stack:
         settings = await stack.enter_async_context(settings_for(request, log_path or request.targets.log_name))
         log = _open_log(log_path, stack)

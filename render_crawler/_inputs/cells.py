@@ -4,8 +4,9 @@ import re
 
 from render_crawler._inputs.typed_urls import looks_like_url
 
-# White space, no-break space, zero-width characters, direction marks, byte order mark and DOS's end-of-file mark.
-_INVISIBLE = " \t\n\u00a0\u200b\u2060\u200e\u200f\u202a\u202c\ufeff\x1a"
+_WHITE_SPACE = "".join(filter(str.isspace, map(chr, range(ord("\N{IDEOGRAPHIC SPACE}") + 1))))
+# Also zero-width characters, direction marks, the byte order mark and DOS's end-of-file mark.
+_INVISIBLE = f"{_WHITE_SPACE}\u200b\u2060\u200e\u200f\u202a\u202c\ufeff\x1a"
 _ENCLOSING_PAIRS = ('""', "''", "<>", "“”", "‘’")
 _LONGEST_HEADING = 40
 _URL_HEADING = re.compile(
@@ -17,11 +18,19 @@ _URL_HEADING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PLAINLY_URL_HEADING = re.compile(r"urls?|uri|loc|address", re.IGNORECASE)
-_WRITTEN_URL = re.compile(r"://|\bh?t{1,3}ps?[:;/]{2}", re.IGNORECASE)
+_WRITTEN_URL = re.compile(r"://|//[\w-]++\.\w|\bh?t{1,3}ps?[:;/]{2}", re.IGNORECASE)
 # As in `htp:shop.test`, `www,shop.test` or a path alone.
-_BEGINS_LIKE_URL = re.compile(r"h?t{1,3}ps?[:;/]|https?(www| [:/])|www[., ]|\.{0,2}/", re.IGNORECASE)
+_BEGINS_LIKE_URL = re.compile(r"h?t{1,3}ps?[:;/.]|https?(www| [:/]| \S+\.\w)|www[., ]|\.{0,2}/(?!/? )", re.IGNORECASE)
 # As in `shop..test`, `shop,test`, `shop .test`, `shoptest/page` or `localhost;8000/`. A heading has capitals or spaces.
 _BROKEN_ADDRESS = re.compile(r"[a-z0-9.\[-]*[a-z0-9]( ?[.,]+|\. (?=\S+/)|[:;/])[a-z0-9]\S*")
+# As in `Shop,test/a`, `shop.test /a` or `About/Team.html`, in any letter case.
+_BROKEN_PAGE_ADDRESS = re.compile(
+    r"[\w-]++([.,]++[\w-]++)++ ?/\S*|[\w-]++(/[\w-]++)++\.(html?|php|aspx?)", re.IGNORECASE
+)
+# As in `og:url`, `ga:pagePath` or `url/path`.
+_QUALIFIED_HEADING = re.compile(r"[a-z]++[:/][a-z_]*(url|uri|path|location)", re.IGNORECASE)
+# As in `#N/A`, `#REF!` or `#NAME?`.
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 
 def trimmed(cell: str) -> str:
@@ -47,4 +56,17 @@ def may_be_meant_as_url(cell: str) -> bool:
     """True also for one that is mistyped."""
     if looks_like_url(cell) or mentions_url(cell) or _BEGINS_LIKE_URL.match(cell):
         return True
-    return _BROKEN_ADDRESS.fullmatch(cell[:_LONGEST_HEADING]) is not None
+    beginning = cell[:_LONGEST_HEADING]
+    if _QUALIFIED_HEADING.fullmatch(beginning):
+        return False
+    return bool(_BROKEN_ADDRESS.fullmatch(beginning) or _BROKEN_PAGE_ADDRESS.fullmatch(cell))
+
+
+def is_sentence_about_url(text: str) -> bool:
+    """As in `Pages of https://shop.test/`. One word before a URL is rather its label, or a part of it."""
+    first_url = next((index for index, word in enumerate(text.split()) if mentions_url(word)), 0)
+    return first_url > 1
+
+
+def is_spreadsheet_error(cell: str) -> bool:
+    return _SPREADSHEET_ERROR.fullmatch(cell) is not None

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from render_crawler._inputs.config import Config
 from render_crawler._inputs.targets import Targets, read_targets
-from render_crawler._inputs.url_list import read_url_list
 from render_crawler._model.file_errors import explaining_file_errors
 from render_crawler._model.option_parsing import parse_options
 from render_crawler._model.options import Options
@@ -19,6 +18,8 @@ class CrawlRequest:
     targets: Targets
     options: Options
     browser: BrowserSettings
+    # What the user should know about the files that were read.
+    notices: tuple[str, ...] = ()
 
 
 def make_request(arguments: Sequence[str], given: Mapping[str, object], config: Config) -> CrawlRequest:
@@ -28,7 +29,7 @@ def make_request(arguments: Sequence[str], given: Mapping[str, object], config: 
         if value is not None:
             chosen[name] = value
     options = parse_options(chosen)
+    notices: list[str] = []
     with explaining_file_errors():
-        listed = read_url_list(options.input_file) if options.input_file else []
-        targets = read_targets(arguments, listed, options)
-    return CrawlRequest(targets, options, config.browser)
+        targets = read_targets(arguments, options, notices.append)
+    return CrawlRequest(targets, options, config.browser, tuple(notices))

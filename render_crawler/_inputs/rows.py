@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from render_crawler._inputs.typed_urls import looks_like_url
 
 # The first line with which Excel names the separator.
 _SEPARATOR_LINE = re.compile(r'"?sep=(?P<separator>[^"\n])"?[,;\t]*\n')
+_HASH_AND_SPACE = re.compile(r"#+\s")
 _LARGEST_CELL = 2**31 - 1
 # How far a quote in a line that begins with `#` may reach. Past that, the line is a comment.
 _MOST_LINES_AFTER_HASH = 100
@@ -33,6 +34,8 @@ class Row:
     cells: list[str]
     # As written. A quoted cell may go on over several.
     lines: list[str]
+    # With the white space around them. Only for a row of several lines.
+    untrimmed_cells: Sequence[str] = ()
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -40,6 +43,11 @@ class Row:
     @property
     def begins_with_hash(self) -> bool:
         return is_comment(self.lines[0])
+
+    @property
+    def is_plainly_comment(self) -> bool:
+        """Unlike `#1001,Shoes`, which may be a row."""
+        return self.begins_with_hash and (len(self.cells) == 1 or _HASH_AND_SPACE.match(self.cells[0]) is not None)
 
     @property
     def filled_cells(self) -> int:
@@ -130,7 +138,7 @@ def _row_at(lines: list[str], start: int, end: int, separator: str) -> Row | Non
     own_lines = lines[start : start + reader.line_num]
     if start + reader.line_num > end or (len(own_lines) > 1 and not _is_well_quoted(own_lines, separator)):
         return None
-    return Row(start + 1, list(map(trimmed, cells)), own_lines)
+    return Row(start + 1, list(map(trimmed, cells)), own_lines, cells if len(own_lines) > 1 else ())
 
 
 def _is_well_quoted(lines: list[str], separator: str) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from render_crawler._inputs.typed_urls import start_url, without_password
 from render_crawler._inputs.url_list import read_url_list
 from render_crawler._model.errors import InputError
+from render_crawler._model.listener import Notify
 from render_crawler._model.options import LOCAL_CLUSTER, Options
 from render_crawler._model.system_text import as_unicode
 from render_crawler._urls.identity import Identity
@@ -53,11 +54,11 @@ class Targets:
         return Path(f"{stem}.jsonl")
 
 
-def read_targets(arguments: Sequence[str], listed: Sequence[str], options: Options) -> Targets:
-    """`listed` holds the absolute URLs of --input-file."""
+def read_targets(arguments: Sequence[str], options: Options, notify: Notify) -> Targets:
     sitemap_files = [argument for argument in arguments if _is_sitemap_file(argument)]
     arguments = [argument for argument in arguments if argument not in sitemap_files]
-    listed = [*(url for name in sitemap_files for url in read_url_list(Path(name))), *listed]
+    files = [*map(Path, sitemap_files), *filter(None, [options.input_file])]
+    listed = [url for file in files for url in read_url_list(file, notify)]
     folders = [argument for argument in arguments if _is_folder(argument)]
     if folders:
         if len(arguments) + len(listed) > 1:

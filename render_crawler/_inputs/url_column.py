@@ -4,7 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from render_crawler._inputs.cells import heads_nothing_but_urls, heads_urls, may_be_meant_as_url, mentions_url
+from render_crawler._inputs.cells import (
+    heads_nothing_but_urls,
+    heads_urls,
+    is_sentence_about_url,
+    is_spreadsheet_error,
+    may_be_meant_as_url,
+    mentions_url,
+)
 from render_crawler._inputs.rows import LineError, Row
 from render_crawler._inputs.typed_urls import has_web_scheme, looks_like_url
 from render_crawler._model.errors import InputError
@@ -12,7 +19,8 @@ from render_crawler._model.errors import InputError
 # A header is looked for down to this many rows from the first that looks like a URL.
 _HEADER_SEARCH_ROWS = 5
 _URL_WITH_PATH = re.compile(r"://[^\s/]{1,300}+/[^\s\"',;)]")
-_HASH_AND_SPACE = re.compile(r"#+\s")
+# As in `Site: https://shop.test/`.
+_LABELLED_SITE = re.compile(r"[^/ ]++ ")
 
 
 def url_column(rows: list[Row], file_name: str) -> int | None:
@@ -52,7 +60,7 @@ def entries_of(rows: list[Row], column: int) -> Iterator[Row]:
     header_index = _header_index(rows, column)
     if header_index is None:
         first_entry = _first_url_index(rows, column)
-        above = _entries_among_titles(rows[:first_entry], column)
+        above = list(_entries_among_titles(rows[:first_entry], column))
         header_cells = rows[first_entry - 1].cells if first_entry else None
     else:
         first_entry = header_index + 1
@@ -95,33 +103,35 @@ def _entries_among_titles(rows: list[Row], column: int) -> Iterator[Row]:
     """`rows` come before the first URL. The last of them may be a header in words that we do not know."""
     for row in rows:
         text = " ".join(row.cells)
-        only_names_the_site = row is not rows[-1] and " " in text and not _URL_WITH_PATH.search(text)
-        if not only_names_the_site and (may_be_meant_as_url(row.cell(column)) or mentions_url(text)):
+        is_title = row.filled_cells == 1 and is_sentence_about_url(text)
+        only_names_the_site = row is not rows[-1] and _LABELLED_SITE.match(text) and not _URL_WITH_PATH.search(text)
+        may_be_entry = may_be_meant_as_url(row.cell(column)) or mentions_url(text)
+        if may_be_entry and not is_title and not only_names_the_site:
             yield row
 
 
-def _entries_above_header(rows: list[Row], header: Row, column: int) -> Iterator[Row]:
+def _entries_above_header(rows: list[Row], header: Row, column: int) -> list[Row]:
     """Sorting a sheet, or joining two, can put the header below some entries. A title is shorter, or set apart."""
-    follows_at_once = bool(rows) and rows[-1].line_number + len(rows[-1].lines) == header.line_number
-    for row in rows:
-        cell = row.cell(column)
-        names_a_page = _URL_WITH_PATH.search(cell) is not None and " " not in cell
-        is_labelled_site = column > 0 and not names_a_page
-        has_shape_of_entry = row.filled_cells >= min(header.filled_cells, 2) and not is_labelled_site
-        if (
-            follows_at_once
-            and has_shape_of_entry
-            and not row.begins_with_hash
-            and (names_a_page or looks_like_url(cell))
-        ):
-            yield row
+    entries = [row for row in rows if _has_shape_of_entry(row, header, column)]
+    is_set_apart = bool(rows) and rows[-1].line_number + len(rows[-1].lines) < header.line_number
+    # As in `Property,https://shop.test/blog/`.
+    is_labelled_title = is_set_apart and column > 0 and len(entries) == 1
+    return [] if is_labelled_title else entries
+
+
+def _has_shape_of_entry(row: Row, header: Row, column: int) -> bool:
+    if row.filled_cells < min(header.filled_cells, 2):
+        return False
+    cell = row.cell(column)
+    names_a_page = _URL_WITH_PATH.search(cell) is not None and " " not in cell
+    return names_a_page or (column == 0 and looks_like_url(cell))
 
 
 def _is_comment(row: Row, column: int) -> bool:
     """A first cell such as `#1001` makes no comment, but a `#` before the URL itself does."""
-    if not row.begins_with_hash:
+    if not row.begins_with_hash or is_spreadsheet_error(row.cell(column)):
         return False
     has_url = column > 0 and (may_be_meant_as_url(row.cell(column)) or any(map(mentions_url, row.cells[1:])))
-    if has_url and _HASH_AND_SPACE.match(row.cells[0]):
+    if has_url and row.is_plainly_comment:
         raise LineError(row.line_number, "it may be a comment or a row. Remove it, or put its first cell in quotes")
     return not has_url

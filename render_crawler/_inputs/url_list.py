@@ -1,29 +1,37 @@
 """Reads start URLs from a text list or a spreadsheet export, as people save them.
 
-Each row is read, or refused with its line. Only titles, headers, comments and rows without any URL are passed over.
+Each row is read, or refused with its line. Headers and comments are passed over, and so are titles and rows without
+any URL, with a notice.
 """
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from render_crawler._extract.charset import Decoded
 from render_crawler._extract.sitemaps import begins_like_xml_sitemap
-from render_crawler._inputs.cells import mentions_url, trimmed
+from render_crawler._inputs.cells import heads_urls, mentions_url, trimmed
 from render_crawler._inputs.rows import UNCLOSED_QUOTE, LineError, Row, split_rows
 from render_crawler._inputs.sitemap_file import sitemap_urls
 from render_crawler._inputs.text import as_text, is_stdin, read_bytes
 from render_crawler._inputs.typed_urls import looks_like_url, start_url, without_password
 from render_crawler._inputs.url_column import entries_of, header_of, url_column
 from render_crawler._model.errors import InputError
+from render_crawler._model.listener import Notify
 
 _OPTION = "--input-file"
 _SHOWN_CELL_LENGTH = 100
 # A URL's fragment has no space before it.
 _TRAILING_COMMENT = re.compile(r"\s#.*")
-_SECOND_URL = re.compile(r"\shttps?://|^[^?]*?[,;|]https?://", re.IGNORECASE)
-_FURTHER_COLUMN = re.compile(r"[\t\n]|  ")
+# Files that were joined may lack the line end between them.
+_SECOND_URL = re.compile(r"\shttps?://|^[^?#]*?[,;|a-z0-9\ufeff]https?://", re.IGNORECASE)
+# A file's name may hold two spaces.
+_FURTHER_COLUMN = re.compile(r"[\t\n]|  (?![^\s.]++\.[a-z]{3,4}$)")
+_QUOTE_BESIDE_SEPARATOR = re.compile(r'"[,;|]|[,;|]"')
+_BEGINS_LIKE_JSON = re.compile(r'\s*+(\[\s*+["{]|\{\s*+")')
+_SHOWN_LINE_NUMBERS = 5
 _SEPARATOR = re.compile(r"[,;|]")
 _SEPARATOR_WITHIN_URL = re.compile(
     r"""
@@ -35,7 +43,7 @@ _SEPARATOR_WITHIN_URL = re.compile(
 )
 
 
-def read_url_list(path: Path) -> list[str]:
+def read_url_list(path: Path, notify: Notify) -> list[str]:
     """The absolute URLs in the file, in order. Raises, naming the line or the columns, where it would have to guess."""
     file_name = "The input" if is_stdin(path) else str(path)
     raw = read_bytes(path, _OPTION)
@@ -43,12 +51,15 @@ def read_url_list(path: Path) -> list[str]:
         return sitemap_urls(raw, file_name)
     decoded = as_text(raw, file_name, _OPTION)
     try:
-        return _urls_in(decoded, file_name, is_named_csv=path.suffix.lower() == ".csv")
+        if opening := _BEGINS_LIKE_JSON.match(decoded.text):
+            line_number = decoded.text.count("\n", 0, opening.start(1)) + 1
+            raise LineError(line_number, "it is JSON. Give one address per line, or a CSV file")
+        return _urls_in(decoded, file_name, notify, is_named_csv=path.suffix.lower() == ".csv")
     except LineError as error:
         raise InputError(f"{file_name}, line {error.line_number}: {error}.") from None
 
 
-def _urls_in(decoded: Decoded, file_name: str, *, is_named_csv: bool) -> list[str]:
+def _urls_in(decoded: Decoded, file_name: str, notify: Notify, *, is_named_csv: bool) -> list[str]:
     table = split_rows(decoded.text)
     column = url_column(table.rows, file_name)
     if column is None:
@@ -61,10 +72,24 @@ def _urls_in(decoded: Decoded, file_name: str, *, is_named_csv: bool) -> list[st
     elif header is None:
         _refuse_possible_table(entries, is_named_csv)
     # A table may have a row without a URL, such as its total.
-    urls = [_url_of(row, column, decoded.codec) for row in entries if row.cell(column) or _has_url(row)]
+    urls = {
+        row.line_number: _url_of(row, column, decoded.codec) for row in entries if row.cell(column) or _has_url(row)
+    }
     if not urls:
         raise _no_url([], file_name)
-    return urls
+    unread = (row for row in table.rows if row.line_number not in urls)
+    if passed_over := [row for row in unread if not heads_urls(row.cell(column)) and not row.is_plainly_comment]:
+        notify(_passed_over_notice(passed_over, file_name))
+    return list(urls.values())
+
+
+def _passed_over_notice(rows: list[Row], file_name: str) -> str:
+    first = _shown(rows[0].lines[0].strip())
+    if len(rows) == 1:
+        return f"{file_name}: passed over line {rows[0].line_number}, as a heading or a row without a URL: {first}."
+    numbers = ", ".join(str(row.line_number) for row in rows[:_SHOWN_LINE_NUMBERS])
+    more = f" and {len(rows) - _SHOWN_LINE_NUMBERS:,} more" if len(rows) > _SHOWN_LINE_NUMBERS else ""
+    return f"{file_name}: passed over lines {numbers}{more}, as headings or rows without a URL. The first is {first}."
 
 
 def _has_url(row: Row) -> bool:
@@ -97,7 +122,7 @@ def _url_in(cell: str, codec: str) -> str:
     if _SECOND_URL.search(cell) or _FURTHER_COLUMN.search(cell):
         raise ValueError("it is more than one address")
     before_query, _, query = cell.partition("?")
-    if '"' in before_query or query.count('"') % 2:
+    if before_query.count('"') % 2 or query.count('"') % 2 or _QUOTE_BESIDE_SEPARATOR.search(before_query):
         raise ValueError("it has a stray quote")
     if not cell.isascii() and _is_garbled(cell, codec):
         raise ValueError("the file mixes encodings, and should be saved again as UTF-8")
@@ -120,20 +145,31 @@ def _shown(cell: str) -> str:
 
 def _refuse_stray_quotes(rows: list[Row], column: int, separator: str) -> None:
     """A stray quote takes in all that follows it, up to the next quote. That may even be valid CSV."""
-    has_space_after_separators = f"{separator} " in rows[0].lines[0]
+    # In prose, a space comes between a separator and a URL. So it tells them apart, unless the table has such spaces.
+    padding = " " if f"{separator} " in rows[0].lines[0] else ""
+    rows_of_one_line = [row for row in rows if len(row.lines) == 1]
+    width = max(len(row.cells) for row in rows_of_one_line or rows)
     for row in rows:
+        if any(row.cells[width:]):
+            raise LineError(row.line_number, UNCLOSED_QUOTE)
         url = row.cell(column)
         took_in_next_cell = separator in url and url.replace('"', '""') not in "".join(row.lines)
-        if took_in_next_cell or any(_holds_row(cell, separator, has_space_after_separators) for cell in row.cells):
+        taken_in = _cells_taken_in(row, column, separator)
+        if took_in_next_cell or any(looks_like_url(cell.lstrip(padding)) for cell in taken_in):
             raise LineError(row.line_number, UNCLOSED_QUOTE)
 
 
-def _holds_row(cell: str, separator: str, has_space_after_separators: bool) -> bool:
-    """True if a cell of several lines has a URL beside a separator. In prose, a space would come between."""
-    if "\n" not in cell:
-        return False
-    pieces = (piece for line in cell.split("\n") if separator in line for piece in line.split(separator))
-    return any(looks_like_url(piece.lstrip() if has_space_after_separators else piece) for piece in pieces)
+def _cells_taken_in(row: Row, column: int, separator: str) -> Iterator[str]:
+    """The cells that could be URLs if the lines of a cell were rows. Those after the row's own URL could not."""
+    for index, cell in enumerate(row.untrimmed_cells):
+        if "\n" not in cell:
+            continue
+        first_line, *other_lines = cell.split("\n")
+        if index <= column and separator in first_line:
+            yield from first_line.split(separator)[column - index :]
+        for line in other_lines:
+            if separator in line:
+                yield from line.split(separator)
 
 
 def _refuse_split_urls(entries: list[Row], column: int, header: Row | None, separator: str) -> None:

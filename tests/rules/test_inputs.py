@@ -15,7 +15,7 @@ E = "https://shop.test/é"
 
 def listed(content):
     Path("list").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_url_list(Path("list"))
+    return read_url_list(Path("list"), print)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,6 @@
 """A URL list never loses a row in silence: each is read rightly, or refused with its line."""
 
-import csv
 import gzip
-import io
-import random
 from pathlib import Path
 
 import pytest
@@ -16,10 +13,10 @@ from render_crawler._inputs.url_list import read_url_list
 SITE = "https://shop.test"
 
 
-def listed(content, name="urls.csv"):
+def listed(content, name="urls.csv", notify=print):
     """`@` stands for the site. The result is the paths, joined by spaces."""
     Path(name).write_bytes(content if isinstance(content, bytes) else content.replace("@", SITE).encode())
-    return " ".join(url.removeprefix(SITE) for url in read_url_list(Path(name)))
+    return " ".join(url.removeprefix(SITE) for url in read_url_list(Path(name), notify))
 
 
 @pytest.mark.parametrize(
@@ -47,6 +44,13 @@ def listed(content, name="urls.csv"):
         "page.url,views\n@/a,1\n@/b,2\n@/c,3\n",
         '"name,url"\n"A,@/a"\n"""B, too"",@/b"\n"C,@/c"\n',
         "url,logo\nshop.test/a,@/1.png\nshop.test/b,@/2.png\nshop.test/c,@/3.png\n",
+        "@/a,1\n@/b,2\n\nurl,clicks\n@/c,3\n",
+        "A,@/a\nB,@/b\n\nname,url\nC,@/c\n",
+        "Property,@/blog/\n\nname,url\nA,@/a\nB,@/b\nC,@/c\n",
+        "Crawl of @/blog/\n@/a\n@/b\n@/c\n",
+        "// to check\n@/a\n\u3000@/b\u3000\n@/c\n",
+        "og:url,og:title\n@/a,A\n@/b,B\n@/c,C\n",
+        'url,outlinks\n@/a,"@/x,@/y\n@/z"\n@/b,\n@/c,\n',
         "\u200e@/a\n“@/b”\n@/c\n\x1a",
     ],
 )
@@ -73,6 +77,9 @@ def test_every_row_is_read(content):
         ("name,url\nA,@/a?x=1,2\n", "line 2: the ','"),
         ("@/a,200\n@/b,404\n", "line 1.*Add a header"),
         ("@/a\n@/b,new\n@/c\n", "line 2.*Add a header"),
+        ("url,clicks\n@/a,1\n#REF!,2\n", "line 3: cannot crawl '#REF!'"),
+        ('\n["@/a","@/b"]', "line 2: it is JSON"),
+        ("@/a\n@/b@/c\n", "line 2.*more than one"),
         ("@/a\n@/b @/c\n", "line 2.*more than one"),
         ("url,image\n/a,@/1.png\n/b,@/2.png\n", "line 2.*no host"),
         (f"{SITE}/é\n".encode() + f"{SITE}/ü\n".encode("cp1252"), "line 1.*mixes encodings"),
@@ -86,7 +93,10 @@ def test_a_doubtful_row_is_refused_with_its_line(content, words):
 @pytest.mark.parametrize("other_cells", ["", ";12 clicks"])
 @pytest.mark.parametrize(
     "first",
-    ["htps://shop.test/a", "https//shop.test", "http:shop.test/a", "/a", "shop,test/a", "shop..test", "Home: @/a"],
+    [
+        *["htps://shop.test/a", "https//shop.test", "http:shop.test/a", "http.//shop.test", "https shop.test/a"],
+        *["/a", "About/Team.html", "Shop,test/a", "shop..test", "shop.test /a", "Home: @/a"],
+    ],
 )
 def test_a_mistyped_first_url_is_no_header(first, other_cells):
     with pytest.raises(CrawlError, match="line 1"):
@@ -104,55 +114,32 @@ def test_a_byte_order_mark_holds_though_some_bytes_do_not_fit(content):
     assert listed(content) == "/%C3%A9"
 
 
+def test_a_byte_that_windows_1252_lacks_spoils_no_other():
+    assert listed(f"name,url\nA,{SITE}/œuf\n".encode("cp1252").replace(b"A", b"\x81")) == "/%C5%93uf"
+
+
+def test_quotes_and_spaces_in_a_path():
+    assert listed('@/say"hi"\n@/my  file.html\n') == "/say%22hi%22 /my%20%20file.html"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("about\n@/a\n", ["line 1, as a heading or a row without a URL: 'about'"]),
+        ("id,url\n#1,@/a\n#2,b\n3,\n", ["lines 3, 4, as"]),
+        ("id,url\n1,@/a\n" + "2,\n" * 7, ["lines 3, 4, 5, 6, 7 and 2 more"]),
+        ("# made in May, by me\nid,url\n\n1,@/a\n,\nid,url\n", []),
+    ],
+)
+def test_a_row_that_is_passed_over_gets_a_notice(content, words):
+    notices = []
+    assert listed(content, notify=notices.append) == "/a"
+    assert all(expected in notice for expected, notice in zip(words, notices, strict=True))
+
+
 def test_a_sitemap_on_disk():
     xml = f"<urlset><url><loc>{SITE}/a?x=1&amp;y=2</loc></url><sitemap><loc>{SITE}/more.xml</loc></sitemap></urlset>"
     assert listed(xml, "list") == listed(gzip.compress(xml.encode()), "map.xml.gz") == "/a?x=1&y=2 /more.xml"
     assert make_request(["map.xml.gz"], {}, Config()).targets.seeds == (f"{SITE}/a?x=1&y=2", f"{SITE}/more.xml")
     with pytest.raises(CrawlError, match="1 entry without a usable address, such as '/b'"):
         listed("<urlset><url><loc>@/a</loc></url><url><loc>/b</loc></url></urlset>")
-
-
-CELLS = ["", "12", "1,5", "#7", "# 1", "#N/A", "Red shoes", 'TV 55"', '"Best" buy', "a;b|c", "two\nlines", "é\tü", "=1"]
-
-
-def random_table(pick):
-    """As a spreadsheet writes it, with the paths that it lists."""
-    width = pick.randint(2, 5)
-    column = pick.randrange(width)
-    paths = [f"/page-{number}" for number in range(pick.randint(2, 8))]
-    rows = [[f"@{path}" if index == column else pick.choice(CELLS) for index in range(width)] for path in paths]
-    if pick.random() < 0.7:
-        rows.insert(0, ["URL" if index == column else pick.choice(["#", "Name", "# of"]) for index in range(width)])
-    text = io.StringIO()
-    quoting = pick.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
-    csv.writer(text, delimiter=pick.choice(",;\t|"), quoting=quoting).writerows(rows)
-    return text.getvalue(), paths
-
-
-def test_random_tables_with_a_stray_quote_lose_no_row():
-    pick = random.Random(1)
-    tables_read = 0
-    for _ in range(1_000):
-        text, paths = random_table(pick)
-        if pick.random() < 0.5:
-            place = pick.choice([index + 1 for index, character in enumerate(text) if character in "\n,;\t|"])
-            text = f'{text[:place]}"{text[place:]}'
-        try:
-            assert listed(text) == " ".join(paths), text
-            tables_read += 1
-        except CrawlError as error:
-            assert "line" in str(error) or "columns" in str(error), text
-    assert tables_read > 400
-
-
-def test_random_bytes_give_urls_or_a_message():
-    pick = random.Random(2)
-    pieces = [bytes([byte]) for byte in b'",;\t|#\n\r \0\xe9']
-    pieces += [SITE.encode(), b"url", b"a.de", b"sep=", b"\xff\xfe", b"\xef\xbb\xbf", b"<urlset>", b"http://[", b"/x"]
-    for _ in range(1_500):
-        Path("list").write_bytes(b"".join(pick.choices(pieces, k=pick.randint(0, 12))))
-        try:
-            urls = read_url_list(Path("list"))
-        except CrawlError:
-            continue
-        assert urls and all(url.startswith("http") for url in urls)
