@@ -62,7 +62,7 @@ def pages(tmp_path_factory):
     site["/nosniff.js"] = plain("1", headers={"X-Content-Type-Options": "nosniff"})
     site["/cut.js"] = raw(b"HTTP/1.1 200 OK\r\nContent-Type: text/javascript\r\nContent-Length: 99\r\n\r\n1")
     log = tmp_path_factory.mktemp("scripts") / "log.jsonl"
-    list(crawl_sync(site.url(), output=log, block="blocked.js"))
+    list(crawl_sync(site.url(), output=log, block="blocked.js", retries=0))
     for server in (site, other, untrusted, unused):
         server.close()
     return Result(log, site.origin).pages
