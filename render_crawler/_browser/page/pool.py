@@ -69,7 +69,8 @@ class TabPool:
     def _take_back(self, tab: Tab) -> None:
         # The budget may have shrunk meanwhile.
         within_budget = len(self._idle) + self._lent_count <= self._budget.tabs
-        if tab.reusable and within_budget:
+        has_few_connections = len(tab.origins_shown) <= self._budget.origins_per_tab
+        if tab.reusable and within_budget and has_few_connections:
             self._idle.append(tab)
         else:
             tab.close()

@@ -76,6 +76,7 @@ class Tab:
         self.observers = TabObservers(session, shared.unanswered, shared.fetcher.browser_trust)
         self.state = TabState(context, session, self.script, self.observers.response_cookies)
         self.running_app: RunningApp | None = None
+        self.origins_shown: set[str] = set()
         self._context = context
         self._interceptor = Interceptor(
             session,
@@ -210,6 +211,7 @@ class Tab:
     async def _show(self, page_load: PageLoad) -> None:
         was_used = self._uses > 0
         self._uses += 1
+        self.origins_shown.add(origin_of(page_load.url))
         self.running_app = None
         if was_used and "#" in page_load.url:
             # Or else the browser would only move the old document to the new fragment.

@@ -1,7 +1,8 @@
-"""The cores and the memory that this process may use, within a container's limits if it has any."""
+"""The cores, memory and file descriptors that this process may use, within a container's limits if it has any."""
 
 import math
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,6 +24,16 @@ def usable_memory() -> int:
     except (OSError, ValueError):
         return available
     return min(available, container_limit)
+
+
+def browser_descriptors() -> float:
+    """How many the browser may have open. Node.js, which starts it, raises the limit to the hard one."""
+    if sys.platform == "win32":
+        return math.inf
+    import resource
+
+    _soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return math.inf if hard_limit == resource.RLIM_INFINITY else hard_limit
 
 
 def busy_cpu_seconds() -> float:

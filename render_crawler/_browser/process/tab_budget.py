@@ -1,14 +1,20 @@
-"""How many tabs to use: enough to keep the cores busy, and no more than the memory allows."""
+"""How many tabs to use: enough to keep the cores busy, and no more than memory and file descriptors allow."""
 
 import math
 import time
 
-from render_crawler._browser.process.machine import busy_cpu_seconds, usable_cores, usable_memory
+from render_crawler._browser.process.machine import browser_descriptors, busy_cpu_seconds, usable_cores, usable_memory
 from render_crawler._model.enums import Mode
 from render_crawler._model.options import Options
 
 TAB_BYTES = 400 * 1024 * 1024
 MOST_TABS_PER_CORE = 8
+# A browser that runs out of file descriptors dies. It needs some for itself, some for each tab, and some for the
+# connections that a tab keeps open to each origin that it has shown.
+_DESCRIPTORS_OF_BROWSER = 50
+_DESCRIPTORS_PER_TAB = 30
+_DESCRIPTORS_PER_ORIGIN = 2
+_FEWEST_ORIGINS_PER_TAB = 8
 # An app that is only moved from route to route spends more of its time waiting.
 _FIRST_TABS_PER_CORE: dict[str, float] = {Mode.RENDER: 1.5, Mode.AUTO: 2, Mode.PLAIN: 2}
 # Load is the share of the time for which the cores were busy.
@@ -26,7 +32,9 @@ class TabBudget:
         self._machine_cores = usable_cores()
         own_cores = cores or self._machine_cores
         own_memory = int(usable_memory() * own_cores / self._machine_cores)
-        tabs_that_fit = max(1, own_memory // TAB_BYTES)
+        self._descriptors = browser_descriptors() - _DESCRIPTORS_OF_BROWSER
+        descriptors_per_tab = _DESCRIPTORS_PER_TAB + _FEWEST_ORIGINS_PER_TAB * _DESCRIPTORS_PER_ORIGIN
+        tabs_that_fit = max(1, int(min(own_memory / TAB_BYTES, self._descriptors / descriptors_per_tab)))
 
         self.fixed = options.concurrency is not None
         self.tabs = options.concurrency or min(tabs_that_fit, math.ceil(own_cores * _FIRST_TABS_PER_CORE[options.mode]))
@@ -40,6 +48,12 @@ class TabBudget:
         self._sampled_at = time.monotonic()
         self._busy_seconds_at_sample = busy_cpu_seconds()
         self._saturated_samples = 0
+
+    @property
+    def origins_per_tab(self) -> float:
+        """A tab that has shown more is closed, which closes its connections."""
+        descriptors_for_origins = self._descriptors / self._most_tabs - _DESCRIPTORS_PER_TAB
+        return max(_FEWEST_ORIGINS_PER_TAB, descriptors_for_origins / _DESCRIPTORS_PER_ORIGIN)
 
     def adjust(self, *, all_in_use: bool) -> None:
         """Grows while pages wait for a tab though the cores are idle, since the tabs then wait on the network."""
