@@ -30,6 +30,10 @@ def _short_waits(monkeypatch):
         monkeypatch.setattr(module, "SHORTAGE_PAUSES", (0.01,) * 3)
 
 
+def limit_descriptors():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+
 class Server:
     """Answers with `pages`, and after `go_down` with `trouble`, until it has been checked three times."""
 
@@ -171,9 +175,6 @@ def test_more_hosts_than_file_descriptors(new_site, cli, log, result):
     for site in sites:
         site["/"] = html()
 
-    def limit_descriptors():
-        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
-
     cli(*(site.url() for site in sites), "--mode", "static", "-o", log, preexec_fn=limit_descriptors)
 
     assert len(result().ok) == 70
@@ -207,5 +208,10 @@ def test_a_lookup_without_a_thread_is_tried_again_without_using_a_retry(site, cr
     assert len(crawl(site.url().replace("127.0.0.1", "localhost"), retries=0).ok) == 1
 
 
-def test_the_browsers_shortage_is_ours():
-    assert retry_policy.is_shortage(failure_of_net_error("net::ERR_INSUFFICIENT_RESOURCES"))
+@pytest.mark.parametrize("name", ["INSUFFICIENT_RESOURCES", "ADDRESS_INVALID"])
+def test_the_browsers_shortage_is_ours(name):
+    assert retry_policy.is_shortage(failure_of_net_error(f"net::ERR_{name}"))
+
+
+def test_too_few_descriptors_for_a_browser_are_named(site, cli, log):
+    assert "ulimit -n" in cli(site.url(), "-o", log, preexec_fn=limit_descriptors, code=1).stderr

@@ -11,6 +11,8 @@ _KNOWN_ERRORS = {
     "OUT_OF_MEMORY": shortage("memory"),
     "NO_BUFFER_SPACE": shortage("network buffers"),
     "ADDRESS_IN_USE": shortage("ports"),
+    # Chromium's name for EADDRNOTAVAIL.
+    "ADDRESS_INVALID": shortage("ports, or has no address of that IP version"),
     "NAME_": Failure(LoadError.DNS, "the name was not found"),
     "DNS_": Failure(LoadError.DNS, "the name was not found"),
     "TIMED_OUT": Failure(LoadError.TIMEOUT, "the connection timed out"),

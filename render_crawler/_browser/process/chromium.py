@@ -15,6 +15,7 @@ from render_crawler._browser.cdp.proxy import proxy_rules
 from render_crawler._browser.process.driver import cause_of, start_driver
 from render_crawler._browser.process.flags import crawl_flags, plain_flags
 from render_crawler._browser.process.launch import launch
+from render_crawler._browser.process.machine import browser_descriptors
 from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import Mode
@@ -24,6 +25,8 @@ from render_crawler._model.settings import Settings
 _SETUP_SECONDS = 20
 _NEW_CONTEXT_SECONDS = 30
 _CLOSE_STEP_SECONDS = 2
+# With fewer, a browser dies as it starts or at its first tab, and does not say why.
+_FEWEST_DESCRIPTORS = 100
 # The seconds between attempts to start a browser. Somebody else must restart a remote one, which takes longer.
 _START_PAUSES = (0.0,)
 _RESTART_PAUSES = (0.5,)
@@ -50,6 +53,11 @@ class Chromium:
         self.description = ""
 
     async def start(self) -> None:
+        if not self._remote_url and browser_descriptors() < _FEWEST_DESCRIPTORS:
+            raise CrawlError(
+                f"The browser needs {_FEWEST_DESCRIPTORS} open files, but the limit is {browser_descriptors()}. "
+                "Raise it (ulimit -n), or pass --mode static."
+            )
         await self._working_contexts()
 
     async def open_context(self) -> Context:
