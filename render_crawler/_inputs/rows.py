@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from render_crawler._inputs.cells import heads_urls, mentions_url, trimmed
-from render_crawler._inputs.separators import SEPARATORS, cells_of, find_separator, is_comment
+from render_crawler._inputs.cells import mentions_url, trimmed
+from render_crawler._inputs.separators import SEPARATORS, cells_of, find_separator, is_comment, is_header
 from render_crawler._inputs.typed_urls import looks_like_url
 
 # The first line with which Excel names the separator.
@@ -88,8 +88,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     """A spreadsheet that expected another separator takes each line for one cell, and saves it in quotes."""
     header = next((line.strip() for line in lines if line.strip()), "")
     is_one_quoted_cell = header.startswith('"') and header.endswith('"') and '"' not in header[1:-1].replace('""', "")
-    names_url_column = (any(map(heads_urls, cells_of(header[1:-1], each))) for each in SEPARATORS if each in header)
-    if not is_one_quoted_cell or not any(names_url_column):
+    if not is_one_quoted_cell or not any(is_header(header[1:-1], separator) for separator in SEPARATORS):
         return lines
     cells_by_line = (next(csv.reader([line], delimiter="\0"), [""]) for line in lines)
     unwrapped = [f"{''.join(cells)}\n" for cells in cells_by_line]

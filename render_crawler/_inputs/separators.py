@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from render_crawler._inputs.cells import heads_urls, trimmed
+from render_crawler._inputs.cells import heads_nothing_but_urls, heads_urls, trimmed
 from render_crawler._inputs.typed_urls import looks_like_url
 
 SEPARATORS = "\t;,|"
@@ -41,6 +41,13 @@ def is_comment(line: str) -> bool:
     return line.lstrip(" \t").startswith("#")
 
 
+def is_header(line: str, separator: str) -> bool:
+    """Of several columns, one of them for URLs. A title such as `Top pages, May` has a space after its comma."""
+    cells = cells_of(line, separator)
+    is_title = f"{separator} " in line and not any(map(heads_nothing_but_urls, cells))
+    return len(cells) > 1 and any(map(heads_urls, cells)) and not is_title
+
+
 def cells_of(line: str, separator: str) -> list[str]:
     """As if the line were all there is."""
     return list(map(trimmed, next(csv.reader([line], delimiter=separator), [])))
@@ -57,9 +64,10 @@ def _likeliest_separator(lines: list[str]) -> str | None:
 def _separator_of_header(lines: list[str]) -> str | None:
     """For a table whose rows are too irregular to tell: many are short, or a quote is never closed."""
     for separator in SEPARATORS:
-        rows = [cells_of(line.replace('"', ""), separator) for line in lines[:_SAMPLE_ROWS] if separator in line]
-        widths = {len(cells) for cells in rows if _has_url(cells) and not is_comment(cells[0])}
-        headers = (cells for cells in rows if any(map(heads_urls, cells)) and not is_comment(cells[0]))
+        sample = [line.replace('"', "") for line in lines[:_SAMPLE_ROWS] if separator in line and not is_comment(line)]
+        rows = (cells_of(line, separator) for line in sample)
+        widths = {len(cells) for cells in rows if _has_url(cells)}
+        headers = (cells_of(line, separator) for line in sample if is_header(line, separator))
         if widths and any(len(header) >= min(widths) for header in headers):
             return separator
     return None

@@ -33,6 +33,8 @@ _QUOTE_BESIDE_SEPARATOR = re.compile(r'"[,;|]|[,;|]"')
 _BEGINS_LIKE_JSON = re.compile(r'\s*+(\[\s*+["{]|\{\s*+")')
 _SHOWN_LINE_NUMBERS = 5
 _SEPARATOR = re.compile(r"[,;|]")
+# As in `Final URL`.
+_HEADING_OF_ONE_COLUMN = re.compile(r"(?=.*\burl\b)[\w ]+", re.IGNORECASE)
 _SEPARATOR_WITHIN_URL = re.compile(
     r"""
       [^?,;|]*+ \?                      # in the query
@@ -69,7 +71,7 @@ def _urls_in(decoded: Decoded, file_name: str, notify: Notify, *, is_named_csv: 
     if table.separator:
         _refuse_stray_quotes(table.rows, column, table.separator)
         _refuse_split_urls(entries, column, header, table.separator)
-    elif header is None:
+    elif header is None and not _HEADING_OF_ONE_COLUMN.fullmatch(table.rows[0].cell(0)):
         _refuse_possible_table(entries, is_named_csv)
     # A table may have a row without a URL, such as its total.
     urls = {

@@ -118,6 +118,18 @@ def test_a_byte_that_windows_1252_lacks_spoils_no_other():
     assert listed(f"name,url\nA,{SITE}/œuf\n".encode("cp1252").replace(b"A", b"\x81")) == "/%C5%93uf"
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Top pages, May\nURL\n@/a,b\n@/c;d\n",
+        '"Top pages, May"\n"Landing page","Views"\n"@/a,b","1"\n"@/c;d","2"\n',
+        "Final URL\n@/a,b\n@/c;d\n",
+    ],
+)
+def test_a_title_or_a_heading_splits_no_url(content):
+    assert listed(content) == "/a,b /c;d"
+
+
 def test_quotes_and_spaces_in_a_path():
     assert listed('@/say"hi"\n@/my  file.html\n') == "/say%22hi%22 /my%20%20file.html"
 
