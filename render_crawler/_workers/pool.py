@@ -2,7 +2,6 @@
 
 import asyncio
 import pickle
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
 from typing import TypeVar
@@ -15,7 +14,8 @@ from render_crawler._workers.worker import Worker
 T = TypeVar("T")
 
 # Calls take turns in one worker, which saves memory. One that takes longer than this lets the next have another.
-_TURN_SECONDS = 0.5
+# Starting a worker costs about half of this, and does not count.
+_TURN_SECONDS = 1.0
 _MOST_WORKERS = 4
 _MOST_IDLE_WORKERS = 2
 # A process seldom gives memory back, so one that a huge page has grown past this is replaced.
@@ -48,8 +48,8 @@ class WorkerPool:
         `seconds` is what is left of the timeout, if not all. The wait for a worker does not count against it.
         """
         seconds = self._timeout if seconds is None else min(self._timeout, max(seconds, _LEAST_SECONDS))
-        async with self._room, self._taking_turns():
-            answer = await self._answer_to(pickle.dumps(call), seconds)
+        async with self._room, self._taking_turns() as end_turn:
+            answer = await self._answer_to(pickle.dumps(call), seconds, end_turn)
         if isinstance(answer, Failure):
             return answer
         result: T
@@ -66,15 +66,14 @@ class WorkerPool:
             self._idle.pop().stop()
 
     @asynccontextmanager
-    async def _taking_turns(self) -> AsyncIterator[None]:
+    async def _taking_turns(self) -> AsyncIterator[Callable[[], None]]:
+        """Gives a function that ends the turn early."""
         await self._turn.acquire()
         with ExitStack() as turn:
             turn.callback(self._turn.release)
-            timer = asyncio.get_running_loop().call_later(_TURN_SECONDS, turn.close)
-            turn.callback(timer.cancel)
-            yield
+            yield turn.close
 
-    async def _answer_to(self, pickled_call: bytes, seconds: float) -> bytes | Failure:
+    async def _answer_to(self, pickled_call: bytes, seconds: float, end_turn: Callable[[], None]) -> bytes | Failure:
         worker = self._idle.pop() if self._idle else Worker()
         answer = worker.call(pickled_call)
         is_worth_keeping = False
@@ -83,6 +82,8 @@ class WorkerPool:
             while not answer.done():
                 if failure := self._broken_limit(worker, seconds):
                     return failure
+                if worker.seconds_in_call > _TURN_SECONDS:
+                    end_turn()
                 await _arrives_soon(answer)
             content = answer.result()
             if content is None:
@@ -99,8 +100,7 @@ class WorkerPool:
     def _broken_limit(self, worker: Worker, seconds: float) -> Failure | None:
         if worker.memory_bytes() > PARSING_MEMORY_BYTES:
             return _TOO_MUCH_MEMORY
-        began_at = worker.call_began_at
-        if began_at is not None and time.monotonic() - began_at > seconds:
+        if worker.seconds_in_call > seconds:
             return Failure(LoadError.TIMEOUT, f"not parsed within {self._timeout:g} s (--timeout)", Fault.PAGE)
         return None
 

@@ -28,12 +28,18 @@ class Worker:
         self._is_stopped = False
         self._has_worked = False
         # On the monotonic clock. None until the process has taken up the present call.
-        self.call_began_at: float | None = None
+        self._call_began_at: float | None = None
 
     def call(self, pickled_call: bytes) -> asyncio.Future[bytes | None]:
         """The pickled answer, or None if the process has died. The first call starts the process."""
-        self.call_began_at = None
+        self._call_began_at = None
         return asyncio.wrap_future(self._thread.submit(self._exchange, pickled_call))
+
+    @property
+    def seconds_in_call(self) -> float:
+        """The start of the process does not count."""
+        began_at = self._call_began_at
+        return 0.0 if began_at is None else time.monotonic() - began_at
 
     def memory_bytes(self) -> int:
         if self._process is None:
@@ -68,7 +74,7 @@ class Worker:
         if not line and not self._has_worked and process.wait() >= 0:
             raise _cannot_start(last_output.decode(errors="replace").strip()[:_QUOTED_OUTPUT_LENGTH])
         self._has_worked = True
-        self.call_began_at = time.monotonic()
+        self._call_began_at = time.monotonic()
         try:
             return child.receive(process.stdout)
         except EOFError:
