@@ -1,12 +1,15 @@
 """How far a crawl's log can be trusted: what it left unread, and what it read only in part."""
 
 from collections import Counter
+from functools import cached_property
 
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.wording import counted
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
 from render_crawler._policy.read_only import had_writes_held_back
+
+_URL_SHOWN_LENGTH = 100
 
 
 class Coverage:
@@ -23,6 +26,18 @@ class Coverage:
         """What keeps the crawl from being complete, as part of a sentence."""
         return "; ".join(self._gaps)
 
+    @cached_property
+    def traps_cut(self) -> str | None:
+        """A sentence on the URLs that were skipped as traps, if any were. A crawl counts as complete without them."""
+        urls = [skip.url for skip in self._index.skips.values() if skip.reason == SkipReason.TRAP]
+        if not urls:
+            return None
+        example = self._index.short_url(urls[0])[:_URL_SHOWN_LENGTH]
+        return (
+            f"The crawl left out {counted(len(urls), 'URL')} as part of a trap, such as {example}; "
+            "what lies there is not checked."
+        )
+
     def caveats(self) -> list[str]:
         """What a reader should know before trusting the result, completeness aside."""
         index = self._index
@@ -38,7 +53,8 @@ class Coverage:
             (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
             (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
         )
-        return [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
+        sentences = [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
+        return [*sentences, self.traps_cut] if self.traps_cut else sentences
 
 
 def _describe_gaps(index: CrawlIndex) -> list[str]:

@@ -37,6 +37,10 @@ class Gate:
             self.result = GateResult.UNDECIDED
 
     def verdict(self) -> str:
+        traps_cut = self._analysis.coverage.traps_cut
+        return f"{self._result_in_words()} {traps_cut}" if traps_cut else self._result_in_words()
+
+    def _result_in_words(self) -> str:
         coverage = self._analysis.coverage
         new = "new " if self._analysis.baseline else ""
         nothing_found = f"no {new}findings of {', '.join(self.kinds)}"

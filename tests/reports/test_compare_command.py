@@ -200,3 +200,18 @@ def test_the_example_shop_shows_what_its_readme_says(cli, log):
     ]
     kinds = "broken_link js_only_page js_only_content js_error script_redirect title_changed h1_changed"
     assert {finding["kind"] for finding in result["findings"]} == set(kinds.split())
+
+
+@pytest.mark.parametrize("form", [[], ["--json"], ["--markdown"], ["--kind", "broken_link"]])
+def test_every_form_says_that_a_trap_was_cut(run, new_log, form):
+    log = new_log().page("/", "/calendar").skip("/calendar", "trap").end()
+
+    done = run("compare", log, *form)
+
+    assert "left out 1 URL as part of a trap" in done.out + done.err
+
+
+def test_a_gate_that_passes_still_names_the_trap(run, new_log):
+    log = new_log().page("/", "/calendar").skip("/calendar", "trap").end()
+
+    assert "as part of a trap, such as /calendar" in run("compare", log, "--fail-on", "broken_link").err

@@ -50,6 +50,8 @@ class Changes:
             pages = counted(self._unknown_count, "page")
             cause = self._coverage.shortfall or "it ran no scripts"
             notices.append(f"Not listed as removed: {pages} that {self._new.log} did not get to ({cause}).")
+        if self._coverage.traps_cut:
+            notices.append(f"{self._coverage.traps_cut} A page that is listed as removed may be among them.")
         if not Coverage(self._old).complete:
             notices.append(f"{self._old.log} is incomplete, so pages listed as added may have been there before.")
         return notices

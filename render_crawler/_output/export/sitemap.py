@@ -81,6 +81,8 @@ class Sitemap:
         coverage = Coverage(self._index)
         if not coverage.complete:
             notices.append(f"The crawl is incomplete ({coverage.shortfall}), so the sitemap may lack pages.")
+        if coverage.traps_cut:
+            notices.append(coverage.traps_cut)
         return notices
 
     def _site_root(self) -> str:

@@ -20,14 +20,25 @@ def junit_xml(analysis: Analysis, gate: Gate | None) -> str:
     kinds = gate.kinds if gate else list(all_checks())
     for kind in kinds:
         root.append(_suite(analysis, all_checks()[kind]))
-    if gate and gate.result is GateResult.UNDECIDED:
-        suite = SubElement(root, "testsuite", name="crawl")
-        case = _add_case(suite, "the crawl is complete")
-        SubElement(case, "error", message=one_line(gate.verdict()))
+    crawl_suite = _crawl_suite(analysis, gate)
+    if len(crawl_suite):
+        root.append(crawl_suite)
     for element in (root, *root):
         _add_totals(element)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _crawl_suite(analysis: Analysis, gate: Gate | None) -> Element:
+    """Has a case for each way in which the crawl left pages unread."""
+    suite = Element("testsuite", name="crawl")
+    if gate and gate.result is GateResult.UNDECIDED:
+        case = _add_case(suite, "the crawl is complete")
+        SubElement(case, "error", message=one_line(gate.verdict()))
+    if traps_cut := analysis.coverage.traps_cut:
+        case = _add_case(suite, "the pages in traps")
+        SubElement(case, "skipped", message=one_line(traps_cut))
+    return suite
 
 
 def _suite(analysis: Analysis, check: Check) -> Element:
