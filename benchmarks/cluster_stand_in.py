@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from typing import Self
 
+from render_crawler._model.gist import Gist
 from render_crawler._model.loading import Job, Snapshot
 from render_crawler._model.records import Facts, Link
 
@@ -43,7 +44,7 @@ class StandIn:
             served=Facts(title="Shop", words=4, text_hash="0" * 16),
             live=facts,
             view_hash=digest,
-            gist_hash=digest,
+            gist=Gist(frozenset(range(100 * number, 100 * number + 100)), digest),
             links=[*self._navigation, *map(self._link, new + related)],
             latency=0.03,
         )

@@ -24,6 +24,7 @@ _SKIP_WORDS: dict[str, str] = {
     SkipReason.EXCLUDED: "excluded",
     SkipReason.DEPTH: "too deep (--max-depth)",
     SkipReason.TRAP: "in traps",
+    SkipReason.DUPLICATE: "loaded under another session id (--drop-param)",
     SkipReason.PRIVATE: "at private addresses (--allow-private)",
 }
 _OTHER_RESULTS = {

@@ -187,7 +187,7 @@ class Crawl:
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),
             fragment_routes=FragmentRoutes(self.state.fragments, frontier.entries, self._admission, self._recorder),
             saved_files=SavedFiles(options.save, self.settings.files_folder, fetcher.workers),
-            writer=PageWriter(self._recorder, frontier, self._admission, links),
+            writer=PageWriter(self._recorder, frontier, self._admission, links, self.state.novelty),
         )
 
     def _new_sitemaps(self, fetcher: Fetcher) -> Sitemaps:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from render_crawler._engine.recorder import timestamp
 from render_crawler._frontier.entry import Entry
+from render_crawler._frontier.novelty import gist_hash_of
 from render_crawler._model.enums import LoadedBy, LoadError, Outcome
 from render_crawler._model.loading import Failure, Fault, Snapshot
 from render_crawler._model.records import Page, Skipped
@@ -44,7 +45,7 @@ def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[
         served=snapshot.served,
         live=snapshot.live,
         view_hash=snapshot.view_hash,
-        gist_hash=snapshot.gist_hash,
+        gist_hash=gist_hash_of(snapshot.gist) if snapshot.gist else None,
         clickables=snapshot.clickables,
         js_errors=snapshot.js_errors,
         blocked=snapshot.blocked,

@@ -75,7 +75,7 @@ class Visitor:
         gate = self.cookie_gates.after_answer(entry, result)
         self.states.share_cookies_of(gate.hops)
         self.fragment_routes.queue_routes(entry.url, result)
-        self.writer.write_page(entry, page, gate.urls_to_queue_again)
+        self.writer.write_page(entry, page, result.gist, gate.urls_to_queue_again)
         self.states.pass_on(entry, page)
         if outcome is Outcome.OK:
             self.jobs.note_good_page(entry)

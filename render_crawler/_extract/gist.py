@@ -1,55 +1,137 @@
-"""The gist hash, which is the same for pages that show nothing new. Trap detection and --mode auto compare it."""
+"""Takes a page apart into the things that it shows, so that a crawl can tell whether any of them is new."""
 
-from collections.abc import Iterable
-from urllib.parse import unquote
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import TextReader, attribute, is_inside
+from render_crawler._extract.figures import rows_of_figures
 from render_crawler._extract.hashing import digest
+from render_crawler._extract.lasting_words import (
+    holds_token,
+    lasting_words,
+    numbers_in,
+    vocabulary_of,
+    words_of_address,
+)
+from render_crawler._extract.media import media_addresses
 from render_crawler._extract.parsed_page import ParsedPage
-from render_crawler._extract.volatile_text import distinctive_words, lasting_url, url_stem, without_times_and_serials
-from render_crawler._urls.parts import path_of
+from render_crawler._model.gist import Gist
+from render_crawler._urls.parts import host_of, origin_of, path_of
 
-
-class Gist(Struct, frozen=True):
-    """What the HTML contributes to the hash. The links are added later, since a browser may report more of them."""
-
-    url: str
-    words_and_images: frozenset[str] = frozenset()
-    long_text_hash: str | None = None
-
-    def hash_with_links(self, targets: Iterable[str]) -> str:
-        """The same for pages that differ only in numbers, dates and links to more pages of their own kind."""
-        if self.long_text_hash:
-            return self.long_text_hash
-        parts = self.words_and_images | leads_elsewhere(self.url, targets)
-        return digest(" ".join(sorted(parts)))
+# Where a site shows a random quote, an advertisement or how long the page took. Inside the content, such an element
+# is a note of the page's own. One that holds the content was left unclosed.
+_SURROUNDINGS = """
+    :is(nav, aside, footer, [role=navigation], [role=complementary], [role=contentinfo], #footer, #sidebar)
+"""
+_HOLDS_CONTENT = "main, [role=main], h1"
+# No text of a parsed page holds it, and it is no whitespace.
+_LINE_END = "\0"
+# Headings, breadcrumbs and notices repeat words of the address. In a longer line, that is chance.
+_MOST_WORDS_AROUND_AN_ECHO = 24
+# With more, they are the page's content, such as a list of commits.
+_MOST_TOKEN_LINES = 10
+_DOCUMENT_ENDING = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|gz|7z|jpe?g|png|gif|webp|avif|tiff?|mp[34]|ogg|webm)$", re.IGNORECASE
+)
 
 
 def read_gist(page: ParsedPage) -> Gist:
-    if page.long_text_hash:
-        return Gist(page.url, long_text_hash=page.long_text_hash)
-    images = {without_times_and_serials(attribute(image, "src")) for image in page.elements("img")}
-    return Gist(page.url, frozenset(distinctive_words(page.text) | images))
+    """What the HTML contributes. The links are added later, since a browser may report more of them."""
+    content = _content_reader(page)
+    own_words = words_of_address(page.url)
+    lines = {*_head_lines(page), *_body_lines(page, content)}
+    media = media_addresses(page, content)
+    parts = {
+        *_parts_of_lines(lines, own_words),
+        *rows_of_figures(page, content, lines, own_words),
+        *media,
+    }
+    return Gist(_checksums(parts), _words_hash(page, media), _token_lines(lines))
 
 
-def leads_elsewhere(url: str, targets: Iterable[str]) -> set[str]:
-    """The targets that are not just more of the page's own kind: its next date, its next number or a way back to it."""
-    own_stem = url_stem(url)
-    own_path = path_of(url)
-    elsewhere = set()
+def with_links(gist: Gist, url: str, targets: Iterable[str]) -> Gist:
+    """Adds the links whose targets the crawl never sees as pages: to documents, and to other sites.
+
+    A link to a page of the site is no part. Whether it led to anything new shows when that page is loaded.
+    """
+    own_origin = origin_of(url) + "/"
+    own_numbers = numbers_in(path_of(url)) | numbers_in(url.partition("?")[2])
+    parts = set()
     for target in targets:
-        if url_stem(target) == own_stem or _names_in_query(target, own_path):
-            continue
-        if lasting := lasting_url(target):
-            elsewhere.add(lasting)
-    return elsewhere
+        if not target.startswith(own_origin):
+            parts.add(" ".join(lasting_words(host_of(target))))
+        if _is_other_document(path_of(target), own_numbers):
+            parts.add(path_of(target))
+    return replace(gist, parts=gist.parts | _checksums(parts)) if parts else gist
 
 
-def _names_in_query(target: str, path: str) -> bool:
-    """True for a link such as `/login?next=PATH`."""
-    if "?" not in target or path in ("", "/"):
+def _is_other_document(path: str, own_numbers: set[int]) -> bool:
+    """A document with the page's own numbers may be just that page, for printing."""
+    if not _DOCUMENT_ENDING.search(path):
         return False
-    _address, _, query = target.partition("?")
-    return path in unquote(query)
+    numbers = numbers_in(path)
+    return not numbers or not numbers <= own_numbers
+
+
+def _content_reader(page: ParsedPage) -> TextReader:
+    surroundings = [
+        element
+        for element in page.select(_SURROUNDINGS)
+        if not is_inside(element, "main", "article") and not element.css_first(_HOLDS_CONTENT)
+    ]
+    return TextReader(left_out=[*page.not_text, *surroundings])
+
+
+def _head_lines(page: ParsedPage) -> Iterator[str]:
+    for title in page.elements("title"):
+        yield title.text()
+    for meta in page.elements("meta"):
+        if attribute(meta, "name").lower() == "description":
+            yield attribute(meta, "content")
+
+
+def _body_lines(page: ParsedPage, content: TextReader) -> Iterator[str]:
+    """A line is the text between two tags, or a picture's description."""
+    if page.body:
+        yield from content.text_of(page.body, separator=_LINE_END).split(_LINE_END)
+    for image in page.elements("img"):
+        if (description := attribute(image, "alt")) and not content.leaves_out(image):
+            yield description
+
+
+def _parts_of_lines(lines: Iterable[str], own_words: frozenset[str]) -> Iterator[str]:
+    for line in lines:
+        words = lasting_words(line)
+        if own_words.isdisjoint(words):
+            yield " ".join(words)
+        else:
+            yield from _parts_around_own_words(words, own_words)
+
+
+def _parts_around_own_words(words: tuple[str, ...], own_words: frozenset[str]) -> list[str]:
+    """Words from the page's own address count one by one, or each new mix of filters would make a new heading."""
+    other_words = [word for word in words if word not in own_words]
+    if len(other_words) > _MOST_WORDS_AROUND_AN_ECHO:
+        return [" ".join(words)]
+    return [" ".join(other_words), *filter(str.isalpha, own_words.intersection(words))]
+
+
+def _token_lines(lines: Iterable[str]) -> frozenset[int]:
+    """Lines that are the same apart from their tokens are numbered, so that it shows when one is missing."""
+    counts = Counter(lasting_words(line) for line in lines if holds_token(line))
+    if counts.total() > _MOST_TOKEN_LINES:
+        return frozenset()
+    return _checksums(f"{words} {number}" for words, count in counts.items() for number in range(count))
+
+
+def _checksums(parts: Iterable[str]) -> frozenset[int]:
+    """Unlike `hash`, the same in every process."""
+    return frozenset(zlib.crc32(part.encode(errors="replace")) for part in parts if part)
+
+
+def _words_hash(page: ParsedPage, media: set[str]) -> str:
+    return page.long_text_hash or digest(" ".join(sorted(vocabulary_of(page.text) | media)))

@@ -8,13 +8,14 @@ from msgspec import Struct
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.facts import read_facts
 from render_crawler._extract.forms import form_links
-from render_crawler._extract.gist import Gist, read_gist
+from render_crawler._extract.gist import read_gist
 from render_crawler._extract.links import read_links
 from render_crawler._extract.parsed_page import ParsedPage, Side
 from render_crawler._extract.refresh import Refresh, read_refresh
 from render_crawler._extract.scripts import may_run_scripts, script_fingerprint
 from render_crawler._extract.served_forms import read_forms
 from render_crawler._extract.view_hash import read_view_hash
+from render_crawler._model.gist import Gist
 from render_crawler._model.records import Facts, Link
 from render_crawler._urls.identity import Identity
 
@@ -26,6 +27,8 @@ class Extra(Enum):
     # The addresses that GET forms lead to, among the links.
     FORM_LINKS = auto()
     FINGERPRINT = auto()
+    # Of a scripted page too, for a mode that may record it without rendering it.
+    GIST_BEFORE_SCRIPTS = auto()
     VIEW_HASH = auto()
     ELEMENT_IDS = auto()
 
@@ -34,7 +37,8 @@ class PageData(Struct, frozen=True, kw_only=True):
     """All that is read from one side of a page. It holds no element, so it can be sent to another process."""
 
     facts: Facts
-    gist: Gist
+    # None for a scripted page, unless it is asked for.
+    gist: Gist | None
     refresh: Refresh | None
     # True for served HTML that scripts could turn into another page.
     scripted: bool
@@ -68,7 +72,7 @@ def extract(
             links.setdefault(target, link)
     return PageData(
         facts=read_facts(page),
-        gist=read_gist(page),
+        gist=read_gist(page) if Extra.GIST_BEFORE_SCRIPTS in extras or not scripted else None,
         refresh=read_refresh(page),
         scripted=scripted,
         links=links,

@@ -49,15 +49,16 @@ class ParsedPage:
             self._build_index()
         self.base_url = base_url(self._index["base"], url, codec)
 
-        self._not_text = [element for tag in _NOT_TEXT_TAGS for element in self._index[tag]]
+        # The elements whose content is no part of the text.
+        self.not_text = [element for tag in _NOT_TEXT_TAGS for element in self._index[tag]]
         if side is Side.LIVE:
-            self._not_text += self._index["noscript"]
-        self._text_reader = TextReader(left_out=self._not_text)
-        body = self._tree.body
+            self.not_text += self._index["noscript"]
+        self._text_reader = TextReader(left_out=self.not_text)
+        self.body = self._tree.body
         # The text of the body, with its whitespace collapsed.
-        self.text = self._text_reader.text_of(body, separator=" ") if body else ""
-        # A long text is no error page or empty calendar, and looking for its volatile parts would only cost time.
-        # So this one hash stands for all of its hashes.
+        self.text = self._text_reader.text_of(self.body, separator=" ") if self.body else ""
+        # A long text is no error page, and looking for its volatile parts would only cost time. So this one hash
+        # stands for each hash of the whole text.
         self.long_text_hash = digest(self.text) if len(self.text) >= _LONG_TEXT_LENGTH else None
 
     def header(self, name: str) -> str:
@@ -83,12 +84,11 @@ class ParsedPage:
     def main_text(self) -> str:
         """The text of the main element, or else of the body, without menus."""
         menus = [element for tag in _MENU_TAGS for element in self.elements(tag)]
-        reader = TextReader(left_out=[*self._not_text, *menus])
+        reader = TextReader(left_out=[*self.not_text, *menus])
         for main in self._tree.css("main, [role=main]"):
             if not reader.leaves_out(main):
                 return reader.text_of(main, separator=" ")
-        body = self._tree.body
-        return reader.text_of(body, separator=" ") if body else ""
+        return reader.text_of(self.body, separator=" ") if self.body else ""
 
     def without_noscript(self) -> "ParsedPage":
         """The same HTML as a browser with scripts reads it. This parses it again."""

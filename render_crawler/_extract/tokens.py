@@ -12,14 +12,14 @@ _UUID = re.compile(UUID_PATTERN)
 
 # How far before a code its label may begin.
 _LABEL_REACH = 32
-_TOKEN_LABEL = r"(?:request|req|trace|correlation|ray|session)[ _-]?id|token|nonce"
-_IDENTIFIER_LABEL = r"""
+TOKEN_LABEL = r"(?:request|req|trace|correlation|ray|session)[ _-]?id|token|nonce"
+IDENTIFIER_LABEL = r"""
     (?: isbn (?:-?1[03])? | ean (?:-?13)? | gtin | upc | asin | sku | mpn | iban | vin | tel | phone
       | part | item | article | product | model | serial | order | invoice | tracking )
     (?: [ _-]? (?: id | no | nr | number | code ) )?
 """
 _LABEL_AT_END = re.compile(
-    rf"(?<![a-z]) (?: (?P<token> {_TOKEN_LABEL} ) | {_IDENTIFIER_LABEL} ) [\s.:=\#]* $", re.IGNORECASE | re.VERBOSE
+    rf"(?<![a-z]) (?: (?P<token> {TOKEN_LABEL} ) | {IDENTIFIER_LABEL} ) [\s.:=\#]* $", re.IGNORECASE | re.VERBOSE
 )
 
 _TIMESTAMP = re.compile(
@@ -53,6 +53,12 @@ _SHORTEST_TOKEN = 8
 _JUMBLE_POINTS_OF_A_TOKEN = 5
 # Base64 averages three, and a long name made of words has far more.
 _CHARACTERS_PER_JUMBLE_POINT = 5
+# "getElementById2" has the pieces get, Element, By, Id and 2.
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_GROUP = re.compile(r"[A-Za-z\d]+")
+# The pieces of base64 average two characters, and those of names four or more.
+_SHORTEST_AVERAGE_PIECE_OF_A_NAME = 3.4
+_RANDOM_FRACTION = re.compile(r"0\.\d{6,}")
 
 
 def is_machine_token(text: str, start: int, end: int) -> bool:
@@ -65,6 +71,38 @@ def is_machine_token(text: str, start: int, end: int) -> bool:
     if _UUID.search(code) or _is_broken_base64(code):
         return True
     return any(_is_random(group) for group in _GROUP_SEPARATOR.split(code))
+
+
+def is_jumble(code: str) -> bool:
+    """True for letters and digits in no order. It asks for less proof than `is_machine_token`, and for no digit.
+
+    A token that is taken for a word makes a trap look new for ever. A name that is taken for a token costs only itself.
+    """
+    groups = _GROUP.findall(code)
+    pieces = _PIECE.findall(code)
+    joints = len(pieces) - len(groups)
+    if joints == 0:
+        return False
+    if _UUID.search(code) or any(map(_is_long_mixture, groups)):
+        return True
+    return joints > 1 and sum(map(len, pieces)) < _SHORTEST_AVERAGE_PIECE_OF_A_NAME * len(pieces)
+
+
+def is_moment(value: str) -> bool:
+    """True for a timestamp or the result of Math.random(), as addresses carry them to defeat a cache."""
+    seconds, _, _fraction = value.partition(".")
+    return _TIMESTAMP.fullmatch(seconds) is not None or _RANDOM_FRACTION.fullmatch(value) is not None
+
+
+def is_made_up_value(value: str) -> bool:
+    """True for a parameter's value or a path segment that is a moment or a token."""
+    return len(value) >= _SHORTEST_TOKEN and (is_moment(value) or (value.isascii() and is_jumble(value)))
+
+
+def _is_long_mixture(group: str) -> bool:
+    """Of letters and digits."""
+    shortest = _SHORTEST_TOKEN if _HEX.fullmatch(group) else _LONG_GROUP
+    return len(group) >= shortest and not group.isalpha() and not group.isdigit()
 
 
 def _is_machine_number(digits: str, preceded_by: str) -> bool:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
-from render_crawler._frontier.entry import NO_TRAIL, Entry
-from render_crawler._frontier.form_chains import endless_forms
+from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.frontier import Frontier
-from render_crawler._frontier.traps import exceeded_limit
 from render_crawler._model.enums import SkipReason, UrlState, Via
+from render_crawler._model.limits import PATH_SEGMENTS, REDIRECT_HOPS, URL_LENGTH
 from render_crawler._model.records import Queued, Skipped
 from render_crawler._model.refusal import Refusal
 from render_crawler._model.settings import Settings
 from render_crawler._policy.url_rules import RobotsCheck, UrlRules
+from render_crawler._urls.parts import path_of
 
 # The record that says whether a URL was admitted.
 Verdict = Queued | Skipped
+_FROM_TRAP_DETECTION = (SkipReason.TRAP, SkipReason.DUPLICATE)
 
 
 class Admission:
@@ -51,7 +52,7 @@ class Admission:
         """`listed` holds each URL with its `lastmod`."""
         for url, lastmod in listed:
             known = self._frontier.entries.get(url)
-            if known is None or known.skip_reason == SkipReason.DEPTH:
+            if known is None or known.skip_reason == SkipReason.DEPTH or self._is_held_as_trap(known):
                 yield self.verdict(Entry(url, via=Via.SITEMAP), lastmod)
             elif lastmod and known.state is UrlState.QUEUED and known.via != Via.SITEMAP:
                 yield known.as_queued(lastmod)
@@ -69,25 +70,32 @@ class Admission:
         )
 
     def _trap(self, candidate: Entry) -> Refusal | None:
-        parent = candidate.parent
         if limit := _exceeded_limit(candidate):
             return limit
-        if parent is None or self._follows_traps(candidate.url) or candidate in self._frontier.reloads:
+        if candidate.parent is None or self._follows_traps(candidate.url) or candidate in self._frontier.reloads:
             return None
-        traps = self._frontier.traps
-        detail = endless_forms(candidate) or traps.reason_to_skip(candidate.url, parent.url, parent.trail)
-        return Refusal(SkipReason.TRAP, detail) if detail else None
+        if candidate.url.count("/") > PATH_SEGMENTS and path_of(candidate.url).count("/") > PATH_SEGMENTS:
+            return Refusal(SkipReason.TRAP, f"growing path: over the limit of {PATH_SEGMENTS} segments")
+        if candidate.state is not UrlState.QUEUED:
+            # It is judged when its turn comes. By then its parent is recorded, and more of its region is known.
+            return None
+        return self._frontier.traps.refusal(candidate)
+
+    def _is_held_as_trap(self, entry: Entry) -> bool:
+        if entry.state is UrlState.QUEUED:
+            return not entry.in_flight and self._trap(entry) is not None
+        return entry.skip_reason in _FROM_TRAP_DETECTION and _exceeded_limit(entry) is None
 
     def _trap_on_record(self, entry: Entry) -> Refusal | None:
         """Whether a URL is a trap depends on the pages seen just before it, so only the options overrule that later.
 
         Judging it afresh would make a resumed crawl differ from one that never stopped.
         """
-        if entry.skip_reason != SkipReason.TRAP:
+        if entry.skip_reason not in _FROM_TRAP_DETECTION:
             return None
         if self._follows_traps(entry.url):
             return _exceeded_limit(entry)
-        return Refusal(SkipReason.TRAP, "as recorded")
+        return Refusal(SkipReason(entry.skip_reason), "as recorded")
 
     def _follows_traps(self, url: str) -> bool:
         return self._options.no_traps or self._rules.matches_include(url)
@@ -101,6 +109,8 @@ class Admission:
 
 def _exceeded_limit(candidate: Entry) -> Refusal | None:
     """These limits hold even with --no-traps."""
-    trail = candidate.parent.trail if candidate.parent else NO_TRAIL
-    detail = exceeded_limit(candidate.url, trail)
-    return Refusal(SkipReason.TRAP, detail) if detail else None
+    if len(candidate.url) > URL_LENGTH:
+        return Refusal(SkipReason.TRAP, f"URL length: over the limit of {URL_LENGTH:,} characters")
+    if candidate.parent_trail.redirects > REDIRECT_HOPS:
+        return Refusal(SkipReason.TRAP, f"redirect chain: over the limit of {REDIRECT_HOPS} hops")
+    return None

@@ -4,10 +4,26 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from render_crawler._frontier.traps import Trail
+from render_crawler._frontier.trap_regions import Region
 from render_crawler._model.enums import UrlState, Via
 from render_crawler._model.records import Queued, Skipped
 from render_crawler._model.refusal import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Trail:
+    """What the pages on the way to a URL had in common."""
+
+    # Redirects in a row.
+    redirects: int = 0
+    # Pages in a row that showed nothing new, and the region whose budget their links draw on.
+    repeats: int = 0
+    region: Region | None = None
+    # The address that the last page gave itself.
+    renamed_to: str | None = None
+    # Pages in a row that were at the address which the one before gave itself.
+    renamings: int = 0
+
 
 NO_TRAIL = Trail()
 
@@ -27,7 +43,10 @@ class Entry:
     status: int | None = None
     # Where its `page` record is in the log.
     offset: int = 0
+    # What its links continue.
     trail: Trail = NO_TRAIL
+    # True if it is followed even from a page that shows nothing new, as when a new page or a sitemap names it too.
+    is_never_a_trap: bool = False
     # True if the words of a link to it say that it signs out, which its address may not.
     labelled_sign_out: bool = False
     # True if the link to it says, by its words or its markup, that it changes something.
@@ -40,6 +59,10 @@ class Entry:
     @property
     def parent_url(self) -> str | None:
         return self.parent.url if self.parent else None
+
+    @property
+    def parent_trail(self) -> Trail:
+        return self.parent.trail if self.parent else NO_TRAIL
 
     @property
     def is_undecided(self) -> bool:

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 
-from render_crawler._frontier.entry import NO_TRAIL, Entry
+from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.queue import Queue, Tier
 from render_crawler._frontier.traps import Traps
 from render_crawler._model.enums import UrlState, Via
@@ -20,8 +20,8 @@ class Frontier:
     def __init__(self, settings: Settings) -> None:
         self.scope = Scope(settings.options.scope, settings.seeds)
         self.queue = Queue(settings.options.order)
-        self.traps = Traps()
         self.entries: dict[str, Entry] = {}
+        self.traps = Traps(self.entries)
         # Distinct URLs in each state.
         self.counts: Counter[UrlState] = Counter()
         # Good pages that are queued again. Each keeps its place under --max-pages.
@@ -58,9 +58,10 @@ class Frontier:
             self.queue.add(entry, self._tier(entry), not_before)
 
     def _apply_queued(self, record: Queued) -> None:
-        if record.parent and record.url not in self.entries:
-            self.traps.note_link(record.url, record.parent)
         entry = self._entry(record.url)
+        if entry.state is UrlState.QUEUED and entry.parent_url != record.parent and not entry.parent_trail.repeats:
+            # A nearer parent that shows nothing new takes nothing away from the first.
+            entry.is_never_a_trap = True
         self._set_path(entry, record)
         self._set_state(entry, UrlState.QUEUED)
         entry.labelled_unsafe = False
@@ -72,6 +73,7 @@ class Frontier:
         self._set_path(entry, record)
         self._set_state(entry, UrlState.SKIPPED)
         entry.skip_reason = _shared(record.reason)
+        self.traps.note_refusal(entry, record.detail)
         if record.detail == SIGN_OUT_DETAIL:
             entry.labelled_sign_out = True
         elif record.detail == UNSAFE_LINK_DETAIL:
@@ -84,7 +86,7 @@ class Frontier:
         entry.redirect_to = page.redirect_to
         entry.status = page.status
         entry.offset = offset
-        entry.trail = self.traps.note_page(page, entry.parent.trail if entry.parent else NO_TRAIL)
+        entry.trail = self.traps.note_page(entry, page)
         self._half_recorded = None
         if self._signed_in:
             self._note_harmful_links(page)

@@ -67,7 +67,7 @@ class LinkRecords:
         depth = source.depth if is_redirect else source.depth + 1
 
         known = self._entries.get(url)
-        if known is not None and depth >= known.depth and not _wants_another_parent(known, link):
+        if known is not None and depth >= known.depth and not _wants_another_parent(known, link, source.page):
             return None
         candidate = Entry(url, depth, source.entry, link.via)
         if self._signed_in:
@@ -97,13 +97,14 @@ class LinkRecords:
         return True
 
 
-def _wants_another_parent(known: Entry, link: Link) -> bool:
+def _wants_another_parent(known: Entry, link: Link, page: Page) -> bool:
     """True if even a link that is no shorter may be a better way to the URL."""
-    # A link tells the true depth of a page from a sitemap. A trap is a matter of where a link was found.
+    # A link tells the true depth of a page from a sitemap.
     only_in_sitemap = known.via == Via.SITEMAP and not known.in_flight
     # "Destroy" often has the address of "Show", with another method. A plain link shows that a GET is harmless.
     may_be_cleared = known.labelled_unsafe and bool(link.text)
-    return only_in_sitemap or may_be_cleared or known.skip_reason == SkipReason.TRAP
+    leads_out_of_trap = known.skip_reason == SkipReason.TRAP and not page.nothing_new
+    return only_in_sitemap or may_be_cleared or leads_out_of_trap
 
 
 def _replaces(verdict: Verdict, known: Entry) -> bool:

@@ -3,6 +3,7 @@
 from render_crawler._frontier.earlier_runs import EarlierRuns
 from render_crawler._frontier.fragment_links import FragmentLinks
 from render_crawler._frontier.frontier import Frontier
+from render_crawler._frontier.novelty import Novelty
 from render_crawler._frontier.probe_results import ProbeResults
 from render_crawler._frontier.redirect_history import RedirectHistory
 from render_crawler._frontier.shortcut_history import ShortcutHistory
@@ -20,6 +21,7 @@ class CrawlState:
 
     def __init__(self, settings: Settings) -> None:
         self.frontier = Frontier(settings)
+        self.novelty = Novelty()
         self.runs = EarlierRuns()
         self.fragments = FragmentLinks(settings, self.frontier.entries)
         self.redirects = RedirectHistory()
@@ -30,6 +32,7 @@ class CrawlState:
     def apply(self, record: Record, offset: int) -> None:
         """`offset` is where the record is in the log."""
         self.frontier.apply(record, offset)
+        self.novelty.apply(record)
         self.runs.apply(record)
         self.fragments.apply(record)
         self.redirects.apply(record)

@@ -1,230 +1,175 @@
-"""Recognises parts of a site that never end. docs/limits.md gives each rule in words.
+"""Ends the parts of a site that would never end. docs/limits.md gives the rule in words.
 
-A URL's look alone proves little, so most rules also need pages of its kind to have stopped bringing anything new.
-A page is "stale" if it shows nothing new, which means that an earlier page had the same gist hash.
+A link from a page that shows something new is always followed. A link from one that shows nothing new draws on the
+budget of its region, and any new page that it leads to restores that budget.
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
-from render_crawler._extract.volatile_text import lasting_url, url_stem
-from render_crawler._frontier.url_families import FamilyKey, FamilyKind, Filter, family_key, filters_of
-from render_crawler._model.enums import Outcome
-from render_crawler._model.limits import REDIRECT_HOPS, URL_LENGTH
+from render_crawler._frontier.entry import NO_TRAIL, Entry, Trail
+from render_crawler._frontier.form_chains import endless_forms
+from render_crawler._frontier.session_ids import SessionIds
+from render_crawler._frontier.trap_regions import Region, Regions
+from render_crawler._frontier.url_shapes import is_numbered_item, kind_of, name_in_folder, repeats_itself
+from render_crawler._model.enums import Outcome, SkipReason, UrlState
 from render_crawler._model.records import Page
-from render_crawler._urls.parts import folder_of, path_of
+from render_crawler._model.refusal import Refusal
+from render_crawler._urls.parts import origin_of
 
-# Stale pages in a row along one chain of links.
-_STALE_CHAIN_LIMIT = 100
-# Pages of one family in a row that were stale, or that led to nothing new.
-_FAMILY_RUN_LIMIT = 150
-_SESSION_SAMPLES = 5
-_DEEPER_COPIES_LIMIT = 2
-_MOST_REPEATS = 4
-_MOST_PATH_SEGMENTS = 40
-# A percent sign that has been percent-encoded three times, as in an address inside an address inside an address.
-_NESTED_ESCAPE = "%252525"
-# Three fixed parameters may be book, chapter and verse. Filters come and go, or are many.
-_MANY_FILTERS = 4
-_MANY_CHANGING_FILTERS = 3
-# With this many different lists of parameter names, a family's parameters are said to come and go.
-_CHANGING_NAME_LISTS = 8
+# A site may have a page once more for each of its versions and languages. Those are real pages, and cost nothing.
+_COPIES_OF_A_PAGE = 30
+# A single "next" link is followed this far past a new page, even if a trap beside it has used up the budget.
+_FREE_STEPS = 10
+# The items of a catalogue may differ in nothing but numbers. Unlike a trap, a catalogue is wide and not deep.
+_COST_OF_AN_ITEM = 1 / 25
+_DEPTH_OF_A_CATALOGUE = 12
 
-
-@dataclass(frozen=True, slots=True)
-class Trail:
-    """What the pages on the way to a URL had in common."""
-
-    # Redirects in a row.
-    redirects: int = 0
-    # Pages in a row that showed nothing new.
-    stale: int = 0
-    # Pages in a row that were the previous one again, a folder deeper.
-    deeper_copies: int = 0
-    # Stands for the text and the relative links of the last page.
-    content_key: int = 0
-    # The address that the last page gave itself.
-    renamed_to: str | None = None
-    # Pages in a row that were at the address which the one before gave itself.
-    renamings: int = 0
-
-
-@dataclass
-class _Family:
-    """What is known about the URLs that share a `FamilyKey`."""
-
-    pages_loaded: int = 0
-    pages_with_news: int = 0
-    stale_in_a_row: int = 0
-    # The rest is for facets.
-    without_discovery_in_a_row: int = 0
-    known_filters: set[Filter] = field(default_factory=set)
-    # The URLs that were the first to have one of those filters.
-    urls_with_a_new_filter: set[str] = field(default_factory=set)
-    name_lists: set[tuple[str, ...]] = field(default_factory=set)
-
-    def count_page(self, url: str, *, stale: bool, made_discovery: bool) -> None:
-        self.pages_loaded += 1
-        if stale:
-            self.stale_in_a_row += 1
-        else:
-            self.pages_with_news += 1
-            self.stale_in_a_row = 0
-        if made_discovery:
-            self.without_discovery_in_a_row = 0
-        else:
-            self.without_discovery_in_a_row += 1
-        if len(self.name_lists) < _CHANGING_NAME_LISTS:
-            self.name_lists.add(tuple(name for name, _value in filters_of(url)))
-
-    def is_one_page(self) -> bool:
-        return self.pages_loaded >= _SESSION_SAMPLES and self.pages_with_news <= 1
-
-    def has_gone_stale(self) -> bool:
-        return self.stale_in_a_row >= _FAMILY_RUN_LIMIT
-
-    def is_useless_combination(self, url: str) -> bool:
-        """True if the URL only recombines known filters, and such URLs have long led to nothing new."""
-        filters = filters_of(url)
-        names_change = len(self.name_lists) >= _CHANGING_NAME_LISTS
-        return (
-            len(filters) >= (_MANY_CHANGING_FILTERS if names_change else _MANY_FILTERS)
-            and self.without_discovery_in_a_row >= _FAMILY_RUN_LIMIT
-            and self.known_filters.issuperset(filters)
-            and url not in self.urls_with_a_new_filter
-        )
+_OUT_OF_BUDGET = Refusal(SkipReason.TRAP, "page after page showed nothing new")
+_GROWING_PATH = Refusal(SkipReason.TRAP, "growing path: a part of the address keeps repeating")
+_CHANGING_ADDRESS = Refusal(SkipReason.TRAP, "a page that gives itself a new address each time")
+_SESSION_DETAIL = "loaded under another session id or timestamp (see --drop-param)"
 
 
 class Traps:
-    """Learns from each link and page of a crawl, and judges further links by that."""
+    """Learns from each record of a crawl, and judges queued URLs by that."""
 
-    def __init__(self) -> None:
-        self._gist_hashes: set[str] = set()
-        self._families: dict[FamilyKey, _Family] = defaultdict(_Family)
-        # Facet pages that link to a new URL outside their family, or to a new filter. A page's links come before it.
-        self._pages_with_a_discovery: set[str] = set()
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self._entries = entries
+        self._regions_by_origin: dict[str, Regions] = defaultdict(Regions)
+        self._session_ids = SessionIds()
+        # By the hash of `name_in_folder`: how many more copies of new pages are free.
+        self._free_copies: Counter[int] = Counter()
 
-    def note_link(self, url: str, parent: str) -> None:
-        """Notes a URL that is new to the crawl."""
-        key = family_key(parent)
-        if key is None or key.kind is not FamilyKind.FACETS:
+    def refusal(self, entry: Entry) -> Refusal | None:
+        """For a queued URL, just before it is requested."""
+        trail = entry.parent_trail
+        if trail.renamings > 0 and entry.url == trail.renamed_to:
+            return _CHANGING_ADDRESS
+        if self._session_ids.is_loaded_already(entry.url):
+            return Refusal(SkipReason.TRAP if trail.repeats else SkipReason.DUPLICATE, _SESSION_DETAIL)
+        if not trail.repeats or entry.is_never_a_trap:
+            return None
+        if repeats_itself(entry.url):
+            return _GROWING_PATH
+        if detail := endless_forms(entry):
+            return Refusal(SkipReason.TRAP, detail)
+        if trail.region is None or trail.region.allows(kind_of(entry.url)) or self._may_be_a_copy(entry.url):
+            return None
+        return _OUT_OF_BUDGET
+
+    def released_by(self, entry: Entry, page: Page) -> list[Entry]:
+        """The skipped URLs that get another chance once this page is recorded."""
+        region = entry.parent_trail.region
+        if region is None or not shows_something_new(page):
+            return []
+        refused = (self._entries[url] for url in dict.fromkeys(region.refused))
+        return [other for other in refused if other.skip_reason == SkipReason.TRAP]
+
+    def note_refusal(self, entry: Entry, detail: str) -> None:
+        region = entry.parent_trail.region
+        if region is not None and detail == _OUT_OF_BUDGET.detail:
+            region.refused.append(entry.url)
+
+    def note_page(self, entry: Entry, page: Page) -> Trail:
+        """Returns the trail that the page's links continue. Their own records have been applied."""
+        if page.gist_hash is not None and page.outcome == Outcome.OK:
+            self._session_ids.note_page(page.url, page.gist_hash, nothing_new=page.nothing_new)
+        if shows_something_new(page):
+            return self._note_new_page(entry, page)
+        if page.nothing_new:
+            return self._note_repeating_page(entry, page)
+
+        before = entry.parent_trail
+        found = self._found_by(entry, page)
+        if before.region and not found:
+            before.region.spend(kind_of(page.url), _cost(entry, found))
+        if page.outcome != Outcome.REDIRECT:
+            return NO_TRAIL
+        # A redirect that leads on is part of the link to it, and the page at its end pays for both.
+        if entry.is_never_a_trap or not before.repeats:
+            self._spare_links_of(page)
+        return Trail(redirects=before.redirects + 1, repeats=before.repeats, region=before.region)
+
+    def _note_new_page(self, entry: Entry, page: Page) -> Trail:
+        if region := entry.parent_trail.region:
+            region.restore()
+        self._free_copies[hash(name_in_folder(page.url))] += _COPIES_OF_A_PAGE
+        self._spare_links_of(page)
+        return _trail_after(page, entry.parent_trail, repeats=0, region=None)
+
+    def _note_repeating_page(self, entry: Entry, page: Page) -> Trail:
+        before = entry.parent_trail
+        region = before.region
+        found = self._found_by(entry, page)
+        if region and self._may_be_a_copy(page.url):
+            self._free_copies[hash(name_in_folder(page.url))] -= 1
+        elif region:
+            region.spend(kind_of(page.url), _cost(entry, found))
+
+        repeats = before.repeats + 1
+        if found:
+            region = self._regions_by_origin[origin_of(page.url)].of(page, region)
+            _spare_samples(found, region)
+            if repeats <= _FREE_STEPS and _continues_a_series(entry):
+                _spare_next_link(found, page.url)
+        return _trail_after(page, before, repeats, region)
+
+    def _spare_links_of(self, page: Page) -> None:
+        """A page that shows nothing new may have found some of them first. Most crawls meet no such page."""
+        if not self._regions_by_origin:
             return
-        family = self._families[key]
-        if family_key(url) != key:
-            self._pages_with_a_discovery.add(parent)
-            return
-        filters = filters_of(url)
-        if not family.known_filters.issuperset(filters):
-            family.known_filters.update(filters)
-            family.urls_with_a_new_filter.add(url)
-            self._pages_with_a_discovery.add(parent)
+        for link in page.links:
+            if target := self._entries.get(link.url):
+                target.is_never_a_trap = True
 
-    def note_page(self, page: Page, before: Trail) -> Trail:
-        """Notes a loaded page, and returns the trail that its links continue."""
-        made_discovery = page.url in self._pages_with_a_discovery
-        self._pages_with_a_discovery.discard(page.url)
-        if page.outcome == Outcome.REDIRECT:
-            return Trail(
-                redirects=before.redirects + 1,
-                stale=before.stale,
-                deeper_copies=before.deeper_copies,
-                content_key=before.content_key,
-            )
-        if page.gist_hash is None:
-            return Trail()
+    def _may_be_a_copy(self, url: str) -> bool:
+        return self._free_copies[hash(name_in_folder(url))] > 0
 
-        stale = page.gist_hash in self._gist_hashes
-        self._gist_hashes.add(page.gist_hash)
-        if key := family_key(page.url):
-            self._families[key].count_page(page.url, stale=stale, made_discovery=made_discovery)
-
-        content_key = _text_and_links_key(page)
-        is_deeper_copy = content_key == before.content_key and _goes_deeper(page.url, page.parent or page.url)
-        return Trail(
-            stale=before.stale + 1 if stale else 0,
-            deeper_copies=before.deeper_copies + 1 if is_deeper_copy else 0,
-            content_key=content_key,
-            renamed_to=page.final_url,
-            renamings=before.renamings + 1 if page.url == before.renamed_to else 0,
-        )
-
-    def reason_to_skip(self, url: str, parent: str, trail: Trail) -> str | None:
-        """Why the link from `parent` looks endless, or None."""
-        if _repeats_itself(url):
-            return "growing path: a part of the address keeps repeating"
-        return _trail_verdict(url, parent, trail) or self._family_verdict(url, parent)
-
-    def _family_verdict(self, url: str, parent: str) -> str | None:
-        key = family_key(url)
-        if key is None or key not in self._families:
-            return None
-        family = self._families[key]
-        parent_is_in_family = family_key(parent) == key
-
-        if key.kind is FamilyKind.SESSION:
-            # Items with random ids can look alike too, but are not what leads to ever more of them.
-            passes_token_on = parent_is_in_family or (_has_token_or_date(url) and _has_token_or_date(parent))
-            if passes_token_on and family.is_one_page():
-                return "session ids: the same page under ever new ids (see --drop-param)"
-            return None
-
-        # What other pages list is finite. Only a family that links to more of itself can go on for ever.
-        if not parent_is_in_family and path_of(parent) != path_of(url):
-            return None
-        if key.kind is FamilyKind.CALENDAR and family.has_gone_stale():
-            return f"calendar: {_FAMILY_RUN_LIMIT} dates in a row showed nothing new"
-        if key.kind is FamilyKind.FACETS and (family.has_gone_stale() or family.is_useless_combination(url)):
-            return f"facet combinations: {_FAMILY_RUN_LIMIT} in a row led to nothing new"
-        return None
+    def _found_by(self, entry: Entry, page: Page) -> list[Entry]:
+        """The queued URLs whose parent the page is."""
+        targets = (self._entries.get(link.url) for link in page.links)
+        return [target for target in targets if target and target.parent is entry and target.state is UrlState.QUEUED]
 
 
-def exceeded_limit(url: str, trail: Trail) -> str | None:
-    """The limit that the URL is over, or None. Limits hold even with --no-traps."""
-    if len(url) > URL_LENGTH:
-        return f"URL length: over the limit of {URL_LENGTH:,} characters"
-    if trail.redirects > REDIRECT_HOPS:
-        return f"redirect chain: over the limit of {REDIRECT_HOPS} hops"
-    return None
+def shows_something_new(page: Page) -> bool:
+    """Release 0.1.0 did not record `nothing_new`, so each of its pages does."""
+    return page.outcome == Outcome.OK and not page.nothing_new
 
 
-def _trail_verdict(url: str, parent: str, trail: Trail) -> str | None:
-    if trail.renamings > 0 and url == trail.renamed_to:
-        return "a page that gives itself a new address each time"
-    if trail.deeper_copies >= _DEEPER_COPIES_LIMIT and _goes_deeper(url, parent):
-        return "growing path: the same page, ever deeper"
-    if trail.stale >= _STALE_CHAIN_LIMIT and (url_stem(url) == url_stem(parent) or _goes_deeper(url, parent)):
-        return f"endless series, such as a calendar: {_STALE_CHAIN_LIMIT} pages in a row showed nothing new"
-    return None
+def _cost(entry: Entry, found: list[Entry]) -> float:
+    """What a load that brought nothing new takes from the budget."""
+    keeps_going = bool(found) and entry.parent_trail.repeats > _DEPTH_OF_A_CATALOGUE
+    if not keeps_going and is_numbered_item(entry.url, entry.parent_url or ""):
+        return _COST_OF_AN_ITEM
+    return 1
 
 
-def _has_token_or_date(url: str) -> bool:
-    return lasting_url(url) != url
+def _spare_samples(found: list[Entry], region: Region) -> None:
+    for target in found:
+        if region.takes_as_sample():
+            target.is_never_a_trap = True
 
 
-def _repeats_itself(url: str) -> bool:
-    # Most URLs are too short to repeat anything, and are spared the counting.
-    path_slashes = url.count("/") - len("//")
-    if path_slashes < _MOST_REPEATS and "?" not in url:
-        return False
-    if _NESTED_ESCAPE in url or url.count("?") > _MOST_REPEATS:
-        return True
-    segments = path_of(url).split("/")
-    if len(segments) > _MOST_PATH_SEGMENTS:
-        return True
-    # Numbers and single letters repeat in ordinary addresses: map tiles, hashed folders.
-    names = Counter(segment for segment in segments if len(segment) > 1 and not segment.isdigit())
-    return max(names.values(), default=0) > _MOST_REPEATS
+def _continues_a_series(entry: Entry) -> bool:
+    """True if each step since the last new page was to a URL of that page's kind, and was spared."""
+    is_free = entry.is_never_a_trap or not entry.parent_trail.repeats
+    return is_free and kind_of(entry.url) == kind_of(entry.parent_url or entry.url)
 
 
-def _goes_deeper(url: str, parent: str) -> bool:
-    parent_folder = folder_of(parent)
-    return url.startswith(parent_folder) and len(folder_of(url)) > len(parent_folder)
+def _spare_next_link(found: list[Entry], url: str) -> None:
+    own_kind = kind_of(url)
+    of_own_kind = [target for target in found if kind_of(target.url) == own_kind]
+    if len(of_own_kind) == 1:
+        of_own_kind[0].is_never_a_trap = True
 
 
-def _text_and_links_key(page: Page) -> int:
-    """The same for one page that is served in several folders."""
-    facts = page.live or page.served
-    text_hash = facts.text_hash if facts else None
-    folder = folder_of(page.url)
-    relative_links = [link.url.removeprefix(folder) for link in page.links]
-    return hash((text_hash, *relative_links))
+def _trail_after(page: Page, before: Trail, repeats: int, region: Region | None) -> Trail:
+    trail = Trail(
+        repeats=repeats,
+        region=region,
+        renamed_to=page.final_url,
+        renamings=before.renamings + 1 if page.url == before.renamed_to else 0,
+    )
+    # Most pages share this one object.
+    return NO_TRAIL if trail == NO_TRAIL else trail

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from render_crawler._extract.charset import decode_body
+from render_crawler._extract.gist import with_links
 from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.refresh import Refresh
@@ -65,6 +66,8 @@ class ServedPageReader:
             extras.append(Extra.FORM_LINKS)
         if options.mode != Mode.STATIC:
             extras.append(Extra.VIEW_HASH)
+        if options.mode in (Mode.STATIC, Mode.AUTO):
+            extras.append(Extra.GIST_BEFORE_SCRIPTS)
         if options.mode == Mode.AUTO:
             extras.append(Extra.FINGERPRINT)
         self._parse = partial(_parse, identity=identity, extras=extras, keeps_html=bool(options.save))
@@ -141,7 +144,7 @@ def _parse(served: _Served, *, identity: Identity, extras: list[Extra], keeps_ht
         links=list(links.values()),
         served=page.facts,
         live=None if page.scripted else page.facts,
-        gist_hash=page.gist.hash_with_links(links),
+        gist=page.gist and with_links(page.gist, served.url, links),
         view_hash=page.view_hash,
         fingerprint="" if redirect_to else page.fingerprint,
     )

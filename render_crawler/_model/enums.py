@@ -113,6 +113,7 @@ class SkipReason(StrEnum):
     ROBOTS = auto()
     ROBOTS_UNREACHABLE = auto()
     TRAP = auto()
+    DUPLICATE = auto()
     DEPTH = auto()
 
 

@@ -11,6 +11,7 @@ LINKS_PER_PAGE = 50_000
 LINK_CHARACTERS_PER_PAGE = 16_000_000
 # Of the process that parses one page. A few thousand unclosed formatting tags can make millions of elements.
 PARSING_MEMORY_BYTES = 2 * 1024 * 1024 * 1024
+PATH_SEGMENTS = 100
 URL_LENGTH = 8_000
 REDIRECT_HOPS = 20
 # How often a page is loaded again after it redirected to an address that sets a cookie.

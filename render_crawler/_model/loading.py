@@ -7,6 +7,7 @@ from typing import Protocol
 from msgspec import Struct, field
 
 from render_crawler._model.enums import LoadedBy, LoadError
+from render_crawler._model.gist import Gist
 from render_crawler._model.records import Facts, Link
 from render_crawler._model.visitor_state import VisitorState
 
@@ -74,7 +75,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     served: Facts | None = None
     live: Facts | None = None
     view_hash: str | None = None
-    gist_hash: str | None = None
+    gist: Gist | None = None
     clickables: int = 0
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)

@@ -119,6 +119,7 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     live: Facts | None = None
     view_hash: str | None = None
     gist_hash: str | None = None
+    nothing_new: bool = False
     clickables: int = 0
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)

@@ -34,6 +34,7 @@ _SKIP_WORDINGS: dict[str, _SkipWording] = {
     SkipReason.EXCLUDED: _SkipWording("a filter leaves it out"),
     SkipReason.DEPTH: _SkipWording("it is too deep", "Run the crawl again with a higher --max-depth."),
     SkipReason.TRAP: _SkipWording("it looks like part of an endless series", "--include or --no-traps follows it."),
+    SkipReason.DUPLICATE: _SkipWording("it is another address of a page", "--include or --no-traps loads it."),
     SkipReason.PRIVATE: _SkipWording("its address is private"),
 }
 _UNKNOWN_SKIP_WORDING = _SkipWording("a rule refused it")
@@ -97,6 +98,8 @@ def _explain_never_seen(url: str, index: CrawlIndex) -> Iterator[str]:
     untried_flags = [f"--{name}" for name in _OPTIONS_THAT_FIND_MORE if not index.options.get(name)]
     if not coverage.complete:
         yield f"The crawl is incomplete ({coverage.shortfall}), so an unread page may."
+    elif coverage.traps_cut:
+        yield coverage.traps_cut
     elif not index.ran_scripts:
         yield "The crawl ran no scripts; one without --mode static may find it."
     elif untried_flags:

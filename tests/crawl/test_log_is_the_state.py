@@ -7,7 +7,7 @@ from support.site import Answer, html, plain, redirect
 
 from render_crawler import read_log
 from render_crawler._engine.setup import open_crawl
-from render_crawler._frontier import traps
+from render_crawler._frontier import trap_regions, traps
 from render_crawler._frontier.state import CrawlState
 from render_crawler._inputs.config import Config
 from render_crawler._inputs.request import make_request
@@ -29,7 +29,9 @@ def random_site(pick, entrance, site):
 
     for path in ["/docs/", "/outside", "/docs/orphan", *pages]:
         sign_out = '<a href="/docs/bye">Sign out</a>' if pick.random() < 0.2 else ""
-        site[path] = html(*links(), body=f"About {path} {sign_out}")
+        # A word of its own keeps it new. A page that only mixes known lines may count as new after a resume.
+        word = "".join(pick.choices("abcdefghij", k=8))
+        site[path] = html(*links(), body=f"About {word} {sign_out}")
     for path in pick.sample(pages, 3):
         site[path] = redirect(pick.choice(pages))
     site["/docs/bye"] = site["/docs/forbidden"] = site["/docs/left-out"] = entrance["/docs/back"] = html()
@@ -58,9 +60,16 @@ def random_site(pick, entrance, site):
     }
 
 
+def shrink_trap_budgets(monkeypatch):
+    monkeypatch.setattr(trap_regions, "PAGES_OF_A_KIND", 3)
+    monkeypatch.setattr(trap_regions, "_SAMPLE_GAP", 5)
+    monkeypatch.setattr(traps, "_FREE_STEPS", 1)
+    monkeypatch.setattr(traps, "_COST_OF_AN_ITEM", 1)
+
+
 @pytest.fixture
 def make_site(new_site, site, monkeypatch):
-    monkeypatch.setattr(traps, "_STALE_CHAIN_LIMIT", 3)
+    shrink_trap_budgets(monkeypatch)
     return lambda pick: random_site(pick, new_site(), site)
 
 
@@ -169,7 +178,7 @@ def test_a_log_without_start_moved_records_keeps_the_scope_that_its_start_url_mo
 def test_a_trap_stays_skipped_over_a_resume_until_an_option_overrules_it(site, crawl, monkeypatch):
     site |= {"/": html("/day/0")} | {f"/day/{day}": html(f"/day/{day + 1}") for day in range(8)} | {"/day/8": html()}
     with monkeypatch.context() as patch:
-        patch.setattr(traps, "_STALE_CHAIN_LIMIT", 3)
+        shrink_trap_budgets(patch)
         [trap] = crawl().skipped
 
     assert crawl(retry_failed=True).skipped == {trap: "trap"}

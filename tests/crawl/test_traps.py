@@ -1,15 +1,17 @@
-import datetime
+"""Traps on a real server. `test_generated_sites.py` has many more shapes, without the network."""
+
 import random
-from urllib.parse import parse_qsl, urlencode
+import secrets
+from urllib.parse import urlencode
 
 import pytest
-from support.site import html, redirect
+from support.site import Answer, html, redirect
 
-from render_crawler._extract.gist import leads_elsewhere
+from render_crawler._frontier import session_ids, trap_regions
 
 
-def query(visit):
-    return dict(parse_qsl(visit.target.partition("?")[2]))
+def number(visit):
+    return int(visit.target.rpartition("=")[2].rpartition("/")[2])
 
 
 def words(seed):
@@ -17,114 +19,120 @@ def words(seed):
     return " ".join("".join(pick.choices("abcdefghij", k=7)) for _ in range(8))
 
 
-def calendar_with_days(visit):
-    day = datetime.date.fromisoformat(visit.path.removeprefix("/cal/"))
-    near = [day + datetime.timedelta(days) for days in (-365, -30, -1, 1, 30, 365)]
-    return html(*(f"/cal/{other}" for other in near), body=f"<h1>{day:%A, %d %B %Y}</h1>No events.")
+def empty_pager(visit):
+    return html(f"/list?page={number(visit) + 1}", body=f"Page {number(visit)}: no results")
 
 
-def facets(visit):
-    chosen = query(visit)
-    more = [urlencode({**chosen, name: value}) for name in "abcdef" for value in "1234" if name not in chosen]
-    shown = random.Random(visit.target).sample(range(12), 4)
-    return html(*(f"/shop?{q}" for q in more), *(f"/item/{n}" for n in shown), body=" ".join(map(words, shown)))
+@pytest.fixture
+def small_budget(monkeypatch):
+    """Twenty pages, and no samples beyond them."""
+    monkeypatch.setattr(trap_regions, "PAGES_OF_A_KIND", 20)
+    monkeypatch.setattr(trap_regions, "PAGES_IN_ALL", 40)
+    monkeypatch.setattr(trap_regions.Region, "takes_as_sample", lambda region: False)
 
 
-def session_ids(visit):
-    pick = random.Random(visit.target)
-    token = f"{pick.getrandbits(96):024x}{pick.choice(['', 'a20260105b'])}"
-    return html(*(f"/{name}?s=1{token}" for name in "abc"))
+def test_an_empty_pager_ends_after_200_pages_and_every_report_says_so(site, cli, log, result, tmp_path):
+    site["/"], site.otherwise = html("/list?page=0"), empty_pager
+    junit = tmp_path / "junit.xml"
+
+    summary = cli(site.url(), "--mode", "static", "-o", log).stderr
+    gate = cli("compare", log, "--fail-on", "broken_link", "--junit", junit)
+
+    [(skipped, reason)] = result().skipped.items()
+    assert 200 < len(result().ok) < 210 and reason == "trap"
+    assert f"Trap at {site.url(skipped)} (page after page showed nothing new)" in summary
+    for report in (gate.stdout, gate.stderr, junit.read_text()):
+        assert f"left out 1 URL as part of a trap, such as {skipped}" in report
 
 
-TRAPS = {
-    "counter": ("/m?n=0", lambda v: html(f"/m?n={int(query(v)['n']) + 1}", body=f"Page {query(v)['n']}: nothing")),
-    "calendar": ("/cal/2026-01-05", calendar_with_days),
-    "facets": ("/shop", lambda v: facets(v) if v.path == "/shop" else html(body=words(v.path))),
-    "session-ids": ("/a", session_ids),
-    "repeating-path": ("/a/", lambda v: html("more/", body=words(v.path))),
+SHAPES = {
     "branching-path": ("/a/", html("one/", "two/", "three/", "four/")),
+    "growing-path-with-new-text": ("/a/", lambda v: html("more/", body=words(v.path))),
     "nested-query": ("/login", lambda v: html("/login?" + urlencode({"next": v.target}), body=words(v.target))),
-    "redirects": ("/hop/0", lambda v: redirect(f"/hop/{int(v.path[5:]) + 1}")),
+    "redirects": ("/hop/0", lambda v: redirect(f"/hop/{number(v) + 1}")),
 }
 
 
-@pytest.mark.parametrize("name", TRAPS)
-def test_the_trap_ends_by_itself(site, crawl, name):
-    entrance, site.otherwise = TRAPS[name]
+@pytest.mark.parametrize("name", SHAPES)
+def test_the_trap_ends_by_itself(site, crawl, small_budget, name):
+    entrance, site.otherwise = SHAPES[name]
     site["/"] = html(entrance)
 
-    result = crawl(max_pages=700)
+    result = crawl(max_pages=300)
 
     assert result.reason == "finished" and "trap" in result.skipped.values()
 
 
-def test_include_and_no_traps_override_the_verdict(site, crawl):
-    site["/"], site.otherwise = html("/m?n=0"), TRAPS["counter"][1]
+def test_include_and_no_traps_override_the_verdict(site, crawl, small_budget):
+    site["/"], site.otherwise = html("/list?page=0"), empty_pager
 
-    assert len(crawl().ok) < 110
-    assert len(crawl(include="/m", max_pages=120).ok) == 120
-    assert len(crawl(no_traps=True, max_pages=130).ok) == 130
-
-
-def numbered(visit):
-    return int(visit.target.rpartition("=")[2].rpartition("/")[2])
+    assert len(crawl().ok) < 30
+    assert len(crawl(include="/list", max_pages=40).ok) == 40
+    assert len(crawl(no_traps=True, max_pages=50).ok) == 50
 
 
-HONEST = {
-    "serial": (["/part/0"], lambda v: html(f"/part/{min(numbered(v) + 1, 249)}", body=words(v.path)), 250),
-    "comic": (["/n/0"], lambda v: html(f"/n/{min(numbered(v) + 1, 249)}", body=f"<img src=/i/{numbered(v)}.png>"), 250),
-    "bare-pagination": (
-        ["/list?page=0"],
-        lambda v: (
-            html(f"/list?page={min(numbered(v) + 1, 149)}", f"/item/{numbered(v)}") if v.path == "/list" else html()
-        ),
-        300,
-    ),
-    "articles-behind-one-script": (
-        ["/i.php?option=c&view=list&menu=5&id=0"],
-        lambda v: html(
-            *(f"/i.php?option=c&view=item&menu=5&id={n}" for n in range(300) if "list" in v.target),
-            body=words(v.target),
-        ),
-        301,
-    ),
-    "page-tokens": (
-        [f"/orders?pageToken={0:020}"],
-        lambda v: (
-            html(f"/orders?pageToken={min(numbered(v) + 1, 19):020}", f"/order/{numbered(v):020}")
-            if v.path == "/orders"
-            else html()
-        ),
-        40,
-    ),
-    "gallery": (["/g/0"], lambda v: html(f"/g/{min(numbered(v) + 1, 149)}", body=f"<img src=/i?u={v.path}>"), 150),
-    "identical-items": ([f"/item?id={n}&lang=en" for n in range(300)], html(), 300),
-    "random-ids": (
-        [f"/doc/{0:020}"],
-        lambda v: html(f"/doc/{min(numbered(v) + 1, 199):020}", body=words(v.path)),
-        200,
-    ),
-    "daily-archive": (
-        ["/2020/01/01/0"],
-        lambda v: html(f"/2020/01/01/{min(numbered(v) + 1, 249)}", body=words(v.path)),
-        250,
-    ),
-}
+def test_each_new_page_restores_the_budget(site, crawl, small_budget):
+    def posts_far_apart(visit):
+        body = words(visit.target) if number(visit) % 18 == 0 else "No posts"
+        return html(f"/list?page={min(number(visit) + 1, 72)}", body=body)
 
-
-@pytest.mark.parametrize("name", HONEST)
-def test_a_long_honest_site_is_no_trap(site, crawl, name):
-    entrances, site.otherwise, pages = HONEST[name]
-    site["/"] = html(*entrances)
+    site["/"], site.otherwise = html("/list?page=0"), posts_far_apart
 
     result = crawl()
 
-    assert (len(result.ok), result.skipped) == (pages + 1, {})
+    assert (len(result.ok), result.skipped) == (74, {})
+    assert [path for path, page in result.pages.items() if not page.nothing_new][-1] == "/list?page=72"
 
 
-def test_digits_in_a_token_are_no_date():
-    plain, dated = (
-        leads_elsewhere("http://a.test/", [f"http://a.test/b?s={t}"]) for t in ("1f" * 10, "a20260105b" * 2)
+def test_a_new_page_brings_back_what_its_region_had_skipped(site, crawl, small_budget):
+    days = [f"/day?n={day}" for day in range(30)]
+    site["/"] = html("/empty", "/month", body="Start")
+    site["/empty"] = html(body="Nothing")
+    site["/month"] = html(*days, "/event", body="Nothing")
+    site["/day"] = html(body="Nothing")
+    site["/event"] = html(body="A concert")
+
+    result = crawl(concurrency=1)
+
+    assert len(result.of("skipped")) == 10
+    assert result.skipped == {} and result.ok.issuperset(days)
+
+
+@pytest.mark.parametrize("source", ["a new page", "a sitemap"])
+def test_a_skipped_url_is_loaded_once_something_better_names_it(site, crawl, small_budget, source):
+    site["/"], site.otherwise = html("/list?page=0"), empty_pager
+    [skipped] = crawl().skipped
+    site["/news"] = html(skipped, body="Something else")
+    site["/sitemap.xml"] = Answer(
+        f"<urlset><url><loc>{site.url(skipped)}</loc></url></urlset>", content_type="text/xml"
     )
 
-    assert plain == dated == {"http://a.test/b?s="}
+    result = crawl([site.url(), site.url("/news")]) if source == "a new page" else crawl(sitemaps=True)
+
+    assert skipped in result.ok and len(result.of("start")) == 2
+
+
+def test_the_budget_holds_over_a_resume(site, crawl, small_budget):
+    site["/"], site.otherwise = html("/list?page=0"), empty_pager
+    never_stopped = crawl().ok
+
+    crawl(fresh=True, max_pages=15)
+
+    assert crawl().ok == never_stopped
+
+
+def test_a_site_with_session_ids_is_loaded_whole_and_not_again_and_again(site, crawl, monkeypatch):
+    monkeypatch.setattr(session_ids, "_REPEATS", 10)
+
+    def chapter(visit):
+        here = int(visit.path.removeprefix("/").removeprefix("chapter/") or 0)
+        token = secrets.token_hex(12)
+        linked = [*range(5), min(here + 1, 39)]
+        return html(*(f"/chapter/{other}?s={token}" for other in linked), body=words(here))
+
+    site.otherwise = chapter
+
+    result = crawl()
+
+    assert {path.partition("?")[0] for path in result.ok} == {"/", *(f"/chapter/{n}" for n in range(40))}
+    assert len(result.ok) < 100 and "duplicate" in result.skipped.values()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from render_crawler._extract.volatile_text import distinctive_words, same_text, stable_text, without_volatile_parameters
+from render_crawler._extract.volatile_text import same_text, stable_text, without_volatile_parameters
 
 IDENTIFIERS = [
     ("ISBN 9780306406157", "ISBN 9781234567897"),
@@ -86,12 +86,6 @@ def test_a_date_tells_two_pages_apart_but_not_two_readings_of_one():
 
     assert stable_text(monday) != stable_text(tuesday)
     assert same_text(monday, tuesday)
-
-
-def test_counters_dates_and_long_codes_are_nothing_new():
-    text = "Page 12: Monday, 5th January 2026, 10:00:01. No events. ABCD-1234-EFGH-5678 8a1b2c3d4e5f6a7b"
-
-    assert distinctive_words(text) == {"page", "no", "events"}
 
 
 def test_an_address_loses_only_its_timestamps_and_codes():

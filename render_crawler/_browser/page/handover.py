@@ -1,5 +1,6 @@
 """Decides which pages a fast tab hands to plain mode, and learns where that makes no difference."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +8,6 @@ from typing import NamedTuple
 
 from render_crawler._browser.page.doubts import OFTEN_HARMLESS, Doubt
 from render_crawler._browser.page.script_results import Reading
-from render_crawler._extract.volatile_text import with_numbers_zeroed
 from render_crawler._model.enums import Via
 from render_crawler._model.listener import Notify
 from render_crawler._urls.parts import origin_of
@@ -17,6 +17,7 @@ from render_crawler._urls.patterns import route_pattern
 AGREEING_PAGES = 3
 CHECK_EVERY = 20
 _REMEMBERED = 10_000
+_NUMBER = re.compile(r"\d+")
 
 
 class Suspicion(NamedTuple):
@@ -39,7 +40,7 @@ def suspicion_of(url: str, reading: Reading, more_doubts: Iterable[str], *, redi
         reasons.append("it looked unfinished")
     if not reasons:
         return None
-    circumstances = {with_numbers_zeroed(error) for error in reading.errors}
+    circumstances = {_NUMBER.sub("0", error) for error in reading.errors}
     if Doubt.FOREIGN_FRAME in doubts:
         circumstances |= {origin_of(link.url) for link in reading.links if link.via == Via.FRAME}
     if redirects:

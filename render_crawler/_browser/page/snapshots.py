@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from render_crawler._browser.page.exploring import Explored
 from render_crawler._browser.page.rendering import Rendered
 from render_crawler._browser.page.script_results import Reading
+from render_crawler._extract.gist import with_links
 from render_crawler._extract.live_links import join_sides, links_by_target, needs_element_ids
 from render_crawler._extract.page_data import Extra, PageData, extract
 from render_crawler._extract.parsed_page import Side
@@ -107,7 +108,7 @@ def _with_live_page(
         routes=tuple(route.fragment for route in rendered.explored.routes),
         final_url=final_url if final_url != url else None,
         live=page.facts,
-        gist_hash=page.gist.hash_with_links(link.url for link in links),
+        gist=page.gist and with_links(page.gist, url, (link.url for link in links)),
         view_hash=page.view_hash,
         clickables=reading.clickables,
         # A missing script is usually the cause of whatever follows.

@@ -1,0 +1,58 @@
+"""Tells whether a page shows anything that the crawl has not seen on its origin."""
+
+import zlib
+from array import array
+from itertools import islice
+
+from render_crawler._extract.hashing import digest
+from render_crawler._frontier.token_lines import TokenLines
+from render_crawler._model.gist import Gist
+from render_crawler._model.records import Page, Record
+from render_crawler._urls.parts import origin_of
+
+# Between one and two times this many parts are remembered. Forgetting can only make a page seem new.
+_PARTS_REMEMBERED = 50_000
+# A page with thousands of new parts would push out all others. Those that come again are learnt the next time.
+_PARTS_LEARNT_FROM_A_PAGE = 5_000
+
+
+def gist_hash_of(gist: Gist) -> str:
+    return digest(array("Q", sorted(gist.parts)).tobytes().hex())
+
+
+class Novelty:
+    """The log holds one hash for each page, and not its parts. So after a resume a page that repeats another is known
+    at once, and one that only mixes the parts of others is known when those have been seen again.
+    """
+
+    def __init__(self) -> None:
+        self._pages: set[int] = set()
+        self._recent_parts: set[int] = set()
+        self._older_parts: set[int] = set()
+        self._token_lines = TokenLines()
+
+    def apply(self, record: Record) -> None:
+        if isinstance(record, Page) and record.gist_hash:
+            self._pages.add(hash((origin_of(record.url), record.gist_hash)))
+
+    def learn(self, page: Page, gist: Gist) -> bool:
+        """Remembers the parts of a page that is about to be recorded. True if any is new."""
+        origin = origin_of(page.url)
+        new_part_count = self._learn_parts(origin, gist.parts)
+        is_changed_token = new_part_count == 1 and self._token_lines.count_missing(origin, gist.token_lines) == 1
+        self._token_lines.note_page(origin, gist.token_lines)
+        if is_changed_token or hash((origin, page.gist_hash)) in self._pages:
+            return False
+        # Of the pages that show nothing at all, the first counts as new.
+        return new_part_count > 0 or not gist.parts
+
+    def _learn_parts(self, origin: str, parts: frozenset[int]) -> int:
+        """Returns how many of them are new."""
+        origin_checksum = zlib.crc32(origin.encode())
+        not_recent = {part ^ origin_checksum for part in parts} - self._recent_parts
+        new_count = len(not_recent - self._older_parts)
+        if len(self._recent_parts) >= _PARTS_REMEMBERED:
+            self._older_parts = self._recent_parts
+            self._recent_parts = set()
+        self._recent_parts.update(islice(not_recent, _PARTS_LEARNT_FROM_A_PAGE))
+        return new_count

@@ -1,0 +1,14 @@
+"""What a page shows, in a form that can be compared with other pages."""
+
+from msgspec import Struct
+
+
+class Gist(Struct, frozen=True):
+    """Dates, counters and tokens make no difference to it."""
+
+    # A checksum of each line of text, picture and row of figures. Trap detection looks for one that is new.
+    parts: frozenset[int]
+    # Stands for the words and pictures, however the text is divided. --mode auto compares two loads of a page by it.
+    words_hash: str
+    # A checksum of each short line that holds a token, taken without the token.
+    token_lines: frozenset[int] = frozenset()

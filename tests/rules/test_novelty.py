@@ -1,0 +1,105 @@
+"""Which differences make a page new to trap detection."""
+
+import pytest
+
+from render_crawler._extract.gist import with_links
+from render_crawler._extract.page_data import Extra, extract
+from render_crawler._extract.parsed_page import Side
+from render_crawler._frontier.novelty import Novelty, gist_hash_of
+from render_crawler._model.records import Page
+from render_crawler._urls.identity import Identity
+
+
+def show(novelty, html, url="http://a.test/page"):
+    """True if the page is new."""
+    data = extract(html, url, {}, side=Side.SERVED, identity=Identity((), ()), extras=[Extra.LINKS])
+    gist = with_links(data.gist, url, data.links)
+    page = Page(url=url, outcome="ok", gist_hash=gist_hash_of(gist))
+    is_new = novelty.learn(page, gist)
+    novelty.apply(page)
+    return is_new
+
+
+def second_is_new(template, first, second):
+    novelty = Novelty()
+    assert show(novelty, template.format(*first))
+    return show(novelty, template.format(*second))
+
+
+NEW = {
+    "a word": ("<p>Won by {}", ["Oxford"], ["Cambridge"]),
+    "the order of words": ("<p>{} beat {}", ["Oxford", "Cambridge"], ["Cambridge", "Oxford"]),
+    "the title": ("<title>{}</title>Same", ["Boots"], ["Hats"]),
+    "the description": ("<meta name=description content={}>Same", ["Boots"], ["Hats"]),
+    "a name with a number": ("<p>{}", ["room12"], ["room13"]),
+    "a name in code": ("<p>{}", ["getElementsByTagName"], ["getElementsByClassName"]),
+    "a price": ("<p>Now {}", ["$4.99"], ["$5.99"]),
+    "a measure": ("<p>{} long", ["12 cm"], ["14 cm"]),
+    "a part number": ("<p>SKU: {}", ["AB-1234"], ["AB-1235"]),
+    "a Chinese character": ("<p>第3章{}", ["山"], ["水"]),
+    "figures in a table": ("<table><tr><td>{}<td>{}<td>{}</table>", [1.5, 20, 7], [1.5, 20, 9]),
+    "figures in a list": ("<dl><dt>Rain<dd>{}<dt>Wind<dd>{}<dt>Sun<dd>{}</dl>", [1.5, 20, 7], [1.5, 20, 9]),
+    "a series of numbers": ("<p>Drawn: {}, {}, {}, {}", [3, 17, 22, 41], [3, 17, 22, 44]),
+    "a picture": ("<img src=/{}.jpg>", [1767607200123], [1767607200124]),
+    "a picture by its parameter": ("<img src=/picture?n={}>", [1], [2]),
+    "a picture's description": ("<img src=/a.jpg alt={}>", ["Dog"], ["Cat"]),
+    "a film": ("<video src=/{}.mp4></video>", [1], [2]),
+    "a document": ("<a href=/{}.pdf>Download</a>", [71], [72]),
+    "another site": ("<a href=https://{}.test/>Visit</a>", ["north"], ["south"]),
+    "a note within the content": ("<main><aside>{}</aside></main>", ["Boots"], ["Hats"]),
+    "content after an unclosed menu": ("<nav>Menu<h1>Shop</h1>{}", ["Boots"], ["Hats"]),
+    "the end of a long text": ("<p>" + "word " * 5000 + "{}", ["here"], ["there"]),
+}
+
+NOTHING_NEW = {
+    "a counter": ("<p>Page {} is empty", [1], [2]),
+    "a date": ("<h1>{}</h1>", ["Monday, 5th January 2026"], ["Tuesday, 3rd March 2027"]),
+    "a Chinese date": ("<h1>{}年{}月</h1>", [2026, 1], [2027, 2]),
+    "a timestamp": ("<p>At {}", ["2026-01-05T10:00:01Z"], ["2026-01-05T10:00:02Z"]),
+    "a timing": ("<p>Generated in {} s", [0.012], [0.019]),
+    "timings in a list": ("<dl><dt>Render<dd>{}<dt>Queries<dd>{}<dt>Memory<dd>{}", [0.1, 7, 2.5], [0.2, 9, 2.7]),
+    "the days of a month": ("<table><tr><td>{}<td>{}<td>{}</table>", [1, 2, 3], [29, 30, 31]),
+    "the counts of filters": ("<ul><li><a>Red</a> {}<li><a>Blue</a> {}<li><a>Tan</a> {}", [10, 20, 30], [5, 15, 25]),
+    "a token": ("<p>Served as {}", ["8a1b2c3d4e5f6a7b"], ["Zk3-xQ9_pLm2Tb7vWc"]),
+    "a labelled token": ("<p>Request ID: {}", ["abcdef"], ["ghijkl"]),
+    "a picture's timestamp": ("<img src=/logo.png?v={}>", [1767607200123], [1767607200124]),
+    "a counting pixel": ("Same<img width=1 height=1 src=/{}.gif>", [1], [2]),
+    "a random quote beside the content": ("Same<aside>{}</aside>", ["Be bold"], ["Be kind"]),
+    "a link within the site": ("<a href=/{}>Next</a>", ["north"], ["south"]),
+    "the order of lines": ("<p>{}<p>{}", ["Boots", "Hats"], ["Hats", "Boots"]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", NEW)
+def test_a_page_is_new_by(name):
+    assert second_is_new(*NEW[name])
+
+
+@pytest.mark.parametrize("name", NOTHING_NEW)
+def test_a_page_is_not_new_by(name):
+    assert not second_is_new(*NOTHING_NEW[name])
+
+
+def test_what_another_origin_showed_is_new():
+    novelty = Novelty()
+
+    assert show(novelty, "Same", "http://a.test/") and show(novelty, "Same", "http://b.test/")
+
+
+def test_a_heading_that_repeats_the_filters_of_its_address_is_new_only_by_a_new_filter():
+    novelty = Novelty()
+
+    def is_new(colour, size):
+        return show(novelty, f"<h1>{colour} {size} shirts</h1>", f"http://a.test/shop?colour={colour}&size={size}")
+
+    assert [is_new("red", "small"), is_new("blue", "large"), is_new("red", "large")] == [True, True, False]
+
+
+def test_a_token_that_looks_like_a_word_is_known_by_its_line():
+    novelty = Novelty()
+    for count in range(10):
+        show(novelty, f"<p>No events<p>Build a{count}k7x2q9")
+
+    assert not show(novelty, "<p>No events<p>Build ruzpbkti")
+    assert show(novelty, "<p>A concert<p>Build b1k7x2q9")
+    assert show(novelty, "<p>A play<p>Build cnyflinx")
