@@ -16,7 +16,8 @@ _CDATA_OR_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(?P<entity>&[A-Za-z][
 
 def is_xhtml(first_bytes: bytes) -> bool:
     root = _root_element(first_bytes)
-    return root is not None and root.tag == f"{_XHTML_PREFIX}html"
+    # Unlike `root.tag`, this does not decode the name, which a parser that recovers may have left invalid.
+    return root is not None and next(root.iter(f"{_XHTML_PREFIX}html"), None) is root
 
 
 def names_xslt(first_bytes: bytes) -> bool:

@@ -114,6 +114,10 @@ def test_a_link_that_holds_only_a_comment_is_read():
     assert list(read('<a href="/c"><!----><i class="icon"></i></a>').links) == ["https://www.shop.test/c"]
 
 
+def test_a_namespace_that_is_no_text_is_not_that_of_xhtml():
+    assert not is_xhtml(b'<html xmlns="http://www.w3.org/&#xd800;1999/xhtml">')
+
+
 def test_damaged_html_is_read_and_saved():
     for markup in variants([PAGE], 100, [*ODD_PIECES, *MARKUP]):
         body = markup.encode()
