@@ -14,7 +14,7 @@ class CrawlListener(Protocol):
 
     @property
     def wants_more(self) -> bool:
-        """False holds back new pages until the crawl is woken."""
+        """False holds back new pages. It is asked again whenever a visit ends."""
 
     def recorded(self, records: Sequence[Record]) -> None: ...
 
