@@ -38,6 +38,19 @@ async def test_breaking_out_cleans_up_and_only_new_pages_come_on_resuming(site, 
     assert len([page async for page in crawl(site.url(), output=log)]) == 41 - done
 
 
+def test_a_break_at_the_end_of_asyncio_run_leaves_no_process(site, caplog):
+    site["/"], site.otherwise = scripted("/a", "/b"), scripted()
+    before = browsers()
+
+    async def take_one_page():
+        async for _ in crawl(site.url()):
+            break
+
+    asyncio.run(take_one_page())
+
+    assert (browsers(), caplog.messages) == (before, [])
+
+
 async def test_cancelling_cleans_up(site, log, result):
     site |= {"/": html(script="fetch('/wait')"), "/wait": never}
     before = browsers()

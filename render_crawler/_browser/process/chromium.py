@@ -12,7 +12,7 @@ from render_crawler._browser.cdp.context import Context
 from render_crawler._browser.cdp.contexts import Contexts
 from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError
 from render_crawler._browser.cdp.proxy import proxy_rules
-from render_crawler._browser.process.driver import cause_of, start_driver
+from render_crawler._browser.process.driver import cause_of, driver_of, kill_if_left_running, start_driver
 from render_crawler._browser.process.flags import crawl_flags, plain_flags
 from render_crawler._browser.process.launch import launch
 from render_crawler._browser.process.machine import browser_descriptors
@@ -152,6 +152,7 @@ class Chromium:
             contexts.connection.mark_lost()
         # They are listed first, because the children of a process that has ended cannot be found.
         processes = _with_descendants(process) if process else []
+        driver = driver_of(process) if process else None
         if browser:
             # An orderly close makes Playwright remove the temporary profile, or our contexts from a remote browser.
             await _try_briefly(browser.close())
@@ -160,6 +161,8 @@ class Chromium:
                 leftover.kill()
         if playwright:
             await _try_briefly(playwright.stop())
+        if driver:
+            await kill_if_left_running(driver)
 
 
 async def _browser_process(connection: Connection) -> psutil.Process | None:
