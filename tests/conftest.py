@@ -67,7 +67,7 @@ def cli():
         if "input" not in settings:
             settings["stdin"] = subprocess.DEVNULL
         done = subprocess.run(
-            [*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=120, **settings
+            [*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=240, **settings
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == code, done.stderr

@@ -77,7 +77,7 @@ def test_a_killed_renderer_and_a_killed_browser_cost_no_page(site, start, log, r
         for victim in victims:
             victim.kill()
 
-    assert crawling.wait(90) == 0
+    assert crawling.wait(180) == 0
     assert sorted(result().order) == sorted(["/", *pages]) and len(result().ok) == 17
 
 

@@ -19,7 +19,8 @@ ODD = {"a b": "c"}
 
 @asynccontextmanager
 async def fetcher_with_browser(refuse_private=False, **options):
-    settings = Settings(Options(retries=0, **options), (), refuse_private=refuse_private)
+    # The request that first needs the browser waits for its start too.
+    settings = Settings(Options(retries=0, timeout=180, **options), (), refuse_private=refuse_private)
     fetcher = Fetcher(settings, print)
     try:
         async with browser_on_first_need(settings, fetcher, print):

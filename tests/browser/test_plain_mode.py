@@ -95,7 +95,9 @@ def test_secrets_go_with_the_sites_own_workers_but_not_with_what_a_stranger_asks
     def key_of(path):
         return {visit.headers["X-Key"] for visit in site.asked(path)}
 
-    assert key_of("/sw.js") == key_of("/by-worker") == key_of("/by-shared") == {"secret"}
+    # The browser may ask again by itself, to check for an update.
+    assert site.asked("/sw.js")[0].headers["X-Key"] == "secret"
+    assert key_of("/by-worker") == key_of("/by-shared") == {"secret"}
     assert key_of("/by-frame") == key_of("/inner") == key_of("/by-inner-frame") == key_of("/by-redirect") == {None}
     assert other.asked("/by-worker") and not any(visit.headers["X-Key"] for visit in other.visits)
     assert all("render-crawl/" in visit.headers["User-Agent"] for visit in site.visits + other.visits)

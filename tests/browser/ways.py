@@ -45,7 +45,11 @@ WAYS = {
         "c.port2.postMessage(200)"
     },
     "post-task": {"script": "scheduler.postTask(go, { delay: 200, priority: 'background' })"},
-    "polled-job": {"script": "const t = setInterval(async () => (await (await fetch('/job')).json()) && (clearInterval(t), go()), 1000)"},
+    "polled-job": {
+        # On a busy machine two polls can be under way at once, and both find the job done.
+        "script": "let done; const t = setInterval(async () => {"
+        " if (await (await fetch('/job')).json() && !done) { done = true; clearInterval(t); go() } }, 1000)",
+    },
     "animation": {"body": "<style>@keyframes a{to{opacity:0}}</style><p id=p style='animation:a 2s'>x", "script": "p.onanimationend = go"},
     "animation-during-a-request": {
         "body": "<style>@keyframes a{to{opacity:0}}</style><p id=p style='animation:a 50ms'>x",

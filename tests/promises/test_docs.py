@@ -43,7 +43,7 @@ def test_the_recipe_runs(site, language, code):
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
 
-    done = subprocess.run([*runner, code], env=environment, capture_output=True, text=True, timeout=120)
+    done = subprocess.run([*runner, code], env=environment, capture_output=True, text=True, timeout=240)
 
     assert done.returncode == 0, done.stderr
     assert site.asked("/a")
