@@ -9,6 +9,12 @@ from support.site import Site
 from render_crawler import crawl_sync
 
 COMMAND = [sys.executable, "-m", "render_crawler"]
+SLOWEST_FILES = ("test_on_ray.py", "test_docs.py", "test_crawling.py", "test_discovery.py", "test_remote_browser.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no worker is still busy with one when the others have finished."""
+    items.sort(key=lambda item: item.path.name not in SLOWEST_FILES)
 
 
 @pytest.fixture(autouse=True)
