@@ -103,6 +103,8 @@ def _environment(address: str) -> dict[str, str]:
             "RAY_worker_niceness": "0",
             # On a busy machine, Ray would give up on its own processes before we do.
             "RAY_gcs_server_port_wait_time_s": str(LOCAL_START_SECONDS),
+            "RAY_raylet_start_wait_time_s": str(LOCAL_START_SECONDS),
+            "RAY_agent_register_timeout_ms": str(LOCAL_START_SECONDS * 1000),
             "RAY_worker_register_timeout_seconds": str(LOCAL_START_SECONDS),
             # Ray would start an idle Python for each core.
             "RAY_enable_worker_prestart": "0",
