@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 from browser.transports import on_both_transports
-from browser.ways import BY_SCROLLING, FEED, TEXT, WAYS, site_of_all_ways
+from browser.ways import BY_SCROLLING, FEED, TEXT, WAYS, import_against_a_timeout, site_of_all_ways
 from support.results import Result, wait_until
 from support.site import html, javascript, never, plain
 
@@ -161,9 +161,6 @@ def test_a_timeout_is_not_fast_forwarded_past_an_import_that_began_between_two_c
 
     monkeypatch.setattr(ScriptCalls, "fast_forward", late_fast_forward)
     site["/late.js"] = javascript("", pause=0.5)
-    site["/"] = html(
-        script="setTimeout(() => Promise.race([import('/late.js'), new Promise((_, fail) => setTimeout(fail, 4900))])"
-        ".then(() => link('/found')), 500)"
-    )
+    site["/"] = html(script=f"setTimeout(() => {import_against_a_timeout(4900)}.then(() => link('/found')), 500)")
 
     assert "/found" in crawl(max_pages=1).links()

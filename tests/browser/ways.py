@@ -13,6 +13,16 @@ TEXT = "<p>Enough words to show that this page is not an empty shell.</p>"
 PIXEL = base64.b64decode("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==")
 FEED = f"document.body.insertAdjacentHTML('beforeend', {SPACER!r})"
 
+
+def import_against_a_timeout(milliseconds):
+    """A promise that fails only if the timeout is run early. On a busy machine the import can really take that long."""
+    # A new file is dated by the real clock, which the page script does not move.
+    return (
+        "new Promise((pass, fail) => { const now = () => new File([], '').lastModified, began = now();"
+        f" import('/late.js').then(pass); setTimeout(() => now() - began < {milliseconds} - 100 ? fail() : pass(), {milliseconds}) }})"
+    )
+
+
 # In scripts, `go()` adds the link; in markup, GOAL is its address.
 WAYS = {
     "inline": {"script": "go()"},
@@ -26,10 +36,7 @@ WAYS = {
     "piped-body": {"script": "fetch('/trickle').then(r => r.body.pipeTo(new WritableStream())).then(go)"},
     "xhr": {"script": "const x = new XMLHttpRequest(); x.open('GET', '/medium'); x.onload = go; x.send()"},
     "import": {"script": "import('/outer.js').then(go)"},
-    "import-against-a-timeout": {
-        "script": "setTimeout(() => Promise.race([import('/late.js'), new Promise((_, no) => setTimeout(no, 4000))])"
-        ".then(go), 100)"
-    },
+    "import-against-a-timeout": {"script": f"setTimeout(() => {import_against_a_timeout(4000)}.then(go), 100)"},
     "script-tag": {"script": "const s = document.createElement('script'); s.src = '/late.js'; s.onload = go; document.head.append(s)"},
     "stylesheet": {
         "script": "const l = document.createElement('link'); l.rel = 'stylesheet'; l.href = '/late.css'; l.onload = go;"
@@ -39,7 +46,7 @@ WAYS = {
     "countdown": {"script": "const end = Date.now() + 3000; const t = setInterval(() => Date.now() >= end && (clearInterval(t), go()), 250)"},
     "frame-count": {"script": "let n = 0; (function f() { ++n < 50 ? requestAnimationFrame(f) : go() })()"},
     "frame-clock": {"script": "(function f(t) { t > 2500 ? go() : requestAnimationFrame(f) })(0)"},
-    "idle": {"script": "requestIdleCallback(d => d.timeRemaining() && go())"},
+    "idle": {"script": "requestIdleCallback(function f(d) { d.timeRemaining() ? go() : requestIdleCallback(f) })"},
     "message-channel": {
         "script": "const c = new MessageChannel(); c.port1.onmessage = e => e.data ? c.port2.postMessage(e.data - 1) : go();"
         "c.port2.postMessage(200)"
