@@ -87,7 +87,22 @@ class Interceptor:
             # The new page cannot have asked yet, so this comes from the tab's previous page.
             self._answers.fail(event["requestId"])
         else:
-            self._apply_rules(paused_request(event, page_load, self._requesters))
+            self._on_other_request(event, page_load)
+
+    def _on_other_request(self, event: Json, page_load: PageLoad) -> None:
+        paused = paused_request(event, page_load, self._requesters)
+        if paused.unasked and self._requesters:
+            self._start_task(self._apply_rules_after_catching_up(event, page_load, self._requesters))
+        else:
+            self._apply_rules(paused)
+
+    async def _apply_rules_after_catching_up(self, event: Json, page_load: PageLoad, requesters: Requesters) -> None:
+        """The page may turn out to have asked for it after all."""
+        await requesters.catch_up()
+        if self._page_load is None:
+            self._answers.fail(event["requestId"])
+        else:
+            self._apply_rules(paused_request(event, page_load, requesters))
 
     def _on_navigation(self, event: Json, page_load: PageLoad) -> None:
         if document := page_load.undelivered_document:

@@ -1,17 +1,24 @@
 """Who makes each request of a plain tab: the page, a frame from another origin, or a service worker."""
 
-from render_crawler._browser.cdp.protocol import Json
+import asyncio
+from contextlib import suppress
+
+from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.request_router import OTHER_TARGET
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._model.loading import Job
 from render_crawler._policy.request_rules import ResourceType
 from render_crawler._urls.parts import origin_of
 
+# A page that is busy for longer may be waiting for the very request that we hold.
+_CATCH_UP_SECONDS = 5
+
 
 class Requesters:
     """A plain tab shows one page, so nothing needs to be forgotten."""
 
     def __init__(self, session: TabSession) -> None:
+        self._session = session
         # By frame id.
         self._parent_frames: dict[str, str] = {}
         self._strangers_frames: set[str] = set()
@@ -36,6 +43,13 @@ class Requesters:
     def type_that_a_frame_asked_for(self, url: str) -> str | None:
         """Tells a request that a service worker only passes on from one that it makes by itself."""
         return self._requested_by_frames.get(url)
+
+    async def catch_up(self) -> None:
+        """A page reports a request only when its script returns, which a service worker does not wait for."""
+        with suppress(TimeoutError, ProtocolError, GoneError):
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                # The answer comes after all that the page has yet to report.
+                await self._session.send("Runtime.evaluate", {"expression": "0"})
 
     def _on_frame_attached(self, event: Json) -> None:
         self._parent_frames[event["frameId"]] = event["parentFrameId"]

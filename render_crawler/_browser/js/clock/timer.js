@@ -11,6 +11,8 @@ const FRAME_MS = 16;
 const MAX_SHORT_DELAY_MS = 5000;
 /** A timer up to this long can drive an animation. A slower one is a clock or a carousel. */
 const QUICK_DELAY_MS = 300;
+/** A link that stays this long has been within a person's reach. */
+const LASTING_LINK_MS = 1000;
 /** Browsers repeat an interval no faster than this. */
 const MIN_INTERVAL_MS = 4;
 const SOURCE_LENGTH_IN_KIND = 200;
@@ -124,4 +126,13 @@ function cancelAllTimers() {
   }
 }
 
-module.exports = { FRAME_MS, MAX_SHORT_DELAY_MS, QUICK_DELAY_MS, Timer, cancelAllTimers, pageNow, timerKind };
+module.exports = {
+  FRAME_MS,
+  LASTING_LINK_MS,
+  MAX_SHORT_DELAY_MS,
+  QUICK_DELAY_MS,
+  Timer,
+  cancelAllTimers,
+  pageNow,
+  timerKind,
+};

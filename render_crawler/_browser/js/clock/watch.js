@@ -1,10 +1,11 @@
 // In plain mode the browser runs a page's timers. They are only watched, so that they can be waited for.
 
 const { countRun } = require("clock/fast-forward");
-const { FRAME_MS, Timer, timerKind } = require("clock/timer");
+const { FRAME_MS, LASTING_LINK_MS, Timer, timerKind } = require("clock/timer");
+const { addCurrentLinks } = require("dom/links");
 const { Map, Math, Number, apply, realNow } = require("natives");
 const { doNothing, watchMethod, wrapMethod } = require("patching");
-const { state } = require("state");
+const { Phase, state } = require("state");
 const { nextTurn } = require("waiting/event-loop");
 
 /** @import { TimerHost } from "clock/timer" */
@@ -25,6 +26,9 @@ class WatchedTimer extends Timer {
 
   /** @param {() => void} [run] */
   fire(run) {
+    if (this.delay >= LASTING_LINK_MS) {
+      keepLinksOfQuietPage();
+    }
     const began = realNow();
     if (this.repeats && this.delay >= SLOW_INTERVAL_MS) {
       this.stopWaitingIfIdle();
@@ -48,6 +52,14 @@ class WatchedTimer extends Timer {
   cancel() {
     super.cancel();
     state.waiting.wakeUp?.();
+  }
+}
+
+/** The timer may take links away, and on a busy machine it can run before Python has asked to wait for it. */
+function keepLinksOfQuietPage() {
+  const { view, waiting } = state;
+  if (view.phase === Phase.LOADING && waiting.pending.size === 0 && document.readyState === "complete") {
+    addCurrentLinks(view.transientLinks);
   }
 }
 

@@ -8,7 +8,7 @@ const {
   runEarly,
 } = require("clock/fast-forward");
 const { hasTextAnimation, playTextAnimations } = require("clock/text-animations");
-const { FRAME_MS } = require("clock/timer");
+const { FRAME_MS, LASTING_LINK_MS } = require("clock/timer");
 const config = require("config");
 const { addCurrentLinks, collectLinks, currentLinks } = require("dom/links");
 const { Map, realClearTimeout, realSetTimeout } = require("natives");
@@ -28,8 +28,6 @@ const MAX_BUDGET_RENEWALS = 3;
 /** In plain mode, not once timers have taken this long, which leaves time to scroll before the deadline. */
 const LAST_REAL_RENEWAL_MS = 12000;
 const MAX_FRAMES = 10;
-/** A link that stays this long has been within a person's reach. */
-const LASTING_LINK_MS = 1000;
 /** A timer this long may be the time limit for an answer. */
 const TIME_LIMIT_MS = 1000;
 /** Long enough for a timer that is one frame away to have run. */
