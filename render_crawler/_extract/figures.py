@@ -1,7 +1,10 @@
-"""The figures in a page's tables and lists. A day's weather or a match's result may be all that is new on it."""
+"""The figures on a page that are no counters. A day's weather or a match's result may be all that is new on it."""
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.dom import TextReader
 from render_crawler._extract.lasting_words import lasting_words
@@ -11,25 +14,55 @@ from render_crawler._extract.parsed_page import ParsedPage
 _MOST_ROWS = 100
 # With fewer, the table may be the layout of a page that has a counter.
 _FEWEST_FIGURES = 3
+_SHORTEST_SERIES = 4
 _CELL_END = "\0"
-# A number or a score. Dates, times of day and timestamps have other shapes.
-_FIGURE = re.compile(r"[-+\u2212]?\d{1,9}(?:,\d{3}){0,4}(?:[.,]\d{1,9})? ?%?|\d{1,3} ?[-\u2013] ?\d{1,3}")
+_FIGURE = re.compile(
+    r"""
+      [-+\u2212]? \d{1,9} (?: ,\d{3} ){0,4} (?: [.,]\d{1,9} )? \ ? %?
+    | \d{1,3} \ ? [-\u2013] \ ? \d{1,3}         # a score
+    | \d\d? : \d\d                              # a time in a timetable; a clock has seconds, or stands alone
+    | [A-Za-z]{1,3} \d{1,3}                     # a short code, such as a move in chess
+    """,
+    re.VERBOSE,
+)
 _YEAR = re.compile(r"(?:1[89]|2\d)\d\d")
-# Four numbers in a row, as in "3, 17, 22, 41".
-_SERIES = re.compile(r"\d(?:[,;]? \d{1,9}(?:\.\d{1,9})?){3}")
-_SERIES_SEPARATOR = re.compile(r"[,;]? ")
+_DIGIT = re.compile(r"\d")
 # What a server says of its own work, and of its visitors.
 _ABOUT_THE_SERVER = re.compile(
-    r"\b(?:generat|render|quer[yi]|memory|elapsed|execution|server|online|visitors|views|ms\b)", re.IGNORECASE
+    r"\b(?:generat|render|quer[yi]|memory|elapsed|execution|server|online|visitors|views|(?:ms|[km]i?b|cpu|load)\b)",
+    re.IGNORECASE,
 )
+
+Row = list[str]
 
 
 def rows_of_figures(
     page: ParsedPage, content: TextReader, lines: Iterable[str], own_words: frozenset[str]
 ) -> Iterator[str]:
     """Each row that has figures, with its words. `own_words` are those of the page's address."""
-    rows = [*_rows_of_elements(page, content), *_series_in(lines)]
-    rows = [row for row in rows if any(map(_FIGURE.fullmatch, row)) and not _ABOUT_THE_SERVER.search(" ".join(row))]
+    table_rows = page.elements("tr")[:_MOST_ROWS]
+    # A whole list is one row. In a list of links or choices, the numbers count pages or matches.
+    lists = _without_links(page.select(":is(dl, ul, ol)")[:_MOST_ROWS])
+    yield from _rows_with_more_than_counters(_cells_of([*table_rows, *lists], content), own_words)
+
+    split_lines = [line.split() for line in lines if _DIGIT.search(line)]
+    for row in (*_cells_of(_without_links(table_rows), content), *split_lines):
+        if _is_series(row, own_words):
+            yield " ".join(row)
+
+
+def _without_links(elements: Iterable[LexborNode]) -> list[LexborNode]:
+    return [element for element in elements if not element.css_first("a, input")]
+
+
+def _cells_of(elements: Iterable[LexborNode], content: TextReader) -> list[Row]:
+    """Leaves out the rows that have no digit, or are about the server."""
+    texts = (content.text_of(element, _CELL_END) for element in elements if not content.leaves_out(element))
+    kept = (text for text in texts if _DIGIT.search(text) and not _ABOUT_THE_SERVER.search(text))
+    return [list(filter(None, map(str.strip, text.split(_CELL_END)))) for text in kept]
+
+
+def _rows_with_more_than_counters(rows: list[Row], own_words: frozenset[str]) -> Iterator[str]:
     numbers = {cell for row in rows for cell in row if _FIGURE.fullmatch(cell)}
     figures = numbers - _counters(numbers) - own_words
     if len(figures) < _FEWEST_FIGURES:
@@ -37,18 +70,6 @@ def rows_of_figures(
     for row in rows:
         if not figures.isdisjoint(row):
             yield " ".join(cell if cell in figures else " ".join(lasting_words(cell)) for cell in row)
-
-
-def _rows_of_elements(page: ParsedPage, content: TextReader) -> Iterator[list[str]]:
-    """A whole list is one row. In a list of links or choices, the numbers count pages or matches."""
-    lists = [element for element in page.select(":is(dl, ul, ol)")[:_MOST_ROWS] if not element.css_first("a, input")]
-    for element in (*page.elements("tr")[:_MOST_ROWS], *lists):
-        if not content.leaves_out(element):
-            yield [cell.strip() for cell in content.text_of(element, separator=_CELL_END).split(_CELL_END)]
-
-
-def _series_in(lines: Iterable[str]) -> Iterator[list[str]]:
-    return (_SERIES_SEPARATOR.split(line.strip()) for line in lines if _SERIES.search(line))
 
 
 def _counters(numbers: set[str]) -> set[str]:
@@ -60,3 +81,21 @@ def _counters(numbers: set[str]) -> set[str]:
         for number, value in values.items()
         if value - 1 in present or value + 1 in present or _YEAR.fullmatch(number)
     }
+
+
+def _is_series(row: Row, own_words: frozenset[str]) -> bool:
+    """True if it is mostly figures, and they neither count up nor belong to a date."""
+    if len(row) < _SHORTEST_SERIES:
+        return False
+    cells = [cell.rstrip(",;.") for cell in row]
+    figures = [cell for cell in filter(_FIGURE.fullmatch, cells) if cell not in own_words]
+    if len(figures) < _SHORTEST_SERIES or 3 * len(figures) < 2 * len(cells):
+        return False
+    if any(map(_YEAR.search, cells)) or _ABOUT_THE_SERVER.search(" ".join(cells)):
+        return False
+    steps_of_one = sum(_is_one_more(later, earlier) for earlier, later in pairwise(figures))
+    return 3 * steps_of_one < len(figures)
+
+
+def _is_one_more(later: str, earlier: str) -> bool:
+    return later.isdecimal() and earlier.isdecimal() and int(later) == int(earlier) + 1

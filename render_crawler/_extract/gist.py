@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
+from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.dom import TextReader, attribute, is_inside
+from render_crawler._extract.drawings import drawings
 from render_crawler._extract.figures import rows_of_figures
 from render_crawler._extract.hashing import digest
 from render_crawler._extract.lasting_words import (
@@ -22,18 +24,20 @@ from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._model.gist import Gist
 from render_crawler._urls.parts import host_of, origin_of, path_of
 
-# Where a site shows a random quote, an advertisement or how long the page took. Inside the content, such an element
-# is a note of the page's own. One that holds the content was left unclosed.
+# Where a site shows random links, an advertisement or how long the page took. Only whole sentences count there.
+# Inside the content, such an element is a note of the page's own. One that holds the content was left unclosed.
 _SURROUNDINGS = """
     :is(nav, aside, footer, [role=navigation], [role=complementary], [role=contentinfo], #footer, #sidebar)
 """
 _HOLDS_CONTENT = "main, [role=main], h1"
+_FEWEST_WORDS_OF_A_SENTENCE = 8
 # No text of a parsed page holds it, and it is no whitespace.
 _LINE_END = "\0"
 # Headings, breadcrumbs and notices repeat words of the address. In a longer line, that is chance.
 _MOST_WORDS_AROUND_AN_ECHO = 24
 # With more, they are the page's content, such as a list of commits.
 _MOST_TOKEN_LINES = 10
+_LONGEST_ADDRESS_READ = 200
 _DOCUMENT_ENDING = re.compile(
     r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|gz|7z|jpe?g|png|gif|webp|avif|tiff?|mp[34]|ogg|webm)$", re.IGNORECASE
 )
@@ -41,16 +45,20 @@ _DOCUMENT_ENDING = re.compile(
 
 def read_gist(page: ParsedPage) -> Gist:
     """What the HTML contributes. The links are added later, since a browser may report more of them."""
-    content = _content_reader(page)
+    surroundings = _surroundings(page)
+    content = TextReader(left_out=[*page.not_text, *surroundings])
     own_words = words_of_address(page.url)
     lines = {*_head_lines(page), *_body_lines(page, content)}
+    sentences_around = set(_sentences_in(surroundings, page))
     media = media_addresses(page, content)
     parts = {
         *_parts_of_lines(lines, own_words),
+        *_parts_of_lines(sentences_around, own_words),
+        *drawings(page, content, lines),
         *rows_of_figures(page, content, lines, own_words),
         *media,
     }
-    return Gist(_checksums(parts), _words_hash(page, media), _token_lines(lines))
+    return Gist(_checksums(parts), _words_hash(page, media), _token_lines(lines | sentences_around))
 
 
 def with_links(gist: Gist, url: str, targets: Iterable[str]) -> Gist:
@@ -60,13 +68,19 @@ def with_links(gist: Gist, url: str, targets: Iterable[str]) -> Gist:
     """
     own_origin = origin_of(url) + "/"
     own_numbers = numbers_in(path_of(url)) | numbers_in(url.partition("?")[2])
-    parts = set()
+    own_words = words_of_address(url)
+    parts: set[str] = set()
     for target in targets:
         if not target.startswith(own_origin):
-            parts.add(" ".join(lasting_words(host_of(target))))
+            # Without the query, where a link for sharing has the page's own address.
+            parts.update(_parts_of_lines([_as_line(host_of(target) + path_of(target))], own_words))
         if _is_other_document(path_of(target), own_numbers):
             parts.add(path_of(target))
     return replace(gist, parts=gist.parts | _checksums(parts)) if parts else gist
+
+
+def _as_line(address: str) -> str:
+    return address[:_LONGEST_ADDRESS_READ].replace("/", " ")
 
 
 def _is_other_document(path: str, own_numbers: set[int]) -> bool:
@@ -77,13 +91,20 @@ def _is_other_document(path: str, own_numbers: set[int]) -> bool:
     return not numbers or not numbers <= own_numbers
 
 
-def _content_reader(page: ParsedPage) -> TextReader:
-    surroundings = [
+def _surroundings(page: ParsedPage) -> list[LexborNode]:
+    return [
         element
         for element in page.select(_SURROUNDINGS)
         if not is_inside(element, "main", "article") and not element.css_first(_HOLDS_CONTENT)
     ]
-    return TextReader(left_out=[*page.not_text, *surroundings])
+
+
+def _sentences_in(elements: Iterable[LexborNode], page: ParsedPage) -> Iterator[str]:
+    reader = TextReader(left_out=page.not_text)
+    for element in elements:
+        for line in reader.text_of(element, separator=_LINE_END).split(_LINE_END):
+            if len(lasting_words(line)) >= _FEWEST_WORDS_OF_A_SENTENCE:
+                yield line
 
 
 def _head_lines(page: ParsedPage) -> Iterator[str]:

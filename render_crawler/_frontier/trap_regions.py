@@ -20,6 +20,8 @@ _REGIONS_WITH_FULL_BUDGET = 6
 _SMALLEST_BUDGET = 10
 # Beyond the budget, the gap between two sampled links is this share of the links before them.
 _SAMPLE_GAP = 0.1
+# A new page brings back so many of the URLs that were skipped last. They are the likeliest to be its like.
+_BROUGHT_BACK = 100
 
 
 @dataclass(eq=False)
@@ -34,8 +36,12 @@ class Region:
     _next_sample: int = PAGES_OF_A_KIND
     # The regions that it has led into. Its loads count against those too, so that one trap has one budget.
     neighbours: set[Region] = field(default_factory=set)
-    # The URLs that were skipped for lack of budget.
+    # The URLs that were skipped for lack of budget, in that order.
     refused: list[str] = field(default_factory=list)
+
+    @property
+    def last_refused(self) -> list[str]:
+        return self.refused[-_BROUGHT_BACK:]
 
     def allows(self, kind: str) -> bool:
         tries = self._spent_by_kind.get(kind, 0)
@@ -58,7 +64,7 @@ class Region:
         self._spent = 0
         self._links = 0
         self._next_sample = PAGES_OF_A_KIND
-        self.refused.clear()
+        del self.refused[-_BROUGHT_BACK:]
         self._costly_regions.discard(self)
 
     def takes_as_sample(self) -> bool:

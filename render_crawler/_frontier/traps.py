@@ -63,7 +63,7 @@ class Traps:
         region = entry.parent_trail.region
         if region is None or not shows_something_new(page):
             return []
-        refused = (self._entries[url] for url in dict.fromkeys(region.refused))
+        refused = (self._entries[url] for url in dict.fromkeys(region.last_refused))
         return [other for other in refused if other.skip_reason == SkipReason.TRAP]
 
     def note_refusal(self, entry: Entry, detail: str) -> None:
@@ -93,6 +93,8 @@ class Traps:
 
     def _note_new_page(self, entry: Entry, page: Page) -> Trail:
         if region := entry.parent_trail.region:
+            for url in region.last_refused:
+                self._entries[url].is_never_a_trap = True
             region.restore()
         self._free_copies[hash(name_in_folder(page.url))] += _COPIES_OF_A_PAGE
         self._spare_links_of(page)
@@ -139,6 +141,8 @@ def shows_something_new(page: Page) -> bool:
 
 def _cost(entry: Entry, found: list[Entry]) -> float:
     """What a load that brought nothing new takes from the budget."""
+    if entry.is_never_a_trap:
+        return 0
     keeps_going = bool(found) and entry.parent_trail.repeats > _DEPTH_OF_A_CATALOGUE
     if not keeps_going and is_numbered_item(entry.url, entry.parent_url or ""):
         return _COST_OF_AN_ITEM

@@ -285,8 +285,9 @@ _FOOTERS = (
     lambda request: f"Served by web-{request.chance.randrange(9)} ({request.token()}, {uuid_of(request.token())})",
     lambda request: f"Request ID: {request.token(6)} <img width=1 height=1 src=/count/{request.token()}.gif>",
     lambda request: f"Build <code>{''.join(request.chance.choices(BASE_36, k=11))}</code>",
+    lambda request: f"<aside>See also {words(request.chance.random(), 3)}</aside>",
     lambda request: f"Ref {request.token(6)}",
-    lambda request: f"<aside>Quote of the moment: {words(request.chance.random())}</aside>",
+    lambda request: f"<aside>Quote of the moment: {words(request.chance.randrange(12))}</aside>",
 )
 
 

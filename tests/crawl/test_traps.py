@@ -39,7 +39,7 @@ def test_an_empty_pager_ends_after_200_pages_and_every_report_says_so(site, cli,
     gate = cli("compare", log, "--fail-on", "broken_link", "--junit", junit)
 
     [(skipped, reason)] = result().skipped.items()
-    assert 200 < len(result().ok) < 210 and reason == "trap"
+    assert 200 < len(result().ok) < 220 and reason == "trap"
     assert f"Trap at {site.url(skipped)} (page after page showed nothing new)" in summary
     for report in (gate.stdout, gate.stderr, junit.read_text()):
         assert f"left out 1 URL as part of a trap, such as {skipped}" in report
@@ -66,7 +66,7 @@ def test_the_trap_ends_by_itself(site, crawl, small_budget, name):
 def test_include_and_no_traps_override_the_verdict(site, crawl, small_budget):
     site["/"], site.otherwise = html("/list?page=0"), empty_pager
 
-    assert len(crawl().ok) < 30
+    assert len(crawl().ok) < 35
     assert len(crawl(include="/list", max_pages=40).ok) == 40
     assert len(crawl(no_traps=True, max_pages=50).ok) == 50
 
@@ -96,6 +96,19 @@ def test_a_new_page_brings_back_what_its_region_had_skipped(site, crawl, small_b
 
     assert len(result.of("skipped")) == 10
     assert result.skipped == {} and result.ok.issuperset(days)
+
+
+def test_posts_deep_in_an_empty_calendar_are_found_from_one_that_is_sampled(site, crawl):
+    posts = {f"/day?n={day}" for day in range(500, 560)}
+
+    def month(visit):
+        days = (f"/day?n={30 * number(visit) + day}" for day in range(30))
+        return html(*days, f"/month?n={min(number(visit) + 1, 19)}", body="Nothing")
+
+    site["/"], site["/month"] = html("/month?n=0"), month
+    site["/day"] = lambda visit: html(body=words(visit.target) if visit.target in posts else "Nothing")
+
+    assert posts <= crawl(concurrency=1).ok
 
 
 @pytest.mark.parametrize("source", ["a new page", "a sitemap"])
