@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
+from render_crawler._extract.codes import codes_in_headings, equations
 from render_crawler._extract.dom import TextReader, attribute, is_inside
 from render_crawler._extract.drawings import drawings
 from render_crawler._extract.figures import rows_of_figures
@@ -56,6 +57,8 @@ def read_gist(page: ParsedPage) -> Gist:
         *_parts_of_lines(sentences_around, own_words),
         *drawings(page, content, lines),
         *rows_of_figures(page, content, lines, own_words),
+        *codes_in_headings(page),
+        *equations(lines),
         *media,
     }
     return Gist(_checksums(parts), _words_hash(page, media), _token_lines(lines | sentences_around))
