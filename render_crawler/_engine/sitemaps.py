@@ -19,6 +19,7 @@ from render_crawler._http.sitemap_reader import ListedPage, SitemapReader
 from render_crawler._model.enums import UrlState
 from render_crawler._model.loading import Secrets
 from render_crawler._model.options import Options
+from render_crawler._model.records import Queued
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import folder_of, origin_of
 
@@ -100,7 +101,7 @@ class Sitemaps:
 
     async def _queue_from_start_sitemap(self, url: str) -> None:
         self.first_pages.setdefault(url, None)
-        async with aclosing(self._reader.pages_of(url, self._secrets())) as files:
+        async with aclosing(self._reader.pages_of(url, self._secrets(), self._queue_as_page)) as files:
             async for pages in files:
                 listed = await self._as_listed(pages)
                 self.first_pages[url] = self.first_pages[url] or next(iter(listed))
@@ -109,6 +110,16 @@ class Sitemaps:
                 await self._queue(listed)
                 if self._has_stopped_at_page_limit():
                     return
+
+    def _queue_as_page(self, sitemap_url: str, trouble: str) -> None:
+        """A page is tried through an outage and in later runs, and the log shows if it never came.
+
+        Once it answers, it is seen to be a sitemap and is read like a start URL.
+        """
+        verdicts = list(self._admission.sitemap_verdicts([(self._identity.of(sitemap_url), None)]))
+        self._recorder.record(verdicts)
+        if not any(isinstance(verdict, Queued) for verdict in verdicts):
+            self._reader.tell_of_trouble(sitemap_url, trouble)
 
     def _end_reading(self) -> None:
         self._is_reading = False

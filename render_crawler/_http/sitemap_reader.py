@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from typing import NamedTuple
 
 from multidict import CIMultiDictProxy
@@ -10,6 +10,7 @@ from multidict import CIMultiDictProxy
 from render_crawler._extract.sitemaps import Sitemap, SitemapParser
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.request import Purpose, Request
+from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_FILES
 from render_crawler._model.listener import Notify
@@ -20,6 +21,8 @@ from render_crawler._urls.resolving import resolve
 
 # A URL with its `lastmod`.
 ListedPage = tuple[str, str | None]
+# Is told of a file that met trouble which may pass: its URL, and words for that trouble.
+OnTrouble = Callable[[str, str], None]
 
 
 class _File(NamedTuple):
@@ -29,7 +32,7 @@ class _File(NamedTuple):
 
 
 class SitemapReader:
-    """Reads each file once. One that cannot be read is only a notice."""
+    """Reads each file once. One that cannot be read is a notice, and no error."""
 
     def __init__(self, fetcher: Fetcher, notify: Notify) -> None:
         self._fetcher = fetcher
@@ -42,24 +45,36 @@ class SitemapReader:
         files = []
         for folder in start_folders:
             files += await self._first_files(folder, secrets)
-        async for pages in self._pages_by_file(files, secrets):
+        async for pages in self._pages_by_file(files, secrets, self.tell_of_trouble):
             yield pages
         if not self._found_pages:
             self._notify("No sitemap lists any page; looked in robots.txt and at /sitemap.xml.")
 
-    def pages_of(self, url: str, secrets: Secrets) -> AsyncGenerator[list[ListedPage], None]:
+    def pages_of(self, url: str, secrets: Secrets, on_trouble: OnTrouble) -> AsyncGenerator[list[ListedPage], None]:
         """The pages of this file, and of each that it leads to."""
-        return self._pages_by_file([_File(url, guessed=False)], secrets)
+        return self._pages_by_file([_File(url, guessed=False)], secrets, on_trouble)
 
-    async def _pages_by_file(self, files: list[_File], secrets: Secrets) -> AsyncGenerator[list[ListedPage], None]:
+    def tell_of_trouble(self, url: str, trouble: str) -> None:
+        """Even at a guessed address, since there may well be a sitemap."""
+        self._notify(f"The sitemap {url} cannot be read: {trouble}. Its pages may be missing.")
+
+    async def _pages_by_file(
+        self, files: list[_File], secrets: Secrets, on_trouble: OnTrouble
+    ) -> AsyncGenerator[list[ListedPage], None]:
         waiting = deque(files)
+        in_trouble: set[str] = set()
         while waiting and len(self._seen) < SITEMAP_FILES:
             file = waiting.popleft()
             url, _login = split_login(file.url)
             if url in self._seen:
                 continue
             self._seen.add(url)
-            sitemap = await self._read(url, secrets)
+            answer = await self._fetcher.fetch(Request(url, Purpose.SITEMAP, secrets, _body_limit))
+            if may_pass(answer) and (trouble := host_trouble(answer)):
+                in_trouble.add(url)
+                on_trouble(url, trouble)
+                continue
+            sitemap = await _read(url, answer)
             if sitemap.problem and (sitemap.pages or sitemap.children or not file.guessed):
                 self._notify(f"The sitemap {url} {sitemap.problem}.")
             # Where a guess redirects is still a guess.
@@ -67,6 +82,8 @@ class SitemapReader:
             if sitemap.pages:
                 self._found_pages = True
                 yield sitemap.pages
+        # They may be read after all, once they have answered as pages.
+        self._seen -= in_trouble
         if waiting:
             self._notify(f"Stopped reading sitemaps at the limit of {SITEMAP_FILES:,} files.")
 
@@ -80,25 +97,21 @@ class SitemapReader:
         files.append(_File(f"{start_folder}sitemap.xml", guessed=True))
         return files
 
-    async def _read(self, url: str, secrets: Secrets) -> Sitemap:
-        answer = await self._fetcher.fetch(Request(url, Purpose.SITEMAP, secrets, _body_limit))
-        if trouble := may_pass(answer) and host_trouble(answer):
-            # Even at a guessed address, since there may well be a sitemap.
-            self._notify(f"The sitemap {url} cannot be read: {trouble}. Its pages may be missing.")
-            return Sitemap()
-        if isinstance(answer, Failure):
-            if answer.error is LoadError.ROBOTS:
-                return Sitemap(problem=f"was not requested ({answer.detail})")
-            return Sitemap(problem=f"cannot be read: {answer.detail}")
-        if answer.is_redirect and answer.location:
-            return Sitemap(children=[answer.location], moved=True)
-        if answer.status != 200:
-            return Sitemap(problem=f"answered with status {answer.status}")
-        parser = await asyncio.to_thread(SitemapParser, answer.body, url, truncated=answer.truncated)
-        # Not in the thread, which could not be cancelled.
-        for _ in parser.steps():
-            await asyncio.sleep(0)
-        return parser.sitemap
+
+async def _read(url: str, answer: Response | Failure) -> Sitemap:
+    if isinstance(answer, Failure):
+        if answer.error is LoadError.ROBOTS:
+            return Sitemap(problem=f"was not requested ({answer.detail})")
+        return Sitemap(problem=f"cannot be read: {answer.detail}")
+    if answer.is_redirect and answer.location:
+        return Sitemap(children=[answer.location], moved=True)
+    if answer.status != 200:
+        return Sitemap(problem=f"answered with status {answer.status}")
+    parser = await asyncio.to_thread(SitemapParser, answer.body, url, truncated=answer.truncated)
+    # Not in the thread, which could not be cancelled.
+    for _ in parser.steps():
+        await asyncio.sleep(0)
+    return parser.sitemap
 
 
 def _body_limit(status: int, headers: CIMultiDictProxy[str]) -> int:

@@ -3,7 +3,7 @@
 import gzip
 
 import pytest
-from support.site import Answer, html, plain, redirect, scripted
+from support.site import Answer, hang_up, html, one_after_another, plain, redirect, scripted
 
 from render_crawler import CrawlError
 from render_crawler._analysis.analysis import Analysis
@@ -116,6 +116,23 @@ def test_the_page_limit_leaves_the_listed_pages_for_the_next_run(site, crawl):
     assert crawl(starts, max_pages=1).reason == "max_pages"
     assert crawl(starts).ok == {"/", *PAGES}
     assert len(site.asked("/")) == 1
+
+
+def test_a_part_of_an_index_that_is_down_at_first_is_tried_as_a_page_is(site, crawl):
+    site |= {"/c": html(), "/part": one_after_another(plain(status=500), listing("/c"))}
+    site["/index"] = index("/part", "/maps/pages")
+
+    assert crawl(site.url("/index"), retries=0).ok == {*PAGES, "/c"}
+
+
+def test_a_part_of_an_index_that_never_answers_leaves_the_crawl_incomplete(site, crawl, log):
+    site |= {"/c": html(), "/part": hang_up, "/index": index("/part", "/maps/pages")}
+
+    assert crawl(site.url("/index"), retries=0).ok == PAGES
+    assert not Analysis(log).coverage.complete
+
+    site["/part"] = listing("/c")
+    assert crawl(site.url("/index"), retry_failed=True).ok == {*PAGES, "/c"}
 
 
 def test_when_no_page_comes_of_it_the_error_says_why(site, new_site, crawl):
