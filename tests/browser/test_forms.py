@@ -79,7 +79,8 @@ def test_a_page_of_results_does_not_multiply_its_form(site, crawl, action):
         chosen = dict(parse_qsl(visit.target.partition("?")[2]))
         options = {name: [f"<option {'selected' * (chosen.get(name) == n)}>{n}" for n in "123"] for name in "ab"}
         selects = "".join(f"<select name={name}>{''.join(each)}</select>" for name, each in options.items())
-        return html(body=f"<form action={action}>{selects}</form>")
+        # A title with the word "a" would repeat a word of the address, and make whichever result came first new.
+        return html(body=f"<form action={action}>{selects}</form>", title="Search")
 
     site |= {"/": results, "/results": results}
     site["/redirects"] = lambda visit: redirect(visit.target.replace("redirects", "results"))
