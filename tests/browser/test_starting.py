@@ -42,6 +42,13 @@ def test_a_driver_that_keeps_dying_is_named_and_leaves_no_log(crawl, log, driver
     assert not log.exists()
 
 
+def test_a_temporary_folder_that_cannot_be_used_is_named(crawl, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "missing"))
+
+    with pytest.raises(CrawlError, match="Set TMPDIR"):
+        crawl()
+
+
 def test_login_names_a_driver_that_dies(site, cli, driver_that_dies, monkeypatch):
     driver_that_dies(times=9)
     monkeypatch.setenv("DISPLAY", "unused")

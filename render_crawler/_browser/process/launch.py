@@ -68,6 +68,7 @@ async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[
                     timeout=_START_MILLISECONDS,
                 )
             except Error as error:
+                _raise_if_no_temporary_folder(error)
                 trouble = f"{name} does not start ({_why_not_started(error)[:_CAUSE_LENGTH]})"
             else:
                 return Launched(browser, name, sandboxed)
@@ -130,6 +131,16 @@ def _has_headless_shell_beside(own_full_browser: Path) -> bool:
         if folder.name.startswith("chromium-"):
             return folder.with_name(folder.name.replace("-", "_headless_shell-")).is_dir()
     return False
+
+
+def _raise_if_no_temporary_folder(error: Error) -> None:
+    """No other browser would fare better, and installing one would not help."""
+    cause = without_call_name(error)
+    if "mkdtemp" in cause:
+        raise CrawlError(
+            f"The browser cannot make its temporary folder ({cause[:_CAUSE_LENGTH]}). "
+            "Set TMPDIR to a folder that you can write to."
+        )
 
 
 def _why_not_started(error: Error) -> str:
