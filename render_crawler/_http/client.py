@@ -13,7 +13,7 @@ from yarl import URL
 from render_crawler._http.body import read_body
 from render_crawler._http.connections import Connections
 from render_crawler._http.cookies import CookieJar
-from render_crawler._http.failures import REQUEST_ERRORS, Doubt, Trouble, failure_of
+from render_crawler._http.failures import REQUEST_ERRORS, Trouble, Unclear, failure_of
 from render_crawler._http.network import BrowserLikeResolver, Proxies, PublicResolver
 from render_crawler._http.request import Request
 from render_crawler._http.response import Response
@@ -43,7 +43,7 @@ class Client:
     async def close(self) -> None:
         await self._connections.close()
 
-    async def send(self, request: Request, jar: CookieJar) -> Response | Failure | Doubt:
+    async def send(self, request: Request, jar: CookieJar) -> Response | Failure | Unclear:
         """Follows no redirect, and never tries again. The caller sets the deadline."""
         try:
             async with self._connections.session_for(origin_of(request.url)) as session:
@@ -59,7 +59,7 @@ class Client:
         """Made on first need, because reading the trust store takes a while."""
         return tls_context(insecure=self._settings.options.insecure)
 
-    async def _exchange(self, session: aiohttp.ClientSession, request: Request, jar: CookieJar) -> Response | Doubt:
+    async def _exchange(self, session: aiohttp.ClientSession, request: Request, jar: CookieJar) -> Response | Unclear:
         address, proxy = self._address_and_proxy(request.url)
         uses_tls = "https" in (scheme_of(address), scheme_of(proxy or ""))
         began = time.monotonic()
@@ -85,7 +85,7 @@ class Client:
                 cookies_changed=cookies_changed,
             )
             if scheme_of(address) == "https" and _asks_for_http2(answer):
-                return Doubt(Trouble.WRONG_VERSION, response)
+                return Unclear(Trouble.WRONG_VERSION, response)
             return response
 
     def _address_and_proxy(self, url: str) -> tuple[str, str | None]:

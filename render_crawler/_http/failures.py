@@ -60,13 +60,15 @@ class Trouble(Enum):
     SIGN_IN = auto()
 
 
-class Doubt(NamedTuple):
+class Unclear(NamedTuple):
+    """A result that a browser might not get."""
+
     trouble: Trouble
     # What stands if there is no browser to ask.
     result: Response | Failure
 
 
-def failure_of(error: BaseException, url: str) -> Failure | Doubt:
+def failure_of(error: BaseException, url: str) -> Failure | Unclear:
     """`error` is one of REQUEST_ERRORS. It is a plain failure only if a browser would fail too."""
     if resource := _lacking_resource(error, url):
         return shortage(resource)
@@ -76,14 +78,14 @@ def failure_of(error: BaseException, url: str) -> Failure | Doubt:
         return _failure_to_connect(error)
     if any(map(_is_about_header_size, _with_causes(error))):
         detail = f"headers over the limit of {HEADER_BYTES // 1024} KB each, or of {HEADERS_PER_RESPONSE:,} in all"
-        return Doubt(Trouble.HEADERS, Failure(LoadError.TOO_LARGE, detail))
+        return Unclear(Trouble.HEADERS, Failure(LoadError.TOO_LARGE, detail))
     if isinstance(error, aiohttp.ClientPayloadError):
-        return Doubt(Trouble.BODY, Failure(LoadError.CONNECTION, _why_no_body(error)))
+        return Unclear(Trouble.BODY, Failure(LoadError.CONNECTION, _why_no_body(error)))
     if isinstance(error, aiohttp.ServerDisconnectedError) and not isinstance(error.message, str):
-        return Doubt(Trouble.HEADERS, Failure(LoadError.CONNECTION, "the answer ends in the middle of its headers"))
+        return Unclear(Trouble.HEADERS, Failure(LoadError.CONNECTION, "the answer ends in the middle of its headers"))
     if isinstance(error, aiohttp.ClientConnectionError | OSError):
         detail = f"{host_of(url)} closed the connection without an answer"
-        return Doubt(Trouble.NO_ANSWER, Failure(LoadError.CONNECTION, detail))
+        return Unclear(Trouble.NO_ANSWER, Failure(LoadError.CONNECTION, detail))
     if isinstance(error, ValueError):
         return Failure(LoadError.OTHER, "the address cannot be requested")
     return _invalid_answer(error)
@@ -99,11 +101,11 @@ def _lacking_resource(error: BaseException, url: str) -> str | None:
     return _RESOURCES.get(error.errno)
 
 
-def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Doubt:
+def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Unclear:
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        return Doubt(Trouble.CERTIFICATE, Failure(LoadError.TLS, _why_bad_certificate(error.certificate_error)))
+        return Unclear(Trouble.CERTIFICATE, Failure(LoadError.TLS, _why_bad_certificate(error.certificate_error)))
     if isinstance(error, aiohttp.ClientSSLError):
-        return Doubt(Trouble.HANDSHAKE, Failure(LoadError.TLS, _why_no_handshake(error.os_error)))
+        return Unclear(Trouble.HANDSHAKE, Failure(LoadError.TLS, _why_no_handshake(error.os_error)))
     if isinstance(error.os_error, PrivateAddressError):
         return Failure(LoadError.PRIVATE, str(error.os_error.strerror))
     if isinstance(error, aiohttp.ClientConnectorDNSError):
@@ -114,7 +116,7 @@ def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Doubt:
         peer = f"the proxy at {peer}"
     elif isinstance(error.os_error, ConnectionResetError):
         # Some servers end a TLS handshake that they dislike in this way.
-        return Doubt(Trouble.NO_ANSWER, Failure(LoadError.CONNECTION, f"cannot connect to {peer}: connection reset"))
+        return Unclear(Trouble.NO_ANSWER, Failure(LoadError.CONNECTION, f"cannot connect to {peer}: connection reset"))
     reason = "connection refused"
     if error.errno and error.errno > 0:
         reason = os.strerror(error.errno).lower()
@@ -142,13 +144,13 @@ def _why_no_body(error: BaseException) -> str:
     return "the body was cut short, or is shorter than its headers say"
 
 
-def _invalid_answer(error: BaseException) -> Doubt:
+def _invalid_answer(error: BaseException) -> Unclear:
     message = getattr(error, "message", "")
     if _HTTP2_GREETING in message:
-        return Doubt(Trouble.HANDSHAKE, Failure(LoadError.OTHER, "the server speaks only HTTP/2"))
+        return Unclear(Trouble.HANDSHAKE, Failure(LoadError.OTHER, "the server speaks only HTTP/2"))
     # The parser's first line names the rule. Those after it quote the answer, which may hold a cookie.
     rule, *_quoted = message.partition(":")
-    return Doubt(Trouble.HEADERS, Failure(LoadError.OTHER, f"the answer is not valid HTTP ({rule.strip().lower()})"))
+    return Unclear(Trouble.HEADERS, Failure(LoadError.OTHER, f"the answer is not valid HTTP ({rule.strip().lower()})"))
 
 
 def _is_about_header_size(error: BaseException) -> bool:

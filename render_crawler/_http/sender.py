@@ -11,7 +11,7 @@ from render_crawler._http.browser_client import BrowserClient
 from render_crawler._http.client import Client
 from render_crawler._http.connections import most_connections
 from render_crawler._http.cookies import CookieJar
-from render_crawler._http.failures import Doubt, Trouble
+from render_crawler._http.failures import Trouble, Unclear
 from render_crawler._http.network import Proxies
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
@@ -78,8 +78,8 @@ class Sender:
         own = await self._client.send(request, jar)
         if isinstance(own, Response):
             self._answering_origins.add(origin)
-            own = _doubt_about(own, request) or own
-        if not isinstance(own, Doubt):
+            own = _if_unclear(own, request) or own
+        if not isinstance(own, Unclear):
             self._odd_answers_by_origin.pop(origin, None)
             return own
         if not self._browser_may_do_better(own, origin):
@@ -113,8 +113,8 @@ class Sender:
         is_for_folder = folder_server and origin_of(request.url) == folder_server.public_origin
         return None if is_for_folder or request.purpose is Purpose.PART_OF_PAGE else self.browser
 
-    def _browser_may_do_better(self, doubt: Doubt, origin: str) -> bool:
-        if doubt.trouble not in (Trouble.NO_ANSWER, Trouble.WRONG_VERSION):
+    def _browser_may_do_better(self, unclear: Unclear, origin: str) -> bool:
+        if unclear.trouble not in (Trouble.NO_ANSWER, Trouble.WRONG_VERSION):
             return True
         # These may be a refusal of our protocol, but not from a server that has spoken it with us.
         return scheme_of(origin) == "https" and origin not in self._answering_origins
@@ -143,25 +143,25 @@ class Sender:
         return jar.receive(url, latin1_lines, date) or changed
 
 
-def _doubt_about(response: Response, request: Request) -> Doubt | None:
+def _if_unclear(response: Response, request: Request) -> Unclear | None:
     if response.body and not has_ordinary_encoding(response.headers):
-        return Doubt(Trouble.HEADERS, response)
-    return Doubt(Trouble.SIGN_IN, response) if _can_answer_challenge(response, request) else None
+        return Unclear(Trouble.HEADERS, response)
+    return Unclear(Trouble.SIGN_IN, response) if _can_answer_challenge(response, request) else None
 
 
 def _can_answer_challenge(response: Response, request: Request) -> bool:
     return bool(response.challenge and login_among(request.secrets.get(origin_of(request.url), {})))
 
 
-def _without_browser(doubt: Doubt, request: Request) -> Response | Failure:
-    response = doubt.result
+def _without_browser(unclear: Unclear, request: Request) -> Response | Failure:
+    response = unclear.result
     if isinstance(response, Failure):
-        if doubt.trouble in (Trouble.HANDSHAKE, Trouble.HEADERS, Trouble.BODY):
+        if unclear.trouble in (Trouble.HANDSHAKE, Trouble.HEADERS, Trouble.BODY):
             return Failure(response.error, f"{response.detail}; --mode render may accept that")
         return response
-    if doubt.trouble is Trouble.WRONG_VERSION:
+    if unclear.trouble is Trouble.WRONG_VERSION:
         return replace(response, detail="the server may speak only HTTP/2, which needs --mode render")
-    if doubt.trouble is Trouble.SIGN_IN:
+    if unclear.trouble is Trouble.SIGN_IN:
         return replace(response, detail=f"the server asks for {response.challenge} sign-in, which needs --mode render")
     if request.purpose is Purpose.SITEMAP:
         # Their reader undoes gzip by itself.
@@ -186,7 +186,7 @@ def _judged_by_length(result: Response | Failure, request: Request, trouble: Tro
     return replace(result, may_be_cut_short=True)
 
 
-def _clearer_failure(own: Doubt, browsers: Failure) -> Failure:
+def _clearer_failure(own: Unclear, browsers: Failure) -> Failure:
     if isinstance(own.result, Response) or browsers.fault is Fault.OURS:
         return browsers
     if browsers.error is LoadError.OTHER:
