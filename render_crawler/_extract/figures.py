@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
+from render_crawler._extract.counters import ABOUT_THE_SERVER, YEAR, with_neighbours
 from render_crawler._extract.dom import TextReader
 from render_crawler._extract.lasting_words import lasting_words
 from render_crawler._extract.parsed_page import ParsedPage
@@ -25,13 +26,7 @@ _FIGURE = re.compile(
     """,
     re.VERBOSE,
 )
-_YEAR = re.compile(r"(?:1[89]|2\d)\d\d")
 _DIGIT = re.compile(r"\d")
-# What a server says of its own work, and of its visitors.
-_ABOUT_THE_SERVER = re.compile(
-    r"\b(?:generat|render|quer[yi]|memory|elapsed|execution|server|online|visitors|views|(?:ms|[km]i?b|cpu|load)\b)",
-    re.IGNORECASE,
-)
 
 Row = list[str]
 
@@ -58,29 +53,19 @@ def _without_links(elements: Iterable[LexborNode]) -> list[LexborNode]:
 def _cells_of(elements: Iterable[LexborNode], content: TextReader) -> list[Row]:
     """Leaves out the rows that have no digit, or are about the server."""
     texts = (content.text_of(element, _CELL_END) for element in elements if not content.leaves_out(element))
-    kept = (text for text in texts if _DIGIT.search(text) and not _ABOUT_THE_SERVER.search(text))
+    kept = (text for text in texts if _DIGIT.search(text) and not ABOUT_THE_SERVER.search(text))
     return [list(filter(None, map(str.strip, text.split(_CELL_END)))) for text in kept]
 
 
 def _rows_with_more_than_counters(rows: list[Row], own_words: frozenset[str]) -> Iterator[str]:
     numbers = {cell for row in rows for cell in row if _FIGURE.fullmatch(cell)}
-    figures = numbers - _counters(numbers) - own_words
+    years = set(filter(YEAR.fullmatch, numbers))
+    figures = numbers - years - with_neighbours(numbers) - own_words
     if len(figures) < _FEWEST_FIGURES:
         return
     for row in rows:
         if not figures.isdisjoint(row):
             yield " ".join(cell if cell in figures else " ".join(lasting_words(cell)) for cell in row)
-
-
-def _counters(numbers: set[str]) -> set[str]:
-    """Years, and whole numbers that have a neighbour, as the days of a month and the numbers of rows and pages do."""
-    values = {number: int(number) for number in numbers if number.isdecimal()}
-    present = set(values.values())
-    return {
-        number
-        for number, value in values.items()
-        if value - 1 in present or value + 1 in present or _YEAR.fullmatch(number)
-    }
 
 
 def _is_series(row: Row, own_words: frozenset[str]) -> bool:
@@ -91,7 +76,7 @@ def _is_series(row: Row, own_words: frozenset[str]) -> bool:
     figures = [cell for cell in filter(_FIGURE.fullmatch, cells) if cell not in own_words]
     if len(figures) < _SHORTEST_SERIES or 3 * len(figures) < 2 * len(cells):
         return False
-    if any(map(_YEAR.search, cells)) or _ABOUT_THE_SERVER.search(" ".join(cells)):
+    if any(map(YEAR.search, cells)) or ABOUT_THE_SERVER.search(" ".join(cells)):
         return False
     steps_of_one = sum(_is_one_more(later, earlier) for earlier, later in pairwise(figures))
     return 3 * steps_of_one < len(figures)

@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from render_crawler._extract.codes import codes_in_headings, equations
 from render_crawler._extract.dom import TextReader, attribute, is_inside
 from render_crawler._extract.drawings import drawings
+from render_crawler._extract.figure_lines import figure_lines
 from render_crawler._extract.figures import rows_of_figures
 from render_crawler._extract.hashing import digest
 from render_crawler._extract.lasting_words import (
@@ -32,6 +33,7 @@ _SURROUNDINGS = """
 """
 _HOLDS_CONTENT = "main, [role=main], h1"
 _FEWEST_WORDS_OF_A_SENTENCE = 8
+_FEWEST_WORDS_PER_COMMA = 4
 # No text of a parsed page holds it, and it is no whitespace.
 _LINE_END = "\0"
 # Headings, breadcrumbs and notices repeat words of the address. In a longer line, that is chance.
@@ -49,7 +51,8 @@ def read_gist(page: ParsedPage) -> Gist:
     surroundings = _surroundings(page)
     content = TextReader(left_out=[*page.not_text, *surroundings])
     own_words = words_of_address(page.url)
-    lines = {*_head_lines(page), *_body_lines(page, content)}
+    body_lines = list(_body_lines(page, content))
+    lines = {*_head_lines(page), *body_lines}
     sentences_around = set(_sentences_in(surroundings, page))
     media = media_addresses(page, content)
     parts = {
@@ -61,7 +64,12 @@ def read_gist(page: ParsedPage) -> Gist:
         *equations(lines),
         *media,
     }
-    return Gist(_checksums(parts), _words_hash(page, media), _token_lines(lines | sentences_around))
+    return Gist(
+        parts=_checksums(parts),
+        words_hash=_words_hash(page, media),
+        token_lines=_token_lines(lines | sentences_around),
+        figure_lines=_checksums(figure_lines(page, body_lines, own_words)),
+    )
 
 
 def with_links(gist: Gist, url: str, targets: Iterable[str]) -> Gist:
@@ -106,8 +114,14 @@ def _sentences_in(elements: Iterable[LexborNode], page: ParsedPage) -> Iterator[
     reader = TextReader(left_out=page.not_text)
     for element in elements:
         for line in reader.text_of(element, separator=_LINE_END).split(_LINE_END):
-            if len(lasting_words(line)) >= _FEWEST_WORDS_OF_A_SENTENCE:
+            if _is_sentence(line):
                 yield line
+
+
+def _is_sentence(line: str) -> bool:
+    """A list, as of the users who are online, has a comma every few words."""
+    word_count = len(lasting_words(line))
+    return word_count >= _FEWEST_WORDS_OF_A_SENTENCE and word_count >= _FEWEST_WORDS_PER_COMMA * line.count(",")
 
 
 def _head_lines(page: ParsedPage) -> Iterator[str]:
@@ -119,12 +133,20 @@ def _head_lines(page: ParsedPage) -> Iterator[str]:
 
 
 def _body_lines(page: ParsedPage, content: TextReader) -> Iterator[str]:
-    """A line is the text between two tags, or a picture's description."""
+    """A line is the text between two tags, a picture's description, or the value of a field that only shows it."""
     if page.body:
         yield from content.text_of(page.body, separator=_LINE_END).split(_LINE_END)
     for image in page.elements("img"):
         if (description := attribute(image, "alt")) and not content.leaves_out(image):
             yield description
+    for field in page.elements("input"):
+        if _only_shows_its_value(field) and not content.leaves_out(field):
+            yield attribute(field, "value")
+
+
+def _only_shows_its_value(field: LexborNode) -> bool:
+    is_locked = "readonly" in field.attributes or "disabled" in field.attributes
+    return is_locked and attribute(field, "type").lower() != "hidden"
 
 
 def _parts_of_lines(lines: Iterable[str], own_words: frozenset[str]) -> Iterator[str]:

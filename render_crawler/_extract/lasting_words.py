@@ -38,9 +38,11 @@ _LABELLED_IDENTIFIER = re.compile(
 )
 _AMOUNT = re.compile(
     r"""
-      [$€£¥₹] \ ? \d [\d.,]{0,15}
+      [$€£¥₹₩₽₺₪₫₴฿] \ ? \d [\d.,]{0,15}
     | (?<![A-Za-z\d_.,]) \d [\d.,]{0,15} \ ?
-      (?: [$€£¥₹°円元] | (?: USD | EUR | GBP | CHF | [cmk]m | [mk]g | ml | kWh? | hPa | mph | lbs? | oz | ft ) \b )
+      (?: [$€£¥₹₩₽₺₪₫₴฿°円元원] | (?<=,) - (?!\d)
+        | (?: USD | EUR | GBP | CHF | [AC][AU]D | [DNS][EKO]K | PLN | CZK | INR | JPY | kr | zł | Kč | Ft | lei ) \b
+        | (?: [cmk]m | [mk]g | ml | kWh? | hPa | mph | lbs? | oz | ft ) \b )
     """,
     re.VERBOSE,
 )
@@ -72,6 +74,11 @@ def holds_token(line: str) -> bool:
         return False
     codes = (code for code in _CODE.findall(line) if _MIXED_CHARACTERS.search(code))
     return any(not lasting_words(code) for code in codes)
+
+
+def names_a_date(line: str) -> bool:
+    """True if it has the name of a month or a weekday."""
+    return not _DATE_WORDS.isdisjoint(_WORD.findall(line.lower()))
 
 
 def words_of_address(url: str) -> frozenset[str]:

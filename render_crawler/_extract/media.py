@@ -9,10 +9,13 @@ from render_crawler._extract.dom import TextReader, attribute
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.tokens import is_made_up_value, is_moment
 
-_MEDIA_ELEMENTS = ":is(img, source, video, audio, iframe, embed, object, image, [style*='url('])"
+_MEDIA_ELEMENTS = """
+    :is(img, source, video, audio, iframe, embed, object, image, [style*='url('], [src], [videoid],
+        [data-src], [data-bg], [data-background], [data-background-image], [data-image]):not(script)
+"""
 # Lazy loaders keep the address in an attribute of their own, such as `data-src` or `data-original`.
 _ADDRESS_ATTRIBUTE = re.compile(
-    r"src|srcset|poster|data|(?:xlink:)?href|data-.*(?:src|srcset|original|url|image|img|bg)"
+    r"src|srcset|poster|data|videoid|(?:xlink:)?href|data-.*(?:src|srcset|original|url|image|img|bg|background)"
 )
 _CSS_URL = re.compile(r"""url\(\s{0,9}["']?([^"'()\s]+)""")
 _FILE_ENDING = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|mp[34]|ogg|webm)$", re.IGNORECASE)
@@ -31,7 +34,9 @@ def media_addresses(page: ParsedPage, content: TextReader) -> set[str]:
     written = [address for style in page.elements("style") for address in _CSS_URL.findall(style.text())]
     for meta in page.elements("meta"):
         if attribute(meta, "property") == "og:image":
-            written.append(attribute(meta, "content"))
+            # Many sites draw this picture for each page, from a title or a number that they pass as parameters.
+            path, _, _query = attribute(meta, "content").partition("?")
+            written += [path] if _FILE_ENDING.search(path) else []
     for element in page.select(_MEDIA_ELEMENTS):
         if _is_content(element, content):
             written += _addresses_of(element)
@@ -60,7 +65,9 @@ def _lasting_address(address: str) -> str:
     path, _, query = address.partition("?")
     names_a_file = _FILE_ENDING.search(path) is not None
     kept = [parameter for parameter in query.split("&") if not _is_passing(parameter, names_a_file)]
-    return f"{path.partition(';jsessionid')[0]}?{'&'.join(kept)}"
+    # What follows a semicolon is a session id, or the random number of an advertisement.
+    bare_path = path if path.startswith("data:") else path.partition(";")[0]
+    return f"{bare_path}?{'&'.join(kept)}"
 
 
 def _is_passing(parameter: str, names_a_file: bool) -> bool:

@@ -5,6 +5,7 @@ from array import array
 from itertools import islice
 
 from render_crawler._extract.hashing import digest
+from render_crawler._frontier.figure_changes import FigureChanges
 from render_crawler._frontier.token_lines import TokenLines
 from render_crawler._model.gist import Gist
 from render_crawler._model.records import Page, Record
@@ -30,6 +31,7 @@ class Novelty:
         self._recent_parts: set[int] = set()
         self._older_parts: set[int] = set()
         self._token_lines = TokenLines()
+        self._figure_changes = FigureChanges()
 
     def apply(self, record: Record) -> None:
         if isinstance(record, Page) and record.gist_hash:
@@ -41,10 +43,20 @@ class Novelty:
         new_part_count = self._learn_parts(origin, gist.parts)
         is_changed_token = new_part_count == 1 and self._token_lines.count_missing(origin, gist.token_lines) == 1
         self._token_lines.note_page(origin, gist.token_lines)
+        if self._learn_figures(origin, page, gist):
+            return True
         if is_changed_token or hash((origin, page.gist_hash)) in self._pages:
             return False
         # Of the pages that show nothing at all, the first counts as new.
         return new_part_count > 0 or not gist.parts
+
+    def _learn_figures(self, origin: str, page: Page, gist: Gist) -> bool:
+        """True if several have changed, and no page has shown just these."""
+        if not gist.figure_lines:
+            return False
+        have_changed = self._figure_changes.note_page(hash((origin, page.gist_hash)), gist.figure_lines)
+        are_unseen = self._learn_parts(origin, frozenset({hash(gist.figure_lines)})) > 0
+        return have_changed and are_unseen
 
     def _learn_parts(self, origin: str, parts: frozenset[int]) -> int:
         """Returns how many of them are new."""

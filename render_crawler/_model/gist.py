@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+# Fewer may be counters, such as the number of a page and that of its visitors.
+FEWEST_CHANGED_FIGURES = 3
+
 
 class Gist(Struct, frozen=True):
     """Dates, counters and tokens make no difference to it."""
@@ -12,3 +15,5 @@ class Gist(Struct, frozen=True):
     words_hash: str
     # A checksum of each short line that holds a token, taken without the token.
     token_lines: frozenset[int] = frozenset()
+    # A checksum of each short line that states a figure.
+    figure_lines: frozenset[int] = frozenset()

@@ -1,0 +1,61 @@
+"""The lines of a page that state a figure, whatever their markup.
+
+Any one of them may be a counter. So they are no parts of the gist, and make a page new only if several have changed.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from render_crawler._extract.counters import ABOUT_THE_SERVER, with_neighbours
+from render_crawler._extract.lasting_words import holds_token, names_a_date
+from render_crawler._extract.parsed_page import ParsedPage
+from render_crawler._model.gist import FEWEST_CHANGED_FIGURES
+
+_MOST_LINES = 100
+_LONGEST_LINE = 80
+_MOST_CONTROLS = 2_000
+_CONTROL_TAGS = ("a", "label", "button", "option")
+_NUMBER = re.compile(r"\d+")
+_DATE_TIMING_OR_COUNT = re.compile(
+    r"""
+      (?<![\d.,]) (?:19|2\d)\d\d (?!\d)                 # a year
+    | \d \d? : \d\d : \d\d                              # a clock
+    | \d{10}                                            # a timestamp
+    | \d \ ? (?: [mnu\u00b5\u03bc]?s | sec\w{0,4} ) \b  # a timing
+    | \b ago \b
+    | \( \d{1,9} \)                                     # how many match a filter
+    """,
+    re.VERBOSE,
+)
+
+
+def figure_lines(page: ParsedPage, lines: Sequence[str], own_words: frozenset[str]) -> set[str]:
+    """`lines` are those of the content, in order. `own_words` are those of the page's address."""
+    written = [line for line in map(str.strip, lines) if line]
+    with_labels = [(label, line) for label, line in pairwise(["", *written]) if _is_short_with_number(line)]
+    stated = [(label, line) for label, line in with_labels[:_MOST_LINES] if _is_figure(label, line, own_words)]
+    counters = with_neighbours([line for _label, line in with_labels[:_MOST_LINES]], own_words)
+    stated = [(label, line) for label, line in stated if line not in counters]
+    if len(stated) < FEWEST_CHANGED_FIGURES:
+        return set()
+
+    # A number in a link or a choice, or right after one, counts pages or matches.
+    controls = [element for tag in _CONTROL_TAGS for element in page.elements(tag)]
+    control_texts = {page.text_of(element) for element in controls[:_MOST_CONTROLS]}
+    return {line for label, line in stated if control_texts.isdisjoint((label or line, line))}
+
+
+def _is_short_with_number(line: str) -> bool:
+    return len(line) <= _LONGEST_LINE and _NUMBER.search(line) is not None
+
+
+def _is_figure(label: str, line: str, own_words: frozenset[str]) -> bool:
+    """`label` is the line before."""
+    return not (
+        own_words.issuperset(_NUMBER.findall(line))
+        or _DATE_TIMING_OR_COUNT.search(line)
+        or ABOUT_THE_SERVER.search(f"{label[-_LONGEST_LINE:]} {line}")
+        or names_a_date(line)
+        or holds_token(line)
+    )
