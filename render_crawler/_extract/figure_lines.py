@@ -28,6 +28,8 @@ _DATE_TIMING_OR_COUNT = re.compile(
     """,
     re.VERBOSE,
 )
+# A visitor counter has several lines that change together.
+_RUNNING_TOTAL = re.compile(r"\b(?:today|yesterday|(?:this|last) (?:week|month|year)|hits|visits)\b", re.IGNORECASE)
 
 
 def figure_lines(page: ParsedPage, lines: Sequence[str], own_words: frozenset[str]) -> set[str]:
@@ -52,10 +54,12 @@ def _is_short_with_number(line: str) -> bool:
 
 def _is_figure(label: str, line: str, own_words: frozenset[str]) -> bool:
     """`label` is the line before."""
+    with_label = f"{label[-_LONGEST_LINE:]} {line}"
     return not (
         own_words.issuperset(_NUMBER.findall(line))
         or _DATE_TIMING_OR_COUNT.search(line)
-        or ABOUT_THE_SERVER.search(f"{label[-_LONGEST_LINE:]} {line}")
+        or ABOUT_THE_SERVER.search(with_label)
+        or _RUNNING_TOTAL.search(with_label)
         or names_a_date(line)
         or holds_token(line)
     )

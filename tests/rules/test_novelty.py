@@ -40,6 +40,23 @@ NEW = {
     "figures in a table": ("<table><tr><td>{}<td>{}<td>{}</table>", [1.5, 20, 7], [1.5, 20, 9]),
     "figures in a list": ("<dl><dt>Rain<dd>{}<dt>Wind<dd>{}<dt>Sun<dd>{}</dl>", [1.5, 20, 7], [1.5, 20, 9]),
     "a series of numbers": ("<p>Drawn: {}, {}, {}, {}", [3, 17, 22, 41], [3, 17, 22, 44]),
+    "figures in cards": (
+        "<div><b>{}</b> for</div><div><b>{}</b> against</div><div>{}</div>",
+        [310, 45, 7],
+        [280, 61, 12],
+    ),
+    "figures beside one about memory": (
+        "<dl><dt>Memory<dd>16 GB<dt>A<dd>{}<dt>B<dd>{}<dt>C<dd>{}",
+        [90, 70, 5],
+        [80, 60, 9],
+    ),
+    "the times of a race": ("<p>{}<p>{}<p>{}", ["1:23.45", "1:25.10", "1:31.77"], ["1:22.05", "1:27.80", "1:35.17"]),
+    "figures with units": ("<p>{} Mbps<p>{} dB<p>{} rpm", [93.2, 40, 7200], [41.7, 55, 5400]),
+    "a price in crowns": ("<p>{} kr", [120], [140]),
+    "a field that only shows its value": ("<input readonly value={}>", ["north"], ["south"]),
+    "a numbered name in a heading": ("<h1>CVE-2021-{}</h1>", [44228], [45046]),
+    "a lazy picture on any element": ("<div data-bg=/{}.jpg></div>", [1], [2]),
+    "a picture in a custom element": ("<amp-img src=/{}.jpg></amp-img>", [1], [2]),
     "a timetable": (
         "<table><tr><td>{}<tr><td>{}<tr><td>{}</table>",
         ["6:10", "7:15", "8:20"],
@@ -75,6 +92,21 @@ NOTHING_NEW = {
     "a week in a heading": ("<h1>{} {}</h1>", ["2026W05", "W05"], ["2026W06", "W06"]),
     "a token in a heading": ("<h1>Error {}</h1>", ["8A1B2C3D"], ["9F4E5D6C"]),
     "the question of a captcha": ("<p>{} + {} = ?", [3, 4], [5, 9]),
+    "two counters among other figures": ("<p>{} to {} of 0<p>No. {}<p>77<p>350", [41, 50, 900], [51, 60, 907]),
+    "timings on lines of their own": ("<p>{} s<p>{} s<p>{} s", [0.012, 0.25, 0.7], [0.019, 0.31, 0.4]),
+    "a week of dates in figures": (
+        "<table><tr><td>{}<td>{}<td>{}</table>",
+        ["5.11", "6.11", "7.11"],
+        ["12.11", "13.11", "14.11"],
+    ),
+    "a preview drawn for each page": ("<meta property=og:image content=/og.png?page={}>Same", [1], [2]),
+    "an advertisement's random number": ("<iframe src='/ad;ord={}?'></iframe>", [8127364], [9911823]),
+    "a list of names beside the content": ("Same<footer>Online: {}, Bo, Cy, Di, Ed, Flo, Gus, Hal", ["Al"], ["Jo"]),
+    "visits counted by period": (
+        "<li>Today: {}<li>Yesterday: {}<li>This month: <b>{}</b><li>Hits: {}<li>All: {}",
+        [41, 350, 900, 7100, 88000],
+        [47, 356, 906, 7106, 88006],
+    ),
     "a timing": ("<p>Generated in {} s", [0.012], [0.019]),
     "timings in a list": ("<dl><dt>Render<dd>{}<dt>Queries<dd>{}<dt>Memory<dd>{}", [0.1, 7, 2.5], [0.2, 9, 2.7]),
     "the days of a month": ("<table><tr><td>{}<td>{}<td>{}</table>", [1, 2, 3], [29, 30, 31]),
@@ -101,6 +133,13 @@ def test_a_page_is_new_by(name):
 @pytest.mark.parametrize("name", NOTHING_NEW)
 def test_a_page_is_not_new_by(name):
     assert not second_is_new(*NOTHING_NEW[name])
+
+
+def test_figures_that_were_seen_before_are_not_new_again():
+    novelty = Novelty()
+    pages = ["<p>310<p>45<p>7", "<p>280<p>61<p>12", "<p>310<p>45<p>7"]
+
+    assert [show(novelty, f"Votes{html}") for html in pages] == [True, True, False]
 
 
 def test_what_another_origin_showed_is_new():
