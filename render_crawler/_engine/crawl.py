@@ -2,6 +2,7 @@
 
 import asyncio
 
+from render_crawler._engine.control_pages import ControlPages
 from render_crawler._engine.dispatcher import Dispatcher
 from render_crawler._engine.empty_crawl import EmptyCrawl
 from render_crawler._engine.extra_loads import ExtraLoads
@@ -116,8 +117,7 @@ class Crawl:
             self._visitor.probes.start_left_over()
             ran_out_of_work = await self.loop.run(options.max_time)
             if ran_out_of_work:
-                # One may be unread if the page limit came first, and the crawl is not finished if it lists more.
-                await self._sitemaps.read_start_sitemaps()
+                await self._sitemaps.read_those_left()
                 # A caller that stops at the last page cannot know that it was the last. Were the crawl concluded, its
                 # next call would start over and give it every page again.
                 await self.demand.until_page_is_wanted()
@@ -148,6 +148,8 @@ class Crawl:
                 frontier.entries, self._admission, self._recorder.recorded_page, self._sitemaps.first_pages
             )
             raise CrawlError(empty_crawl.explain(self.settings.seeds[0]))
+        if unread := self._sitemaps.unread.on_lost_start_site:
+            raise CrawlError(f"The sitemap {unread.url} was not read. Run the same command later to continue.")
         return EndReason.FINISHED
 
     def _report_hosts_given_up(self) -> None:
@@ -173,15 +175,16 @@ class Crawl:
         options = self.settings.options
         frontier = self.state.frontier
         extra_loads = ExtraLoads(self._jobs, loader, fetcher)
-        outages = Outages(fetcher, frontier.entries, self._jobs, self._tasks, self._notify)
+        control_pages = ControlPages(fetcher, frontier.entries, self._admission, self._jobs)
+        outages = Outages(fetcher, control_pages, self._tasks, self._notify)
         trust = ShortcutTrust(options, self.state.shortcuts)
-        links = LinkRecords(self.settings, frontier.entries, self._admission, self._recorder.recorded_page)
+        links = LinkRecords(self.settings, self.state, self._admission, self._recorder.recorded_page)
         return Visitor(
             jobs=self._jobs,
             states=self._states,
             loader=loader,
             hosts=fetcher.hosts,
-            retries=Retries(options.retries, fetcher.hosts, outages),
+            retries=Retries(options, self.state.runs, fetcher.hosts, outages),
             shortcuts=Shortcuts(trust, frontier.entries, extra_loads, self._recorder, self._tasks, self._notify),
             cookie_gates=CookieGates(frontier.entries, self.state.redirects),
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),

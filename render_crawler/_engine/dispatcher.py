@@ -74,6 +74,8 @@ class Dispatcher:
         return self._some_host_has_urls_in(_ALL_TIERS if self._has_room_for_new_page else (Tier.RELOAD,))
 
     def dispatch(self, has_capacity: Callable[[], bool]) -> None:
+        while self._robots.readable_again:
+            self._judge_skipped_urls_again(self._robots.readable_again.pop())
         now = time.monotonic()
         while has_capacity() and not self.is_at_page_limit and (entry := self._next_entry(now)):
             self._dispatch(entry, now)
@@ -135,11 +137,8 @@ class Dispatcher:
         self._tasks.spawn(read())
 
     async def _read_robots_txt(self, url: str) -> None:
-        was_unreadable = self._robots.is_unreadable(url)
         if failure := await self._robots.read(url, self._secrets()):
             self._hosts.of(url).given_up = failure.detail
-        elif was_unreadable and not self._robots.is_unreadable(url):
-            self._judge_skipped_urls_again(origin_of(url))
 
     def _judge_skipped_urls_again(self, origin: str) -> None:
         entries = self._frontier.entries.values()

@@ -50,7 +50,7 @@ class LongWaits:
             return True
         is_the_only_one_left = queued_page is None and len(history.asking_urls) == 1
         # Or else a few such pages at the head of the queue would stop every later run as well.
-        has_loaded_nothing = host.last_good_url is None
+        has_loaded_nothing = host.good_pages.first is None
         good_page = self._control_pages.good_page(url)
         if good_page is None or not (is_the_only_one_left or has_loaded_nothing):
             return False

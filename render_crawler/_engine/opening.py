@@ -79,7 +79,7 @@ class Opening:
     def _new_starts(self) -> Iterator[Verdict]:
         for seed in self._settings.seeds:
             known = self._frontier.entries.get(seed)
-            if known is None or (known.is_undecided and known.via != Via.SEED):
+            if known is None or _must_become_a_start(known):
                 yield self._admission.verdict(Entry(seed, via=Via.SEED))
 
     def _fruitless_starts(self) -> Iterator[Verdict]:
@@ -92,3 +92,8 @@ class Opening:
             entry = self._frontier.entries.get(start)
             if entry is not None and entry.state in (UrlState.REDIRECT, UrlState.NOT_HTML):
                 yield entry.as_queued()
+
+
+def _must_become_a_start(known: Entry) -> bool:
+    """A file that was loaded through a link may be a sitemap, which is only read if it is given."""
+    return known.via != Via.SEED and (known.is_undecided or known.state is UrlState.NOT_HTML)

@@ -3,14 +3,11 @@
 import asyncio
 import math
 import time
-from collections.abc import Mapping
 from http import HTTPStatus
 
 from render_crawler._engine.control_pages import ControlPages
-from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.long_waits import LongWaits
 from render_crawler._engine.tasks import Tasks
-from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import Host, host_key
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.listener import Notify
@@ -28,17 +25,10 @@ _SECONDS_BETWEEN_NOTICES = 60.0
 
 
 class Outages:
-    def __init__(
-        self,
-        fetcher: Fetcher,
-        entries: Mapping[str, Entry],
-        jobs: Jobs,
-        tasks: Tasks,
-        notify: Notify,
-    ) -> None:
+    def __init__(self, fetcher: Fetcher, control_pages: ControlPages, tasks: Tasks, notify: Notify) -> None:
         self._hosts = fetcher.hosts
         self._robots = fetcher.robots
-        self._control_pages = ControlPages(fetcher, entries, jobs)
+        self._control_pages = control_pages
         self.long_waits = LongWaits(fetcher.hosts, self._control_pages)
         self._tasks = tasks
         self._notify = notify
@@ -102,6 +92,9 @@ class Outages:
             return False
 
         has_shut_us_out = good_url is not None and answer.status == HTTPStatus.FORBIDDEN
+        if has_shut_us_out:
+            # It may be a link that works only once.
+            host.good_pages.distrust_best()
         if may_pass(answer) or has_shut_us_out:
             host.refuses_only_some = False
             if answer.status == HTTPStatus.TOO_MANY_REQUESTS or asks_for_too_long_a_wait(answer):

@@ -4,6 +4,7 @@ Trouble is held against a page only if its host is seen to be up, or if the host
 tried alone.
 """
 
+import math
 import random
 import time
 from dataclasses import dataclass
@@ -11,8 +12,10 @@ from http import HTTPStatus
 
 from render_crawler._engine.lasting_failures import LastingFailures
 from render_crawler._engine.outages import SUSPECT_OUTAGE_AFTER, Outages
+from render_crawler._frontier.earlier_runs import EarlierRuns
 from render_crawler._frontier.host_limits import Host, HostLimits
 from render_crawler._model.loading import Failure, Fault, Snapshot
+from render_crawler._model.options import Options
 from render_crawler._policy.retries import (
     RESTART_SECONDS,
     SHORTAGE_PAUSES,
@@ -44,8 +47,10 @@ class _Attempts:
 
 
 class Retries:
-    def __init__(self, most_retries: int, hosts: HostLimits, outages: Outages) -> None:
-        self._most_retries = most_retries
+    def __init__(self, options: Options, earlier_runs: EarlierRuns, hosts: HostLimits, outages: Outages) -> None:
+        self._most_retries = options.retries
+        self._max_time = options.max_time or math.inf
+        self._earlier_runs = earlier_runs
         self._hosts = hosts
         self._outages = outages
         self._lasting_failures = LastingFailures()
@@ -58,7 +63,7 @@ class Retries:
         attempts = self._attempts.setdefault(url, _Attempts(time.monotonic()))
         if isinstance(result, Failure) and is_shortage(result):
             wait: float | None = _after_shortage(host, result, attempts)
-        elif asks_for_too_long_a_wait(result):
+        elif asks_for_too_long_a_wait(result) or self._would_use_up_another_run(result):
             wait = None if await self._outages.long_waits.is_only_for_page(url, wait_asked_for(result)) else 0.0
         elif trouble := host_trouble(result):
             wait = await self._after_host_trouble(host, url, result, trouble)
@@ -72,7 +77,13 @@ class Retries:
         if wait is None:
             del self._attempts[url]
             host.suspects.discard(url)
+            host.quiet_before.pop(url, None)
         return wait
+
+    def _would_use_up_another_run(self, result: Snapshot | Failure) -> bool:
+        """The log does not hold attempts, so one such page would come first and stop every run under --max-time."""
+        outlasts_this_run = wait_asked_for(result) > self._max_time
+        return outlasts_this_run and self._earlier_runs.ran_out_of_time and not _is_rate_limit(result)
 
     async def _after_answer(self, host: Host, url: str, answer: Snapshot, began: float) -> float | None:
         """The host may have gone down between the document and the requests that bring the page's links."""
@@ -135,6 +146,10 @@ class Retries:
         wait = max(backoff(attempts.retries, random.random()), wait_asked_for(result))
         attempts.retries += 1
         is_last_retry = attempts.retries == self._most_retries
+        host = self._hosts.of(url)
+        if is_last_retry and _is_rate_limit(result) and not host.refuses_only_some:
+            # Or else another page takes the turn that the wait has earned. The wait was only the rest of a period.
+            host.quiet_before[url] = 2 * wait
         if is_last_retry and may_be_restarting(result, host_has_worked=self._outages.host_has_worked(url)):
             return max(wait, attempts.first_trouble_at + RESTART_SECONDS - time.monotonic())
         return wait
@@ -153,7 +168,11 @@ def _note_answer(host: Host, url: str, answer: Snapshot, began: float) -> None:
     host.note_answer(answer.latency)
     host.up_at = max(host.up_at, began)
     if answer.status < HTTPStatus.MULTIPLE_CHOICES:
-        host.last_good_url = url
+        host.good_pages.note(url, began, time.monotonic())
+
+
+def _is_rate_limit(result: Snapshot | Failure) -> bool:
+    return isinstance(result, Snapshot) and result.status == HTTPStatus.TOO_MANY_REQUESTS
 
 
 def _is_like_an_outage(result: Snapshot | Failure) -> bool:

@@ -11,6 +11,7 @@ from contextlib import aclosing
 from render_crawler._engine.page_writer import PageWriter
 from render_crawler._engine.recorder import Recorder
 from render_crawler._engine.tasks import Tasks
+from render_crawler._engine.unread_sitemaps import UnreadSitemaps
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import HostLimits
@@ -19,7 +20,6 @@ from render_crawler._http.sitemap_reader import ListedPage, SitemapReader
 from render_crawler._model.enums import UrlState
 from render_crawler._model.loading import Secrets
 from render_crawler._model.options import Options
-from render_crawler._model.records import Queued
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import folder_of, origin_of
 
@@ -57,6 +57,7 @@ class Sitemaps:
         self._recorder = recorder
         self._writer = writer
         self._tasks = tasks
+        self.unread = UnreadSitemaps(self._identity, reader, state.frontier, admission, recorder)
         self._sites_are_due = options.sitemaps
         self._is_reading = False
         self._hold_until = math.inf if options.sitemaps else 0.0
@@ -75,14 +76,21 @@ class Sitemaps:
             if not self._start_sitemaps_taken:
                 self._hold_until = time.monotonic() + _HOLD_SECONDS
             self._is_reading = True
-            self._tasks.spawn(self.read_start_sitemaps())
+            self._tasks.spawn(self._read_start_sitemaps())
         elif self._sites_are_due and not any(map(self._is_waiting, self._frontier.scope.starts)):
             self._sites_are_due = False
             self._is_reading = True
             self._hold_until = time.monotonic() + _HOLD_SECONDS
             self._tasks.spawn(self._queue_from_sites())
 
-    async def read_start_sitemaps(self) -> None:
+    async def read_those_left(self) -> None:
+        """Some are if the page limit came first, and the crawl is not finished if they list more."""
+        await self._read_start_sitemaps()
+        if self._sites_are_due and not self._frontier.counts[UrlState.QUEUED]:
+            self._sites_are_due = False
+            await self._queue_from_sites()
+
+    async def _read_start_sitemaps(self) -> None:
         """Those that this run has not read yet."""
         while self._start_sitemaps_taken < len(self._start_sitemaps) and not self._has_stopped_at_page_limit():
             self._start_sitemaps_taken += 1
@@ -95,13 +103,13 @@ class Sitemaps:
 
     async def _queue_from_sites(self) -> None:
         start_folders = list(self._frontier.scope.start_folders.values())
-        async for pages in self._reader.pages_of_sites(start_folders, self._secrets()):
+        async for pages in self._reader.pages_of_sites(start_folders, self._secrets(), self.unread.leave):
             await self._queue(await self._as_listed(pages))
         self._end_reading()
 
     async def _queue_from_start_sitemap(self, url: str) -> None:
         self.first_pages.setdefault(url, None)
-        async with aclosing(self._reader.pages_of(url, self._secrets(), self._queue_as_page)) as files:
+        async with aclosing(self._reader.pages_of(url, self._secrets(), self.unread.try_as_page)) as files:
             async for pages in files:
                 listed = await self._as_listed(pages)
                 self.first_pages[url] = self.first_pages[url] or next(iter(listed))
@@ -110,16 +118,6 @@ class Sitemaps:
                 await self._queue(listed)
                 if self._has_stopped_at_page_limit():
                     return
-
-    def _queue_as_page(self, sitemap_url: str, trouble: str) -> None:
-        """A page is tried through an outage and in later runs, and the log shows if it never came.
-
-        Once it answers, it is seen to be a sitemap and is read like a start URL.
-        """
-        verdicts = list(self._admission.sitemap_verdicts([(self._identity.of(sitemap_url), None)]))
-        self._recorder.record(verdicts)
-        if not any(isinstance(verdict, Queued) for verdict in verdicts):
-            self._reader.tell_of_trouble(sitemap_url, trouble)
 
     def _end_reading(self) -> None:
         self._is_reading = False

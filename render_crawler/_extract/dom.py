@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
 from render_crawler._urls.resolving import resolve
 
@@ -16,7 +16,11 @@ _TEMPLATE_START_TAG = re.compile(r'^<template(?:[^>"]|"[^"]*")*>')
 
 def parse_html(html: str, *, scripting: bool = False) -> LexborHTMLParser:
     """With `scripting`, as a browser that runs scripts parses: all that `<noscript>` holds is text, and stays in it."""
-    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, scripting=scripting)
+    try:
+        return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS, scripting=scripting)
+    except SelectolaxError as error:
+        # Any text is valid input to an HTML parser, so it can only have run out of memory.
+        raise MemoryError from error
 
 
 def open_shadow_roots(tree: LexborHTMLParser) -> None:

@@ -15,6 +15,8 @@ class EarlierRuns:
         self.last_concluded = False
         self.last_failed = False
         self.last_found_pages = False
+        # True if any of them ended at --max-time.
+        self.ran_out_of_time = False
 
     def apply(self, record: Record) -> None:
         if isinstance(record, Start):
@@ -26,6 +28,7 @@ class EarlierRuns:
         elif isinstance(record, End):
             self.last_concluded = record.reason in CONCLUDED
             self.last_failed = record.reason == EndReason.ERROR
+            self.ran_out_of_time |= record.reason == EndReason.MAX_TIME
         elif isinstance(record, Page) and record.outcome == Outcome.OK:
             self.last_found_pages = True
             if record.depth == 0:

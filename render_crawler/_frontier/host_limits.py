@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from render_crawler._frontier.good_pages import GoodPages
 from render_crawler._model.limits import LONGEST_WAIT_SECONDS
 from render_crawler._model.options import Options
 from render_crawler._model.settings import FolderServer
@@ -47,7 +48,9 @@ class Host:
     # The URLs that met an outage, and so may have caused it. Each is tried alone, and is `on_trial` meanwhile.
     suspects: set[str] = field(default_factory=set)
     on_trial: str | None = None
-    last_good_url: str | None = None
+    # By URL: for how many seconds nothing else must have been asked before that URL's next attempt.
+    quiet_before: dict[str, float] = field(default_factory=dict)
+    good_pages: GoodPages = field(default_factory=GoodPages)
     # When the latest request began that it answered without trouble.
     up_at: float = -math.inf
     # True while page after page is refused though the host answers, so that slowing down cannot help.
@@ -138,7 +141,9 @@ class HostLimits:
             return -math.inf
         if host.given_up:
             return math.inf
-        return None if host.is_too_busy_for(url) else host.free_at
+        if host.is_too_busy_for(url):
+            return None
+        return max(host.free_at, host.last_start + host.quiet_before.get(url, 0))
 
     def is_given_up(self, key: str) -> bool:
         return key in self.by_key and self.by_key[key].given_up is not None

@@ -1,11 +1,12 @@
 """The records that a page's links call for: a verdict on each new URL, and any shorter path to a known one."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 from render_crawler._frontier.admission import Admission, Verdict
 from render_crawler._frontier.entry import Entry
+from render_crawler._frontier.state import CrawlState
 from render_crawler._model.enums import REDIRECT_VIAS, Mode, SkipReason, UrlState, Via
 from render_crawler._model.records import Link, Page, ShorterPath, Skipped, moved_to
 from render_crawler._model.settings import Settings
@@ -27,14 +28,15 @@ class LinkRecords:
     def __init__(
         self,
         settings: Settings,
-        entries: Mapping[str, Entry],
+        state: CrawlState,
         admission: Admission,
         recorded_page: Callable[[Entry], Page],
     ) -> None:
         """`recorded_page` reads a loaded URL's record back from the log."""
         self._options = settings.options
         self._signed_in = settings.signed_in
-        self._entries = entries
+        self._entries = state.frontier.entries
+        self._start_sitemaps = state.start_sitemaps
         self._admission = admission
         self._recorded_page = recorded_page
 
@@ -67,7 +69,7 @@ class LinkRecords:
         depth = source.depth if is_redirect else source.depth + 1
 
         known = self._entries.get(url)
-        if known is not None and depth >= known.depth and not _wants_another_parent(known, link, source.page):
+        if known is not None and depth >= known.depth and not self._wants_another_parent(known, link, source.page):
             return None
         candidate = Entry(url, depth, source.entry, link.via)
         if self._signed_in:
@@ -96,15 +98,15 @@ class LinkRecords:
         )
         return True
 
-
-def _wants_another_parent(known: Entry, link: Link, page: Page) -> bool:
-    """True if even a link that is no shorter may be a better way to the URL."""
-    # A link tells the true depth of a page from a sitemap.
-    only_in_sitemap = known.via == Via.SITEMAP and not known.in_flight
-    # "Destroy" often has the address of "Show", with another method. A plain link shows that a GET is harmless.
-    may_be_cleared = known.labelled_unsafe and bool(link.text)
-    leads_out_of_trap = known.skip_reason == SkipReason.TRAP and not page.nothing_new
-    return only_in_sitemap or may_be_cleared or leads_out_of_trap
+    def _wants_another_parent(self, known: Entry, link: Link, page: Page) -> bool:
+        """True if even a link that is no shorter may be a better way to the URL."""
+        # A link tells the true depth of a page from a sitemap. But if that is a start URL, --max-depth counts from it.
+        keeps_listed_depth = self._options.max_depth is not None and bool(self._start_sitemaps.urls)
+        only_in_sitemap = known.via == Via.SITEMAP and not known.in_flight and not keeps_listed_depth
+        # "Destroy" often has the address of "Show", with another method. A plain link shows that a GET is harmless.
+        may_be_cleared = known.labelled_unsafe and bool(link.text)
+        leads_out_of_trap = known.skip_reason == SkipReason.TRAP and not page.nothing_new
+        return only_in_sitemap or may_be_cleared or leads_out_of_trap
 
 
 def _replaces(verdict: Verdict, known: Entry) -> bool:

@@ -14,8 +14,7 @@ from render_crawler._http.network import PrivateAddressError
 from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import HEADER_BYTES, HEADERS_PER_RESPONSE
-from render_crawler._model.loading import Failure
-from render_crawler._policy.retries import shortage
+from render_crawler._model.loading import Failure, shortage
 from render_crawler._urls.parts import host_of
 
 REQUEST_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)

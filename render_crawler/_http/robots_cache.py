@@ -54,6 +54,8 @@ class RobotsCache:
         # The start origins that gave pages in an earlier run. If the file of one cannot be read now, it is taken to be
         # down and its URLs stay queued. Skipping them would end as finished a crawl that is half done.
         self.continued_origins: set[str] = set()
+        # The origins whose file could not be read, and now has been. The crawl takes them out as it acts on that.
+        self.readable_again: set[str] = set()
         # All by origin.
         self._outages: dict[str, Failure] = {}
         self._copies: dict[str, _Copy] = {}
@@ -135,6 +137,8 @@ class RobotsCache:
         if is_unreachable and origin in self.continued_origins and not self._ignored:
             self._outages[origin] = Failure(LoadError.ROBOTS, _why_unreadable(result).detail)
             return self._outages[origin]
+        if self.is_unreadable(origin) and not copy.unreadable:
+            self.readable_again.add(origin)
         self._copies[origin] = copy
         if not self._ignored:
             self._hosts.of(origin).crawl_delay = copy.robots.crawl_delay

@@ -15,14 +15,24 @@ from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_FILES
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure, Secrets
-from render_crawler._policy.retries import host_trouble, may_pass
+from render_crawler._policy.retries import host_trouble, is_shortage, may_pass
 from render_crawler._urls.parts import origin_of, split_login
 from render_crawler._urls.resolving import resolve
 
 # A URL with its `lastmod`.
 ListedPage = tuple[str, str | None]
-# Is told of a file that met trouble which may pass: its URL, and words for that trouble.
-OnTrouble = Callable[[str, str], None]
+
+
+class Unread(NamedTuple):
+    """A file that met trouble which may pass."""
+
+    url: str
+    trouble: str
+    # True if nothing more is asked of its host in this run.
+    host_is_lost: bool
+
+
+OnTrouble = Callable[[Unread], None]
 
 
 class _File(NamedTuple):
@@ -38,25 +48,27 @@ class SitemapReader:
         self._fetcher = fetcher
         self._notify = notify
         self._seen: set[str] = set()
-        self._found_pages = False
+        self._may_list_pages = False
 
-    async def pages_of_sites(self, start_folders: list[str], secrets: Secrets) -> AsyncIterator[list[ListedPage]]:
+    async def pages_of_sites(
+        self, start_folders: list[str], secrets: Secrets, on_trouble: OnTrouble
+    ) -> AsyncIterator[list[ListedPage]]:
         """The pages of each file that these sites name, or have in a usual place."""
         files = []
         for folder in start_folders:
             files += await self._first_files(folder, secrets)
-        async for pages in self._pages_by_file(files, secrets, self.tell_of_trouble):
+        async for pages in self._pages_by_file(files, secrets, on_trouble):
             yield pages
-        if not self._found_pages:
+        if not self._may_list_pages:
             self._notify("No sitemap lists any page; looked in robots.txt and at /sitemap.xml.")
 
     def pages_of(self, url: str, secrets: Secrets, on_trouble: OnTrouble) -> AsyncGenerator[list[ListedPage], None]:
         """The pages of this file, and of each that it leads to."""
         return self._pages_by_file([_File(url, guessed=False)], secrets, on_trouble)
 
-    def tell_of_trouble(self, url: str, trouble: str) -> None:
+    def tell_of_trouble(self, unread: Unread) -> None:
         """Even at a guessed address, since there may well be a sitemap."""
-        self._notify(f"The sitemap {url} cannot be read: {trouble}. Its pages may be missing.")
+        self._notify(f"The sitemap {unread.url} cannot be read: {unread.trouble}. Its pages may be missing.")
 
     async def _pages_by_file(
         self, files: list[_File], secrets: Secrets, on_trouble: OnTrouble
@@ -70,9 +82,10 @@ class SitemapReader:
                 continue
             self._seen.add(url)
             answer = await self._fetcher.fetch(Request(url, Purpose.SITEMAP, secrets, _body_limit))
-            if may_pass(answer) and (trouble := host_trouble(answer)):
+            if unread := self._as_unread(url, answer):
                 in_trouble.add(url)
-                on_trouble(url, trouble)
+                self._may_list_pages = True
+                on_trouble(unread)
                 continue
             sitemap = await _read(url, answer)
             if sitemap.problem and (sitemap.pages or sitemap.children or not file.guessed):
@@ -80,12 +93,21 @@ class SitemapReader:
             # Where a guess redirects is still a guess.
             waiting.extend(_File(child, guessed=file.guessed and sitemap.moved) for child in sitemap.children)
             if sitemap.pages:
-                self._found_pages = True
+                self._may_list_pages = True
                 yield sitemap.pages
         # They may be read after all, once they have answered as pages.
         self._seen -= in_trouble
         if waiting:
             self._notify(f"Stopped reading sitemaps at the limit of {SITEMAP_FILES:,} files.")
+
+    def _as_unread(self, url: str, answer: Response | Failure) -> Unread | None:
+        if isinstance(answer, Failure):
+            # robots.txt is left unread when its site is down, or this machine has run out of something.
+            is_lost = self._fetcher.hosts.of(url).given_up is not None or self._fetcher.robots.must_read(url)
+            if is_lost or is_shortage(answer):
+                return Unread(url, answer.detail, host_is_lost=True)
+        trouble = host_trouble(answer) if may_pass(answer) else None
+        return Unread(url, trouble, host_is_lost=False) if trouble else None
 
     async def _first_files(self, start_folder: str, secrets: Secrets) -> list[_File]:
         origin = origin_of(start_folder)

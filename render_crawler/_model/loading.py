@@ -125,3 +125,8 @@ class Loader(Protocol):
     async def load(self, job: Job) -> Snapshot | Failure: ...
 
     async def close(self) -> None: ...
+
+
+def shortage(resource: str) -> Failure:
+    """A page that this machine had no means to load. It says nothing about the site, and is never recorded."""
+    return Failure(LoadError.CONNECTION, f"this machine has run out of {resource}", Fault.OURS)

@@ -75,11 +75,6 @@ def asks_for_too_long_a_wait(result: Answer | Failure) -> bool:
     return wait_asked_for(result) > LONGEST_WAIT_SECONDS
 
 
-def shortage(resource: str) -> Failure:
-    """A request that this machine had no means to send. It says nothing about the site, and is never recorded."""
-    return Failure(LoadError.CONNECTION, f"this machine has run out of {resource}", Fault.OURS)
-
-
 def is_shortage(result: Answer | Failure) -> bool:
     return isinstance(result, Failure) and result.fault is Fault.OURS and result.error is LoadError.CONNECTION
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import PARSING_MEMORY_BYTES
-from render_crawler._model.loading import Failure, Fault
+from render_crawler._model.loading import Failure, Fault, shortage
 from render_crawler._workers.worker import Worker
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ class WorkerPool:
         result: T
         result, error = pickle.loads(answer)
         if isinstance(error, MemoryError):
-            return Failure(LoadError.CRASHED, "this machine had no memory left to parse it", Fault.OURS)
+            return shortage("memory")
         if error:
             raise error
         return result

@@ -93,6 +93,53 @@ def test_pages_that_bring_the_server_down_are_given_up_and_no_other_is_blamed(si
     assert [result.pages[path].status for path in ("/export1", "/export2")] == [502, 502]
 
 
+def test_a_page_that_answers_and_then_brings_the_server_down_is_not_used_to_check_it(site, crawl):
+    def pages(visit):
+        if visit.path == "/export":
+            site.otherwise.go_down(visit)
+            return plain("a,b")
+        return html(PAGES[0], "/export", *PAGES[1:])
+
+    site.otherwise = Server(pages, lambda _: plain(status=502))
+
+    assert (crawl(per_host=1).ok, len(site.asked("/export"))) == ({"/", *PAGES}, 1)
+
+
+def test_a_link_that_works_only_once_does_not_make_its_host_seem_closed(site, crawl):
+    site |= {"/": html("/once"), "/once": one_after_another(html("/a"), plain(status=403))}
+    site |= {"/a": html("/broken"), "/broken": plain(status=500)}
+
+    result = crawl()
+
+    assert (result.reason, result.pages["/broken"].status) == ("finished", 500)
+
+
+def test_the_last_attempt_after_a_429_follows_a_quiet_time(site, crawl):
+    site |= {"/": html("/limited", *PAGES), "/limited": plain(status=429, headers={"Retry-After": 1})}
+    site.otherwise = html()
+
+    crawl(per_host=1, retries=1)
+
+    last_attempt = site.asked("/limited")[-1]
+    assert last_attempt.time - site.visits[site.visits.index(last_attempt) - 1].time > 0.8
+
+
+def test_a_wait_that_outlasts_max_time_stops_only_the_first_run(site, crawl):
+    site |= {"/": html("/shop", *PAGES), "/shop": plain(status=503, headers={"Retry-After": 290})}
+    site.otherwise = html()
+
+    assert crawl(per_host=1, max_time=1).reason == "max_time"
+    assert crawl(per_host=1, max_time=100).ok == {"/", *PAGES}
+
+
+def test_a_link_that_signs_out_is_never_asked_for_to_check_a_host(site, crawl):
+    site |= {"/": html("/a", "/shop", "/s/9"), "/a": html(body="<a href=/s/9>Sign out</a>"), "/shop": CLOSED}
+
+    crawl(per_host=1, header=["Authorization: Bearer made-up"])
+
+    assert site.asked("/shop") and not site.asked("/s/9")
+
+
 def test_a_long_wait_for_one_page_holds_up_no_other_and_that_page_is_not_asked_again(site, crawl):
     site |= {"/": html("/shop", *PAGES), "/shop": CLOSED, "/sitemap.xml": CLOSED}
     site.otherwise = html()
@@ -168,6 +215,20 @@ def test_a_sitemap_that_is_down_is_named_even_at_a_guessed_address(site, cli, lo
     done = cli(site.url(), "--mode", "static", "--sitemaps", "--retries", 0, "-o", log)
 
     assert "sitemap.xml cannot be read: status 502" in done.stderr
+
+
+def test_a_run_that_cannot_read_the_sitemaps_of_a_site_that_is_down_is_not_finished(site, crawl, log):
+    site |= {"/": html(), "/a": html(), "/sitemap.xml": plain(site.url("/a"))}
+    crawl()
+    without_end = log.read_text().splitlines(keepends=True)[:-1]
+    log.write_text("".join(without_end))
+
+    site["/robots.txt"] = plain(status=502)
+    with pytest.raises(CrawlError, match="was not read"):
+        crawl(sitemaps=True)
+
+    site["/robots.txt"] = plain()
+    assert crawl(sitemaps=True).ok == {"/", "/a"}
 
 
 def test_more_hosts_than_file_descriptors(new_site, cli, log, result):

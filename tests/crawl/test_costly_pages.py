@@ -18,6 +18,7 @@ from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._model.loading import Failure
+from render_crawler._policy.retries import is_shortage
 from render_crawler._urls.identity import Identity
 from render_crawler._workers import pool
 
@@ -129,6 +130,10 @@ async def test_a_worker_that_dies_is_replaced_and_a_bug_is_raised(workers):
 
     assert isinstance(crash, Failure) and (crash.error, crash.fault) == ("crashed", "ours")
     assert await workers.run(partial(operator.add, 1, 2)) == 3
+
+
+async def test_a_call_that_finds_no_memory_is_not_the_pages_fault(workers):
+    assert is_shortage(await workers.run(partial(bytearray, 2**62)))
 
 
 async def test_a_worker_that_cannot_start_is_not_the_pages_fault(workers, monkeypatch):

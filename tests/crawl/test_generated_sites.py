@@ -76,7 +76,7 @@ class SimulatedCrawl:
         self._state = CrawlState(settings)
         self._frontier = self._state.frontier
         self._admission = Admission(settings, self._frontier, lambda url: None)
-        links = LinkRecords(settings, self._frontier.entries, self._admission, recorded_page=None)
+        links = LinkRecords(settings, self._state, self._admission, recorded_page=None)
         recorder = SimpleNamespace(record=self._record)
         self._writer = PageWriter(recorder, self._frontier, self._admission, links, self._state.novelty)
         self.pages = {}

@@ -135,6 +135,40 @@ def test_a_part_of_an_index_that_never_answers_leaves_the_crawl_incomplete(site,
     assert crawl(site.url("/index"), retry_failed=True).ok == {*PAGES, "/c"}
 
 
+def test_one_that_answers_only_the_request_that_recognises_it(site, crawl, log):
+    sitemap = site["/maps/pages"]
+    site["/"] = html()
+    starts = [site.url("/maps/pages"), site.url()]
+
+    site["/maps/pages"] = one_after_another(sitemap, plain(status=500), sitemap)
+    assert crawl(starts, retries=0).ok == {"/", *PAGES}
+
+    site["/maps/pages"] = one_after_another(sitemap, plain(status=500), sitemap, plain(status=500))
+    assert crawl(starts, retries=0, fresh=True).pages["/maps/pages"].outcome == "failed"
+    assert not Analysis(log).coverage.complete
+
+
+def test_one_that_an_earlier_run_loaded_as_a_linked_file(site, crawl):
+    site |= {"/": html("/maps/pages", "/b", "/linked")}
+    crawl(max_pages=2, per_host=1)
+
+    assert crawl(site.url("/maps/pages")).ok == {"/", *PAGES}
+
+
+def test_max_depth_counts_from_each_listed_page_though_they_link_to_each_other(site, crawl):
+    site |= {"/a": html("/b"), "/b": html("/linked")}
+
+    assert crawl(site.url("/maps/pages"), max_depth=1, per_host=1).ok == PAGES
+
+
+def test_the_page_limit_does_not_hide_what_the_sites_own_sitemap_lists(site, crawl):
+    site |= {"/": html(), "/sitemap.xml": site["/maps/pages"]}
+
+    result = crawl(sitemaps=True, max_pages=1)
+
+    assert (result.reason, result.queued) == ("max_pages", {"/a", "/b"})
+
+
 def test_when_no_page_comes_of_it_the_error_says_why(site, new_site, crawl):
     foreign = new_site(host="127.0.0.2")
     site |= {"/empty": listing(), "/foreign": listing(foreign.url("/a")), "/broken": listing("/later")}

@@ -2,8 +2,7 @@
 
 from render_crawler._http.failures import PLAIN_HTTP_ON_A_TLS_PORT
 from render_crawler._model.enums import LoadError
-from render_crawler._model.loading import Failure
-from render_crawler._policy.retries import shortage
+from render_crawler._model.loading import Failure, shortage
 
 # By how the name begins. The first that fits counts.
 _KNOWN_ERRORS = {
