@@ -63,7 +63,8 @@ OTHERS = {
 @pytest.fixture(scope="module")
 def crawled(tmp_path_factory):
     texts = {codec: Answer(f"<title>{text}</title><p>{text * 8}".encode(codec), content_type="text/html") for codec, text in TEXTS.items()}  # fmt: skip
-    routes = {f"/{name}": route for name, route in (SHOWN | FILES | texts | OTHERS).items()}
+    # The texts come first, since a recent good page is asked for again when another fails.
+    routes = {f"/{name}": route for name, route in (texts | SHOWN | FILES | OTHERS).items()}
     site = Site()
     # With an ordinary page after each, so that no odd one is taken for the habit of its server.
     site |= routes | {"/": html(*(link for path in routes for link in (path, f"{path}-next")))}
