@@ -27,7 +27,7 @@ def drawings(page: ParsedPage, content: TextReader, lines: Iterable[str]) -> Ite
     for line in lines:
         if not line.isascii():
             yield from _EMOJI.findall(line)
-        if not _has_words(line):
+        if not _NO_SYMBOL.fullmatch(line) and not _has_words(line):
             yield _NO_SYMBOL.sub("", line)
 
 

@@ -4,8 +4,8 @@ Any one of them may be a counter. So they are no parts of the gist, and make a p
 """
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from render_crawler._extract.counters import ABOUT_THE_SERVER, with_neighbours
 from render_crawler._extract.lasting_words import holds_token, names_a_date
@@ -34,11 +34,10 @@ _RUNNING_TOTAL = re.compile(r"\b(?:today|yesterday|(?:this|last) (?:week|month|y
 
 def figure_lines(page: ParsedPage, lines: Sequence[str], own_words: frozenset[str]) -> set[str]:
     """`lines` are those of the content, in order. `own_words` are those of the page's address."""
-    written = [line for line in map(str.strip, lines) if line]
-    with_labels = [(label, line) for label, line in pairwise(["", *written]) if _is_short_with_number(line)]
-    stated = [(label, line) for label, line in with_labels[:_MOST_LINES] if _is_figure(label, line, own_words)]
-    counters = with_neighbours([line for _label, line in with_labels[:_MOST_LINES]], own_words)
-    stated = [(label, line) for label, line in stated if line not in counters]
+    with_labels = list(islice(_short_lines_with_numbers(lines), _MOST_LINES))
+    counters = with_neighbours([line for _label, line in with_labels], own_words)
+    not_counters = [(label, line) for label, line in with_labels if line not in counters]
+    stated = [(label, line) for label, line in not_counters if _is_figure(label, line, own_words)]
     if len(stated) < FEWEST_CHANGED_FIGURES:
         return set()
 
@@ -48,12 +47,16 @@ def figure_lines(page: ParsedPage, lines: Sequence[str], own_words: frozenset[st
     return {line for label, line in stated if control_texts.isdisjoint((label or line, line))}
 
 
-def _is_short_with_number(line: str) -> bool:
-    return len(line) <= _LONGEST_LINE and _NUMBER.search(line) is not None
+def _short_lines_with_numbers(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each comes after its label, which is the line before it."""
+    label = ""
+    for line in filter(None, map(str.strip, lines)):
+        if len(line) <= _LONGEST_LINE and _NUMBER.search(line):
+            yield label, line
+        label = line
 
 
 def _is_figure(label: str, line: str, own_words: frozenset[str]) -> bool:
-    """`label` is the line before."""
     with_label = f"{label[-_LONGEST_LINE:]} {line}"
     return not (
         own_words.issuperset(_NUMBER.findall(line))

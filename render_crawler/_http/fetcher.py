@@ -16,7 +16,7 @@ from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._http.robots_cache import RobotsCache
 from render_crawler._http.sender import Sender
-from render_crawler._model.enums import LoadError
+from render_crawler._model.enums import LoadError, Mode
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure
@@ -73,7 +73,9 @@ class Fetcher:
         self.robots = RobotsCache(settings.options, self.fetch, self.hosts, notify)
         self.sender = Sender(settings, self.jar, self.proxies)
         self.browser_trust = BrowserTrust(self.sender)
-        self.workers = WorkerPool(settings.options.timeout)
+        # Without a browser to feed, parsing is what sets the pace.
+        parsers = 2 if settings.options.mode == Mode.STATIC else 1
+        self.workers = WorkerPool(settings.options.timeout, quick_calls_at_once=parsers)
         self._retries = settings.options.retries
         self._on_room = on_room
 

@@ -13,7 +13,7 @@ from render_crawler._workers.worker import Worker
 
 T = TypeVar("T")
 
-# Calls take turns in one worker, which saves memory. One that takes longer than this lets the next have another.
+# Calls take turns, which saves memory. One that takes longer than this lets the next have another.
 # Starting a worker costs about half of this, and does not count.
 _TURN_SECONDS = 1.0
 _MOST_WORKERS = 4
@@ -35,11 +35,11 @@ _CRASHED = Failure(LoadError.CRASHED, "the process that parsed it ended", Fault.
 class WorkerPool:
     """No process is started until a call needs one."""
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, quick_calls_at_once: int = 1) -> None:
         """`timeout` is the value of --timeout."""
         self._timeout = timeout
         self._idle: list[Worker] = []
-        self._turn = asyncio.Lock()
+        self._turn = asyncio.Semaphore(quick_calls_at_once)
         self._room = asyncio.Semaphore(_MOST_WORKERS)
 
     async def run(self, call: Callable[[], T], seconds: float | None = None) -> T | Failure:
