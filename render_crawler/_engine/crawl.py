@@ -117,7 +117,7 @@ class Crawl:
             self._visitor.probes.start_left_over()
             ran_out_of_work = await self.loop.run(options.max_time)
             if ran_out_of_work:
-                await self._sitemaps.read_those_left()
+                await self._sitemaps.read_remaining()
                 # A caller that stops at the last page cannot know that it was the last. Were the crawl concluded, its
                 # next call would start over and give it every page again.
                 await self.demand.until_page_is_wanted()
@@ -148,7 +148,7 @@ class Crawl:
                 frontier.entries, self._admission, self._recorder.recorded_page, self._sitemaps.first_pages
             )
             raise CrawlError(empty_crawl.explain(self.settings.seeds[0]))
-        if unread := self._sitemaps.unread.on_lost_start_site:
+        if unread := self._sitemaps.unread.left_for_next_run:
             raise CrawlError(f"The sitemap {unread.url} was not read. Run the same command later to continue.")
         return EndReason.FINISHED
 

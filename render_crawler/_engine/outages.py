@@ -12,7 +12,13 @@ from render_crawler._frontier.host_limits import Host, host_key
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure
-from render_crawler._policy.retries import asks_for_too_long_a_wait, is_shortage, may_pass, wait_asked_for
+from render_crawler._policy.retries import (
+    asks_for_too_long_a_wait,
+    is_rate_limit,
+    is_shortage,
+    may_pass,
+    wait_asked_for,
+)
 from render_crawler._urls.parts import origin_of
 
 # Seconds between the checks of a host that is down. After the last, it is left for the next run.
@@ -94,10 +100,10 @@ class Outages:
         has_shut_us_out = good_url is not None and answer.status == HTTPStatus.FORBIDDEN
         if has_shut_us_out:
             # It may be a link that works only once.
-            host.good_pages.distrust_best()
+            host.good_pages.fall_back_to_first()
         if may_pass(answer) or has_shut_us_out:
             host.refuses_only_some = False
-            if answer.status == HTTPStatus.TOO_MANY_REQUESTS or asks_for_too_long_a_wait(answer):
+            if is_rate_limit(answer) or asks_for_too_long_a_wait(answer):
                 host.back_off(time.monotonic(), wait_asked_for(answer))
             return False
         host.up_at = max(host.up_at, began)

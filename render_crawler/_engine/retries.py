@@ -23,6 +23,7 @@ from render_crawler._policy.retries import (
     backoff,
     host_trouble,
     is_gateway_error,
+    is_rate_limit,
     is_shortage,
     may_be_restarting,
     may_pass,
@@ -83,7 +84,7 @@ class Retries:
     def _would_use_up_another_run(self, result: Snapshot | Failure) -> bool:
         """The log does not hold attempts, so one such page would come first and stop every run under --max-time."""
         outlasts_this_run = wait_asked_for(result) > self._max_time
-        return outlasts_this_run and self._earlier_runs.ran_out_of_time and not _is_rate_limit(result)
+        return outlasts_this_run and self._earlier_runs.ran_out_of_time and not is_rate_limit(result)
 
     async def _after_answer(self, host: Host, url: str, answer: Snapshot, began: float) -> float | None:
         """The host may have gone down between the document and the requests that bring the page's links."""
@@ -147,8 +148,9 @@ class Retries:
         attempts.retries += 1
         is_last_retry = attempts.retries == self._most_retries
         host = self._hosts.of(url)
-        if is_last_retry and _is_rate_limit(result) and not host.refuses_only_some:
-            # Or else another page takes the turn that the wait has earned. The wait was only the rest of a period.
+        if is_last_retry and is_rate_limit(result) and not host.refuses_only_some:
+            # Other pages would use up the quota that is renewed meanwhile. The wait is doubled because it may cover
+            # only the rest of the rate limit's window.
             host.quiet_before[url] = 2 * wait
         if is_last_retry and may_be_restarting(result, host_has_worked=self._outages.host_has_worked(url)):
             return max(wait, attempts.first_trouble_at + RESTART_SECONDS - time.monotonic())
@@ -169,10 +171,6 @@ def _note_answer(host: Host, url: str, answer: Snapshot, began: float) -> None:
     host.up_at = max(host.up_at, began)
     if answer.status < HTTPStatus.MULTIPLE_CHOICES:
         host.good_pages.note(url, began, time.monotonic())
-
-
-def _is_rate_limit(result: Snapshot | Failure) -> bool:
-    return isinstance(result, Snapshot) and result.status == HTTPStatus.TOO_MANY_REQUESTS
 
 
 def _is_like_an_outage(result: Snapshot | Failure) -> bool:

@@ -83,8 +83,8 @@ class Sitemaps:
             self._hold_until = time.monotonic() + _HOLD_SECONDS
             self._tasks.spawn(self._queue_from_sites())
 
-    async def read_those_left(self) -> None:
-        """Some are if the page limit came first, and the crawl is not finished if they list more."""
+    async def read_remaining(self) -> None:
+        """The page limit can leave sitemaps unread, and the crawl is not finished if they list more pages."""
         await self._read_start_sitemaps()
         if self._sites_are_due and not self._frontier.counts[UrlState.QUEUED]:
             self._sites_are_due = False
@@ -103,7 +103,7 @@ class Sitemaps:
 
     async def _queue_from_sites(self) -> None:
         start_folders = list(self._frontier.scope.start_folders.values())
-        async for pages in self._reader.pages_of_sites(start_folders, self._secrets(), self.unread.leave):
+        async for pages in self._reader.pages_of_sites(start_folders, self._secrets(), self.unread.report):
             await self._queue(await self._as_listed(pages))
         self._end_reading()
 

@@ -22,14 +22,14 @@ class UnreadSitemaps:
         self._admission = admission
         self._recorder = recorder
         self._tried_as_pages: set[str] = set()
-        # One that this run had no chance to read, so that the next must continue it.
-        self.on_lost_start_site: Unread | None = None
+        # The first on a start site that this run has given up. While there is one, the crawl is not finished.
+        self.left_for_next_run: Unread | None = None
 
-    def leave(self, unread: Unread) -> None:
+    def report(self, unread: Unread) -> None:
         """For one that --sitemaps has found."""
         self._reader.tell_of_trouble(unread)
-        if unread.host_is_lost and self._frontier.scope.is_start_origin(unread.url):
-            self.on_lost_start_site = self.on_lost_start_site or unread
+        if unread.host_is_given_up and self._frontier.scope.is_start_origin(unread.url):
+            self.left_for_next_run = self.left_for_next_run or unread
 
     def try_as_page(self, unread: Unread) -> None:
         """For a start URL or a part of one. A page is tried through an outage, and the log shows if it never came.

@@ -8,10 +8,11 @@ class GoodPages:
     """The very last is of no use: it may be the page that brought the host down."""
 
     first: str | None = None
-    # The latest that the host has outlived. It is less likely than the first to come from a cache.
+    # The latest after which the host still answered. It is less likely than the first to come from a cache.
     _harmless: str | None = None
-    _next: str | None = None
-    _next_answered_at: float = 0.0
+    # It counts as harmless once a request that began after its answer has worked too.
+    _candidate: str | None = None
+    _candidate_answered_at: float = 0.0
 
     @property
     def best(self) -> str | None:
@@ -19,10 +20,10 @@ class GoodPages:
 
     def note(self, url: str, began: float, answered: float) -> None:
         self.first = self.first or url
-        if began >= self._next_answered_at:
-            self._harmless = self._next
-            self._next = url
-            self._next_answered_at = answered
+        if began >= self._candidate_answered_at:
+            self._harmless = self._candidate
+            self._candidate = url
+            self._candidate_answered_at = answered
 
-    def distrust_best(self) -> None:
+    def fall_back_to_first(self) -> None:
         self._harmless = None

@@ -29,7 +29,7 @@ class Unread(NamedTuple):
     url: str
     trouble: str
     # True if nothing more is asked of its host in this run.
-    host_is_lost: bool
+    host_is_given_up: bool
 
 
 OnTrouble = Callable[[Unread], None]
@@ -103,11 +103,11 @@ class SitemapReader:
     def _as_unread(self, url: str, answer: Response | Failure) -> Unread | None:
         if isinstance(answer, Failure):
             # robots.txt is left unread when its site is down, or this machine has run out of something.
-            is_lost = self._fetcher.hosts.of(url).given_up is not None or self._fetcher.robots.must_read(url)
-            if is_lost or is_shortage(answer):
-                return Unread(url, answer.detail, host_is_lost=True)
+            is_given_up = self._fetcher.hosts.of(url).given_up is not None or self._fetcher.robots.must_read(url)
+            if is_given_up or is_shortage(answer):
+                return Unread(url, answer.detail, host_is_given_up=True)
         trouble = host_trouble(answer) if may_pass(answer) else None
-        return Unread(url, trouble, host_is_lost=False) if trouble else None
+        return Unread(url, trouble, host_is_given_up=False) if trouble else None
 
     async def _first_files(self, start_folder: str, secrets: Secrets) -> list[_File]:
         origin = origin_of(start_folder)

@@ -55,6 +55,10 @@ def is_gateway_error(result: Answer | Failure) -> bool:
     return not isinstance(result, Failure) and result.status in GATEWAY_ERRORS
 
 
+def is_rate_limit(result: Answer | Failure) -> bool:
+    return not isinstance(result, Failure) and result.status == 429
+
+
 def is_connection_failure(result: Answer | Failure) -> bool:
     return isinstance(result, Failure) and result.error is LoadError.CONNECTION and result.fault is Fault.SERVER
 
