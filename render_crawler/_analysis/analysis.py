@@ -4,37 +4,32 @@ from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
-from render_crawler._analysis.check_registry import all_checks, run_checks
+from render_crawler._analysis.baseline import Baseline
+from render_crawler._analysis.check_registry import all_checks, checks_to_run, run_checks
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.page_text import needs_scripts_to_read
 from render_crawler._analysis.fixes import rank_fixes
+from render_crawler._analysis.items import Heading, group_findings
+from render_crawler._analysis.page_counts import PageCounts
+from render_crawler._analysis.places import Places
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.results import Comparison, Finding, Fix, LinkCounts, PagesByReach
-
-
-class Baseline:
-    """The findings of an older log."""
-
-    def __init__(self, log: Path) -> None:
-        index = CrawlIndex.with_pages(log)
-        self.log = log
-        self.is_partial = not index.ran_scripts or not Coverage(index).complete
-        self.unrecorded_facts = index.unrecorded_facts
-        self._known = {(finding.kind, index.portable_url(finding.url)) for finding in run_checks(index)}
-
-    def has(self, finding: Finding, found_in: CrawlIndex) -> bool:
-        return (finding.kind, found_in.portable_url(finding.url)) in self._known
+from render_crawler._analysis.results import Comparison, Finding, Fix, LinkCounts, PagesByContent, PagesByReach
 
 
 class Analysis:
     """A log's findings, reach and fixes. With a baseline, `findings` holds only those that the baseline lacks."""
 
-    def __init__(self, log: Path, baseline: Path | None = None) -> None:
+    def __init__(self, log: Path, baseline: Path | None = None, named_kinds: Collection[str] = ()) -> None:
+        """Advice is looked for only where it is among `named_kinds`."""
+        self.checks = checks_to_run(named_kinds)
         # The baseline comes first, so that only one index is in memory at a time.
-        self.baseline = Baseline(baseline) if baseline else None
+        self.baseline = Baseline(baseline, self.checks) if baseline else None
         self.index = CrawlIndex.with_pages(log)
+        self.index.earlier_pages = self.baseline.pages if self.baseline else None
         self.coverage = Coverage(self.index)
-        all_findings = run_checks(self.index)
+        self.places = Places(self.index)
+        all_findings = run_checks(self.index, self.checks)
         self.findings = [finding for finding in all_findings if self._is_new(finding)]
         self.known_finding_count = len(all_findings) - len(self.findings)
 
@@ -46,25 +41,24 @@ class Analysis:
             groups.setdefault(finding.kind, []).append(finding)
         return groups
 
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return group_findings(self.findings)
+
     def why_unjudged(self, kind: str) -> str | None:
         """Why it proves nothing that there is no finding of a kind. None if there is one, or if the site is clean."""
         if kind in self.findings_by_kind:
             return None
         return all_checks()[kind].cannot_judge(self.index)
 
-    @property
-    def reach_counts(self) -> dict[ReachClass, int]:
-        return {reach_class: len(nodes) for reach_class, nodes in self._nodes_by_reach.items()}
+    @cached_property
+    def not_checked(self) -> dict[str, str]:
+        """`why_unjudged` for each kind that has a reason."""
+        return {check.kind: reason for check in self.checks if (reason := self.why_unjudged(check.kind))}
 
     @cached_property
-    def hidden_count(self) -> int:
-        """The number of pages that can be reached only with JavaScript."""
-        return sum(1 for node in self.index.ok_pages if self.index.reach.is_hidden(node))
-
-    @cached_property
-    def form_count(self) -> int:
-        """The number of pages that can be reached only by sending a form."""
-        return sum(1 for node in self.index.ok_pages if self.index.reach.needs_form(node))
+    def counts(self) -> PageCounts:
+        return PageCounts(self.index)
 
     @cached_property
     def links(self) -> LinkCounts:
@@ -81,27 +75,28 @@ class Analysis:
 
     def comparison(self, kinds: Collection[str] = ()) -> Comparison:
         """With `kinds`, the findings are those of these kinds alone."""
-        findings = self.findings
-        if kinds:
-            findings = [finding for finding in findings if finding.kind in kinds]
-        reach = PagesByReach(
-            static=self._urls_in(ReachClass.STATIC),
-            render=self._urls_in(ReachClass.RENDER),
-            interaction=self._urls_in(ReachClass.INTERACTION),
-            unlinked=self._urls_in(ReachClass.UNLINKED),
+        return Comparison(
+            complete=self.coverage.complete,
+            reach=self._pages_by_reach(),
+            links=self.links,
+            fixes=tuple(self.fixes),
+            findings=tuple(finding for finding in self.findings if not kinds or finding.kind in kinds),
+            content=self._pages_by_content(),
+            not_checked=self.not_checked,
         )
-        return Comparison(self.coverage.complete, reach, self.links, tuple(self.fixes), tuple(findings))
-
-    @cached_property
-    def _nodes_by_reach(self) -> dict[ReachClass, list[int]]:
-        """The `ok` pages. Every class is there, even an empty one."""
-        groups: dict[ReachClass, list[int]] = {reach_class: [] for reach_class in ReachClass}
-        for node in self.index.ok_pages:
-            groups[self.index.reach.class_of(node)].append(node)
-        return groups
 
     def _is_new(self, finding: Finding) -> bool:
         return self.baseline is None or not self.baseline.has(finding, self.index)
 
-    def _urls_in(self, reach_class: ReachClass) -> tuple[str, ...]:
-        return tuple(self.index.graph.urls[node] for node in self._nodes_by_reach[reach_class])
+    def _pages_by_reach(self) -> PagesByReach:
+        urls: dict[ReachClass, list[str]] = {reach_class: [] for reach_class in ReachClass}
+        for node, page in self.index.ok_pages.items():
+            urls[self.index.reach.class_of(node)].append(page.url)
+        return PagesByReach(**{reach_class.value: tuple(its_urls) for reach_class, its_urls in urls.items()})
+
+    def _pages_by_content(self) -> PagesByContent:
+        rendered = [page for page in self.index.ok_pages.values() if page.live]
+        return PagesByContent(
+            served=tuple(page.url for page in rendered if not needs_scripts_to_read(page)),
+            scripted=tuple(page.url for page in rendered if needs_scripts_to_read(page)),
+        )

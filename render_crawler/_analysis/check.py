@@ -18,6 +18,11 @@ class Severity(StrEnum):
     HIGH = auto()
     MEDIUM = auto()
     LOW = auto()
+    # Listed only when it is asked for.
+    ADVICE = auto()
+
+
+SEVERITY_ORDER: dict[str, int] = {severity: position for position, severity in enumerate(Severity)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +31,7 @@ class Check:
 
     # The name in --kind, --fail-on and JSON. It cannot change once it is released.
     kind: str
+    # Of its findings, unless one names another.
     severity: Severity
     # The place among the kinds of the same severity, the lowest first. Leave gaps, so that a new kind fits in between.
     rank: int
@@ -33,6 +39,8 @@ class Check:
     label: str
     why: str
     mend: str
+    # How a finding's `sources` relate to its URL.
+    source_words: str = "linked from"
     # Yields at most one finding for each URL, in any order.
     find: Callable[[CrawlIndex], Iterable[Finding]]
     # Without these, `find` is not called.

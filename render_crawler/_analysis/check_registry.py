@@ -2,12 +2,14 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
 
+from msgspec.structs import replace
+
 from render_crawler._analysis import checks
-from render_crawler._analysis.check import Check, Severity
+from render_crawler._analysis.check import SEVERITY_ORDER, Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.results import Finding
 from render_crawler._model.errors import InputError
@@ -24,8 +26,13 @@ def all_checks() -> Mapping[str, Check]:
     return by_kind
 
 
-def run_checks(index: CrawlIndex) -> list[Finding]:
-    """The most severe kind first; within a kind, the URLs nearest to a start URL."""
+def checks_to_run(named_kinds: Collection[str] = ()) -> list[Check]:
+    """All but the kinds of advice that are not named."""
+    return [check for check in all_checks().values() if check.severity != Severity.ADVICE or check.kind in named_kinds]
+
+
+def run_checks(index: CrawlIndex, wanted: Iterable[Check]) -> list[Finding]:
+    """In the order of the checks; within a kind, the URLs nearest to a start URL."""
     # The log's own order depends on which page happened to load first.
     nearest_first = index.reach.by_any_means.nearest_first
     positions = {index.graph.urls[node]: position for position, node in enumerate(nearest_first)}
@@ -35,9 +42,10 @@ def run_checks(index: CrawlIndex) -> list[Finding]:
         return positions.get(finding.url, position_of_unlinked), finding.url
 
     findings: list[Finding] = []
-    for check in all_checks().values():
+    for check in wanted:
         if check.can_run(index):
-            findings += sorted(check.find(index), key=nearness)
+            for finding in sorted(check.find(index), key=nearness):
+                findings.append(replace(finding, severity=Severity(finding.severity or check.severity).value))
     return findings
 
 
@@ -65,7 +73,7 @@ def _discover_checks() -> Iterator[Check]:
 
 
 def _place_in_output(check: Check) -> tuple[int, int, str]:
-    return list(Severity).index(check.severity), check.rank, check.kind
+    return SEVERITY_ORDER[check.severity], check.rank, check.kind
 
 
 def _unknown_kind(name: str, flag: str) -> InputError:

@@ -3,11 +3,14 @@
 from collections import Counter
 from functools import cached_property
 
-from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.derived.answers import answer_at
 from render_crawler._analysis.derived.dead_ends import turned_crawler_away
+from render_crawler._analysis.derived.search_signals import spelled_as_a_page
 from render_crawler._analysis.wording import counted
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
 from render_crawler._policy.read_only import had_writes_held_back
+from render_crawler._urls.parts import is_http
 
 _URL_SHOWN_LENGTH = 100
 
@@ -49,12 +52,43 @@ class Coverage:
         caveats = (
             (unrendered, "page", "took a shortcut and ran no scripts; what scripts do there is not verified."),
             (routed, "page", "took a shortcut by in-app navigation; a full load could differ."),
-            (unsettled, "page", "had not finished loading when read, so late links and text may be missing."),
+            (unsettled, "page", "had not finished loading, or lacked an answer, so links and text may be missing."),
             (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
             (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
         )
         sentences = [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
-        return [*sentences, self.traps_cut] if self.traps_cut else sentences
+        return [*sentences, *filter(None, (self.unverified_addresses, self._unloaded_targets(), self.traps_cut))]
+
+    @cached_property
+    def unverified_addresses(self) -> str | None:
+        """A sentence on the addresses that --check could neither confirm nor call dead, if there are any."""
+        answers = (answer_at(url, self._index) for url in self._index.checked)
+        urls = [
+            answer.url for answer in answers if answer and not answer.is_known and answer.url in self._index.checked
+        ]
+        if not urls:
+            return None
+        example = self._index.checked[urls[0]]
+        reason = example.detail or f"status {example.status}"
+        return (
+            f"--check could not verify {counted(len(urls), 'address', 'addresses')}, such as "
+            f"{example.target[:_URL_SHOWN_LENGTH]} ({reason}); that is not counted as broken."
+        )
+
+    def _unloaded_targets(self) -> str | None:
+        index = self._index
+        unloaded = set()
+        for page in index.ok_pages.values():
+            facts = shown_facts(page)
+            for url in filter(None, (facts.canonical, *(url for _, url in facts.hreflang))):
+                if url != page.url and is_http(url) and answer_at(spelled_as_a_page(url, index), index) is None:
+                    unloaded.add(url)
+        if not unloaded or not self.complete or index.unrecorded_facts:
+            return None
+        remedy = "--check canonicals asks for them"
+        if index.runs.from_folder and not index.options.get("base_url"):
+            remedy = "--base-url looks for them in the folder"
+        return f"The crawl did not load {counted(len(unloaded), 'canonical or hreflang target')}; {remedy}."
 
 
 def _describe_gaps(index: CrawlIndex) -> list[str]:

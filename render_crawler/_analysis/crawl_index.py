@@ -5,16 +5,28 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from msgspec.structs import replace
-
+from render_crawler._analysis.earlier_pages import EarlierPages
 from render_crawler._analysis.entry_points import EntryPoints, entry_points
 from render_crawler._analysis.graph import LinkGraph
 from render_crawler._analysis.page_links import PageLinks, summarise_links
 from render_crawler._analysis.reach import Reach
-from render_crawler._log.reader import read_records
+from render_crawler._analysis.runs import Runs
+from render_crawler._analysis.slim_pages import PageSlimmer
+from render_crawler._log.reader import read_page_at, read_with_offsets
 from render_crawler._model.enums import Mode, Outcome, ScopeKind, Via
 from render_crawler._model.errors import InputError
-from render_crawler._model.records import FACT_NAMES, Facts, Page, Probe, Queued, Record, Skipped, Start, StartMoved
+from render_crawler._model.records import (
+    FACT_NAMES,
+    Checked,
+    Facts,
+    Listed,
+    Page,
+    Probe,
+    Queued,
+    Record,
+    Skipped,
+    StartMoved,
+)
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import is_hash_route, origin_of, target_of
 from render_crawler._urls.scope import Scope
@@ -30,30 +42,39 @@ def shown_facts(page: Page) -> Facts:
 class CrawlIndex:
     """The last record of each URL. An `int` here is a node of `graph`, and stands for a URL."""
 
-    def __init__(self, log: Path) -> None:
+    def __init__(self, log: Path, on_record: Callable[[Record], None] | None = None) -> None:
+        """`on_record` lets another reader share the pass."""
         self.log = log
         self.graph = LinkGraph()
-        # The options of the last run.
-        self.options: dict[str, Any] = {}
-        # The fields of `Facts` that every run recorded. An earlier release knew fewer.
-        self.recorded_facts = set(FACT_NAMES)
-        # Every URL that was loaded, whatever the outcome. `Page.links` is emptied; `graph` and `links` stand in for it.
+        self.runs = Runs()
+        # Every URL that was loaded, whatever the outcome, as `PageSlimmer` leaves it.
         self.pages: dict[int, Page] = {}
+        self._offsets: dict[int, int] = {}
+        self._slimmer = PageSlimmer()
         # For `ok` pages only.
         self.links: dict[int, PageLinks] = {}
         self.skips: dict[int, Skipped] = {}
         self.redirected_by_script: set[int] = set()
-        self.in_sitemap = self.graph.listed
+        # The pages whose JSON-LD is not the very same after scripts.
+        self.structured_data_differs: set[int] = set()
+        self.in_sitemap: set[int] = set()
+        # What --check was told, by URL.
+        self.checked: dict[str, Checked] = {}
+        # Set when there is a baseline.
+        self.earlier_pages: EarlierPages | None = None
         # By start URL: the origins that it took the scope to.
         self._moved_origins: dict[str, list[str]] = {}
         self.lastmod: dict[int, str] = {}
         # By origin: what it showed for a made-up path, and for a made-up hash route.
         self.probes: dict[str, Probe] = {}
         self.route_probes: dict[str, Probe] = {}
+        self.pattern_probes: dict[str, Probe] = {}
         # The results of the functions that are marked `once_per_index`.
         self.derived: dict[object, object] = {}
-        for record in read_records(log):
-            self._apply(record)
+        for offset, record in read_with_offsets(log):
+            self._apply(record, offset)
+            if on_record:
+                on_record(record)
         self.ok_pages = {node: page for node, page in self.pages.items() if page.outcome == Outcome.OK}
 
     @classmethod
@@ -68,6 +89,11 @@ class CrawlIndex:
                 f"'render-crawl why {log} {index.start_url}' says what became of the start URL."
             )
         return index
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those of the last run."""
+        return self.runs.last_options
 
     @cached_property
     def reach(self) -> Reach:
@@ -114,6 +140,16 @@ class CrawlIndex:
         """The URL in a form that is the same in a crawl of staging and one of production."""
         return target_of(url) if origin_of(url) in self._start_url_origins else url
 
+    def urls_for(self, portable_url: str) -> list[str]:
+        """The URLs that a portable one may stand for in this log, the likeliest first."""
+        if not portable_url.startswith("/"):
+            return [portable_url]
+        return [origin + portable_url for origin in reversed(self._start_url_origins)]
+
+    def whole_record(self, node: int) -> Page:
+        """Read from the log again, with all that `pages` leaves out."""
+        return read_page_at(self.log, self._offsets[node], self.graph.urls[node])
+
     def page_at(self, url: str) -> Page | None:
         node = self.graph.nodes.get(url)
         return None if node is None else self.pages.get(node)
@@ -144,35 +180,56 @@ class CrawlIndex:
     @property
     def unrecorded_facts(self) -> list[str]:
         """The fields of `Facts` that the release which read some of these pages did not have."""
-        return [name for name in FACT_NAMES if name not in self.recorded_facts]
+        return [name for name in FACT_NAMES if name not in self.runs.recorded_facts]
 
-    def _apply(self, record: Record) -> None:
+    def _apply(self, record: Record, offset: int) -> None:
         """Records of any other type say nothing that a report uses."""
         self.graph.apply(record)
-        if isinstance(record, Start):
-            self.options = record.options
-            self.recorded_facts.intersection_update(record.facts)
-        elif isinstance(record, Probe):
-            probes = self.route_probes if is_hash_route(record.url) else self.probes
-            probes[origin_of(record.url)] = record
-        elif isinstance(record, StartMoved):
-            self._moved_origins.setdefault(record.url, []).append(origin_of(record.moved_to))
+        self.runs.apply(record)
+        if isinstance(record, Page):
+            self._apply_page(record, offset)
         elif isinstance(record, Queued):
             self._apply_queued(record)
+        elif isinstance(record, Probe):
+            self._apply_probe(record)
+        elif isinstance(record, Listed):
+            self._apply_listed(record)
+        elif isinstance(record, Checked):
+            self.checked[record.target] = record
+        elif isinstance(record, StartMoved):
+            self._moved_origins.setdefault(record.url, []).append(origin_of(record.moved_to))
         elif isinstance(record, Skipped):
             node = self._forget_earlier_record(record.url)
             self.skips[node] = record
-        elif isinstance(record, Page):
-            self._apply_page(record)
+
+    def _apply_probe(self, probe: Probe) -> None:
+        if probe.pattern:
+            self.pattern_probes[probe.pattern] = probe
+        elif is_hash_route(probe.url):
+            self.route_probes[origin_of(probe.url)] = probe
+        else:
+            self.probes[origin_of(probe.url)] = probe
 
     def _apply_queued(self, queued: Queued) -> None:
         node = self._forget_earlier_record(queued.url)
+        if queued.via == Via.SITEMAP:
+            self.in_sitemap.add(node)
         if queued.lastmod:
             self.lastmod[node] = queued.lastmod
 
-    def _apply_page(self, page: Page) -> None:
+    def _apply_listed(self, listed: Listed) -> None:
+        for url in listed.pages.keys() & self.graph.nodes.keys():
+            node = self.graph.nodes[url]
+            self.in_sitemap.add(node)
+            if lastmod := listed.pages[url]:
+                self.lastmod[node] = lastmod
+
+    def _apply_page(self, page: Page, offset: int) -> None:
         node = self._forget_earlier_record(page.url)
-        self.pages[node] = replace(page, links=[])
+        self.pages[node] = self._slimmer.slim(page)
+        self._offsets[node] = offset
+        if page.served and page.live and page.served.structured_data != page.live.structured_data:
+            self.structured_data_differs.add(node)
         if page.outcome == Outcome.OK:
             self.links[node] = summarise_links(page)
         elif any(link.via == Via.SCRIPT_REDIRECT for link in page.links):
@@ -185,6 +242,7 @@ class CrawlIndex:
         self.links.pop(node, None)
         self.skips.pop(node, None)
         self.redirected_by_script.discard(node)
+        self.structured_data_differs.discard(node)
         return node
 
 

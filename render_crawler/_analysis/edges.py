@@ -1,6 +1,7 @@
 """A link as one integer, an edge, so that the links of a large site fit in memory at four bytes each.
 
-    bits 3 and up   the node of the link's target
+    bits 4 and up   the node of the link's target
+    bit 3           set if the link is `nofollow`
     bit 2           set if following the link costs no click, as with a redirect
     bits 0 and 1    the `Ability` that it takes to follow the link
 
@@ -13,10 +14,12 @@ Loops over all links of a site unpack an edge in place, since a call for each wo
 
 from enum import IntEnum
 
+from render_crawler._extract.nofollow import is_nofollow
 from render_crawler._model.enums import REDIRECT_VIAS, Via
 from render_crawler._model.records import Link
 
-TARGET_SHIFT = 3
+TARGET_SHIFT = 4
+NOFOLLOW = 0b1000
 NO_CLICK = 0b100
 ABILITY_MASK = 0b011
 
@@ -44,6 +47,8 @@ def link_edge(link: Link, target: int, moved_to: str | None) -> int:
         edge |= Ability.SCROLL_AND_CLICK if link.via in _INTERACTIVE_VIAS else Ability.RUN_SCRIPTS
     if link.url == moved_to and link.via in REDIRECT_VIAS:
         edge |= NO_CLICK
+    if link.rel and is_nofollow(link.rel):
+        edge |= NOFOLLOW
     return edge
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from render_crawler._analysis.analysis import Analysis
-from render_crawler._analysis.wording import listed
+from render_crawler._analysis.wording import counted, listed
 from render_crawler._model.errors import InputError
 
 _MOST_EXAMPLES = 3
+_PAGE_LOST = "page_lost"
 
 
 class GateResult(IntEnum):
@@ -37,8 +38,15 @@ class Gate:
             self.result = GateResult.UNDECIDED
 
     def verdict(self) -> str:
-        traps_cut = self._analysis.coverage.traps_cut
-        return f"{self._result_in_words()} {traps_cut}" if traps_cut else self._result_in_words()
+        sentences = (self._result_in_words(), self._lost_pages(), self._analysis.coverage.traps_cut)
+        return " ".join(filter(None, sentences))
+
+    def _lost_pages(self) -> str | None:
+        """A site that has collapsed has few findings of any other kind."""
+        lost = self._analysis.findings_by_kind.get(_PAGE_LOST)
+        if not lost or _PAGE_LOST in self.kinds:
+            return None
+        return f"Note: {counted(len(lost), 'page')} of the baseline went missing; add {_PAGE_LOST} to fail on that."
 
     def _result_in_words(self) -> str:
         coverage = self._analysis.coverage

@@ -1,13 +1,10 @@
 """A page's reach: the least that a visitor needs to get there from a start URL."""
 
-from collections.abc import Iterable
 from enum import StrEnum, auto
 
 from render_crawler._analysis.edges import Ability
 from render_crawler._analysis.graph import LinkGraph
 from render_crawler._analysis.shortest_paths import ShortestPaths
-from render_crawler._model.enums import Via
-from render_crawler._model.records import Record
 
 
 class ReachClass(StrEnum):
@@ -28,7 +25,7 @@ class Reach:
     def __init__(self, graph: LinkGraph) -> None:
         self._graph = graph
         self.without_scripts = ShortestPaths(graph, Ability.READ_HTML)
-        self._with_scripts = ShortestPaths(graph, Ability.RUN_SCRIPTS)
+        self.with_scripts = ShortestPaths(graph, Ability.RUN_SCRIPTS)
         self.by_links = ShortestPaths(graph, Ability.SCROLL_AND_CLICK)
         self.by_any_means = ShortestPaths(graph, Ability.SEND_FORMS) if graph.has_forms else self.by_links
 
@@ -36,7 +33,7 @@ class Reach:
         # A hash route's document arrives without scripts, and its served links with it. The view does not.
         if node in self.without_scripts and not self._graph.is_route(node):
             return ReachClass.STATIC
-        if node in self._with_scripts:
+        if node in self.with_scripts:
             return ReachClass.RENDER
         if node in self.by_any_means:
             return ReachClass.INTERACTION
@@ -52,7 +49,7 @@ class Reach:
 
     def easiest_paths(self, node: int) -> ShortestPaths | None:
         """The paths of the least able visitor who gets to the node."""
-        for paths in (self.without_scripts, self._with_scripts, self.by_links, self.by_any_means):
+        for paths in (self.without_scripts, self.with_scripts, self.by_links, self.by_any_means):
             if node in paths:
                 return paths
         return None
@@ -61,18 +58,3 @@ class Reach:
         """The node before this one on that visitor's path."""
         paths = self.easiest_paths(node)
         return None if paths is None else paths.parent(node)
-
-
-def count_reach(records: Iterable[Record]) -> dict[str, int]:
-    """The number of `ok` pages in each reach class. Those that need a form are counted apart, under "form"."""
-    graph = LinkGraph()
-    for record in records:
-        graph.apply(record)
-    reach = Reach(graph)
-    counts = {reach_class.value: 0 for reach_class in ReachClass}
-    if graph.has_forms:
-        counts[Via.FORM.value] = 0
-    for node in range(len(graph)):
-        if graph.is_ok(node):
-            counts[Via.FORM if reach.needs_form(node) else reach.class_of(node)] += 1
-    return counts

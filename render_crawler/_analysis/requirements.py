@@ -3,6 +3,8 @@
 from render_crawler._analysis.check import Requirement
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.wording import counted
+from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
+from render_crawler._model.enums import CHECKS_WHILE_READING, CheckKind
 from render_crawler._model.records import FACT_NAMES
 
 
@@ -25,8 +27,38 @@ def fact_recorded(name: str) -> Requirement:
         raise ValueError(f"Facts has no field {name!r}.")
 
     def requirement(index: CrawlIndex) -> str | None:
-        if name not in index.recorded_facts:
-            return f"an earlier release read its pages, and did not record their {name}; crawl with --fresh"
+        if name not in index.runs.recorded_facts:
+            return "an earlier release read its pages, and did not record what that needs; crawl with --fresh"
+        return None
+
+    return requirement
+
+
+# A page's `audit` and the sitemaps' `listed` records came with the same release as this fact.
+audit_recorded = fact_recorded("main_words")
+
+
+def sitemaps_were_read(index: CrawlIndex) -> str | None:
+    if not index.options.get("sitemaps") and not any(page.detail == SITEMAP_DETAIL for page in index.pages.values()):
+        return "no sitemap was read; crawl with --sitemaps"
+    return None
+
+
+def check_given(kind: CheckKind) -> Requirement:
+    def requirement(index: CrawlIndex) -> str | None:
+        if kind not in index.runs.check_kinds:
+            return f"the crawl had no --check {kind}; crawl with that"
+        return None
+
+    return requirement
+
+
+def check_finished(kind: CheckKind) -> Requirement:
+    def requirement(index: CrawlIndex) -> str | None:
+        if kind in CHECKS_WHILE_READING and kind not in index.runs.pages_read_for:
+            return f"some of its pages were read without --check {kind}; crawl with --fresh"
+        if kind is not CheckKind.ANCHORS and kind not in index.runs.addresses_asked_for:
+            return f"the crawl stopped before it had finished --check {kind}; run it again"
         return None
 
     return requirement

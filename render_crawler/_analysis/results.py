@@ -28,13 +28,26 @@ class Fix(Struct, frozen=True, gc=False):
     unlocks: int
 
 
+class PagesByContent(Struct, frozen=True):
+    """The rendered `ok` pages whose main text is in the served HTML, and the rest."""
+
+    served: tuple[str, ...] = ()
+    scripted: tuple[str, ...] = ()
+
+
 class Finding(Struct, frozen=True, gc=False):
-    """One problem with one URL. `sources` lead to that URL, for the kinds that are mended there."""
+    """One problem with one URL.
+
+    `sources` lead to that URL, for the kinds that are mended there. Findings with one `cause` go away together.
+    """
 
     kind: str
     url: str
     detail: str
     sources: tuple[str, ...] = ()
+    # A check may leave it empty for that of its kind.
+    severity: str = ""
+    cause: str | None = None
 
 
 class Comparison(Struct, frozen=True):
@@ -45,3 +58,10 @@ class Comparison(Struct, frozen=True):
     links: LinkCounts
     fixes: tuple[Fix, ...]
     findings: tuple[Finding, ...]
+    content: PagesByContent = PagesByContent()
+    # By kind: why it proves nothing that there is no such finding.
+    not_checked: dict[str, str] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        """Programs may rely on hashing one, and a dict cannot be hashed."""
+        return hash((self.reach, self.findings))

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 page" or "1,200 pages"."""
-    plural_ending = "" if number == 1 else "s"
-    return f"{number:,} {noun}{plural_ending}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or f'{noun}s'}"
 
 
-def listed(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
-    """Such as "a, b and 3 more"."""
+def listed(items: Sequence[str], most: int = 10, separator: str = ", ", *, unlisted: int = 0) -> str:
+    """Such as "a, b and 3 more". `unlisted` counts further items."""
     shown = separator.join(items[:most])
-    left_out = len(items) - most
+    left_out = max(len(items) - most, 0) + unlisted
     return f"{shown} and {left_out:,} more" if left_out > 0 else shown
 
 
 def clipped(text: str, length: int) -> str:
     """At most `length` characters, the last of them an ellipsis if the text was longer."""
     return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def quoted(value: str | None) -> str:
+    return f'"{value}"' if value else "none"

@@ -31,6 +31,7 @@ class CrawlOptions(TypedDict, total=False):
     keep_param: Several
     no_traps: bool
     sitemaps: bool
+    check: Several
     mode: Literal["render", "static", "auto", "plain"]
     click: bool
     forms: bool

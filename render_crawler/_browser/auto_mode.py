@@ -94,7 +94,7 @@ class AutoMode:
         rendered = loaded.rendered
         is_as_it_was_read = not (self._clicks or rendered.explored.touched or rendered.cut_off)
         # An app remembers a failed request, and would not make it again for the page's next attempt.
-        if is_as_it_was_read and rendered.reading and not rendered.suspicion and not rendered.failed_requests:
+        if is_as_it_was_read and rendered.reading and not rendered.suspicion and not rendered.passing_failures:
             tab.keep_app_running(job.url, loaded.snapshot)
         else:
             release_tab(tab, loaded)

@@ -35,11 +35,13 @@ def compare(
     kind: Annotated[
         list[str] | None, typer.Option(metavar="KIND,...", help="List every finding of these kinds, and no others.")
     ] = None,
+    with_advice: Annotated[bool, typer.Option("--all", help="Also list advice, such as on titles.")] = False,
     fail_on: Annotated[
         list[str] | None, typer.Option(metavar="KIND,...", help="Exit with 3 if there are findings of these kinds.")
     ] = None,
     baseline: Annotated[
-        Path | None, typer.Option(metavar="OLD_LOG", help="Leave out the findings that this log has too.")
+        Path | None,
+        typer.Option(metavar="OLD_LOG", help="Leave out the findings that this log has too, and find lost pages."),
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the findings as JUnit XML.")] = None,
     allow_incomplete: Annotated[
@@ -48,7 +50,7 @@ def compare(
 ) -> None:
     """Say what JavaScript hides, which links to fix first, and what else is wrong."""
     from render_crawler._analysis.analysis import Analysis
-    from render_crawler._analysis.check_registry import parse_kinds
+    from render_crawler._analysis.check_registry import all_checks, parse_kinds
     from render_crawler._analysis.gate import Gate
     from render_crawler._output.formats.junit import junit_xml
     from render_crawler._output.formats.markdown import markdown_lines
@@ -62,7 +64,7 @@ def compare(
     if junit and checked_destination(junit, "--junit", log, baseline) is None:
         raise InputError("--junit cannot share stdout with the comparison. Give it the name of a file.")
 
-    analysis = Analysis(log, baseline)
+    analysis = Analysis(log, baseline, all_checks() if with_advice else [*listed_kinds, *failing_kinds])
     gate = Gate(analysis, failing_kinds, allow_incomplete) if failing_kinds else None
     if junit:
         write([junit_xml(analysis, gate)], junit)
@@ -122,7 +124,9 @@ def why(
 
 def export(
     log: LogFile,
-    what: Annotated[Listing, typer.Option(metavar="WHAT", help="pages, queued, skipped or links.")] = Listing.PAGES,
+    what: Annotated[
+        Listing, typer.Option(metavar="WHAT", help="pages, queued, skipped, links, findings or redirects.")
+    ] = Listing.PAGES,
     file_format: Annotated[
         Format | None,
         typer.Option(
@@ -134,11 +138,11 @@ def export(
         Path | None, typer.Option(metavar="OLD_LOG", help="List the pages added, changed and removed since this log.")
     ] = None,
 ) -> None:
-    """List a crawl's pages, queue, skips or links as text, CSV, JSONL or a sitemap."""
+    """List a crawl's pages, queue, skips, links, findings or redirects as text, CSV, JSONL or a sitemap."""
     path = checked_destination(output, "-o", log, baseline)
     file_format = file_format or _format_by_name(path)
-    if baseline and what is not Listing.PAGES:
-        raise InputError(f"--baseline lists pages only. Drop --what {what}.")
+    if baseline and what not in (Listing.PAGES, Listing.FINDINGS):
+        raise InputError(f"--baseline lists pages or findings only. Drop --what {what}.")
     if file_format is not Format.SITEMAP:
         _export_table(log, what, baseline, file_format, path)
         return
@@ -156,15 +160,22 @@ def _format_by_name(path: Path | None) -> Format:
 
 
 def _export_table(log: Path, what: Listing, baseline: Path | None, file_format: Format, path: Path | None) -> None:
+    from render_crawler._analysis.analysis import Analysis
     from render_crawler._output.export.changes import Changes
+    from render_crawler._output.export.findings import findings_table
     from render_crawler._output.export.listings import table_of
+    from render_crawler._output.sentences import caveats
 
-    if baseline:
+    if what is Listing.FINDINGS:
+        analysis = Analysis(log, baseline)
+        table = findings_table(analysis)
+        notices = caveats(analysis)
+    elif baseline:
         changes = Changes(baseline, log)
         table = changes.table()
         notices = changes.notices()
     else:
-        table = table_of(log, what)
+        table = table_of(log, what, file_format)
         notices = []
     if file_format is Format.CSV:
         write(table.as_csv(), path)

@@ -2,12 +2,11 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
 
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._model.enums import LoadedBy, Outcome, SkipReason
 from render_crawler._model.limits import REDIRECT_HOPS
-from render_crawler._model.records import End, Page, Record, Skipped, moved_to
+from render_crawler._model.records import Checked, End, Page, Record, Skipped, moved_to
 from render_crawler._policy.read_only import had_writes_held_back
 from render_crawler._policy.sign_in import is_sign_in_page
 from render_crawler._policy.url_rules import is_about_harm
@@ -36,16 +35,12 @@ class LogTotals:
         self.plain_reasons: dict[str, str] = {}
         self.sitemaps: set[str] = set()
         self.not_found = 0
+        # By the address that --check asked for.
+        self.check_outcomes: dict[str, str] = {}
         self._redirects: dict[str, str] = {}
         self._recently_sent_to_sign_in: deque[bool] = deque(maxlen=_RECENT_PAGES)
         self._good_pages = 0
         self._clickable_pages = 0
-
-    def passing_on(self, records: Iterable[Record]) -> Iterator[Record]:
-        """Counts each record and yields it, so that another reader can share the pass."""
-        for record in records:
-            self.count(record)
-            yield record
 
     def count(self, record: Record) -> None:
         if isinstance(record, Page):
@@ -54,6 +49,8 @@ class LogTotals:
             self.trap_examples.setdefault(record.detail, record.url)
         elif isinstance(record, Skipped) and is_about_harm(record.detail):
             self.harmful_example = self.harmful_example or record.url
+        elif isinstance(record, Checked):
+            self.check_outcomes[record.target] = record.outcome
         elif isinstance(record, End):
             self.end_reason = record.reason
 

@@ -6,13 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from render_crawler._analysis.reach import count_reach
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.page_counts import PageCounts
+from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.wording import counted
 from render_crawler._cli.log_totals import LogTotals
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._log.reader import read_records
-from render_crawler._model.enums import EndReason, Mode, SkipReason, UrlState, Via
+from render_crawler._model.enums import CheckOutcome, EndReason, Mode, SkipReason, UrlState
 from render_crawler._model.options import Options
 from render_crawler._model.records import Page
 from render_crawler._model.settings import Settings
@@ -37,6 +39,8 @@ _TRAPS_NAMED = 3
 _REASONS_NAMED = 4
 _URL_SHOWN_LENGTH = 100
 _LARGEST_LOG_READ_AGAIN = 4 * 1024**3
+# An index takes up to half of the size of its log in memory.
+_LARGEST_LOG_INDEXED = 1024**3
 
 
 class Summary:
@@ -52,50 +56,63 @@ class Summary:
     @property
     def log_is_too_large(self) -> bool:
         """True if `lines`, which reads the log once more, would keep the user waiting."""
-        return self._log_path.stat().st_size > _LARGEST_LOG_READ_AGAIN
+        limit = _LARGEST_LOG_READ_AGAIN if self._options.mode is Mode.STATIC else _LARGEST_LOG_INDEXED
+        return self._log_path.stat().st_size > limit
 
     def brief(self) -> str:
         pages = counted(self._counts[UrlState.OK], "page")
         return f"{pages} in the log, {self._counts[UrlState.QUEUED]:,} queued."
 
     def lines(self) -> list[str]:
-        reach = self._read_log()
+        page_counts = self._read_log()
         return [
-            self._headline(reach),
-            *self._other_results(),
+            self._headline(page_counts),
+            *self._other_results(page_counts.soft_404s if page_counts else 0),
+            *self._checks(),
             *self._skipped(),
             *self._doubts(),
             *self._still_queued(),
             *self._advice(),
         ]
 
-    def _read_log(self) -> dict[str, int] | None:
-        """Fills in the totals. Returns the pages in each reach class, if scripts were run."""
-        records = read_records(self._log_path)
+    def _read_log(self) -> PageCounts | None:
+        """Fills in the totals. Returns the counts of the verdict, if scripts were run."""
         if self._options.mode is not Mode.STATIC:
-            return count_reach(self._totals.passing_on(records))
-        for record in records:
+            return PageCounts(CrawlIndex(self._log_path, on_record=self._totals.count))
+        for record in read_records(self._log_path):
             self._totals.count(record)
         return None
 
-    def _headline(self, reach: dict[str, int] | None) -> str:
-        pages = counted(self._counts[UrlState.OK], "page")
-        if reach is None:
-            return f"{pages}, read without JavaScript."
-        if self._counts[UrlState.OK] == 1:
-            return f"{pages}."
-        hidden = reach["render"] + reach["interaction"]
-        point = f"{hidden:,} can be reached only with JavaScript" if hidden else "none needs JavaScript to be reached"
-        if reach.get(Via.FORM):
-            point += f", {reach[Via.FORM]:,} only through a form"
-        if reach["unlinked"]:
-            point += f", and {reach['unlinked']:,} only through a sitemap"
-        return f"{pages}; {point}."
+    def _headline(self, counts: PageCounts | None) -> str:
+        if counts is None:
+            return f"{counted(self._counts[UrlState.OK], 'page')}, read without JavaScript."
+        pages = counted(counts.total, "page")
+        reading = f" {counts.unreadable:,} cannot be read without JavaScript." if counts.unreadable else ""
+        if counts.total == 1:
+            return f"{pages}.{' It cannot be read without JavaScript.' if reading else ''}"
+        point = "none needs JavaScript to be reached"
+        if counts.hidden:
+            point = f"{counts.hidden:,} can be reached only with JavaScript"
+        if counts.behind_forms:
+            point += f", {counts.behind_forms:,} only through a form"
+        if unlinked := counts.by_reach[ReachClass.UNLINKED]:
+            point += f", and {unlinked:,} only through a sitemap"
+        return f"{pages}; {point}.{reading}"
 
-    def _other_results(self) -> Iterator[str]:
+    def _checks(self) -> Iterator[str]:
+        if outcomes := Counter(self._totals.check_outcomes.values()):
+            addresses = counted(outcomes.total(), "address", "addresses")
+            yield (
+                f"--check: {addresses}, of which {outcomes[CheckOutcome.DEAD]:,} gave an error "
+                f"and {outcomes[CheckOutcome.UNKNOWN]:,} could not be verified."
+            )
+
+    def _other_results(self, soft_404s: int) -> Iterator[str]:
         sitemaps = len(self._totals.sitemaps)
         counts = self._counts - Counter({UrlState.NOT_HTML: sitemaps})
         parts = [counted(counts[state], noun) for state, noun in _OTHER_RESULTS.items() if counts[state]]
+        if soft_404s:
+            parts.append(counted(soft_404s, "soft 404"))
         if sitemaps:
             parts.append(counted(sitemaps, "sitemap"))
         if not parts:
@@ -147,6 +164,8 @@ class Summary:
 
     def _still_queued(self) -> Iterator[str]:
         if not self._counts[UrlState.QUEUED]:
+            if self._totals.end_reason == EndReason.MAX_TIME:
+                yield "Stopped at --max-time before the last checks. Run the same command to continue."
             return
         urls = counted(self._counts[UrlState.QUEUED], "URL")
         if self._totals.end_reason == EndReason.MAX_PAGES:
@@ -209,5 +228,5 @@ def pace_hint(options: Options, hosts: HostLimits) -> str | None:
 
 
 def next_step(options: Options, log_path: Path) -> str:
-    command = "export" if options.mode is Mode.STATIC else "compare"
+    command = "export" if options.mode is Mode.STATIC and not options.check else "compare"
     return f"Log: {log_path}. Next: render-crawl {command} {shlex.quote(str(log_path))}"

@@ -1,13 +1,16 @@
 """One run of a crawl: its parts put together, from the `start` record to the `end` record."""
 
 import asyncio
+import time
 
 from render_crawler._engine.control_pages import ControlPages
 from render_crawler._engine.dispatcher import Dispatcher
 from render_crawler._engine.empty_crawl import EmptyCrawl
 from render_crawler._engine.extra_loads import ExtraLoads
 from render_crawler._engine.fragment_routes import FragmentRoutes
+from render_crawler._engine.googlebot_rules import GooglebotRules
 from render_crawler._engine.jobs import Jobs
+from render_crawler._engine.link_checks import LinkChecks
 from render_crawler._engine.loop import CrawlLoop
 from render_crawler._engine.opening import Opening
 from render_crawler._engine.outages import Outages
@@ -31,7 +34,7 @@ from render_crawler._frontier.state import CrawlState
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.sitemap_reader import SitemapReader
 from render_crawler._log.writer import Log
-from render_crawler._model.enums import EndReason, UrlState
+from render_crawler._model.enums import CHECKS_WHILE_READING, CheckKind, EndReason, UrlState
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.loading import Loader
@@ -74,6 +77,9 @@ class Crawl:
         )
         self._visitor = self._new_visitor(fetcher, loader)
         self._sitemaps = self._new_sitemaps(fetcher)
+        self._link_checks = LinkChecks(
+            settings, log, frontier, fetcher, self._jobs.secrets, self._recorder, listener.notice
+        )
         self.demand = self._visitor.demand
         self._dispatcher = self._new_dispatcher(fetcher)
         self.loop = CrawlLoop(self._dispatcher, self._visitor.shortcuts, loader, fetcher.hosts, listener, tasks)
@@ -96,6 +102,9 @@ class Crawl:
             saved_before = self.state.runs.last_options.get("save") or ()
             if set(options.save) - set(saved_before):
                 self._notify("Those pages were crawled with another --save, and get no new files.")
+            for kind in CHECKS_WHILE_READING:
+                if kind in options.check_kinds and kind not in self.state.runs.pages_read_for:
+                    self._notify(f"--check {kind} cannot cover those pages, which were read without it; --fresh does.")
         return True
 
     async def run(self) -> None:
@@ -107,21 +116,28 @@ class Crawl:
             seeds=list(self.settings.seeds),
             options=options_for_log(options),
             facts=FACT_NAMES,
+            from_folder=self.settings.folder_server is not None,
         )
         self._recorder.record([start])
         self._tasks.spawn_background(self._keep_syncing())
         reason = EndReason.ERROR
         detail = None
+        checked: tuple[CheckKind, ...] = ()
         try:
             self._recorder.record(self._opening_records)
             self._visitor.probes.start_left_over()
+            began = time.monotonic()
             ran_out_of_work = await self.loop.run(options.max_time)
             if ran_out_of_work:
                 await self._sitemaps.read_remaining()
                 # A caller that stops at the last page cannot know that it was the last. Were the crawl concluded, its
                 # next call would start over and give it every page again.
                 await self.demand.until_page_is_wanted()
-            reason = self._conclude() if ran_out_of_work else EndReason.MAX_TIME
+            if ran_out_of_work and await self._make_last_requests(began):
+                checked = options.check_kinds
+                reason = self._conclude()
+            else:
+                reason = EndReason.MAX_TIME
         except asyncio.CancelledError:
             reason = EndReason.INTERRUPTED
             raise
@@ -130,12 +146,23 @@ class Crawl:
             raise
         finally:
             await self._tasks.cancel_all()
-            self._recorder.record([End(time=timestamp(), reason=reason, detail=detail)])
+            self._recorder.record([End(time=timestamp(), reason=reason, detail=detail, checked=checked)])
             self.log.sync()
 
     def queue_again(self, url: str) -> None:
         """For a page that was recorded just as its caller stopped, so that the next run gives it instead."""
         self._recorder.record([self.state.frontier.entries[url].as_queued()])
+
+    async def _make_last_requests(self, run_began: float) -> bool:
+        """Those that need to know all pages. False if --max-time cuts them short."""
+        max_time = self.settings.options.max_time
+        try:
+            async with asyncio.timeout(max_time and run_began + max_time - time.monotonic()):
+                await self._visitor.probes.probe_patterns()
+                await self._link_checks.run()
+        except TimeoutError:
+            return False
+        return True
 
     def _conclude(self) -> EndReason:
         """Raises if the run is out of work without having done its job."""
@@ -189,6 +216,9 @@ class Crawl:
             cookie_gates=CookieGates(frontier.entries, self.state.redirects),
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),
             fragment_routes=FragmentRoutes(self.state.fragments, frontier.entries, self._admission, self._recorder),
+            googlebot_rules=GooglebotRules(
+                fetcher.robots, self._jobs.secrets, ignores_robots_txt=options.ignore_robots_txt
+            ),
             saved_files=SavedFiles(options.save, self.settings.files_folder, fetcher.workers),
             writer=PageWriter(self._recorder, frontier, self._admission, links, self.state.novelty),
         )

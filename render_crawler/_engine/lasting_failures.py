@@ -20,14 +20,14 @@ class LastingFailures:
         """One of the page's failed requests, as if the page itself had failed. None if another attempt is no use."""
         if self._pages_in_a_row[host_key(url)] >= _MOST_PAGES_IN_A_ROW:
             return None
-        for request_url, trouble in snapshot.failed_requests.items():
+        for request_url, trouble in snapshot.passing_failures.items():
             if request_url not in self._request_urls:
                 return Failure(LoadError.CONNECTION, trouble)
         return None
 
     def note_last_attempt(self, url: str, snapshot: Snapshot) -> None:
-        if not snapshot.failed_requests.keys() <= self._request_urls:
-            self._request_urls.update(snapshot.failed_requests)
+        if not snapshot.passing_failures.keys() <= self._request_urls:
+            self._request_urls.update(snapshot.passing_failures)
             self._pages_in_a_row[host_key(url)] += 1
         elif snapshot.live:
             del self._pages_in_a_row[host_key(url)]

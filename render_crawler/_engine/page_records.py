@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from render_crawler._engine.recorder import timestamp
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.novelty import gist_hash_of
+from render_crawler._model.audit import NO_AUDIT
 from render_crawler._model.enums import LoadedBy, LoadError, Outcome
 from render_crawler._model.loading import Failure, Fault, Snapshot
 from render_crawler._model.records import Page, Skipped
@@ -50,11 +51,12 @@ def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[
         js_errors=snapshot.js_errors,
         blocked=snapshot.blocked,
         files=files,
+        audit=snapshot.audit,
         links=snapshot.links,
     )
     if outcome is Outcome.HTTP_ERROR:
         # An error page leads nowhere, and is no sample of what the site's pages look like.
-        return replace(page, links=[], final_url=None, gist_hash=None)
+        return replace(page, links=[], final_url=None, gist_hash=None, audit=NO_AUDIT)
     return page
 
 

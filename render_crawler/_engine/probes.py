@@ -1,4 +1,4 @@
-"""Learns what each origin shows for an address that does not exist, by asking for a made-up one."""
+"""Learns what a site shows for an address that does not exist, by asking for made-up ones."""
 
 import asyncio
 import secrets
@@ -42,6 +42,11 @@ class Probes:
         for prefix in self._results.all_prefixes():
             self._start(prefix)
 
+    async def probe_patterns(self) -> None:
+        """For the end of a run, when it is known which patterns are the most likely to need one."""
+        for candidate in self._results.patterns_to_probe():
+            await self._probe(candidate.made_up_url(_made_up_name()), candidate.pattern)
+
     async def is_real_page_despite_404(self, url: str, snapshot: Snapshot) -> bool:
         """True for an app shell with status 404 that renders something else than a made-up address does.
 
@@ -69,11 +74,11 @@ class Probes:
     def _start(self, prefix: str) -> asyncio.Task[None] | None:
         key = probe_key(prefix)
         if key not in self._started and self._results.result(prefix) is None:
-            url = prefix + PROBE_NAME + secrets.token_hex(_RANDOM_BYTES)
+            url = prefix + _made_up_name()
             self._started[key] = self._tasks.spawn(self._probe(url))
         return self._started.get(key)
 
-    async def _probe(self, url: str) -> None:
+    async def _probe(self, url: str, pattern: str | None = None) -> None:
         if self._rules.matching_exclude(url):
             return
         snapshot = await self._extra_loads.load(url, is_probe=True)
@@ -87,5 +92,11 @@ class Probes:
             served=snapshot.served,
             live=snapshot.live,
             view_hash=snapshot.view_hash,
+            pattern=pattern,
+            text=snapshot.first_words,
         )
         self._recorder.record([probe])
+
+
+def _made_up_name() -> str:
+    return PROBE_NAME + secrets.token_hex(_RANDOM_BYTES)

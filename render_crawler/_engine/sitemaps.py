@@ -20,6 +20,7 @@ from render_crawler._http.sitemap_reader import ListedPage, SitemapReader
 from render_crawler._model.enums import UrlState
 from render_crawler._model.loading import Secrets
 from render_crawler._model.options import Options
+from render_crawler._model.records import Listed
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import folder_of, origin_of
 
@@ -158,5 +159,9 @@ class Sitemaps:
     async def _queue(self, listed: _Listed) -> None:
         pages = list(listed.items())
         for start in range(0, len(pages), _BATCH):
-            self._recorder.record(list(self._admission.sitemap_verdicts(pages[start : start + _BATCH])))
+            batch = pages[start : start + _BATCH]
+            self._recorder.record(list(self._admission.sitemap_verdicts(batch)))
+            entries = self._frontier.entries
+            if found_otherwise := {url: lastmod for url, lastmod in batch if not entries[url].is_listed}:
+                self._recorder.record([Listed(pages=found_otherwise)])
             await asyncio.sleep(0)

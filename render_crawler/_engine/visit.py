@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from render_crawler._engine.demand import Demand
 from render_crawler._engine.fragment_routes import FragmentRoutes
+from render_crawler._engine.googlebot_rules import GooglebotRules
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.page_records import failure_record, outcome_of, page_record
 from render_crawler._engine.page_writer import PageWriter
@@ -41,6 +42,7 @@ class Visitor:
     cookie_gates: CookieGates
     probes: Probes
     fragment_routes: FragmentRoutes
+    googlebot_rules: GooglebotRules
     saved_files: SavedFiles
     writer: PageWriter
     demand: Demand = field(default_factory=Demand)
@@ -68,6 +70,7 @@ class Visitor:
         outcome = outcome_of(result, is_real_page=is_real_page)
         result, files = await self.saved_files.save(entry.url, result, outcome)
         if outcome is Outcome.OK:
+            result = await self.googlebot_rules.with_refusals(entry.url, result)
             await self.demand.until_page_is_wanted()
         if not self.shortcuts.is_still_accepted(entry.url):
             return TryAgain("its shortcut is no longer trusted")

@@ -4,23 +4,23 @@ To add a fact, give `Facts` in `_model/records.py` a field with a default, and w
 `@fact("the_field")`. It then runs on the served and on the live page, so a difference between them is the page's own.
 """
 
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside
 from render_crawler._extract.hashing import digest
+from render_crawler._extract.head_links import canonicals, hreflang
+from render_crawler._extract.main_text import main_text
 from render_crawler._extract.parsed_page import ParsedPage
+from render_crawler._extract.robots_rules import read_robots_rules
+from render_crawler._extract.structured_data import read_structured_data
 from render_crawler._extract.volatile_text import stable_text
+from render_crawler._extract.words import word_count
 from render_crawler._model.limits import TEXT_FIELD_LENGTH
 from render_crawler._model.records import Facts
-from render_crawler._urls.resolving import resolve
 
-# Thai, Japanese and Chinese put no spaces between words.
-_UNSPACED_CHARACTER = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_UNSPACED_CHARACTERS_PER_WORD = 2
-# A text with a higher average has too few spaces for them to tell its words apart.
-_MOST_CHARACTERS_PER_WORD = 10
+# A `<noscript>` with fewer is a notice that the page needs scripts. One with more stands in for the page.
+_FEWEST_WORDS_OF_A_FALLBACK = 50
 
 _Extractor = TypeVar("_Extractor", bound=Callable[[ParsedPage], object])
 _EXTRACTORS: dict[str, Callable[[ParsedPage], Any]] = {}
@@ -56,41 +56,60 @@ def _description(page: ParsedPage) -> str | None:
 
 @fact("h1")
 def _first_heading(page: ParsedPage) -> str | None:
-    headings = page.elements("h1")
+    headings = [heading for heading in page.elements("h1") if not is_inside(heading, "noscript")]
+    if not headings and _has_fallback_page(page):
+        headings = list(page.elements("h1"))
     return _text_field(page.text_of(headings[0])) if headings else None
 
 
 @fact("canonical")
 def _canonical(page: ParsedPage) -> str | None:
-    for link in page.elements("link"):
-        relations = attribute(link, "rel").lower().split()
-        if "canonical" in relations and (href := attribute(link, "href")):
-            return resolve(href, page.base_url)
-    return None
+    return next(iter(canonicals(page)), None)
+
+
+@fact("other_canonicals")
+def _other_canonicals(page: ParsedPage) -> tuple[str, ...]:
+    return tuple(canonicals(page)[1:])
+
+
+@fact("hreflang")
+def _hreflang(page: ParsedPage) -> tuple[tuple[str, str], ...]:
+    return tuple(hreflang(page))
 
 
 @fact("robots")
 def _robots_rules(page: ParsedPage) -> str | None:
-    """Those of the header and of the meta tags, each once."""
-    listed = ",".join([page.header("X-Robots-Tag"), *_meta_contents(page, "robots")])
-    rules = [rule.strip() for rule in listed.lower().split(",")]
-    distinct_rules = dict.fromkeys(rule for rule in rules if rule)
-    return _text_field(", ".join(distinct_rules))
+    return _text_field(", ".join(read_robots_rules(page)))
+
+
+@fact("structured_data")
+def _structured_data(page: ParsedPage) -> list[dict[str, Any]]:
+    return read_structured_data(page).objects
+
+
+@fact("structured_data_error")
+def _structured_data_error(page: ParsedPage) -> str | None:
+    return read_structured_data(page).error
 
 
 @fact("words")
-def _word_count(page: ParsedPage) -> int:
-    if not page.text:
-        return 0
-    words = page.text.count(" ") + 1
-    if len(page.text) > _MOST_CHARACTERS_PER_WORD * words:
-        words += len(_UNSPACED_CHARACTER.findall(page.text)) // _UNSPACED_CHARACTERS_PER_WORD
-    return words
+def _words(page: ParsedPage) -> int:
+    return word_count(page.text)
+
+
+@fact("main_words")
+def _main_words(page: ParsedPage) -> int:
+    return word_count(main_text(page))
 
 
 @fact("text_hash")
 def _text_hash(page: ParsedPage) -> str:
     return page.long_text_hash or digest(stable_text(page.text))
+
+
+def _has_fallback_page(page: ParsedPage) -> bool:
+    fallbacks = page.elements("noscript")
+    return any(word_count(page.text_of(fallback)) >= _FEWEST_WORDS_OF_A_FALLBACK for fallback in fallbacks)
 
 
 def _meta_contents(page: ParsedPage, name: str) -> list[str]:

@@ -8,19 +8,22 @@ from functools import lru_cache
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.dom import attribute, collapse_whitespace
+from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside
 from render_crawler._extract.link_marks import is_marked_unsafe
+from render_crawler._extract.nofollow import is_nofollow
 from render_crawler._extract.parsed_page import ParsedPage
-from render_crawler._model.enums import Via
+from render_crawler._extract.written_hrefs import href_fields
+from render_crawler._model.enums import ServedOnly, Via
 from render_crawler._model.limits import LINK_TEXT_LENGTH
 from render_crawler._model.records import Link
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import ROUTE_PREFIXES, anchor_of, folder_of, without_route
+from render_crawler._urls.parts import ROUTE_PREFIXES, anchor_of, folder_of, origin_of, without_route
 from render_crawler._urls.resolving import resolve
 
 # Records hold plain text.
 _ANCHOR = Via.ANCHOR.value
 _FRAME = Via.FRAME.value
+_NOSCRIPT = ServedOnly.NOSCRIPT.value
 # The same in js/dom/links.js.
 FRAGMENTS_PER_LINK = 20
 _NEEDS_NO_ESCAPING = re.compile(r"[\w.-]+", re.ASCII)
@@ -41,26 +44,54 @@ _MEDIA_FILE = re.compile(
     re.IGNORECASE,
 )
 
+# The URL, its anchor, the address as it is written, the element, and the value for `via`.
+_Target = tuple[str, str, str, LexborNode, str]
+
 
 def read_links(page: ParsedPage, identity: Identity, rendered: bool | None) -> dict[str, Link]:
     """By target, in document order. `rendered` is the value for that field of each link."""
     links: dict[str, Link] = {}
     fragments: dict[str, dict[str, None]] = defaultdict(dict)
-    for url, fragment, element, via in _targets(page, identity, _DEEPEST_SRCDOC):
+    origin = origin_of(page.url)
+    has_noscript = bool(page.elements("noscript"))
+    for url, fragment, written, element, via in _targets(page, identity, _DEEPEST_SRCDOC):
         known = links.get(url)
         if known is None:
-            rel = element.attrs.get("rel")
-            unsafe = is_marked_unsafe(element)
-            links[url] = Link(url, _link_text(element), static=True, rendered=rendered, via=via, rel=rel, unsafe=unsafe)
-        elif known.unsafe or not known.text:
-            links[url] = _with_later_link(known, element)
+            href, absolute = href_fields(written, url, origin, identity)
+            links[url] = Link(
+                url,
+                link_text(element),
+                static=True,
+                rendered=rendered,
+                via=via,
+                rel=element.attrs.get("rel"),
+                unsafe=is_marked_unsafe(element),
+                href=href,
+                absolute=absolute,
+                served_only=_NOSCRIPT if has_noscript and is_inside(element, "noscript") else None,
+            )
+        else:
+            if known.rel or known.served_only:
+                links[url] = _as_open_as_later_link(known, element)
+            if known.unsafe or not known.text:
+                links[url] = _with_later_link(links[url], element)
         if fragment and len(fragments[url]) < FRAGMENTS_PER_LINK:
             fragments[url][fragment] = None
     # The page's links to itself are judged in its tab.
     fragments.pop(without_route(page.url), None)
-    for url, written in fragments.items():
-        links[url] = replace(links[url], fragments=tuple(filter(None, map(_spelled_as_in_a_url, written))))
+    for url, its_fragments in fragments.items():
+        links[url] = replace(links[url], fragments=tuple(filter(None, map(_spelled_as_in_a_url, its_fragments))))
     return links
+
+
+def _as_open_as_later_link(first: Link, later: LexborNode) -> Link:
+    """A target is `nofollow`, or inside `<noscript>`, only if every link to it is."""
+    link = first
+    if is_nofollow(first.rel) and not is_nofollow(later.attrs.get("rel")):
+        link = replace(link, rel=later.attrs.get("rel"))
+    if first.served_only and not is_inside(later, "noscript"):
+        link = replace(link, served_only=None)
+    return link
 
 
 def _with_later_link(first: Link, later: LexborNode) -> Link:
@@ -70,7 +101,7 @@ def _with_later_link(first: Link, later: LexborNode) -> Link:
     """
     if is_marked_unsafe(later):
         return replace(first, unsafe=True)
-    if first.unsafe and (text := _link_text(later)):
+    if first.unsafe and (text := link_text(later)):
         return replace(first, unsafe=False, text=text)
     return first
 
@@ -88,8 +119,8 @@ def link_target(href: str, base: str, codec: str, identity: Identity) -> str | N
     return identity.of(url) if url else None
 
 
-def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterator[tuple[str, str, LexborNode, str]]:
-    """Each target with its anchor, its element and its `via`. This runs for every link, so it is kept lean."""
+def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterator[_Target]:
+    """This runs for every link, so it is kept lean."""
     base_folder = folder_of(page.base_url)
     base_is_the_page = without_route(page.base_url) == without_route(page.url)
     targets: dict[str, str | None] = {}
@@ -112,6 +143,7 @@ def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterat
             if href is None:
                 continue
 
+        written = href
         # Manuals link to thousands of headings in a few pages, so the fragment goes before any parsing.
         address, hash_mark, fragment = href.partition("#")
         if hash_mark and not fragment.startswith(ROUTE_PREFIXES):
@@ -124,7 +156,7 @@ def _targets(page: ParsedPage, identity: Identity, srcdoc_levels: int) -> Iterat
             base = base_folder if _HAS_OWN_PATH.match(href) else page.base_url
             targets[href] = link_target(href, base, page.codec, identity)
         if url := targets[href]:
-            yield url, fragment, element, via
+            yield url, fragment, written, element, via
 
 
 def _embedded_page(element: LexborNode) -> str | None:
@@ -135,7 +167,7 @@ def _embedded_page(element: LexborNode) -> str | None:
     return address if address and may_be_page else None
 
 
-def _link_text(element: LexborNode) -> str:
+def link_text(element: LexborNode) -> str:
     # The text inside a frame element is only a fallback, which browsers do not show.
     text = "" if element.tag in ("iframe", "object") else collapse_whitespace(element.text())
     if not text:

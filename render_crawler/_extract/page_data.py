@@ -1,23 +1,33 @@
 """Reads a page's HTML into plain data. The served and the live page go through the same code."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 
 from msgspec import Struct
 
+from render_crawler._extract.anchors import read_anchor_links, read_anchors
+from render_crawler._extract.assets import read_assets
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.facts import read_facts
 from render_crawler._extract.forms import form_links
 from render_crawler._extract.gist import read_gist
 from render_crawler._extract.links import read_links
+from render_crawler._extract.main_text import main_text
 from render_crawler._extract.parsed_page import ParsedPage, Side
 from render_crawler._extract.refresh import Refresh, read_refresh
+from render_crawler._extract.script_changes import Content, read_content
 from render_crawler._extract.scripts import may_run_scripts, script_fingerprint
 from render_crawler._extract.served_forms import read_forms
+from render_crawler._extract.text_sketch import sketch_of
 from render_crawler._extract.view_hash import read_view_hash
+from render_crawler._model.audit import Audit
+from render_crawler._model.enums import CheckKind
 from render_crawler._model.gist import Gist
+from render_crawler._model.options import Options
 from render_crawler._model.records import Facts, Link
 from render_crawler._urls.identity import Identity
+
+_FIRST_WORDS_LENGTH = 300
 
 
 class Extra(Enum):
@@ -31,6 +41,15 @@ class Extra(Enum):
     GIST_BEFORE_SCRIPTS = auto()
     VIEW_HASH = auto()
     ELEMENT_IDS = auto()
+    CONTENT = auto()
+    ASSETS = auto()
+    ANCHORS = auto()
+
+
+def extras_for_checks(options: Options) -> list[Extra]:
+    """What --check needs of every page."""
+    extras = {CheckKind.ASSETS: Extra.ASSETS, CheckKind.ANCHORS: Extra.ANCHORS}
+    return [extra for kind, extra in extras.items() if kind in options.check_kinds]
 
 
 class PageData(Struct, frozen=True, kw_only=True):
@@ -49,6 +68,10 @@ class PageData(Struct, frozen=True, kw_only=True):
     # Only for a page that is not scripted, since it stands for what a visitor sees in the end.
     view_hash: str | None
     element_ids: frozenset[str]
+    # The parts that one side alone can give.
+    audit: Audit
+    content: Content | None
+    first_words: str
 
 
 def extract(
@@ -60,9 +83,10 @@ def extract(
     identity: Identity,
     extras: Collection[Extra] = (),
     codec: str = "utf-8",
+    unseen_lines: Sequence[str] = (),
 ) -> PageData:
-    """`headers` are those of the response, by lower-case name. `codec` is the encoding that the page came in."""
-    page = ParsedPage(html, url, headers, side, codec)
+    """`ParsedPage` explains the arguments."""
+    page = ParsedPage(html, url, headers, side, codec, unseen_lines)
     scripted = side is Side.SERVED and may_run_scripts(page)
     # Where no script runs, a browser shows the very links that were served. Otherwise only rendering can tell.
     links_rendered = None if scripted else True
@@ -79,6 +103,14 @@ def extract(
         fingerprint=script_fingerprint(page) if Extra.FINGERPRINT in extras and scripted else "",
         view_hash=read_view_hash(page) if Extra.VIEW_HASH in extras and not scripted else None,
         element_ids=_element_ids(page) if Extra.ELEMENT_IDS in extras else frozenset(),
+        audit=Audit(
+            text_sketch=sketch_of(main_text(page)),
+            assets=read_assets(page) if Extra.ASSETS in extras else (),
+            anchors=read_anchors(page) if Extra.ANCHORS in extras else (),
+            anchor_links=read_anchor_links(page, identity) if Extra.ANCHORS in extras else (),
+        ),
+        content=read_content(page) if Extra.CONTENT in extras and (scripted or side is Side.LIVE) else None,
+        first_words=main_text(page)[:_FIRST_WORDS_LENGTH],
     )
 
 

@@ -1,7 +1,9 @@
 """A parsed page, as extractors see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
+from functools import wraps
+from typing import TypeVar, cast
 
 from selectolax.lexbor import LexborNode
 
@@ -17,6 +19,8 @@ _INDEXED_TAGS = frozenset({"base", "title", "meta", "link", "h1", "img", "noscri
 _INDEX_SELECTOR = f":not(span, div, p):is({','.join(sorted(_INDEXED_TAGS))})"
 _MENU_TAGS = ("nav", "aside", "footer")
 _LONG_TEXT_LENGTH = 12_000
+
+_Result = TypeVar("_Result")
 
 
 class Side(Enum):
@@ -34,13 +38,28 @@ class ParsedPage:
     Extractors share one of these and may run in any order, so none may change it or its elements.
     """
 
-    def __init__(self, html: str, url: str, headers: Mapping[str, str], side: Side, codec: str = "utf-8") -> None:
-        """`headers` has lower-case names. `codec` is the page's encoding, which the queries of its links follow."""
+    def __init__(
+        self,
+        html: str,
+        url: str,
+        headers: Mapping[str, str],
+        side: Side,
+        codec: str = "utf-8",
+        unseen_lines: Sequence[str] = (),
+    ) -> None:
+        """`headers` has lower-case names, and a line for each value.
+
+        `codec` is the page's encoding, which the queries of its links follow. `unseen_lines` is the text that the
+        browser found in hidden parts and overlays.
+        """
         self.html = html
         self.url = url
         self.side = side
         self.codec = codec
+        self.unseen_lines = unseen_lines
         self._headers = headers
+        # The results of the functions that are marked `once_per_page`.
+        self.derived: dict[object, object] = {}
 
         self._tree = parse_html(html, scripting=side is Side.LIVE)
         self._build_index()
@@ -63,7 +82,10 @@ class ParsedPage:
 
     def header(self, name: str) -> str:
         """All values of a response header, joined with commas. Empty if there is none."""
-        return self._headers.get(name.lower(), "")
+        return ", ".join(self.header_lines(name))
+
+    def header_lines(self, name: str) -> list[str]:
+        return self._headers.get(name.lower(), "").split("\n")
 
     def elements(self, tag: str) -> Sequence[LexborNode]:
         """The elements with any one tag, in document order."""
@@ -81,7 +103,7 @@ class ParsedPage:
         """What a reader sees of an element. For the source of a script, use the element's own `text()`."""
         return self._text_reader.text_of(element, separator="")
 
-    def main_text(self) -> str:
+    def text_without_menus(self) -> str:
         """The text of the main element, or else of the body, without menus."""
         menus = [element for tag in _MENU_TAGS for element in self.elements(tag)]
         reader = TextReader(left_out=[*self.not_text, *menus])
@@ -103,3 +125,15 @@ class ParsedPage:
                 self._link_elements.append(element)
             if tag in self._index:
                 self._index[tag].append(element)
+
+
+def once_per_page(derive: Callable[[ParsedPage], _Result]) -> Callable[[ParsedPage], _Result]:
+    """Caches a function's result on the page, for extractors that share work. None may change the result."""
+
+    @wraps(derive)
+    def cached(page: ParsedPage) -> _Result:
+        if derive not in page.derived:
+            page.derived[derive] = derive(page)
+        return cast(_Result, page.derived[derive])
+
+    return cached

@@ -51,6 +51,8 @@ class Entry:
     labelled_sign_out: bool = False
     # True if the link to it says, by its words or its markup, that it changes something.
     labelled_unsafe: bool = False
+    # True if the log says that a sitemap lists it.
+    is_listed: bool = False
     # True during an attempt to load it. It stays `queued` until the result is recorded.
     in_flight: bool = False
     # Tells its current place in the queue from places that it has since left. Zero if it has none.

@@ -7,7 +7,17 @@ from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.queue import Queue, Tier
 from render_crawler._frontier.traps import Traps
 from render_crawler._model.enums import UrlState, Via
-from render_crawler._model.records import Page, Queued, Record, ShorterPath, Skipped, Start, StartMoved, moved_to
+from render_crawler._model.records import (
+    Listed,
+    Page,
+    Queued,
+    Record,
+    ShorterPath,
+    Skipped,
+    Start,
+    StartMoved,
+    moved_to,
+)
 from render_crawler._model.settings import Settings
 from render_crawler._policy.unsafe_actions import is_sign_out_label, is_unsafe_link
 from render_crawler._policy.url_rules import SIGN_OUT_DETAIL, UNSAFE_LINK_DETAIL
@@ -42,6 +52,8 @@ class Frontier:
                 self._apply_page(record, offset)
             case ShorterPath():
                 self._set_path(self._entry(record.target), record)
+            case Listed():
+                self._apply_listed(record)
             case StartMoved():
                 self._follow_start(record.url, record.moved_to)
             case Start():
@@ -65,6 +77,7 @@ class Frontier:
         self._set_path(entry, record)
         self._set_state(entry, UrlState.QUEUED)
         entry.labelled_unsafe = False
+        entry.is_listed |= record.via == Via.SITEMAP
         if not entry.in_flight:
             self.queue.add(entry, self._tier(entry))
 
@@ -78,6 +91,10 @@ class Frontier:
             entry.labelled_sign_out = True
         elif record.detail == UNSAFE_LINK_DETAIL:
             entry.labelled_unsafe = True
+
+    def _apply_listed(self, record: Listed) -> None:
+        for url in record.pages.keys() & self.entries.keys():
+            self.entries[url].is_listed = True
 
     def _apply_page(self, page: Page, offset: int) -> None:
         entry = self._entry(page.url)

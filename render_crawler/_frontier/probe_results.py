@@ -2,7 +2,9 @@
 
 import re
 
+from render_crawler._frontier.probe_candidates import Candidate, ProbeCandidates
 from render_crawler._model.enums import Mode, Outcome
+from render_crawler._model.limits import PATTERN_PROBES
 from render_crawler._model.records import Facts, Page, Probe, Record
 from render_crawler._policy.not_found import probe_key
 from render_crawler._urls.parts import origin_of
@@ -23,12 +25,17 @@ class ProbeResults:
         self._prefixes: dict[str, str] = {}
         # By origin: its first good page, after scripts.
         self._homes: dict[str, Facts | None] = {}
+        self._candidates = ProbeCandidates()
+        self._probed_patterns: set[str] = set()
 
     def apply(self, record: Record) -> None:
-        if isinstance(record, Probe):
+        if isinstance(record, Probe) and record.pattern:
+            self._probed_patterns.add(record.pattern)
+        elif isinstance(record, Probe):
             self._probes[probe_key(record.url)] = record
-        elif isinstance(record, Page):
-            for prefix in self.prefixes_for(record):
+        elif isinstance(record, Page) and (prefixes := self.prefixes_for(record)):
+            self._candidates.note(record)
+            for prefix in prefixes:
                 self._prefixes.setdefault(probe_key(prefix), prefix)
                 self._homes.setdefault(origin_of(record.url), record.live)
 
@@ -45,6 +52,11 @@ class ProbeResults:
     def all_prefixes(self) -> list[str]:
         """The probes that the recorded pages call for, answered or not."""
         return list(self._prefixes.values())
+
+    def patterns_to_probe(self) -> list[Candidate]:
+        """Those that are left under the limit for a whole log."""
+        waiting = [each for each in self._candidates.likeliest_first() if each.pattern not in self._probed_patterns]
+        return waiting[: max(PATTERN_PROBES - len(self._probed_patterns), 0)]
 
     def path_prefix(self, url: str) -> str:
         """For the probe of the URL's origin. It lies in the folder of the start URL, where the site's app is."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from render_crawler._extract.script_changes import Content
 from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import LINK_CHARACTERS_PER_PAGE, LINKS_PER_PAGE
@@ -25,6 +26,8 @@ class Document:
     encoding: str = "utf-8"
     # The served links, by target.
     links: dict[str, Link] = field(default_factory=dict)
+    # For comparing with the live page. None unless it may be rendered.
+    content: Content | None = None
     # True if scripts could make it another page than the one served.
     scripted: bool = False
     # For a worker process to parse it, which is not the page's doing.
@@ -32,7 +35,7 @@ class Document:
 
 
 def headers_by_name(response: Response) -> dict[str, str]:
-    """In the form that `extract` takes: plain text, by lower-case name."""
+    """In the form that `extract` takes: plain text by lower-case name, with a line for each value."""
     headers: dict[str, str] = {}
     # This runs for each header of each page, and few need to be joined or cleaned.
     not_plain = set()
@@ -42,7 +45,7 @@ def headers_by_name(response: Response) -> dict[str, str]:
             not_plain.add(name)
         headers[name] = value
     for name in not_plain:
-        headers[name] = response.header(name)
+        headers[name] = response.header(name, separator="\n")
     return headers
 
 

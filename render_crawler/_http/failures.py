@@ -2,6 +2,7 @@
 
 import errno
 import os
+import socket
 import ssl
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -40,6 +41,8 @@ _HANDSHAKE_CAUSES = {
     "KEY_TOO_SMALL": "the server's key is too short",
     "PROTOCOL": "the server speaks only a version older than TLS 1.2",
 }
+# RFC 2606 keeps these out of the public DNS.
+_RESERVED_DOMAINS = (".invalid", ".test", ".example")
 # The length and the type of a SETTINGS frame, as aiohttp quotes bytes that it cannot parse.
 _HTTP2_GREETING = r"b'\x00\x00"
 
@@ -102,13 +105,13 @@ def _lacking_resource(error: BaseException, url: str) -> str | None:
 
 def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Unclear:
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        return Unclear(Trouble.CERTIFICATE, Failure(LoadError.TLS, _why_bad_certificate(error.certificate_error)))
+        return Unclear(Trouble.CERTIFICATE, _bad_certificate(error.certificate_error))
     if isinstance(error, aiohttp.ClientSSLError):
         return Unclear(Trouble.HANDSHAKE, Failure(LoadError.TLS, _why_no_handshake(error.os_error)))
     if isinstance(error.os_error, PrivateAddressError):
         return Failure(LoadError.PRIVATE, str(error.os_error.strerror))
     if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return Failure(LoadError.DNS, f"the name {error.host} was not found")
+        return Failure(LoadError.DNS, f"the name {error.host} was not found", stops_everyone=_is_no_name(error))
 
     peer = f"{error.host}:{error.port}"
     if isinstance(error, aiohttp.ClientProxyConnectionError):
@@ -119,14 +122,23 @@ def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Unclea
     reason = "connection refused"
     if error.errno and error.errno > 0:
         reason = os.strerror(error.errno).lower()
-    return Failure(LoadError.CONNECTION, f"cannot connect to {peer}: {reason}")
+    is_refused = error.errno == errno.ECONNREFUSED and not isinstance(error, aiohttp.ClientProxyConnectionError)
+    return Failure(LoadError.CONNECTION, f"cannot connect to {peer}: {reason}", stops_everyone=is_refused)
 
 
-def _why_bad_certificate(error: Exception) -> str:
+def _is_no_name(error: aiohttp.ClientConnectorDNSError) -> bool:
+    """False if no name server could be asked, as on a machine that is offline."""
+    return error.os_error.errno != socket.EAI_AGAIN or error.host.endswith(_RESERVED_DOMAINS)
+
+
+def _bad_certificate(error: Exception) -> Failure:
     reason = getattr(error, "verify_message", "it cannot be verified")
-    if getattr(error, "verify_code", None) in _ISSUER_NOT_FOUND:
+    # A browser may find the issuer by itself.
+    lacks_issuer = getattr(error, "verify_code", None) in _ISSUER_NOT_FOUND
+    if lacks_issuer:
         reason = "the server leaves out an intermediate certificate, or this system does not trust its issuer"
-    return f"bad certificate: {reason} (--insecure accepts it)"
+    detail = f"bad certificate: {reason} (--insecure accepts it)"
+    return Failure(LoadError.TLS, detail, stops_everyone=not lacks_issuer)
 
 
 def _why_no_handshake(error: OSError) -> str:

@@ -1,6 +1,7 @@
 """Serves a build folder on loopback, as static hosts do."""
 
 import mimetypes
+import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -8,6 +9,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from aiohttp import web
+
+from render_crawler._extract.charset import decode_body
+from render_crawler._extract.dom import attribute, parse_html
 
 _PAGE_SUFFIXES = (".html", ".htm")
 # The system's table may lack these or, on Windows, call them plain text, which stops modules from loading.
@@ -17,6 +21,9 @@ _CONTENT_TYPES = {
     ".css": "text/css",
     ".wasm": "application/wasm",
 }
+_HEAD_BYTES = 256 * 1024
+# Only these tags are parsed, because a whole page can keep a parser busy for long.
+_LINK_TAG = re.compile(r"<link\b(?=[^<>]*canonical)[^<>]*>", re.IGNORECASE)
 _SHUTDOWN_SECONDS = 0.1
 _ANY_FREE_PORT = 0
 
@@ -57,8 +64,9 @@ class _FolderHandler:
         if file := self._named_file(name):
             return _send(file)
         if index := self._file(f"{name}/index.html".lstrip("/")):
-            # Without its slash, a folder's relative links would point one level too high.
-            return _send(index) if path.endswith("/") else _redirect_to_slash(request)
+            # Without its slash, a folder's relative links would point one level too high, unless it was built for that.
+            is_at_home = path.endswith("/") or _is_built_for_no_slash(index)
+            return _send(index) if is_at_home else _redirect_to_slash(request)
         if page := self._file(f"{name.rstrip('/')}.html"):
             return _send(page)
         if self._fallback_page and _wants_page(request):
@@ -96,6 +104,16 @@ class _FolderHandler:
 
 def _is_hidden(path_parts: Iterable[str]) -> bool:
     return any(part.startswith(".") for part in path_parts)
+
+
+def _is_built_for_no_slash(index: Path) -> bool:
+    """True if the canonical link of a folder's index.html names the folder without a slash, as Docusaurus's do."""
+    with index.open("rb") as file:
+        head = decode_body(file.read(_HEAD_BYTES)).text
+    for tag in _LINK_TAG.findall(head):
+        if link := parse_html(tag).css_first("link[rel=canonical i][href]"):
+            return unquote(attribute(link, "href")).endswith(f"/{index.parent.name}")
+    return False
 
 
 def _wants_page(request: web.BaseRequest) -> bool:

@@ -22,6 +22,8 @@ class Purpose(Enum):
     PAGE = auto()
     ROBOTS_TXT = auto()
     SITEMAP = auto()
+    # For --check.
+    LINK_CHECK = auto()
     # Asks for another of a host's pages, to tell a host that is down from pages that are broken.
     OUTAGE_CHECK = auto()
     # A page's own request, which the browser cannot make. Only our client sends it.

@@ -33,9 +33,9 @@ class Response:
     # Why the status may be our client's doing.
     detail: str | None = None
 
-    def header(self, name: str) -> str:
+    def header(self, name: str, separator: str = ", ") -> str:
         """All values under that name, as text that is safe to record."""
-        joined = ", ".join(self.headers.getall(name, ()))
+        joined = separator.join(self.headers.getall(name, ()))
         return bytes_as_sent(joined).decode(errors="replace")
 
     @property

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from multidict import CIMultiDictProxy
 
@@ -17,7 +17,7 @@ from render_crawler._model.loading import Failure, Fault, Secrets
 from render_crawler._model.options import Options
 from render_crawler._model.refusal import Refusal
 from render_crawler._policy.retries import wait_asked_for
-from render_crawler._policy.robots import Robots, parse_robots
+from render_crawler._policy.robots import GOOGLEBOT, Robots, parse_robots
 from render_crawler._policy.url_rules import private_address_refusal
 from render_crawler._urls.parts import origin_of
 
@@ -38,6 +38,9 @@ class _Copy:
     lifetime: float
     # Set if the file could not be read, which allows nothing.
     unreadable: Refusal | None = None
+    # Set if that was because the host gave no answer.
+    failure: Failure | None = None
+    for_googlebot: Robots = _NO_RULES
 
     @property
     def is_stale(self) -> bool:
@@ -88,6 +91,20 @@ class RobotsCache:
         if line := copy.robots.refusal(url):
             return Refusal(SkipReason.ROBOTS, line)
         return None if copy.unreadable and copy.is_stale else copy.unreadable
+
+    def has_tried(self, url: str) -> bool:
+        """True if its origin's file has been read, or has turned out to be unreadable."""
+        return origin_of(url) in self._copies
+
+    def line_against_googlebot(self, url: str) -> str | None:
+        """The line that forbids Googlebot the URL, by what has been read so far."""
+        copy = self._copies.get(origin_of(url))
+        return copy.for_googlebot.refusal(url) if copy else None
+
+    def failure_at(self, url: str) -> Failure | None:
+        """Why its origin gave no answer when it was asked for the file, if it gave none."""
+        copy = self._copies.get(origin_of(url))
+        return copy.failure if copy else None
 
     def is_unreadable(self, url: str) -> bool:
         """True if the last try at its origin's file failed."""
@@ -147,21 +164,25 @@ class RobotsCache:
     def _new_copy(self, origin: str, result: Response | Failure) -> _Copy:
         now = time.monotonic()
         if isinstance(result, Response) and not _means_not_now(result.status):
-            return _Copy(self._parse(origin, result), now, LIFETIME_SECONDS)
+            body = self._whole_lines(origin, result)
+            return _Copy(
+                parse_robots(body, self._agent), now, LIFETIME_SECONDS, for_googlebot=parse_robots(body, GOOGLEBOT)
+            )
         earlier = self._copies.get(origin)
         if earlier and not earlier.unreadable:
-            return _Copy(earlier.robots, now, _GRACE_SECONDS)
+            return replace(earlier, read_at=now, lifetime=_GRACE_SECONDS)
         lifetime = max(2 * earlier.lifetime if earlier else UNREADABLE_SECONDS, wait_asked_for(result))
-        return _Copy(_NO_RULES, now, min(lifetime, LIFETIME_SECONDS), _why_unreadable(result))
+        failure = result if isinstance(result, Failure) else None
+        return _Copy(_NO_RULES, now, min(lifetime, LIFETIME_SECONDS), _why_unreadable(result), failure)
 
-    def _parse(self, origin: str, response: Response) -> Robots:
+    def _whole_lines(self, origin: str, response: Response) -> bytes:
         body = response.body
         if response.truncated:
             self._notify(f"{origin}/robots.txt is read up to the limit of {ROBOTS_BYTES // 1024} KB.")
             # A line that the limit cut in two could allow more than the whole one.
             last_line_end = max(body.rfind(b"\n"), body.rfind(b"\r"))
             body = body[:last_line_end]
-        return parse_robots(body, self._agent)
+        return body
 
 
 def _body_limit(status: int, headers: CIMultiDictProxy[str]) -> int:

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from render_crawler._extract.charset import decode_body
 from render_crawler._extract.gist import with_links
-from render_crawler._extract.page_data import Extra, extract
+from render_crawler._extract.page_data import Extra, extract, extras_for_checks
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.refresh import Refresh
+from render_crawler._extract.script_changes import Content
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._extract.xml_pages import XML_TYPES, xhtml_as_html
 from render_crawler._http.browser_client import Shown
@@ -52,6 +53,7 @@ class _Parsed(Struct, frozen=True, kw_only=True):
     html: str
     encoding: str
     links: dict[str, Link]
+    content: Content | None
     scripted: bool
     # How long the parsing took.
     seconds: float
@@ -61,11 +63,11 @@ class ServedPageReader:
     def __init__(self, options: Options, identity: Identity, workers: WorkerPool) -> None:
         self._workers = workers
         self._reads_forms = options.forms
-        extras = [Extra.LINKS]
+        extras = [Extra.LINKS, *extras_for_checks(options)]
         if options.forms:
             extras.append(Extra.FORM_LINKS)
         if options.mode != Mode.STATIC:
-            extras.append(Extra.VIEW_HASH)
+            extras += [Extra.VIEW_HASH, Extra.CONTENT]
         if options.mode in (Mode.STATIC, Mode.AUTO):
             extras.append(Extra.GIST_BEFORE_SCRIPTS)
         if options.mode == Mode.AUTO:
@@ -104,6 +106,7 @@ class ServedPageReader:
             media_type=media_type,
             encoding=parsed.encoding,
             links=parsed.links,
+            content=parsed.content,
             scripted=parsed.scripted,
             seconds_waited=time.monotonic() - began - parsed.seconds,
         )
@@ -146,6 +149,8 @@ def _parse(served: _Served, *, identity: Identity, extras: list[Extra], keeps_ht
         live=None if page.scripted else page.facts,
         gist=page.gist and with_links(page.gist, served.url, links),
         view_hash=page.view_hash,
+        audit=page.audit,
+        first_words=page.first_words,
         fingerprint="" if redirect_to else page.fingerprint,
     )
     return _Parsed(
@@ -153,6 +158,7 @@ def _parse(served: _Served, *, identity: Identity, extras: list[Extra], keeps_ht
         html=html if keeps_html else "",
         encoding=decoded.web_name,
         links=links,
+        content=page.content,
         scripted=page.scripted and redirect_to is None,
         seconds=time.monotonic() - began,
     )

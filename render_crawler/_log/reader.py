@@ -10,7 +10,7 @@ from typing import BinaryIO, get_args
 import msgspec
 
 from render_crawler._model.errors import InputError
-from render_crawler._model.records import FORMAT, Record, Start
+from render_crawler._model.records import FORMAT, Page, Record, Start
 
 _FIRST_BYTES = b'{"type":"start"'
 # The first line lists the start URLs. The bound keeps a large foreign file out of memory.
@@ -19,16 +19,32 @@ _KNOWN_TYPES = {record_class.type for record_class in get_args(Record)}
 # The last is for JSON that is nested very deeply.
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 # Readers go through these. Of the other options they only ask whether they are set, or what they equal.
-_LIST_OPTIONS = ("drop_param", "keep_param", "save")
+_LIST_OPTIONS = ("drop_param", "keep_param", "save", "check")
 _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
 def read_records(path: Path) -> Iterator[Record]:
     """Every whole record. A torn last line is left out; other damage is an InputError."""
+    return (record for _offset, record in read_with_offsets(path))
+
+
+def read_page_at(path: Path, offset: int, url: str) -> Page:
+    """Reads again a record that `read_with_offsets` gave."""
     try:
         with path.open("rb") as file:
-            for _offset, record in scan(file, path):
-                yield record
+            file.seek(offset)
+            record = decode_line(file.readline())
+    except (OSError, *_UNREADABLE):
+        record = None
+    if not isinstance(record, Page) or record.url != url:
+        raise InputError(f"{path} was replaced while it was being read. Run the command again.")
+    return record
+
+
+def read_with_offsets(path: Path) -> Iterator[tuple[int, Record]]:
+    try:
+        with path.open("rb") as file:
+            yield from scan(file, path)
     except FileNotFoundError:
         raise InputError(f"There is no log at {path}. Check the name, or run 'render-crawl URL' first.") from None
     except OSError as error:

@@ -34,6 +34,39 @@ class SaveKind(StrEnum):
     PDF = auto()
 
 
+class CheckKind(StrEnum):
+    """What --check looks at."""
+
+    ASSETS = auto()
+    ANCHORS = auto()
+    EXTERNAL = auto()
+    CANONICALS = auto()
+
+
+# These need what a page holds, so they cannot be added for pages that have been read.
+CHECKS_WHILE_READING = (CheckKind.ASSETS, CheckKind.ANCHORS)
+
+
+class CheckOutcome(StrEnum):
+    """What came of asking for an address for --check."""
+
+    OK = auto()
+    REDIRECT = auto()
+    DEAD = auto()
+    # We were turned away, were not allowed to ask, or got no answer in time.
+    UNKNOWN = auto()
+
+
+class ServedOnly(StrEnum):
+    """Why a served link is not in the live page, where that is by design."""
+
+    NOSCRIPT = auto()
+    # A script makes it a mail address, or something else that is no page.
+    MASKED = auto()
+    # A script gives it another page's address.
+    REPLACED = auto()
+
+
 class Via(StrEnum):
     """How a URL was found."""
 

@@ -27,3 +27,12 @@ LONGEST_WAIT_SECONDS = 300.0
 SITEMAP_BYTES = 50 * 1024 * 1024
 SITEMAP_URLS = 50_000
 SITEMAP_FILES = 50_000
+# Of the JSON-LD on one side of a page, and of how deeply it is nested.
+STRUCTURED_DATA_CHARACTERS = 256 * 1024
+STRUCTURED_DATA_DEPTH = 50
+HREFLANG_PER_PAGE = 1_000
+# The requests of a page that are held against robots.txt for Googlebot, or checked as assets.
+REQUESTS_PER_PAGE = 1_000
+PATTERN_PROBES = 10
+# Of a style sheet or a canonical target that --check reads.
+CHECKED_BODY_BYTES = 8 * 1024 * 1024

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct, field
 
+from render_crawler._model.audit import NO_AUDIT, Audit
 from render_crawler._model.enums import LoadedBy, LoadError
 from render_crawler._model.gist import Gist
 from render_crawler._model.records import Facts, Link
@@ -79,9 +80,14 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     clickables: int = 0
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
+    audit: Audit = NO_AUDIT
     links: list[Link] = field(default_factory=list)
+    # How its main text begins.
+    first_words: str = ""
+    # The scripts, styles and data that it loaded.
+    needed_requests: tuple[str, ...] = ()
     # The page's scripts and data requests that met trouble which may pass, and words for it, by URL.
-    failed_requests: dict[str, str] = field(default_factory=dict)
+    passing_failures: dict[str, str] = field(default_factory=dict)
     # Those of `Job.fragments` that are routes.
     routes: tuple[str, ...] = ()
     # For --save: the page's HTML, and its `screenshot` and `pdf`.
@@ -110,6 +116,8 @@ class Failure(Struct, frozen=True):
     state_after: VisitorState | None = None
     # How far the page came. None where the error and the fault say so.
     loaded: LoadedBy | None = None
+    # True if the cause is known to stop every visitor, and not just this crawl or this machine.
+    stops_everyone: bool = False
 
 
 class Loader(Protocol):

@@ -73,7 +73,7 @@ def _items(name: str, value: object) -> list[Any]:
     if name == "header" and isinstance(value, Mapping):
         return [f"{header}: {content}" for header, content in value.items()]
     items = list(value) if isinstance(value, list | tuple | set) else [value]
-    if name == "save":
+    if name in ("save", "check"):
         return [kind for item in items for kind in str(item).split(",")]
     return items
 

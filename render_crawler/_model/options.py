@@ -1,14 +1,16 @@
 """Every crawl option, declared once. The flag, the TOML key and the Python keyword derive from these fields."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from render_crawler._model import values
-from render_crawler._model.enums import CrawlOrder, Mode, SaveKind, ScopeKind
+from render_crawler._model.enums import CheckKind, CrawlOrder, Mode, SaveKind, ScopeKind
 from render_crawler._model.option_spec import OptionGroup, option, specs_of
 
 # The value of --ray that starts a cluster on this machine.
 LOCAL_CLUSTER = "local"
+ALL_CHECKS = "all"
 PICTURE_KINDS = (SaveKind.SCREENSHOT, SaveKind.PDF)
 
 
@@ -147,6 +149,13 @@ class Options:
         group=OptionGroup.URLS,
         help="Also queue what the site's sitemaps list.",
         allowed_in_found_config=True,
+    )
+    check: tuple[str, ...] = option(
+        default=(),
+        group=OptionGroup.URLS,
+        help="Also check assets, anchors, external links, canonicals (and hreflang targets) or all (comma-separated).",
+        parse=values.one_of(*CheckKind, ALL_CHECKS),
+        metavar="KINDS",
     )
 
     mode: Mode = option(
@@ -344,6 +353,15 @@ class Options:
     def takes_pictures(self) -> bool:
         """True if pages are saved as pictures, which need a tab, images and fonts."""
         return any(kind in self.save for kind in PICTURE_KINDS)
+
+    @property
+    def check_kinds(self) -> tuple[CheckKind, ...]:
+        return check_kinds_in(self.check)
+
+
+def check_kinds_in(check: Collection[str]) -> tuple[CheckKind, ...]:
+    """`check` is the value of --check."""
+    return tuple(kind for kind in CheckKind if kind in check or ALL_CHECKS in check)
 
 
 SPECS = specs_of(Options)

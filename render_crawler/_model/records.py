@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Literal
 
 from msgspec import Struct, field
 
+from render_crawler._model.audit import NO_AUDIT, Audit, Reference
+
 FORMAT = 1
 
 
@@ -21,6 +23,11 @@ class Link(Struct, frozen=True, omit_defaults=True, gc=False):
     rel: str | None = None
     unsafe: bool = False
     fragments: tuple[str, ...] = ()
+    # These two hold the address as it is written; see `_extract/written_hrefs.py`.
+    href: str | None = None
+    absolute: bool = False
+    served_only: str | None = None
+    nofollow_changed: bool = False
 
 
 class Facts(Struct, frozen=True, kw_only=True, gc=False):
@@ -33,6 +40,17 @@ class Facts(Struct, frozen=True, kw_only=True, gc=False):
     robots: str | None = None
     words: int = 0
     text_hash: str = ""
+    # None where release 0.1.0 read the page.
+    main_words: int | None = None
+    other_canonicals: tuple[str, ...] = ()
+    # Pairs of a language code and a URL.
+    hreflang: tuple[tuple[str, str], ...] = ()
+    structured_data: list[dict[str, Any]] = field(default_factory=list)
+    structured_data_error: str | None = None
+
+    def __hash__(self) -> int:
+        """Programs may keep these in sets, and JSON-LD objects cannot be hashed."""
+        return hash((self.title, self.text_hash))
 
 
 FACT_NAMES: tuple[str, ...] = Facts.__struct_fields__
@@ -51,6 +69,8 @@ class Start(Struct, frozen=True, kw_only=True, tag="start"):
     options: dict[str, Any] = field(default_factory=dict)
     # The fields of `Facts` that this run records. Any other has its default because nobody looked.
     facts: tuple[str, ...] = _FIRST_FACT_NAMES
+    # True if our own server stands in for the site's host.
+    from_folder: bool = False
 
 
 class Queued(Struct, frozen=True, kw_only=True, tag="queued", gc=False):
@@ -95,6 +115,14 @@ class StartMoved(Struct, frozen=True, kw_only=True, tag="start_moved", gc=False)
     moved_to: str
 
 
+class Listed(Struct, frozen=True, kw_only=True, tag="listed"):
+    """A sitemap lists URLs that the crawl had found in another way."""
+
+    type: ClassVar[Literal["listed"]] = "listed"
+    # The `lastmod` of each.
+    pages: dict[str, str | None]
+
+
 class Page(Struct, frozen=True, kw_only=True, tag="page"):
     """What came of loading one URL."""
 
@@ -124,6 +152,7 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    audit: Audit = NO_AUDIT
     links: list[Link] = field(default_factory=list)
 
 
@@ -143,6 +172,28 @@ class Probe(Struct, frozen=True, kw_only=True, tag="probe"):
     served: Facts | None = None
     live: Facts | None = None
     view_hash: str | None = None
+    # The URL pattern that it stands for. None if it stands for its whole origin.
+    pattern: str | None = None
+    # How its main text begins.
+    text: str = ""
+
+
+class Checked(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="checked", gc=False):
+    """The answer for an address that --check asked for. It is no page of the crawl."""
+
+    type: ClassVar[Literal["checked"]] = "checked"
+    # Not `url`, for the reason given in `ShorterPath`.
+    target: str
+    outcome: str
+    status: int | None = None
+    content_type: str | None = None
+    redirect_to: str | None = None
+    error: str | None = None
+    detail: str | None = None
+    # Of a canonical or hreflang target.
+    served: Facts | None = None
+    # Of a style sheet.
+    assets: tuple[Reference, ...] = ()
 
 
 class End(Struct, frozen=True, kw_only=True, tag="end"):
@@ -152,6 +203,8 @@ class End(Struct, frozen=True, kw_only=True, tag="end"):
     time: str = ""
     reason: str
     detail: str | None = None
+    # The kinds of --check for which the run asked every address.
+    checked: tuple[str, ...] = ()
 
 
-Record = Start | Queued | Skipped | ShorterPath | StartMoved | Page | Probe | End
+Record = Start | Queued | Skipped | ShorterPath | StartMoved | Listed | Page | Probe | Checked | End

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.soft_404s import real_pages, soft_404s
 from render_crawler._analysis.edges import costs_a_click, is_form, is_served
 from render_crawler._analysis.results import Fix
-from render_crawler._analysis.shells import ShellGroup, shell_groups
+from render_crawler._analysis.shell_groups import ShellGroup, shell_groups
 from render_crawler._analysis.wording import counted
 
 
@@ -32,23 +33,24 @@ class Advice(NamedTuple):
 def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
     """What to do first comes first."""
     index = analysis.index
-    missing_urls = {finding.url for finding in analysis.findings_by_kind.get("soft_404", ())}
-    shells = shell_groups(index, missing_urls)
+    shells = shell_groups(index)
     shell_nodes = {node for group in shells for node in group.nodes}
     # Prerendering a shell serves all its links at once.
     fixes = [fix for fix in analysis.fixes if fix.unlocks > 1 or index.graph.nodes[fix.from_] not in shell_nodes]
+    fixes = [fix for fix in fixes if fix.to not in soft_404s(index)]
     serve_links = _serve_links(fixes, index, most_steps)
     prerender = _prerender(shells, most_steps)
 
     route_count = _count_hash_routes(index)
-    hidden_paths = analysis.hidden_count - route_count
+    hidden_paths = analysis.counts.hidden - route_count
     hidden_shells = sum(1 for node in shell_nodes if index.reach.is_hidden(node))
     opened_in_bulk = sum(fix.unlocks for fix in fixes if fix.unlocks > 1)
     prerendering_helps_most = hidden_shells > hidden_paths / 2 and hidden_shells > opened_in_bulk
-    ordered = [prerender, serve_links] if prerendering_helps_most else [serve_links, prerender]
+    one_shell_hides_most = bool(shells) and shells[0].hides > hidden_paths / 2
+    ordered = [prerender, serve_links] if prerendering_helps_most or one_shell_hides_most else [serve_links, prerender]
 
     if route_count:
-        if route_count >= analysis.hidden_count / 2:
+        if route_count >= analysis.counts.hidden / 2:
             ordered.insert(0, _use_paths(route_count))
         else:
             ordered.append(_use_paths(route_count))
@@ -58,7 +60,7 @@ def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
 def _count_hash_routes(index: CrawlIndex) -> int:
     if not index.ran_scripts:
         return 0
-    return sum(1 for node in index.ok_pages if index.graph.is_route(node))
+    return sum(1 for node in real_pages(index) if index.graph.is_route(node))
 
 
 def _use_paths(route_count: int) -> Advice:
@@ -67,12 +69,17 @@ def _use_paths(route_count: int) -> Advice:
 
 
 def _prerender(shells: list[ShellGroup], most_steps: int) -> Advice:
-    steps = [Step("Prerender {}", (group.pattern,), counted(len(group.nodes), "page")) for group in shells[:most_steps]]
+    steps = [_prerender_step(group) for group in shells[:most_steps]]
     footnote = ""
     if left_out := shells[most_steps:]:
         page_count = sum(len(group.nodes) for group in left_out)
         footnote = f"And {counted(len(left_out), 'more route')} with {counted(page_count, 'page')}."
     return Advice("Prerender these routes: they are served as empty shells", steps, footnote)
+
+
+def _prerender_step(group: ShellGroup) -> Step:
+    remark = f"the way to {group.hides:,} more leads through here" if group.hides else ""
+    return Step("Prerender {}", (group.pattern,), counted(len(group.nodes), "page"), remark)
 
 
 def _serve_links(fixes: list[Fix], index: CrawlIndex, most_steps: int) -> Advice:

@@ -1,13 +1,12 @@
 """The sentences about an analysis that the terminal, Markdown and HTML all show."""
 
 from render_crawler._analysis.analysis import Analysis
-from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.results import Finding
-from render_crawler._analysis.wording import counted, listed
+from render_crawler._analysis.wording import counted
 
 _REACH_LABELS = {
-    ReachClass.STATIC: "Served HTML is enough",
+    ReachClass.STATIC: "Found without scripts",
     ReachClass.RENDER: "Needs scripts",
     ReachClass.INTERACTION: "Needs scrolling or clicking",
     ReachClass.UNLINKED: "No links lead there",
@@ -15,32 +14,46 @@ _REACH_LABELS = {
 
 
 def reach_labels(analysis: Analysis) -> dict[ReachClass, str]:
-    if not analysis.form_count:
+    counts = analysis.counts
+    if not counts.behind_forms:
         return _REACH_LABELS
-    only_forms = analysis.form_count == analysis.reach_counts[ReachClass.INTERACTION]
+    only_forms = counts.behind_forms == counts.by_reach[ReachClass.INTERACTION]
     return _REACH_LABELS | {ReachClass.INTERACTION: "Needs a form" if only_forms else "Needs scroll, click or form"}
 
 
 def verdict(analysis: Analysis) -> str:
-    sentence = _verdict_on_scripts(analysis)
-    if analysis.form_count:
-        return f"{sentence} {analysis.form_count:,} can be reached only by a form, which search engines do not send."
-    return sentence
+    counts = analysis.counts
+    sentences = [_verdict_on_scripts(analysis)]
+    if counts.behind_forms:
+        sentences.append(f"{counts.behind_forms:,} can be reached only by a form, which search engines do not send.")
+    if counts.without_text:
+        sentences.append(f"No main text was found on {counted(counts.without_text, 'page')}, even with scripts.")
+    return " ".join(sentences)
 
 
 def _verdict_on_scripts(analysis: Analysis) -> str:
-    total = len(analysis.index.ok_pages)
-    pages = counted(total, "page")
+    counts = analysis.counts
+    pages = counted(counts.total, "page")
     if not analysis.coverage.complete:
         pages += " read so far"
     if not analysis.index.ran_scripts:
         return f"{pages}, without running scripts: this crawl cannot say what JavaScript hides."
-    if analysis.hidden_count:
-        return f"{analysis.hidden_count:,} of {pages} can be reached only with JavaScript."
-    if unlinked := analysis.reach_counts[ReachClass.UNLINKED] + analysis.form_count:
-        return f"{total - unlinked:,} of {pages} can be reached without JavaScript; no links lead to the rest."
-    determiner = "The" if total == 1 else "All"
-    return f"{determiner} {pages} can be reached without JavaScript."
+    if counts.hidden:
+        not_found = f"{counts.hidden:,} of {pages} cannot be found"
+        return f"Without JavaScript, {not_found}, and {counts.unreadable:,} cannot be read."
+    if unlinked := counts.by_reach[ReachClass.UNLINKED] + counts.behind_forms:
+        found = f"{counts.total - unlinked:,} of {pages} can be found (no links lead to the rest)"
+    else:
+        found = f"{'the' if counts.total == 1 else 'all'} {pages} can be found"
+    return f"Without JavaScript, {found}, {_verdict_on_reading(counts, analysis.index.unrendered_count)}."
+
+
+def _verdict_on_reading(counts: PageCounts, unrendered: int) -> str:
+    if counts.unreadable:
+        return f"but {counts.unreadable:,} cannot be read"
+    if counts.without_text or unrendered:
+        return "and none is known to lose its text"
+    return "and it can be read" if counts.total == 1 else "and all can be read"
 
 
 def link_summary(analysis: Analysis) -> str:
@@ -76,10 +89,12 @@ def caveats(analysis: Analysis) -> list[str]:
         sentences.append("The crawl began at a sitemap, so chains of links are counted from the home page.")
     if not analysis.index.ran_scripts:
         sentences.append("To compare, crawl again without --mode static.")
-    if facts := ", ".join(analysis.index.unrecorded_facts):
-        sentences.append(f"An earlier release read these pages and did not record {facts}, so that is not checked.")
-    if baseline and (facts := ", ".join(baseline.unrecorded_facts)):
-        sentences.append(f"{baseline.log} does not record {facts}, so old findings about that are listed as new.")
+    if soft_404s := analysis.counts.soft_404s:
+        sentences.append(f"Not counted among the pages: {counted(soft_404s, 'soft 404')}.")
+    if analysis.index.unrecorded_facts:
+        sentences.append("An earlier release read these pages, so the kinds of finding that it lacked are not checked.")
+    if baseline and baseline.is_from_earlier_release:
+        sentences.append(f"An earlier release wrote {baseline.log}, so old findings of newer kinds are listed as new.")
     if baseline and baseline.is_partial:
         sentences.append(f"{baseline.log} is incomplete or ran no scripts, so old findings may be listed as new.")
     return sentences
@@ -87,14 +102,11 @@ def caveats(analysis: Analysis) -> list[str]:
 
 def findings_heading(analysis: Analysis) -> str:
     count = len(analysis.findings)
-    if analysis.baseline is None:
-        return counted(count, "finding") if count else "No findings"
-    new_findings = counted(count, "new finding") if count else "No new findings"
-    return f"{new_findings} ({analysis.known_finding_count:,} already in {analysis.baseline.log})"
-
-
-def describe_finding(finding: Finding, index: CrawlIndex, most_sources: int = 1) -> str:
-    if not finding.sources:
-        return finding.detail
-    sources = [index.short_url(url) for url in finding.sources]
-    return f"{finding.detail}; linked from {listed(sources, most_sources)}"
+    noun = "new finding" if analysis.baseline else "finding"
+    heading = counted(count, noun) if count else f"No {noun}s"
+    cause_count = sum(len(heading.items) for heading in analysis.headings)
+    if cause_count < count:
+        heading += f" with {counted(cause_count, 'cause')}"
+    if analysis.baseline:
+        heading += f" ({analysis.known_finding_count:,} already in {analysis.baseline.log})"
+    return heading

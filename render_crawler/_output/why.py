@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.shortest_paths import ShortestPaths
 from render_crawler._analysis.wording import clipped, counted
+from render_crawler._extract.nofollow import is_nofollow
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import Outcome, SkipReason, UrlState, Via
@@ -17,6 +19,7 @@ from render_crawler._model.errors import InputError
 from render_crawler._model.records import Link, Page, Skipped
 from render_crawler._output.escaping import one_line
 from render_crawler._output.url_lookup import near_matches, possible_urls
+from render_crawler._output.why_signals import describe_signals
 from render_crawler._urls.parts import is_hash_route
 
 
@@ -50,6 +53,7 @@ _SCRIPTED_LINK_WORDINGS: dict[str, str] = {
 }
 _OPTIONS_THAT_FIND_MORE = ("click", "forms", "sitemaps")
 _LONGEST_LINK_TEXT = 60
+_REDIRECT_STATUSES = range(300, 400)
 
 
 def explain(log: Path, address: str) -> list[str]:
@@ -68,6 +72,7 @@ def _explain_seen(url: str, index: CrawlIndex) -> Iterator[str]:
     is_ok = node in index.ok_pages
     yield url
     yield _describe_state(node, index)
+    yield from describe_signals(node, index)
     easiest = index.reach.easiest_paths(node)
     if easiest is None and node in index.in_sitemap:
         beginning = "the home page" if index.entry_points.home_pages else "a start URL"
@@ -115,7 +120,7 @@ def _describe_state(node: int, index: CrawlIndex) -> str:
     if node in index.skips:
         return _describe_skip(index.skips[node])
     if node in index.pages:
-        return _describe_outcome(index.pages[node])
+        return _describe_outcome(index.pages[node], by_script=node in index.redirected_by_script)
     if index.graph.states[node] is UrlState.QUEUED:
         return "Queued, and not loaded yet. Running the crawl again continues it."
     return "Not loaded itself."
@@ -127,14 +132,14 @@ def _describe_skip(skip: Skipped) -> str:
     return f"Skipped ({skip.reason}), as {wording.cause}{detail}. {wording.remedy}".strip()
 
 
-def _describe_outcome(page: Page) -> str:
+def _describe_outcome(page: Page, *, by_script: bool) -> str:
     match page.outcome:
         case Outcome.OK if page.title:
             return f'Loaded with status {page.status}, titled "{page.title}".'
         case Outcome.OK:
             return "Loaded, with no title."
         case Outcome.REDIRECT:
-            return f"Redirects to {page.redirect_to}."
+            return f"Redirects to {page.redirect_to} {_how_it_redirects(page, by_script=by_script)}."
         case Outcome.NOT_HTML if page.detail == SITEMAP_DETAIL:
             return "Read as a sitemap."
         case Outcome.NOT_HTML:
@@ -143,6 +148,12 @@ def _describe_outcome(page: Page) -> str:
             return f"Failed to load ({page.error}): {page.detail}."
         case _:
             return f"Answered with status {page.status}."
+
+
+def _how_it_redirects(page: Page, *, by_script: bool) -> str:
+    if page.status is not None and page.status in _REDIRECT_STATUSES:
+        return f"with status {page.status}"
+    return f"by {'a script' if by_script else 'a refresh'}, after status {page.status}"
 
 
 def _describe_chains(node: int, easiest: ShortestPaths, index: CrawlIndex) -> Iterator[str]:
@@ -161,7 +172,7 @@ def _describe_chains(node: int, easiest: ShortestPaths, index: CrawlIndex) -> It
         yield f"  {chain[0]}  ({_describe_entry_point(index.graph.nodes[chain[0]], index)})"
         for source, target in pairwise(chain):
             link = links.get((source, target))
-            yield f"  → {index.short_url(target)}  {_describe_link(link, target)}"
+            yield f"  → {index.short_url(target)}  {_describe_link(link, index.page_at(source), target)}"
 
 
 def _describe_entry_point(node: int, index: CrawlIndex) -> str:
@@ -183,10 +194,18 @@ def _read_links(steps: set[tuple[str, str]], log: Path) -> dict[tuple[str, str],
     return links
 
 
-def _describe_link(link: Link | None, target: str) -> str:
-    if link is None:
+def _describe_link(link: Link | None, source: Page | None, target: str) -> str:
+    if link is None or source is None:
         return "(a hash route, needs scripts)" if is_hash_route(target) else "(the document of that hash route)"
     how = _how_link_appears(link)
+    if link.via == Via.REDIRECT:
+        how += f" {_how_it_redirects(source, by_script=False)}"
+    elif link.nofollow_changed:
+        how += ", nofollow after scripts" if is_nofollow(link.rel) else ", nofollow until scripts lift it"
+    elif is_nofollow(link.rel):
+        how += ", nofollow"
+    elif has_rule(source, "nofollow"):
+        how += ", on a nofollow page"
     if not link.text:
         return f"({how})"
     return f'"{clipped(link.text, _LONGEST_LINK_TEXT)}" ({how})'

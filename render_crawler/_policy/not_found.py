@@ -12,12 +12,19 @@ PROBE_NAME = "render-crawl-not-found-"
 
 # An app shell says next to nothing until its scripts run: it has fewer words than this.
 SHELL_WORDS = 50
+# The main text of a view that says "not found" has fewer than this.
+NOT_FOUND_WORDS = 150
 
 
 def probe_key(url: str) -> str:
     """An origin has one probe for its paths and, if it has hash routes, one for those."""
     origin = origin_of(url)
     return f"{origin}#" if is_hash_route(url) else origin
+
+
+def main_words_of(facts: Facts) -> int:
+    """Release 0.1.0 counted only all of a page's words."""
+    return facts.words if facts.main_words is None else facts.main_words
 
 
 def may_be_app_shell(status: int, served: Facts | None) -> bool:

@@ -10,6 +10,7 @@ from render_crawler._policy.robots_patterns import comparable, rules_of_line
 from render_crawler._policy.robots_tree import RuleTree
 from render_crawler._urls.parts import target_of, without_route
 
+GOOGLEBOT = "googlebot"
 _ANY_AGENT = "*"
 _ALWAYS_ALLOWED = "/robots.txt"
 # The RFC's agent names have no digits, but real ones do (MJ12bot), and --robots-agent may be one of them.

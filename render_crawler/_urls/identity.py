@@ -12,6 +12,7 @@ DROPPED_PARAMETERS = ("utm_*", "gclid", "fbclid", "msclkid", "jsessionid", "phps
 
 # As in `/cart;jsessionid=1F`.
 _PATH_PARAMETER = re.compile(r";(?P<name>[^/;=]+)=[^/;]*")
+_WRITTEN_LOGIN = re.compile(r"//[^/?]*@")
 # These routes show the same as the address without them.
 _HOME_ROUTES = ("/", "!", "!/")
 _CACHED_PARAMETER_NAMES = 1024
@@ -50,6 +51,15 @@ class Identity:
         """Like `of`, for a URL whose fragment is known to be a route, whatever it begins with."""
         anchor = anchor_of(url)
         return f"{self.of(url)}#{anchor}" if anchor else self.of(url)
+
+    def as_written(self, href: str) -> str:
+        """An address in any form, without the login and the dropped parameters, either of which may be a secret."""
+        address, hash_mark, fragment = href.partition("#")
+        if "@" in address:
+            address = _WRITTEN_LOGIN.sub("//", address, count=1)
+        if "?" in address or ";" in address:
+            address = self._without_dropped_parameters(address)
+        return address + hash_mark + fragment
 
     def _should_drop(self, name: str) -> bool:
         name = unquote(name).lower()

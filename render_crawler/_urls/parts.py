@@ -23,6 +23,10 @@ def split_login(url: str) -> tuple[str, str | None]:
     return f"{scheme}://{host}{slash}{tail}", unquote(login) or None
 
 
+def is_http(address: str) -> bool:
+    return address.startswith(("http://", "https://"))
+
+
 def scheme_of(url: str) -> str:
     scheme, _, _rest = url.partition(":")
     return scheme

@@ -1,19 +1,31 @@
-"""Pages that request something that robots.txt forbids."""
+"""Pages that request something that robots.txt forbids to Googlebot."""
 
 from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
-from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.requirements import every_page_rendered, scripts_ran
+from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.requirements import (
+    every_page_rendered,
+    scripts_ran,
+)
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed
+from render_crawler._urls.parts import origin_of
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    for page in index.ok_pages.values():
-        if page.blocked:
+    for page in real_pages(index).values():
+        shown = shown_facts(page)
+        if shown.main_words is None and page.blocked:
+            # Release 0.1.0 recorded only what the rules for the crawl itself forbid.
             addresses = [index.short_url(url) for url in page.blocked]
-            yield Finding(CHECK.kind, page.url, listed(addresses))
+            yield Finding(CHECK.kind, page.url, listed(addresses), cause=f"robots.txt forbids {addresses[0]}")
+        elif lines := {url: line for url, line in page.audit.blocked_for_google.items() if url != page.url}:
+            first_url = min(lines)
+            robots_txt = index.short_url(f"{origin_of(first_url)}/robots.txt")
+            detail = listed([f"{index.short_url(url)} ({line})" for url, line in sorted(lines.items())])
+            yield Finding(CHECK.kind, page.url, detail, cause=f'"{lines[first_url]}" in {robots_txt}')
 
 
 def _robots_txt_was_obeyed(index: CrawlIndex) -> str | None:
@@ -27,7 +39,7 @@ CHECK = Check(
     severity=Severity.MEDIUM,
     rank=300,
     label="Resources that robots.txt forbids",
-    why="A search engine renders the page without them, and may see it broken or empty.",
+    why="Google renders the page without them, and may see it broken or empty.",
     mend="Allow the scripts, styles and API calls that the page needs in robots.txt.",
     find=find,
     needs=[scripts_ran],

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.causes import missing
 from render_crawler._analysis.derived.dead_ends import dead_ends
 from render_crawler._analysis.derived.redirects import redirects_of
 from render_crawler._analysis.results import Finding
@@ -14,7 +15,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     redirects = redirects_of(index)
     for node, error in dead_ends(index).items():
         if redirects.is_in_use(node):
-            yield Finding(CHECK.kind, index.graph.urls[node], error, redirects.sources(node))
+            url = index.graph.urls[node]
+            yield Finding(CHECK.kind, url, error, redirects.sources(node), cause=missing(url, index))
     for chain in redirects.chains():
         if chain.is_loop:
             yield Finding(CHECK.kind, chain.first_url, f"redirect loop: {chain.describe(index)}", chain.sources)

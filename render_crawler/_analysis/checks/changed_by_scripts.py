@@ -5,24 +5,56 @@ from functools import partial
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.fact_changes import ComparedFact, has_changed
-from render_crawler._analysis.requirements import scripts_ran
+from render_crawler._analysis.derived.causes import why_scripts_change
+from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_robots_rules, has_changed
+from render_crawler._analysis.derived.search_signals import (
+    canonical_of,
+    is_own_address,
+    robots_rules,
+)
+from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.requirements import (
+    scripts_ran,
+)
 from render_crawler._analysis.results import Finding
+from render_crawler._analysis.wording import quoted
+from render_crawler._model.records import Facts, Page
+from render_crawler._urls.placeholders import is_placeholder
+
+_INDEXING_RULES = {"noindex", "nofollow"}
 
 
 def find(fact: ComparedFact, index: CrawlIndex) -> Iterator[Finding]:
-    kind = f"{fact}_changed"
-    for page in index.ok_pages.values():
-        if not page.served or not page.live or page.served == page.live:
+    """Soft 404s are left out. Google even recommends a script that makes such a view `noindex`."""
+    for node, page in real_pages(index).items():
+        served, live = page.served, page.live
+        if not served or not live or served is live or not has_changed(fact, served, live, index):
             continue
-        if has_changed(fact, page.served, page.live, index):
-            before = _quoted(fact.read(page.served))
-            after = _quoted(fact.read(page.live))
-            yield Finding(kind, page.url, f"{before} → {after}")
+        detail = f"{quoted(fact.read(served))} → {quoted(fact.read(live))}"
+        if fact is ComparedFact.ROBOTS:
+            severity = _severity_of_robots_change(served, live)
+            yield Finding(ROBOTS_CHANGED.kind, page.url, detail, severity=severity, cause=f"scripts change {detail}")
+        elif fact is ComparedFact.CANONICAL:
+            severity = _severity_of_canonical_change(page, served, live, index)
+            cause = why_scripts_change(node, index)
+            yield Finding(CANONICAL_CHANGED.kind, page.url, detail, severity=severity, cause=cause)
+        else:
+            yield Finding(f"{fact}_changed", page.url, detail, cause=why_scripts_change(node, index))
 
 
-def _quoted(value: str | None) -> str:
-    return f'"{value}"' if value else "none"
+def _severity_of_robots_change(served: Facts, live: Facts) -> Severity:
+    if _INDEXING_RULES & (robots_rules(served) ^ robots_rules(live)):
+        return Severity.HIGH
+    # For some other robot.
+    return Severity.MEDIUM if _INDEXING_RULES & changed_robots_rules(served, live) else Severity.LOW
+
+
+def _severity_of_canonical_change(page: Page, served: Facts, live: Facts, index: CrawlIndex) -> Severity:
+    """Google allows a canonical that only a script sets. It warns against one that contradicts the served one."""
+    canonical = canonical_of(live, index)
+    if served.canonical and not is_placeholder(served.canonical):
+        return Severity.HIGH
+    return Severity.LOW if canonical and is_own_address(canonical, page, index) else Severity.MEDIUM
 
 
 ROBOTS_CHANGED = Check(

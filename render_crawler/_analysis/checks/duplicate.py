@@ -5,23 +5,24 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
-from render_crawler._analysis.derived.search_signals import canonical_of, robots_rules
-from render_crawler._analysis.derived.soft_404s import soft_404s
+from render_crawler._analysis.derived.search_signals import (
+    comparable,
+    defers_to_another_page,
+    has_rule,
+)
+from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.results import Finding
 from render_crawler._model.records import Page
 from render_crawler._policy.not_found import SHELL_WORDS
-from render_crawler._urls.parts import target_of
 
 # Below this, pages are the same because they say nothing.
 _LEAST_WORDS = 20
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    # Soft 404s all show the same text, and are reported as what they are.
-    missing_urls = soft_404s(index)
     pages_by_text: dict[str, list[Page]] = defaultdict(list)
-    for page in index.ok_pages.values():
-        if page.url not in missing_urls and _competes_in_search(page):
+    for page in real_pages(index).values():
+        if _competes_in_search(page):
             pages_by_text[shown_facts(page).text_hash].append(page)
     for pages in pages_by_text.values():
         if len(pages) > 1:
@@ -29,13 +30,15 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 
 
 def _copies_among(pages: list[Page], index: CrawlIndex) -> Iterator[Finding]:
-    contenders = [page for page in pages if not _names_another_canonical(page, index)]
+    contenders = [page for page in pages if not defers_to_another_page(page, index)]
     if not contenders:
         return
     original, *copies = sorted(contenders, key=lambda page: (page.depth, len(page.url), page.url))
     for copy in copies:
-        text = "text" if copy.live else "served text"
-        yield Finding(CHECK.kind, copy.url, f"the same {text} as {index.short_url(original.url)}")
+        if comparable(copy.url, index) != comparable(original.url, index):
+            text = "text" if copy.live else "served text"
+            detail = f"the same {text} as {index.short_url(original.url)}"
+            yield Finding(CHECK.kind, copy.url, detail, cause=detail)
 
 
 def _competes_in_search(page: Page) -> bool:
@@ -44,16 +47,7 @@ def _competes_in_search(page: Page) -> bool:
     least_words = _LEAST_WORDS if page.live else SHELL_WORDS
     if facts.words < least_words or not facts.text_hash:
         return False
-    return not page.final_url and "noindex" not in robots_rules(facts)
-
-
-def _names_another_canonical(page: Page, index: CrawlIndex) -> bool:
-    canonical = canonical_of(shown_facts(page), index)
-    if canonical is None or canonical == page.url:
-        return False
-    # A staging site's canonical links name the same page in production.
-    is_itself_elsewhere = target_of(canonical) == target_of(page.url) and canonical not in index.graph.nodes
-    return not is_itself_elsewhere
+    return not page.final_url and not has_rule(page, "noindex") and page.url not in page.audit.blocked_for_google
 
 
 CHECK = Check(

@@ -1,18 +1,62 @@
 """Pages whose scripts failed while they loaded."""
 
+import re
 from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.requirements import every_page_rendered, scripts_ran
+from render_crawler._analysis.derived.causes import missing
+from render_crawler._analysis.requirements import (
+    every_page_rendered,
+    scripts_ran,
+)
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed
+from render_crawler._model.records import Page
+from render_crawler._urls.domains import same_domain
+from render_crawler._urls.parts import origin_of, path_of
+
+# As `_browser/observers/missing_scripts.py` words it.
+_MISSING_SCRIPT = re.compile(r"The script (?P<url>http\S+) (?P<is_gone>answered with status (404|410))?")
+# All that a browser tells of an error in a script from another origin.
+_MUTED_ERROR = "Script error."
+_MUTED_ERROR_HINT = "in a script from another origin, whose details only the browser's console shows"
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     for page in index.ok_pages.values():
-        if page.js_errors:
-            yield Finding(CHECK.kind, page.url, listed(page.js_errors, separator="; "))
+        if not page.js_errors:
+            continue
+        own_errors = [error for error in page.js_errors if not _is_a_third_party_missing(error, page)]
+        errors = [*own_errors, *(error for error in page.js_errors if error not in own_errors)]
+        yield Finding(
+            CHECK.kind,
+            page.url,
+            listed([_with_source(error, page, index) for error in errors], separator="; "),
+            severity=Severity.MEDIUM if own_errors else Severity.LOW,
+            cause=_cause_of(errors[0], page, index),
+        )
+
+
+def _is_a_third_party_missing(error: str, page: Page) -> bool:
+    script = _MISSING_SCRIPT.match(error)
+    return script is not None and not same_domain(script["url"], page.url)
+
+
+def _with_source(error: str, page: Page, index: CrawlIndex) -> str:
+    if source := page.audit.error_sources.get(error):
+        return f"{error} (at {index.short_url(source)})"
+    return f"{error} ({_MUTED_ERROR_HINT})" if error == _MUTED_ERROR else error
+
+
+def _cause_of(error: str, page: Page, index: CrawlIndex) -> str:
+    script = _MISSING_SCRIPT.match(error)
+    if script and script["is_gone"]:
+        return missing(script["url"], index)
+    file, *_line_and_column = page.audit.error_sources.get(error, "").rsplit(":", 2)
+    # A template puts the same inline script into many pages, each time at another place.
+    is_inline = origin_of(file) == origin_of(page.url) and path_of(file) == path_of(page.url)
+    return error if is_inline else _with_source(error, page, index)
 
 
 CHECK = Check(
@@ -21,7 +65,7 @@ CHECK = Check(
     rank=400,
     label="Script errors",
     why="An uncaught error can stop a page before its text and links are in place.",
-    mend="Open the page with the browser's console showing, and mend the error.",
+    mend="Mend the error at the file and line that are named.",
     find=find,
     needs=[scripts_ran],
     needs_for_all_clear=[every_page_rendered],

@@ -1,40 +1,43 @@
-"""Pages that get much of their text from scripts."""
+"""Pages that get much of their main text from scripts."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.requirements import scripts_ran
-from render_crawler._analysis.results import Finding
-from render_crawler._model.records import Facts
-
-
-class _Threshold(NamedTuple):
-    words_added: int
-    share_of_live_text: float
-
-
-# Reaching either is enough. A banner or a widget stays under both.
-_THRESHOLDS = (
-    _Threshold(words_added=20, share_of_live_text=0.5),
-    _Threshold(words_added=150, share_of_live_text=0.25),
+from render_crawler._analysis.derived.causes import why_scripts_change
+from render_crawler._analysis.derived.page_text import (
+    added_words,
+    counts_main_text,
+    needs_scripts_to_read,
+    scripts_add_a_large_part,
 )
+from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.requirements import (
+    scripts_ran,
+)
+from render_crawler._analysis.results import Finding
+from render_crawler._analysis.wording import counted, quoted
+from render_crawler._model.records import Page
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    for page in index.ok_pages.values():
-        if page.served and page.live and _adds_much_text(page.served, page.live):
-            detail = f"{page.served.words:,} words served, {page.live.words:,} after scripts"
-            yield Finding(CHECK.kind, page.url, detail)
+    for node, page in real_pages(index).items():
+        if needs_scripts_to_read(page):
+            yield Finding(CHECK.kind, page.url, _describe(page), cause=why_scripts_change(node, index))
+        elif scripts_add_a_large_part(page):
+            yield Finding(CHECK.kind, page.url, _describe(page), severity=Severity.LOW)
 
 
-def _adds_much_text(served: Facts, live: Facts) -> bool:
-    added = live.words - served.words
-    for threshold in _THRESHOLDS:
-        if added >= threshold.words_added and added >= threshold.share_of_live_text * live.words:
-            return True
-    return False
+def _describe(page: Page) -> str:
+    added, total = added_words(page)
+    if not counts_main_text(page):
+        return f"{total - added:,} words served, {total:,} after scripts"
+    detail = f"scripts write {added:,} of {counted(total, 'word')}"
+    if page.audit.text_added:
+        detail += f": {', '.join(map(quoted, page.audit.text_added))}"
+    if page.audit.text_removed:
+        detail += f", in place of {quoted(page.audit.text_removed[0])}"
+    return detail
 
 
 CHECK = Check(
@@ -42,7 +45,7 @@ CHECK = Check(
     severity=Severity.MEDIUM,
     rank=100,
     label="Text written by scripts",
-    why="Much of the page's text is missing for crawlers and previews that run no scripts.",
+    why="Much of the page's main text is missing for crawlers and previews that run no scripts.",
     mend="Render the page on the server, or prerender it in the build.",
     find=find,
     needs=[scripts_ran],

@@ -4,8 +4,13 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.causes import HASH_ROUTES, missing, why_scripts_change
+from render_crawler._analysis.derived.first_hidden import first_hidden_nodes
+from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.requirements import scripts_ran
+from render_crawler._analysis.requirements import (
+    scripts_ran,
+)
 from render_crawler._analysis.results import Finding
 
 
@@ -17,7 +22,22 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         detail = "needs scripts" if reach_class is ReachClass.RENDER else "needs scrolling or clicking"
         parent = index.reach.easiest_parent(node)
         sources = () if parent is None else (index.graph.urls[parent],)
-        yield Finding(CHECK.kind, page.url, detail, sources)
+        if page.url in soft_404s(index):
+            # Its link is to be corrected, not served.
+            yield Finding(CHECK.kind, page.url, detail, sources, Severity.LOW, missing(page.url, index))
+        else:
+            yield Finding(CHECK.kind, page.url, detail, sources, cause=_cause_of(node, index))
+
+
+def _cause_of(node: int, index: CrawlIndex) -> str:
+    """The first link on the way there that is not served, or what keeps that link from being served."""
+    first_hidden = first_hidden_nodes(index).get(node)
+    if first_hidden is None or index.graph.is_route(node) or index.graph.is_route(first_hidden):
+        return HASH_ROUTES
+    last_served = index.reach.easiest_parent(first_hidden)
+    assert last_served is not None
+    target = index.short_url(index.graph.urls[first_hidden])
+    return why_scripts_change(last_served, index) or f"only scripts link to {target}"
 
 
 CHECK = Check(

@@ -4,27 +4,26 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.reach import ReachClass
+from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.results import Finding
-from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     if not index.in_sitemap:
         return
     detail = "no chain of links leads here" if index.ran_scripts else "no served links lead here"
-    for node, page in index.ok_pages.items():
+    for node, page in real_pages(index).items():
         if index.reach.class_of(node) is ReachClass.UNLINKED:
             yield Finding(CHECK.kind, page.url, detail)
         elif node in index.in_sitemap and index.reach.needs_form(node):
             yield Finding(CHECK.kind, page.url, f"{detail}, only a form")
 
 
-def _sitemaps_were_read(index: CrawlIndex) -> str | None:
+def _has_a_home_page(index: CrawlIndex) -> str | None:
     if index.entry_points.listed_pages:
         return "it began at a sitemap and has no home page; give that as a start URL too"
-    if not index.options.get("sitemaps") and not any(page.detail == SITEMAP_DETAIL for page in index.pages.values()):
-        return "no sitemap was read; crawl with --sitemaps"
     return None
 
 
@@ -36,5 +35,5 @@ CHECK = Check(
     why="Only the sitemap leads there, so visitors miss the page and search engines give it little weight.",
     mend="Link to it from a related page, or take it out of the sitemap.",
     find=find,
-    needs_for_all_clear=[_sitemaps_were_read],
+    needs_for_all_clear=[_has_a_home_page, sitemaps_were_read],
 )

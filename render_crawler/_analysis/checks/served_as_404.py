@@ -8,12 +8,14 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 
+_CAUSE = "the host answers the app's routes with status 404"
+
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     # A 404 is an `ok` page only if its scripts showed something other than the site's not-found page.
     for page in index.ok_pages.values():
         if page.status == HTTPStatus.NOT_FOUND:
-            yield Finding(CHECK.kind, page.url, "status 404, but scripts show a real page")
+            yield Finding(CHECK.kind, page.url, "status 404, but scripts show a real page", cause=_CAUSE)
 
 
 CHECK = Check(

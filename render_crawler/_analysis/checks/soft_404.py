@@ -4,22 +4,43 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.causes import missing
+from render_crawler._analysis.derived.replaced_links import is_replaced
+from render_crawler._analysis.derived.search_signals import (
+    has_rule,
+)
 from render_crawler._analysis.derived.soft_404s import soft_404s
-from render_crawler._analysis.requirements import scripts_ran
+from render_crawler._analysis.requirements import (
+    scripts_ran,
+)
 from render_crawler._analysis.results import Finding
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    details = soft_404s(index)
+    found = soft_404s(index)
     graph = index.graph
-    sources: dict[int, list[str]] = {graph.nodes[url]: [] for url in details}
+    sources: dict[int, list[str]] = {graph.nodes[url]: [] for url in found}
+    behind_replaced_links = set()
     for source, target, _ in graph.links_into(sources.keys()):
-        source_url = graph.urls[source]
+        if is_replaced(source, target, index):
+            behind_replaced_links.add(target)
         # A page that does not exist is no place to mend a link.
-        if source_url not in details:
-            sources[target].append(source_url)
-    for url, detail in details.items():
-        yield Finding(CHECK.kind, url, detail, tuple(sources[graph.nodes[url]]))
+        elif graph.urls[source] not in found:
+            sources[target].append(graph.urls[source])
+    for url, soft_404 in found.items():
+        node = graph.nodes[url]
+        if node in behind_replaced_links and not (sources[node] or node in graph.seeds or node in index.in_sitemap):
+            continue
+        # That is what Google recommends where an app cannot set the status. Only the link is left to mend.
+        is_noindex = has_rule(index.pages[node], "noindex")
+        yield Finding(
+            CHECK.kind,
+            url,
+            f"{soft_404.sign}, and is noindex" if is_noindex else soft_404.sign,
+            tuple(sources[node]),
+            severity=Severity.HIGH if soft_404.is_certain and not is_noindex else Severity.MEDIUM,
+            cause=missing(url, index),
+        )
 
 
 def _probe_was_sent(index: CrawlIndex) -> str | None:

@@ -41,10 +41,13 @@ def turned_crawler_away(page: Page, index: CrawlIndex) -> bool:
     """True for an answer that is about the crawler, not the address."""
     if page.outcome != Outcome.HTTP_ERROR or page.status not in _REFUSAL_STATUSES:
         return False
-    # Some hosts answer 403 for a missing file.
-    probe = index.probes.get(origin_of(page.url))
-    means_missing = page.status == HTTPStatus.FORBIDDEN and probe is not None and probe.status == page.status
-    return not means_missing
+    return not is_forbidden_for_missing(page.url, page.status, index)
+
+
+def is_forbidden_for_missing(url: str, status: int | None, index: CrawlIndex) -> bool:
+    """Some hosts answer 403 for a missing file."""
+    probe = index.probes.get(origin_of(url))
+    return status == HTTPStatus.FORBIDDEN and probe is not None and probe.status == status
 
 
 def _describe_error(page: Page, index: CrawlIndex) -> str | None:

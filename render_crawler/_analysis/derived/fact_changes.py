@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.search_signals import canonical_of, robots_rules
+from render_crawler._analysis.derived.search_signals import agents_named, canonical_of, comparable, robots_rules
 from render_crawler._extract.volatile_text import same_text
 from render_crawler._model.records import Facts
 
@@ -27,10 +27,16 @@ def has_changed(fact: ComparedFact, old: Facts, new: Facts, index: CrawlIndex) -
     if fact.read(old) == fact.read(new):
         return False
     if fact is ComparedFact.CANONICAL:
-        return canonical_of(old, index) != canonical_of(new, index)
+        return comparable(canonical_of(old, index) or "", index) != comparable(canonical_of(new, index) or "", index)
     if fact is ComparedFact.ROBOTS:
-        return robots_rules(old) != robots_rules(new)
+        return bool(changed_robots_rules(old, new))
     return not same_text(fact.read(old), fact.read(new))
+
+
+def changed_robots_rules(old: Facts, new: Facts) -> set[str]:
+    """Those that some robot gets in only one of the two."""
+    agents = agents_named(old) | agents_named(new)
+    return {rule for agent in agents for rule in robots_rules(old, agent) ^ robots_rules(new, agent)}
 
 
 def changed_facts(old: Facts, new: Facts, index: CrawlIndex) -> list[ComparedFact]:

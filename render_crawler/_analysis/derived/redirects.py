@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
+from render_crawler._analysis.derived.answers import is_added_slash
 from render_crawler._analysis.derived.dead_ends import dead_ends
+from render_crawler._analysis.derived.outside_links import dead_outside_links
+from render_crawler._analysis.derived.replaced_links import is_replaced
 from render_crawler._model.limits import REDIRECT_HOPS
 
 
@@ -14,6 +17,8 @@ class RedirectChain(NamedTuple):
     urls: list[str]
     # The pages that link to the first URL.
     sources: tuple[str, ...]
+    # How many of the redirects are our folder server's.
+    added_slashes: int
 
     @property
     def first_url(self) -> str:
@@ -21,7 +26,7 @@ class RedirectChain(NamedTuple):
 
     @property
     def redirect_count(self) -> int:
-        return len(self.urls) - 1
+        return len(self.urls) - 1 - self.added_slashes
 
     @property
     def is_loop(self) -> bool:
@@ -50,19 +55,23 @@ class Redirects:
                 self.targets[node] = graph.nodes[page.redirect_to]
         self._linked_from: dict[int, list[int]] = defaultdict(list)
         self._redirected_from: dict[int, list[int]] = defaultdict(list)
-        for source, target, _ in graph.links_into(dead_ends(index).keys() | self.targets.keys()):
+        self.added_slashes = {node for node in self.targets if is_added_slash(index.pages[node], index)}
+        wanted = {*dead_ends(index), *dead_outside_links(index), *self.targets}
+        for source, target, _ in graph.links_into(wanted):
             if self.targets.get(source) == target:
                 self._redirected_from[target].append(source)
-            else:
+            elif not is_replaced(source, target, index):
                 self._linked_from[target].append(source)
 
     def chains(self) -> Iterator[RedirectChain]:
         """One for each redirect that a visitor can start at."""
         for node in self.targets:
             if self._is_first_hop(node):
-                urls = [self._urls[hop] for hop in self._hops_from(node)]
+                hops = self._hops_from(node)
                 sources = tuple(self._urls[source] for source in self._linked_from[node])
-                yield RedirectChain(urls, sources)
+                yield RedirectChain(
+                    [self._urls[hop] for hop in hops], sources, len(self.added_slashes.intersection(hops))
+                )
 
     def is_in_use(self, node: int) -> bool:
         """False for what only an earlier record led to, such as the far end of a redirect that set a cookie."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 from http import HTTPStatus
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index, shown_facts
+from render_crawler._analysis.derived.pattern_soft_404s import Soft404, missing_under_patterns
 from render_crawler._extract.hashing import digest
 from render_crawler._model.enums import Outcome
 from render_crawler._model.records import Page, Probe
@@ -18,8 +19,8 @@ _EMPTY_VIEW_HASH = digest("")
 
 
 @once_per_index
-def soft_404s(index: CrawlIndex) -> dict[str, str]:
-    """The URL of each soft 404, with what gives it away in a few words."""
+def soft_404s(index: CrawlIndex) -> dict[str, Soft404]:
+    """By URL."""
     pages_by_origin: dict[str, list[Page]] = defaultdict(list)
     for page in index.pages.values():
         pages_by_origin[origin_of(page.url)].append(page)
@@ -30,7 +31,17 @@ def soft_404s(index: CrawlIndex) -> dict[str, str]:
             found |= _missing_paths(probe, home_pages[origin], pages_by_origin[origin], index)
     for origin, probe in index.route_probes.items():
         found |= _missing_routes(probe, pages_by_origin[origin], index)
-    return found
+    return dict(missing_under_patterns(index)) | {url: Soft404(sign) for url, sign in found.items()}
+
+
+@once_per_index
+def real_pages(index: CrawlIndex) -> dict[int, Page]:
+    """The `ok` pages without the soft 404s. These are what reports count, and what most checks look at."""
+    missing_urls = soft_404s(index)
+    if not missing_urls:
+        return index.ok_pages
+    # A report needs some page to speak of.
+    return {node: page for node, page in index.ok_pages.items() if page.url not in missing_urls} or index.ok_pages
 
 
 def _missing_paths(probe: Probe, home: Page, pages: list[Page], index: CrawlIndex) -> dict[str, str]:

@@ -6,6 +6,9 @@ const { shortLine } = require("text");
 
 const MAX_ERRORS = 20;
 const MAX_MESSAGE_LENGTH = 300;
+const MAX_SOURCE_LENGTH = 1000;
+const MAX_STACK_LENGTH = 5000;
+const STACK_FRAME = /^ +at [^\n]*?(https?:\/\/\S+?:\d+:\d+)/m;
 // The browser's notice that it has put off an observer's call until the next frame, which does no harm.
 const RESIZE_LOOP_NOTICE = /^ResizeObserver loop/;
 
@@ -15,27 +18,38 @@ function recordErrors() {
 }
 
 /** @param {ErrorEvent} event */
-function onError({ message, error }) {
+function onError({ message, error, filename, lineno, colno }) {
+  const source = sourceOf(error) || (filename?.startsWith("http") ? `${filename}:${lineno}:${colno}` : "");
   // For a DOMException that is passed to reportError(), as React does, the browser has only this word.
   if (message === "Uncaught") {
-    addError(`Uncaught ${error}`);
+    addError(`Uncaught ${error}`, source);
   } else if (message && !RESIZE_LOOP_NOTICE.test(message)) {
-    addError(message);
+    addError(message, source);
   }
 }
 
 /** @param {PromiseRejectionEvent} event */
 function onUnhandledRejection({ reason }) {
   if (reason?.name !== "AbortError") {
-    addError(`Uncaught (in promise) ${reason}`);
+    addError(`Uncaught (in promise) ${reason}`, sourceOf(reason));
   }
 }
 
+/**
+ * The file, line and column of the innermost call in one of the page's own scripts.
+ * @param {{ stack?: unknown } | null | undefined} error Anything can be thrown.
+ */
+function sourceOf(error) {
+  const stack = error?.stack;
+  return (typeof stack === "string" && STACK_FRAME.exec(stack.slice(0, MAX_STACK_LENGTH))?.[1]) || "";
+}
+
 /** @param {string} message */
-function addError(message) {
+function addError(message, source = "") {
   const { phase, errors } = state.view;
-  if (phase === Phase.LOADING && errors.size < MAX_ERRORS) {
-    errors.add(shortLine(message, MAX_MESSAGE_LENGTH));
+  const line = shortLine(message, MAX_MESSAGE_LENGTH);
+  if (phase === Phase.LOADING && errors.size < MAX_ERRORS && !errors.has(line)) {
+    errors.set(line, shortLine(source, MAX_SOURCE_LENGTH));
   }
 }
 

@@ -3,8 +3,9 @@
 const { markRepeatingTimersEndless } = require("clock/fast-forward");
 const { cancelAllTimers } = require("clock/timer");
 const { serializePage } = require("dom/html");
-const { collectLinks, linkRows, looseFragments } = require("dom/links");
+const { changedHrefs, collectLinks, linkRows, looseFragments } = require("dom/links");
 const { removeUnloadHandlers } = require("dom/listeners");
+const { unseenText } = require("dom/unseen-text");
 const { trySet } = require("natives");
 const { scrollUntilPageReacts } = require("scrolling/scroll");
 const { reportDoubts } = require("stand-ins/doubts");
@@ -60,7 +61,10 @@ function readPage() {
     links: linkRows(view.links.values()),
     transientLinks: linkRows(vanishedLinks),
     looseFragments: looseFragments(),
-    errors: [...view.errors],
+    unseen: unseenText(),
+    changedHrefs: changedHrefs(),
+    errors: [...view.errors.keys()],
+    errorSources: [...view.errors].filter(([, source]) => source),
     dataRequests: view.dataRequests,
     neverAnswered: [...waiting.unansweredKeys],
     answered: [...view.answeredKeys].filter((key) => !waiting.unansweredKeys.has(key)),

@@ -77,8 +77,10 @@ class PageView {
   redirect = null;
   /** True if the page tried to leave by a POST form while it loaded. */
   triedToPost = false;
-  /** @type {Set<string>} */
-  errors = new Set();
+  /** @type {Map<string, string>} By message: where it was thrown, or "" if that is not known. */
+  errors = new Map();
+  /** @type {Map<string, Element>} By the `href` that a script overwrote. */
+  changedHrefs = new Map();
 
   /** @type {Links} */
   links = new Map();

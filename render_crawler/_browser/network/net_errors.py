@@ -4,6 +4,10 @@ from render_crawler._http.failures import PLAIN_HTTP_ON_A_TLS_PORT
 from render_crawler._model.enums import LoadError
 from render_crawler._model.loading import Failure, shortage
 
+# What the user's options refuse is no fault of the page.
+REFUSED_BY_US = "net::ERR_BLOCKED_BY_CLIENT"
+# We refuse a private address unasked, and the page's visitors could not reach it either.
+REFUSED_AS_PRIVATE = "net::ERR_ACCESS_DENIED"
 # By how the name begins. The first that fits counts.
 _KNOWN_ERRORS = {
     "INSUFFICIENT_RESOURCES": shortage("file descriptors or memory"),

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from render_crawler._browser.cdp.protocol import EventListener, Json
 from render_crawler._browser.cdp.transport import TabSession
-from render_crawler._browser.network.net_errors import failure_of_net_error
+from render_crawler._browser.network.net_errors import REFUSED_AS_PRIVATE, REFUSED_BY_US, failure_of_net_error
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.stub_responses import STUB_HEADER
 from render_crawler._browser.observers.observer import Observer
@@ -14,10 +14,6 @@ from render_crawler._policy.retries import is_shortage
 from render_crawler._urls.parts import split_login
 
 _REPORTED_URL_LENGTH = 250
-# What the user's options refuse is no fault of the page.
-_REFUSED_BY_US = "net::ERR_BLOCKED_BY_CLIENT"
-# We refuse a private address unasked, and the page's visitors could not reach it either.
-_REFUSED_AS_PRIVATE = "net::ERR_ACCESS_DENIED"
 # The browser may yet answer these, and get the script.
 _LOGIN_CHALLENGES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.PROXY_AUTHENTICATION_REQUIRED)
 # By CDP's `blockedReason`.
@@ -108,9 +104,9 @@ class MissingScripts(Observer[list[str]]):
 
 def _why_failed(event: Json) -> str | None:
     """None if the page or the crawl chose not to load it, or this machine had no means to."""
-    if event["errorText"].startswith(_REFUSED_BY_US):
+    if event["errorText"].startswith(REFUSED_BY_US):
         return None
-    if event["errorText"] == _REFUSED_AS_PRIVATE:
+    if event["errorText"] == REFUSED_AS_PRIVATE:
         return "it is at a private address; see --allow-private"
     if cors := event.get("corsErrorStatus"):
         return f"CORS does not allow it ({cors['corsError']})"

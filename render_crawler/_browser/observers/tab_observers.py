@@ -8,8 +8,10 @@ from render_crawler._browser.network.unanswered_requests import UnansweredReques
 from render_crawler._browser.observers.failed_images import FailedImages
 from render_crawler._browser.observers.failed_requests import FailedRequests
 from render_crawler._browser.observers.forbidden_requests import ForbiddenRequests
+from render_crawler._browser.observers.made_requests import MadeRequests
 from render_crawler._browser.observers.missing_scripts import MissingScripts
 from render_crawler._browser.observers.observer import Observer
+from render_crawler._browser.observers.passing_failures import PassingFailures
 from render_crawler._browser.observers.pending_loads import PendingLoads
 from render_crawler._browser.observers.response_cookies import ResponseCookies
 from render_crawler._http.browser_trust import BrowserTrust
@@ -23,7 +25,9 @@ class TabObservers:
         self.pending_loads = self._add(PendingLoads(session, unanswered))
         self.missing_scripts = self._add(MissingScripts(session))
         self.forbidden_requests = self._add(ForbiddenRequests(session))
+        self.passing_failures = self._add(PassingFailures(session))
         self.failed_requests = self._add(FailedRequests(session))
+        self.made_requests = self._add(MadeRequests(session))
         self.failed_images = self._add(FailedImages(session))
         self.response_cookies = self._add(ResponseCookies(session, browser_trust))
 

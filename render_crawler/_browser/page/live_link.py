@@ -14,6 +14,8 @@ class LiveLink(Struct, array_like=True):
     rel: str | None
     unsafe: bool = False
     fragments: tuple[str, ...] = ()
+    # As it is written. Empty for a navigation by script.
+    href: str = ""
 
     def link(self) -> Link:
         return Link(
@@ -25,4 +27,5 @@ class LiveLink(Struct, array_like=True):
             rel=self.rel,
             unsafe=self.unsafe,
             fragments=self.fragments,
+            href=self.href,
         )

@@ -20,6 +20,7 @@ def show_same_page(one: Snapshot, other: Snapshot) -> bool:
         and one.redirect_to == other.redirect_to
         and one.final_url == other.final_url
         and _apart_from_text(one.live) == _apart_from_text(other.live)
+        and one.audit.preview_changes == other.audit.preview_changes
         and _live_links(one) == _live_links(other)
     )
 
@@ -30,7 +31,7 @@ def plain_mode_agrees(fast: Loaded, plain: Loaded) -> bool:
         fast.snapshot.redirect_to == plain.snapshot.redirect_to
         and fast.snapshot.final_url == plain.snapshot.final_url
         and fast.snapshot.settled == plain.snapshot.settled
-        and fast.snapshot.live == plain.snapshot.live
+        and _apart_from_layout(fast.snapshot.live) == _apart_from_layout(plain.snapshot.live)
         and _urls_read(fast) == _urls_read(plain)
     )
 
@@ -52,9 +53,11 @@ def scripts_added_nothing(snapshot: Snapshot, reading: Reading | None, url: str)
         return False
     allowed_words = max(_ALLOWED_WORDS, _ALLOWED_SHARE_OF_WORDS * served.words)
     return (
-        all(link.static for link in snapshot.links)
+        all(link.static and not link.nofollow_changed for link in snapshot.links)
         and _apart_from_text(served) == _apart_from_text(live)
         and live.words - served.words <= allowed_words
+        and max(snapshot.audit.words_added, snapshot.audit.words_removed) <= allowed_words
+        and not snapshot.audit.preview_changes
         and not _requests_data_about_itself(url, reading.data_requests)
     )
 
@@ -83,4 +86,9 @@ def _live_links(snapshot: Snapshot) -> set[tuple[str, str]]:
 def _apart_from_text(facts: Facts | None) -> Facts | None:
     if facts is None:
         return None
-    return replace(facts, words=0, text_hash="")
+    return replace(facts, words=0, main_words=0, text_hash="")
+
+
+def _apart_from_layout(facts: Facts | None) -> Facts | None:
+    """What is hidden or laid over the page depends on the moment, and so does the count of its main words."""
+    return facts and replace(facts, main_words=0)

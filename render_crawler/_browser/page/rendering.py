@@ -14,6 +14,7 @@ from render_crawler._browser.page.pictures import take_pictures
 from render_crawler._browser.page.script_results import Reading, ScriptRedirect
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
+from render_crawler._model.enums import CheckKind
 from render_crawler._model.errors import InputError
 from render_crawler._model.loading import Job
 from render_crawler._model.options import Options
@@ -56,7 +57,11 @@ class Rendered:
     # Requests that robots.txt forbids.
     forbidden_requests: list[str] = field(default_factory=list)
     missing_scripts: list[str] = field(default_factory=list)
+    passing_failures: dict[str, str] = field(default_factory=dict)
     failed_requests: dict[str, str] = field(default_factory=dict)
+    needed_requests: tuple[str, ...] = ()
+    # Only with --check assets.
+    asset_requests: tuple[str, ...] = ()
     explored: Explored = field(default_factory=Explored)
     pictures: dict[str, bytes] = field(default_factory=dict)
 
@@ -106,7 +111,7 @@ class Rendering:
         self._result.explored = explored
         self._result.cut_off |= explored.cut_off
         if explored.touched:
-            self._result.failed_requests = self._tab.observers.failed_requests.result()
+            self._result.passing_failures = self._tab.observers.passing_failures.result()
             self._tab.state.distrust()
 
     async def _wait_and_read(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
@@ -231,8 +236,15 @@ class Rendering:
         result = self._result
         result.gave_up = observers.pending_loads.result() or reading.gave_up
         result.missing_scripts = observers.missing_scripts.result()
-        result.failed_requests = observers.failed_requests.result()
+        result.passing_failures = observers.passing_failures.result()
         result.forbidden_requests = observers.forbidden_requests.result()
+        result.failed_requests = observers.failed_requests.result()
+        if reading.gave_up or result.cut_off:
+            result.failed_requests |= observers.failed_requests.overdue()
+        requested = observers.made_requests.result()
+        result.needed_requests = requested.needed
+        if CheckKind.ASSETS in self._options.check_kinds:
+            result.asset_requests = requested.assets
         await self._read_state(scripts_may_have_written=reading.wrote_state)
 
     async def _read_state(self, *, scripts_may_have_written: bool) -> None:

@@ -40,7 +40,13 @@ class Reading(Struct, rename="camel"):
     transient_links: list[LiveLink]
     # The fragments of links within the page that name no element, and so may be routes.
     loose_fragments: list[str]
+    # The text in hidden parts and overlays, a line for each text node.
+    unseen: list[str]
+    # Each `href` that a script overwrote, with whether its element still leads to a page.
+    changed_hrefs: list[tuple[str, bool]]
     errors: list[str]
+    # Pairs of an error and where it was thrown, if that is known.
+    error_sources: list[tuple[str, str]]
     data_requests: list[str]
     # Both hold keys for `UnansweredRequests`.
     never_answered: list[str]

@@ -8,18 +8,23 @@ from render_crawler._browser.page.exploring import Explored
 from render_crawler._browser.page.rendering import Rendered
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._extract.gist import with_links
-from render_crawler._extract.live_links import join_sides, links_by_target, needs_element_ids
-from render_crawler._extract.page_data import Extra, PageData, extract
+from render_crawler._extract.live_links import join_sides, links_by_target, needs_element_ids, with_replacements_marked
+from render_crawler._extract.live_page import LivePage, read_and_compare
+from render_crawler._extract.page_data import Extra, extract, extras_for_checks
 from render_crawler._extract.parsed_page import Side
+from render_crawler._extract.reported_urls import reported_source
+from render_crawler._extract.script_changes import distinct_references
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._http.document import Document, headers_by_name, too_many_links
+from render_crawler._model.audit import Audit, Reference
 from render_crawler._model.enums import LoadedBy, Via
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Failure, Snapshot
+from render_crawler._model.options import Options
 from render_crawler._model.records import Link
 from render_crawler._policy.read_only import held_back_detail
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import is_bare_route, without_route
+from render_crawler._urls.parts import folder_of, is_bare_route, without_route
 from render_crawler._urls.resolving import resolve
 from render_crawler._workers.pool import WorkerPool
 
@@ -27,24 +32,38 @@ _POST_NOT_SENT = "it tried to submit a form by POST, which was not sent"
 
 
 async def read_live_page(
-    document: Document, rendered: Rendered, identity: Identity, workers: WorkerPool, seconds: float
-) -> PageData | Failure | None:
+    document: Document, rendered: Rendered, options: Options, identity: Identity, workers: WorkerPool, seconds: float
+) -> LivePage | Failure | None:
     """None if the page left before it could be read."""
     if rendered.reading is None:
         return None
     reading = rendered.explored.reading or rendered.reading
     reported = (*reading.links, *rendered.explored.links, *reading.transient_links)
-    extras = [Extra.VIEW_HASH]
+    extras = [Extra.VIEW_HASH, Extra.CONTENT, *extras_for_checks(options)]
     if needs_element_ids(found.url for found in reported):
         extras.append(Extra.ELEMENT_IDS)
     url = document.response.url
+    if Extra.ASSETS in extras and folder_of(reading.url) != folder_of(url):
+        # Relative addresses now mean something else than when they were loaded. The requests tell what they meant.
+        extras.remove(Extra.ASSETS)
     headers = headers_by_name(document.response)
-    parse = partial(extract, reading.html, url, headers, side=Side.LIVE, identity=identity, extras=extras)
-    return parse() if is_small_page(reading.html, headers) else await workers.run(parse, seconds)
+    extract_live = partial(
+        extract,
+        reading.html,
+        url,
+        headers,
+        side=Side.LIVE,
+        identity=identity,
+        extras=extras,
+        unseen_lines=reading.unseen,
+    )
+    read = partial(read_and_compare, extract_live, document.content, document.snapshot.audit)
+    is_small = is_small_page(reading.html, headers) and is_small_page(document.response.body, headers)
+    return read() if is_small else await workers.run(read, seconds)
 
 
 def snapshot_of(
-    document: Document, rendered: Rendered, page: PageData | None, identity: Identity, loaded: LoadedBy
+    document: Document, rendered: Rendered, page: LivePage | None, identity: Identity, loaded: LoadedBy
 ) -> Snapshot | Failure:
     """`page` comes from `read_live_page`."""
     served = replace(
@@ -54,10 +73,10 @@ def snapshot_of(
         detail=document.snapshot.detail or rendered.detail,
         cookies_changed=document.snapshot.cookies_changed or rendered.cookies_changed,
         blocked=rendered.forbidden_requests,
-        failed_requests=rendered.failed_requests,
+        passing_failures=rendered.passing_failures,
     )
-    if rendered.failed_requests:
-        request_url, trouble = min(rendered.failed_requests.items())
+    if rendered.passing_failures:
+        request_url, trouble = min(rendered.passing_failures.items())
         # The query may hold a token.
         address, _, _query = request_url.partition("?")
         served = _with_detail(served, f"its request for {address} failed: {trouble}", settled=False)
@@ -74,8 +93,9 @@ def snapshot_of(
 
 
 def _with_live_page(
-    served: Snapshot, document: Document, rendered: Rendered, reading: Reading, page: PageData, identity: Identity
+    served: Snapshot, document: Document, rendered: Rendered, reading: Reading, live: LivePage, identity: Identity
 ) -> Snapshot | Failure:
+    page = live.data
     url = document.response.url
     lasting_links = [found.link() for found in (*reading.links, *rendered.explored.links)]
     # Links that the page showed for a while, and no longer had when it was read.
@@ -86,8 +106,8 @@ def _with_live_page(
         if target != url:
             return _as_script_redirect(served, document, target)
 
-    live_links = links_by_target(lasting_links, identity, page.element_ids)
-    for target, link in links_by_target(passing_links, identity, page.element_ids).items():
+    live_links = links_by_target(lasting_links, url, identity, page.element_ids)
+    for target, link in links_by_target(passing_links, url, identity, page.element_ids).items():
         # A served link that is no longer there has been removed, even if it was seen on the way.
         if target not in document.links:
             live_links.setdefault(target, link)
@@ -98,7 +118,10 @@ def _with_live_page(
     final_url = _page_at(resolve(reading.url) or url, url, identity)
     if final_url != url:
         live_links[final_url] = _script_redirect_link(final_url, static=False)
-    links = join_sides(document.links, live_links)
+    changed_hrefs = {identity.as_written(href.strip()): is_link for href, is_link in reading.changed_hrefs}
+    links = with_replacements_marked(
+        join_sides(document.links, live_links), url, changed_hrefs, live.new_contact_labels
+    )
     if failure := too_many_links(links):
         return failure
 
@@ -113,7 +136,19 @@ def _with_live_page(
         clickables=reading.clickables,
         # A missing script is usually the cause of whatever follows.
         js_errors=[*rendered.missing_scripts, *reading.errors][:REPORTED_PER_PAGE],
+        audit=_with_observations(page.audit, rendered, reading),
+        first_words=page.first_words,
+        needed_requests=rendered.needed_requests,
         pictures=rendered.pictures,
+    )
+
+
+def _with_observations(audit: Audit, rendered: Rendered, reading: Reading) -> Audit:
+    return replace(
+        audit,
+        error_sources={message: reported_source(source) for message, source in reading.error_sources},
+        failed_requests=rendered.failed_requests,
+        assets=distinct_references([*audit.assets, *map(Reference, rendered.asset_requests)]),
     )
 
 

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.fact_changes import changed_facts
+from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
 from render_crawler._analysis.wording import counted
-from render_crawler._model.enums import Outcome
+from render_crawler._extract.volatile_text import stable_text
+from render_crawler._model.enums import Outcome, SaveKind
 from render_crawler._model.records import Facts, Page
 from render_crawler._output.export.table import Row, Table
 from render_crawler._urls.parts import origin_of, target_of
@@ -20,6 +21,10 @@ class _Change(StrEnum):
     ADDED = auto()
     CHANGED = auto()
     REMOVED = auto()
+
+
+_FACT_COLUMNS = [f"{age}_{fact}" for fact in ComparedFact for age in ("old", "new")]
+_CSV_COLUMNS = [*"change url title fields status redirect_to file".split(), *_FACT_COLUMNS]
 
 
 class Changes:
@@ -32,16 +37,16 @@ class Changes:
         for page in self._new.ok_pages.values():
             old_page = unmatched.pop(self._new.portable_url(page.url), None)
             if old_page is None:
-                self._add_row(_Change.ADDED, page)
+                self._add_row(_Change.ADDED, None, page)
             elif fields := self._changed_fields(old_page, page):
-                self._add_row(_Change.CHANGED, page, fields)
+                self._add_row(_Change.CHANGED, old_page, page, fields)
         removed = self._known_to_be_gone(unmatched)
         for page in removed:
-            self._add_row(_Change.REMOVED, page)
+            self._add_row(_Change.REMOVED, page, self._answer_today(page))
         self._unknown_count = len(unmatched) - len(removed)
 
     def table(self) -> Table:
-        return Table(self._rows, text_columns="change url title".split(), csv_columns="change url title fields".split())
+        return Table(self._rows, text_columns="change url title".split(), csv_columns=_CSV_COLUMNS)
 
     def notices(self) -> list[str]:
         """What the table cannot show."""
@@ -56,9 +61,29 @@ class Changes:
             notices.append(f"{self._old.log} is incomplete, so pages listed as added may have been there before.")
         return notices
 
-    def _add_row(self, change: _Change, page: Page, fields: Sequence[str] = ()) -> None:
-        cells = {"change": change, "url": page.url, "title": page.title, "fields": list(fields)}
+    def _add_row(self, change: _Change, old: Page | None, new: Page | None, fields: Sequence[str] = ()) -> None:
+        """For a removed page, `new` is what its address answers now, if it was asked."""
+        page = old if change is _Change.REMOVED else new
+        assert page is not None
+        cells: dict[str, object] = {
+            "change": change,
+            "url": page.url,
+            "title": page.title,
+            "fields": list(fields),
+            "status": new and new.status,
+            "redirect_to": new and new.redirect_to,
+            "file": page.files.get(SaveKind.MARKDOWN) or next(iter(page.files.values()), None),
+            **dict.fromkeys(_FACT_COLUMNS),
+        }
+        if old and new and (compared := _facts_to_compare(old, new)):
+            for fact in ComparedFact:
+                if fact in fields:
+                    cells[f"old_{fact}"], cells[f"new_{fact}"] = map(fact.read, compared)
         self._rows.append(Row(cells, json_value=cells))
+
+    def _answer_today(self, old_page: Page) -> Page | None:
+        urls = self._new.urls_for(self._old.portable_url(old_page.url))
+        return next(filter(None, map(self._new.page_at, urls)), None)
 
     def _known_to_be_gone(self, unmatched: dict[str, Page]) -> list[Page]:
         """`unmatched` holds the old pages that are no good page in the new crawl, by portable URL."""
@@ -71,17 +96,20 @@ class Changes:
         return [page for url, page in unmatched.items() if url in answered]
 
     def _changed_fields(self, old_page: Page, new_page: Page) -> list[str]:
-        both_rendered = old_page.live is not None and new_page.live is not None
-        before = old_page.live if both_rendered else old_page.served
-        after = new_page.live if both_rendered else new_page.served
-        if before is None or after is None:
+        compared = _facts_to_compare(old_page, new_page)
+        if compared is None:
             return []
+        before, after = compared
         if before.canonical != after.canonical:
             before = self._on_new_origin(before)
         fields = [fact.value for fact in changed_facts(before, after, self._new)]
-        if before.text_hash != after.text_hash:
-            fields.append("text")
-        return fields
+        old_markdown = _saved_markdown(old_page, self._old)
+        new_markdown = _saved_markdown(new_page, self._new)
+        if old_markdown is not None and new_markdown is not None:
+            has_new_text = old_markdown != new_markdown
+        else:
+            has_new_text = before.text_hash != after.text_hash
+        return [*fields, "text"] if has_new_text else fields
 
     def _on_new_origin(self, old_facts: Facts) -> Facts:
         """The facts as they would read on the new crawl's origin."""
@@ -89,3 +117,22 @@ class Changes:
         if canonical and origin_of(canonical) == self._old.origin:
             return replace(old_facts, canonical=self._new.origin + target_of(canonical))
         return old_facts
+
+
+def _facts_to_compare(old: Page, new: Page) -> tuple[Facts, Facts] | None:
+    """Those after scripts, if both crawls have them."""
+    if old.live and new.live:
+        return old.live, new.live
+    return (old.served, new.served) if old.served and new.served else None
+
+
+def _saved_markdown(page: Page, index: CrawlIndex) -> str | None:
+    """In a form that is the same on every origin and at every moment. None if there is no such file any more."""
+    name = page.files.get(SaveKind.MARKDOWN)
+    if name is None:
+        return None
+    try:
+        markdown = (index.log.parent / name).read_text(encoding="utf-8")
+    except (OSError, ValueError):
+        return None
+    return stable_text(markdown.replace(index.origin, ""))

@@ -8,6 +8,8 @@ class Listing(StrEnum):
     QUEUED = auto()
     SKIPPED = auto()
     LINKS = auto()
+    FINDINGS = auto()
+    REDIRECTS = auto()
 
 
 class Format(StrEnum):

@@ -1,28 +1,33 @@
-"""A log's pages, queue, skips and links as tables. Users rely on the columns: add new ones at the end."""
+"""A log's records as tables. Users rely on the columns: add new ones at the end."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from render_crawler._analysis.crawl_index import shown_facts
+from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import Outcome
 from render_crawler._model.records import Link, Page, Queued, Skipped
-from render_crawler._output.export.choices import Listing
+from render_crawler._output.export.choices import Format, Listing
+from render_crawler._output.export.page_figures import page_figures_table
+from render_crawler._output.export.redirects import redirects_table
 from render_crawler._output.export.table import Row, Table
 
 # The records that set a URL's state.
 _StateRecord = Queued | Skipped | Page
 
 
-def table_of(log: Path, listing: Listing) -> Table:
+def table_of(log: Path, listing: Listing, file_format: Format) -> Table:
+    """For any listing but the findings."""
+    if listing is Listing.REDIRECTS:
+        return redirects_table(CrawlIndex(log))
+    if listing is Listing.PAGES and file_format is Format.CSV:
+        return page_figures_table(CrawlIndex(log))
     records = _last_record_of_each_url(log)
     match listing:
         case Listing.PAGES:
-            return Table(
-                (_page_row(page) for page in _pages_among(records) if page.outcome == Outcome.OK),
-                text_columns="url title".split(),
-                csv_columns="url title status depth parent description h1 canonical robots words".split(),
-            )
+            pages = (page for page in _pages_among(records) if page.outcome == Outcome.OK)
+            rows = (Row({"url": page.url, "title": page.title}, json_value=page) for page in pages)
+            return Table(rows, text_columns=["url", "title"], csv_columns=())
         case Listing.QUEUED:
             return Table(
                 (_queued_row(record) for record in records if isinstance(record, Queued)),
@@ -35,29 +40,12 @@ def table_of(log: Path, listing: Listing) -> Table:
                 text_columns="url reason detail".split(),
                 csv_columns="url reason detail depth parent".split(),
             )
-        case Listing.LINKS:
+        case _:
             return Table(
                 (_link_row(page, link) for page in _pages_among(records) for link in page.links),
                 text_columns="source url text".split(),
                 csv_columns="source url text static rendered via rel".split(),
             )
-
-
-def _page_row(page: Page) -> Row:
-    facts = shown_facts(page)
-    cells = {
-        "url": page.url,
-        "title": page.title,
-        "status": page.status,
-        "depth": page.depth,
-        "parent": page.parent,
-        "description": facts.description,
-        "h1": facts.h1,
-        "canonical": facts.canonical,
-        "robots": facts.robots,
-        "words": facts.words,
-    }
-    return Row(cells, json_value=page)
 
 
 def _queued_row(queued: Queued) -> Row:

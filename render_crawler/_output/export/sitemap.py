@@ -7,18 +7,19 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from http import HTTPStatus
+from contextlib import suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.parse import quote
 
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
-from render_crawler._analysis.derived.search_signals import canonical_of, robots_rules
-from render_crawler._analysis.derived.soft_404s import soft_404s
+from render_crawler._analysis.derived.indexability import why_not_indexable
+from render_crawler._analysis.derived.search_signals import canonical_of, comparable
 from render_crawler._model.errors import InputError
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_URLS
 from render_crawler._model.records import Page
-from render_crawler._urls.parts import folder_of, is_hash_route, origin_of
+from render_crawler._urls.parts import folder_of, origin_of
 
 _OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
 # The opening and the closing tag together take less than two openings.
@@ -30,28 +31,32 @@ _LONGEST_URL = 2047
 _URL_PUNCTUATION = "%/:?@!$&'()*+,;=[]"
 _SCHEMA_DATE = re.compile(
     r"""
-    \d{4}-\d\d-\d\d
+    (?P<day> \d{4}-\d\d-\d\d )
     (
         T\d\d:\d\d:\d\d (\.\d+)?   # the schema takes a time only with its seconds
         (Z | [+-]\d\d:\d\d)        # and its zone
     )?
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
+_LARGEST_OFFSET = timedelta(hours=14)
+# Programs write the start of their calendar, in this year or before, for a date that they do not have.
+_YEAR_OF_NO_DATE = 1970
 
 
 class Sitemap:
     def __init__(self, log: Path) -> None:
         self._index = CrawlIndex.with_pages(log)
         self._left_out: Counter[str] = Counter()
-        entries = []
+        entries: dict[str, str] = {}
         for node, page in self._index.ok_pages.items():
             if reason := _reason_to_leave_out(page, self._index):
                 self._left_out[reason] += 1
             else:
-                entries.append(_entry("url", page.url, self._index.lastmod.get(node)))
+                url = _address_for(page, self._index)
+                entries.setdefault(comparable(url, self._index), _entry("url", url, self._index.lastmod.get(node)))
         self._is_empty = not entries
-        self._parts = list(_split_at_limits(entries))
+        self._parts = list(_split_at_limits(entries.values()))
 
     def files(self, output: Path | None) -> dict[Path | None, Iterator[str]]:
         """The text for each file; None is stdout. Past the protocol's limits, `output` lists parts beside it."""
@@ -92,46 +97,44 @@ class Sitemap:
 
 
 def _reason_to_leave_out(page: Page, index: CrawlIndex) -> str | None:
-    if is_hash_route(page.url):
-        return "hash route"
     node = index.graph.nodes[page.url]
+    if reason := why_not_indexable(page, index):
+        return reason
     if index.reach.needs_form(node) and node not in index.in_sitemap:
         return "behind a form"
-    if _says_noindex(page):
-        return "noindex"
-    if not _is_canonical(page, index):
-        return "not canonical"
-    if page.status == HTTPStatus.NOT_FOUND or page.url in soft_404s(index):
-        return "not found"
-    if origin_of(page.url) not in index.own_origins:
+    # The protocol allows one scheme, host and port in a file.
+    if origin_of(page.url) != index.origin:
         return "on another site"
     if len(page.url) > _LONGEST_URL:
         return "too long"
     return None
 
 
-def _says_noindex(page: Page) -> bool:
-    """Before or after scripts."""
-    rules = [rule for facts in (page.served, page.live) if facts for rule in robots_rules(facts)]
-    # A rule in X-Robots-Tag may be addressed to one crawler, as in "googlebot: noindex".
-    return any(rule == "noindex" or rule.endswith(":noindex") for rule in rules)
-
-
-def _is_canonical(page: Page, index: CrawlIndex) -> bool:
-    if canonical := canonical_of(shown_facts(page), index):
-        return canonical == page.url
-    # Where a script moves the address to another page of the crawl, that one is listed instead.
-    if page.final_url and not is_hash_route(page.final_url):
-        return index.page_at(page.final_url) is None
-    return True
+def _address_for(page: Page, index: CrawlIndex) -> str:
+    """A folder's page is listed with or without a slash as its canonical link has it."""
+    canonical = canonical_of(shown_facts(page), index)
+    return canonical if canonical and comparable(canonical, index) == comparable(page.url, index) else page.url
 
 
 def _entry(tag: str, url: str, lastmod: str | None = None) -> str:
     location = html.escape(quote(url, safe=_URL_PUNCTUATION))
     content = f"<loc>{location}</loc>"
-    if date := _SCHEMA_DATE.match(lastmod or ""):
-        content += f"<lastmod>{date.group()}</lastmod>"
+    if date := _valid_date(lastmod or ""):
+        content += f"<lastmod>{date}</lastmod>"
     return f"  <{tag}>{content}</{tag}>\n"
+
+
+def _valid_date(lastmod: str) -> str | None:
+    """As much of it as the schema takes, if there is such a moment."""
+    written = _SCHEMA_DATE.match(lastmod)
+    if written is None:
+        return None
+    for date in (written[0], written["day"]):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(date)
+            if abs(moment.utcoffset() or timedelta()) <= _LARGEST_OFFSET and moment.year > _YEAR_OF_NO_DATE:
+                return date
+    return None
 
 
 def _split_at_limits(entries: Iterable[str]) -> Iterator[list[str]]:

@@ -6,6 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.wording import counted
 from render_crawler._output.html.sections import Section
@@ -61,9 +62,11 @@ def site_picture(index: CrawlIndex, sections: list[Section]) -> SitePicture:
 
 
 def depth_chart(index: CrawlIndex) -> DepthChart:
-    pages_by_row = {Series.STATIC: Counter(_row_without_scripts(node, index) for node in index.ok_pages)}
+    pages_by_row = {Series.STATIC: Counter(_row_without_scripts(node, index) for node in real_pages(index))}
     if index.ran_scripts:
-        pages_by_row[Series.SCRIPTED] = Counter(_row(index.reach.by_any_means.depth(node)) for node in index.ok_pages)
+        pages_by_row[Series.SCRIPTED] = Counter(
+            _row(index.reach.by_any_means.depth(node)) for node in real_pages(index)
+        )
     rows = []
     for row in range(_UNREACHED_ROW + 1):
         page_counts = {series: counts[row] for series, counts in pages_by_row.items()}

@@ -3,17 +3,21 @@
 import base64
 import hashlib
 from importlib.resources import files
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
 from render_crawler._analysis.analysis import Analysis
-from render_crawler._analysis.check_registry import all_checks
+from render_crawler._analysis.check import Severity
+from render_crawler._analysis.check_registry import all_checks, run_checks
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.items import Heading, group_findings, worst_severity
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._model.version import __version__
 from render_crawler._output.advice import advise
 from render_crawler._output.escaping import as_json, one_line
+from render_crawler._output.finding_wording import ItemWording, describe_item
 from render_crawler._output.html.charts import depth_chart, site_picture
 from render_crawler._output.html.sections import sections_of
 from render_crawler._output.html.table_data import notes_on_shortened_findings, notes_on_shortened_pages, table_data
@@ -22,6 +26,12 @@ from render_crawler._output.sentences import caveats, findings_heading, link_sum
 # Every report has this near its start.
 REPORT_SIGNATURE = b'<meta name="generator" content="render-crawl'
 _MOST_STEPS = 6
+_MOST_ITEMS_OF_ADVICE = 50
+
+
+class _AdviceSection(NamedTuple):
+    heading: Heading
+    shown_items: list[ItemWording]
 
 
 def report_html(analysis: Analysis) -> str:
@@ -42,7 +52,7 @@ def report_html(analysis: Analysis) -> str:
         date=_date_of_last_page(index),
         verdict=verdict(analysis),
         caveats=caveats(analysis),
-        page_count=len(index.ok_pages),
+        page_count=analysis.counts.total,
         reach_counts=_shown_reach_counts(analysis),
         reach_labels=reach_labels(analysis),
         link_summary=link_summary(analysis),
@@ -51,6 +61,8 @@ def report_html(analysis: Analysis) -> str:
         depths=depth_chart(index),
         findings_heading=findings_heading(analysis),
         findings_by_kind=analysis.findings_by_kind,
+        severities={kind: worst_severity(findings) for kind, findings in analysis.findings_by_kind.items()},
+        advice_sections=_advice_sections(analysis),
         checks=all_checks(),
         unjudged_notes=_notes_on_unjudged_kinds(analysis),
         shortened_findings_notes=notes_on_shortened_findings(analysis),
@@ -114,13 +126,20 @@ def _shown_reach_counts(analysis: Analysis) -> dict[ReachClass, int]:
     looked_for = {ReachClass.STATIC}
     if analysis.index.ran_scripts:
         looked_for.add(ReachClass.RENDER)
-    counts = analysis.reach_counts
+    counts = analysis.counts.by_reach
     return {reach_class: count for reach_class, count in counts.items() if count or reach_class in looked_for}
+
+
+def _advice_sections(analysis: Analysis) -> list[_AdviceSection]:
+    checks = [check for check in all_checks().values() if check.severity == Severity.ADVICE]
+    return [
+        _AdviceSection(heading, [describe_item(item, analysis) for item in heading.items[:_MOST_ITEMS_OF_ADVICE]])
+        for heading in group_findings(run_checks(analysis.index, checks))
+    ]
 
 
 def _notes_on_unjudged_kinds(analysis: Analysis) -> list[str]:
     labels_by_reason: dict[str, list[str]] = {}
-    for kind, check in all_checks().items():
-        if reason := analysis.why_unjudged(kind):
-            labels_by_reason.setdefault(reason, []).append(check.label.lower())
+    for kind, reason in analysis.not_checked.items():
+        labels_by_reason.setdefault(reason, []).append(all_checks()[kind].label.lower())
     return [f"Not checked: {', '.join(labels)} ({reason})." for reason, labels in labels_by_reason.items()]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._urls.parts import origin_of, path_of
 
 _MOST_SECTIONS = 18
@@ -35,11 +36,11 @@ def sections_of(index: CrawlIndex) -> list[Section]:
 
 def _group_pages(index: CrawlIndex) -> dict[str, list[int]]:
     """By top folder, with a folder that holds most of the site replaced by its subfolders."""
-    groups = _group_by_folder(index, list(index.ok_pages), depth=1)
+    groups = _group_by_folder(index, list(real_pages(index)), depth=1)
     for depth in range(2, _DEEPEST_FOLDER + 1):
         largest = max(groups, key=lambda name: len(groups[name]))
         page_count = len(groups[largest])
-        if page_count < _DOMINANT_SHARE * len(index.ok_pages):
+        if page_count < _DOMINANT_SHARE * len(real_pages(index)):
             break
         subfolders = _group_by_folder(index, groups[largest], depth)
         if page_count < _LEAST_AVERAGE_PAGES * len(subfolders):

@@ -11,10 +11,12 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
+from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._model.records import Facts
+from render_crawler._output.finding_wording import describe_finding
 from render_crawler._output.html.sections import Section
-from render_crawler._output.sentences import describe_finding, reach_labels
+from render_crawler._output.sentences import reach_labels
 
 MOST_PAGES = 50_000
 MOST_FINDINGS_OF_A_KIND = 10_000
@@ -54,6 +56,7 @@ class _FindingRow(Struct, array_like=True, gc=False):
     kind: int
     url: str
     detail: str
+    severity: str
 
 
 def table_data(analysis: Analysis, sections: list[Section]) -> dict[str, object]:
@@ -63,7 +66,7 @@ def table_data(analysis: Analysis, sections: list[Section]) -> dict[str, object]
     return {
         "origin": index.origin,
         "reaches": [(reach_class, reach_labels(analysis)[reach_class]) for reach_class in ReachClass],
-        "kinds": [(check.kind, check.label, check.severity) for check in checks],
+        "kinds": [(check.kind, check.label) for check in checks],
         "sections": [section.name for section in sections],
         "pages": [_page_row(node, section_positions[node], index) for node in _listed_nodes(index)],
         "findings": list(_finding_rows(analysis)),
@@ -71,7 +74,7 @@ def table_data(analysis: Analysis, sections: list[Section]) -> dict[str, object]
 
 
 def notes_on_shortened_pages(index: CrawlIndex) -> Iterator[str]:
-    total = len(index.ok_pages)
+    total = len(real_pages(index))
     if total > MOST_PAGES:
         yield (
             f"This table is shortened to {MOST_PAGES:,} of {total:,} pages, the hard-to-reach ones first. "
@@ -92,15 +95,15 @@ def _finding_rows(analysis: Analysis) -> Iterator[_FindingRow]:
     index = analysis.index
     for kind_position, findings in enumerate(analysis.findings_by_kind.values()):
         for finding in findings[:MOST_FINDINGS_OF_A_KIND]:
-            detail = describe_finding(finding, index, _MOST_SOURCES)
-            yield _FindingRow(kind_position, index.short_url(finding.url), detail)
+            detail = describe_finding(finding, analysis, _MOST_SOURCES)
+            yield _FindingRow(kind_position, index.short_url(finding.url), detail, finding.severity)
 
 
 def _listed_nodes(index: CrawlIndex) -> list[int]:
     """Nearest to the start first. If there are too many, those that need no scripts are the first to be left out."""
     paths = index.reach.by_any_means
-    linked = [node for node in paths.nearest_first if node in index.ok_pages]
-    unlinked = [node for node in index.ok_pages if node not in paths]
+    linked = [node for node in paths.nearest_first if node in real_pages(index)]
+    unlinked = [node for node in real_pages(index) if node not in paths]
     nodes = linked + unlinked
     static_last = sorted(nodes, key=lambda node: index.reach.class_of(node) is ReachClass.STATIC)
     kept = set(static_last[:MOST_PAGES])
@@ -108,7 +111,7 @@ def _listed_nodes(index: CrawlIndex) -> list[int]:
 
 
 def _page_row(node: int, section: int, index: CrawlIndex) -> _PageRow:
-    page = index.ok_pages[node]
+    page = real_pages(index)[node]
     links = index.links[node]
     parent = index.reach.easiest_parent(node)
     served = _reading(page.served, links.served)

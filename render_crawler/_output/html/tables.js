@@ -24,9 +24,9 @@ const WORDS = FACTS.findIndex(({ name }) => name === "words");
  * @typedef {object} ReportData From table_data.py. A row's kind, reach and section are indexes into these lists.
  * @property {string} origin
  * @property {[name: string, label: string][]} reaches
- * @property {[name: string, label: string, severity: string][]} kinds
+ * @property {[name: string, label: string][]} kinds
  * @property {string[]} sections
- * @property {[kind: number, url: string, detail: string][]} findings
+ * @property {[kind: number, url: string, detail: string, severity: string][]} findings
  * @property {[url: string, reach: number, depth: number | null, section: number, parent: string | null,
  *   served: Facts | null, live: Facts | "same" | null, changed: string[]][]} pages
  */
@@ -36,8 +36,8 @@ const data = JSON.parse(find(document, "#data").textContent);
 const collator = new Intl.Collator("en", { numeric: true });
 
 const reaches = data.reaches.map(([name, label]) => ({ name, label }));
-const kinds = data.kinds.map(([name, label, severity]) => ({ name, label, severity }));
-const findings = data.findings.map(([kind, url, detail]) => ({ kind, url, detail }));
+const kinds = data.kinds.map(([name, label]) => ({ name, label }));
+const findings = data.findings.map(([kind, url, detail, severity]) => ({ kind, url, detail, severity }));
 const pages = data.pages.map(([url, reach, depth, section, parent, served, liveOrSame, changed]) => {
   const live = liveOrSame === "same" ? served : liveOrSame;
   const title = (live ?? served)?.[TITLE] ?? "";
@@ -221,8 +221,8 @@ function addressCell({ url }) {
 }
 
 /** @param {Finding} finding */
-function kindCell(finding) {
-  const { severity, label } = kinds[finding.kind];
+function kindCell({ kind, severity }) {
+  const { label } = kinds[kind];
   return [element("span", { className: `severity ${severity}` }, severity), ` ${label}`];
 }
 

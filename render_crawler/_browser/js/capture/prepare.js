@@ -1,6 +1,6 @@
 // Readies the page for a screenshot or PDF.
 
-const { isConsentBanner } = require("capture/consent-banners");
+const { isConsentBanner } = require("dom/consent-banners");
 const { isTag } = require("dom/elements");
 const { forEachElement } = require("dom/walk");
 const { nextRealFrame } = require("rendering/frames");

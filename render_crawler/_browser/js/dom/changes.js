@@ -14,6 +14,7 @@ const { noteStir } = require("waiting/pending");
 
 /** A framework may show what a timer has set only a little later. */
 const RENDER_LAG_MS = 100;
+const MAX_CHANGED_HREFS = 2000;
 
 const observer = new MutationObserver((records) => {
   noteStir();
@@ -22,13 +23,22 @@ const observer = new MutationObserver((records) => {
     return;
   }
   state.dom.changes++;
-  for (const { addedNodes } of records) {
-    removeSpeculationRules(addedNodes);
+  for (const record of records) {
+    removeSpeculationRules(record.addedNodes);
+    noteChangedHref(record);
   }
   if (config.imagesAreOff) {
     simulateLoadsOfNewImages(records);
   }
 });
+
+/** @param {MutationRecord} record */
+function noteChangedHref({ attributeName, oldValue, target }) {
+  const { changedHrefs } = state.view;
+  if (attributeName === "href" && oldValue && changedHrefs.size < MAX_CHANGED_HREFS) {
+    changedHrefs.set(oldValue, /** @type {Element} */ (target));
+  }
+}
 
 /** @param {MutationRecord[]} records */
 function noteTimeOfChange(records) {
@@ -46,6 +56,7 @@ function observeChanges(root) {
     subtree: true,
     characterData: true,
     attributeFilter: ["href", "src"],
+    attributeOldValue: true,
   });
   // A frame's new document is not observed until the next walk. The same listener is added only once.
   listen(root, "load", noteLoadOfFrame, { capture: true });

@@ -93,6 +93,11 @@ function writtenHrefOf(element) {
   return getAttribute(element, "href") ?? getAttribute(element, "xlink:href");
 }
 
+/** @param {Element} element One for which `addressOf` gives an address. */
+function writtenAddressOf(element) {
+  return writtenHrefOf(element) ?? getAttribute(element, "src") ?? getAttribute(element, "data") ?? "";
+}
+
 /** @param {HTMLAnchorElement | SVGAElement} anchor */
 function anchorAddressOf(anchor) {
   const written = writtenHrefOf(anchor);
@@ -124,4 +129,4 @@ function embeddedPageOf(element, addressAttribute) {
   return resolveUrl(written, element.baseURI)?.href ?? null;
 }
 
-module.exports = { Places, addressOf, jumpsWithinPage, linkTargetOf };
+module.exports = { Places, addressOf, jumpsWithinPage, linkTargetOf, writtenAddressOf };

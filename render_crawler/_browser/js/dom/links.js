@@ -2,7 +2,7 @@
 
 const config = require("config");
 const { isMarkedUnsafe } = require("dom/link-marks");
-const { Places, addressOf, jumpsWithinPage } = require("dom/link-targets");
+const { Places, addressOf, jumpsWithinPage, linkTargetOf, writtenAddressOf } = require("dom/link-targets");
 const { forEachElement } = require("dom/walk");
 const { Map, Set, getAttribute, selectAll, textOf } = require("natives");
 const { Phase, state } = require("state");
@@ -12,6 +12,8 @@ const { anchorOf, withoutAnchor, withoutFragment } = require("urls");
 const MAX_LABEL_LENGTH = 200;
 const MAX_FRAGMENTS_PER_LINK = 20;
 const MAX_LOOSE_FRAGMENTS = 5000;
+// The same in _extract/nofollow.py.
+const NOFOLLOW = /(?<!\S)(nofollow|sponsored|ugc)(?!\S)/i;
 const FRAME_TAGS = new Set(["iframe", "frame", "embed", "object"]);
 
 /** How a link was found, in the words of the crawl's log. */
@@ -28,6 +30,7 @@ const Via = /** @type {const} */ ({
  * @property {string} text
  * @property {(typeof Via)[keyof typeof Via]} via
  * @property {string | null} rel
+ * @property {string} [href] As it is written.
  * @property {boolean} [unsafe] Whether its markup says that it changes something.
  * @property {string[]} [fragments] Those that the page's links to it have, any of which may be a route there.
  */
@@ -102,15 +105,19 @@ function addCurrentLinks(links) {
  */
 function addLink(links, url, element) {
   const known = links.get(url);
+  if (known?.rel && NOFOLLOW.test(known.rel)) {
+    // A target is nofollow only if every link to it is.
+    known.rel = NOFOLLOW.test(relOf(element) ?? "") ? known.rel : relOf(element);
+  }
   if (known?.text && !known.unsafe) {
     return known;
   }
   const text = labelOf(element);
   const unsafe = isMarkedUnsafe(element);
   if (!known) {
-    const rel = getAttribute(element, "rel")?.toWellFormed() ?? null;
+    const href = writtenAddressOf(element).toWellFormed();
     /** @type {Link} */
-    const link = { url, text, via: viaOf(element), rel, unsafe };
+    const link = { url, text, via: viaOf(element), rel: relOf(element), unsafe, href };
     links.set(url, link);
     return link;
   }
@@ -121,6 +128,16 @@ function addLink(links, url, element) {
     known.text = text;
   }
   return known;
+}
+
+/** @param {Element} element */
+function relOf(element) {
+  return getAttribute(element, "rel")?.toWellFormed() ?? null;
+}
+
+/** Each `href` that a script overwrote, with whether its element still leads to a page. */
+function changedHrefs() {
+  return [...state.view.changedHrefs].map(([href, element]) => [href.toWellFormed(), linkTargetOf(element) !== null]);
 }
 
 /**
@@ -184,8 +201,8 @@ function addAttemptedNavigation(url) {
  */
 function linkRows(links) {
   const rows = [];
-  for (const { url, text, via, rel, unsafe = false, fragments = [] } of links) {
-    rows.push([url, text, via, rel, unsafe, fragments]);
+  for (const { url, text, via, rel, unsafe = false, fragments = [], href = "" } of links) {
+    rows.push([url, text, via, rel, unsafe, fragments, href]);
   }
   return rows;
 }
@@ -194,6 +211,7 @@ module.exports = {
   MAX_LABEL_LENGTH,
   addAttemptedNavigation,
   addCurrentLinks,
+  changedHrefs,
   collectLinks,
   currentLinks,
   labelOf,

@@ -1,4 +1,4 @@
-// Recognises cookie banners, which would cover the page in a picture.
+// Recognises cookie banners, which are no part of a page's text and would cover it in a picture.
 
 const { getAttribute, matches, selectAll, textOf } = require("natives");
 

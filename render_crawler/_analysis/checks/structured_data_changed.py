@@ -1,0 +1,62 @@
+"""Pages whose scripts change their JSON-LD."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from render_crawler._analysis.check import Check, Severity
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.causes import why_scripts_change
+from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.requirements import (
+    fact_recorded,
+    scripts_ran,
+)
+from render_crawler._analysis.results import Finding
+from render_crawler._analysis.wording import clipped, listed
+from render_crawler._extract.volatile_text import stable_text
+from render_crawler._model.records import Facts
+
+_MOST_NAMED = 3
+_LONGEST_TYPE = 50
+
+
+def find(index: CrawlIndex) -> Iterator[Finding]:
+    for node in index.structured_data_differs & real_pages(index).keys():
+        page = index.whole_record(node)
+        assert page.served and page.live
+        served = _by_content(page.served)
+        live = _by_content(page.live)
+        added = [_type_of(item) for key, item in live.items() if key not in served]
+        removed = [_type_of(item) for key, item in served.items() if key not in live]
+        changes = {
+            "add": [name for name in added if name not in removed],
+            "change": [name for name in added if name in removed],
+            "remove": [name for name in removed if name not in added],
+        }
+        if parts := [f"{verb} {listed(names, _MOST_NAMED)}" for verb, names in changes.items() if names]:
+            detail = f"scripts {', and '.join(parts)}"
+            yield Finding(CHECK.kind, page.url, detail, cause=why_scripts_change(node, index) or detail)
+
+
+def _by_content(facts: Facts) -> dict[str, dict[str, Any]]:
+    """The order of objects and of keys, and the moment of rendering, make no difference."""
+    return {stable_text(json.dumps(item, sort_keys=True, ensure_ascii=False)): item for item in facts.structured_data}
+
+
+def _type_of(item: dict[str, Any]) -> str:
+    written = item.get("@type") or ("@graph" if "@graph" in item else "an object without @type")
+    names = written if isinstance(written, list) else [written]
+    return clipped("/".join(map(str, names)), _LONGEST_TYPE)
+
+
+CHECK = Check(
+    kind="structured_data_changed",
+    severity=Severity.MEDIUM,
+    rank=720,
+    label="Structured data changed by scripts",
+    why="Google reads JSON-LD that scripts write, but crawlers that run none get other data or none.",
+    mend="Serve the final JSON-LD.",
+    find=find,
+    needs=[scripts_ran, fact_recorded("structured_data")],
+)

@@ -1,0 +1,23 @@
+"""The numbers in a verdict. Soft 404s are no pages, and count only as themselves."""
+
+from collections import Counter
+
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.page_text import has_no_text, needs_scripts_to_read
+from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.reach import ReachClass
+
+
+class PageCounts:
+    def __init__(self, index: CrawlIndex) -> None:
+        pages = real_pages(index)
+        self.total = len(pages)
+        self.soft_404s = len(index.ok_pages) - len(pages)
+        classes = Counter(map(index.reach.class_of, pages))
+        # Every class is there, even an empty one.
+        self.by_reach = {reach_class: classes[reach_class] for reach_class in ReachClass}
+        # Those that can be found only with JavaScript, and those that can be read only with it.
+        self.hidden = sum(map(index.reach.is_hidden, pages))
+        self.unreadable = sum(map(needs_scripts_to_read, pages.values()))
+        self.without_text = sum(map(has_no_text, pages.values()))
+        self.behind_forms = sum(map(index.reach.needs_form, pages))

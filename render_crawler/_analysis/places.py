@@ -1,0 +1,69 @@
+"""Where a finding's address is written: the page, the `href` as it stands there, and the link's text."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.link_wording import href_of
+from render_crawler._analysis.results import Finding
+from render_crawler._model.audit import Reference
+from render_crawler._model.enums import REDIRECT_VIAS
+
+_CACHED_SOURCES = 64
+
+
+class Place(NamedTuple):
+    source: str
+    # Either is empty if it is not known.
+    href: str = ""
+    text: str = ""
+    # The address that is written there, if it only redirects to the finding's.
+    redirect: str | None = None
+    source_is_a_redirect: bool = False
+
+
+class Places:
+    """The index keeps no link's text, so this reads the records of the sources again."""
+
+    def __init__(self, index: CrawlIndex) -> None:
+        self._index = index
+        self._references_in = lru_cache(maxsize=_CACHED_SOURCES)(self._read_references)
+
+    def of(self, finding: Finding) -> Iterator[Place]:
+        """One for each source."""
+        redirects = self._redirects_among(finding)
+        for source in finding.sources:
+            if source in redirects:
+                yield Place(source, source_is_a_redirect=True)
+                continue
+            references = self._references_in(source)
+            named = next((references[url] for url in (finding.url, *redirects) if url in references), None)
+            if named is None:
+                yield Place(source)
+            else:
+                yield Place(source, named.href, named.text, None if named.url == finding.url else named.url)
+
+    def _redirects_among(self, finding: Finding) -> dict[str, None]:
+        """They come last among the sources. As an ordered set."""
+        redirects: dict[str, None] = {}
+        for source in reversed(finding.sources):
+            page = self._index.page_at(source)
+            if page is None or not page.redirect_to:
+                break
+            redirects[source] = None
+        return redirects
+
+    def _read_references(self, source: str) -> dict[str, Reference]:
+        """By URL."""
+        node = self._index.graph.nodes.get(source)
+        if checked := self._index.checked.get(source):
+            return {asset.url: asset for asset in checked.assets}
+        if node not in self._index.pages:
+            return {}
+        page = self._index.whole_record(node)
+        references = {reference.url: reference for reference in (*page.audit.assets, *page.audit.anchor_links)}
+        for link in page.links:
+            if link.via not in REDIRECT_VIAS:
+                references[link.url] = Reference(link.url, href_of(link, page), link.text)
+        return references

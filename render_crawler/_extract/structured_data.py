@@ -1,0 +1,100 @@
+"""A page's JSON-LD."""
+
+import json
+from typing import Any, NamedTuple, NoReturn
+
+from render_crawler._extract.dom import attribute, collapse_whitespace
+from render_crawler._extract.hashing import digest
+from render_crawler._extract.parsed_page import ParsedPage, once_per_page
+from render_crawler._model.limits import STRUCTURED_DATA_CHARACTERS, STRUCTURED_DATA_DEPTH
+
+_MEDIA_TYPE = "application/ld+json"
+# Old templates wrap every script in these, and search engines put up with it.
+_OPENINGS = ("<!--", "//<![CDATA[", "/*<![CDATA[*/", "<![CDATA[")
+_CLOSINGS = ("//-->", "-->", "//]]>", "/*]]>*/", "]]>")
+_EXCERPT_RADIUS = 25
+# A cluster's workers send their results as MessagePack, whose integers have 64 bits.
+_MOST_DIGITS = 18
+
+
+class StructuredData(NamedTuple):
+    objects: list[dict[str, Any]]
+    # About the first block that does not parse.
+    error: str | None
+
+
+@once_per_page
+def read_structured_data(page: ParsedPage) -> StructuredData:
+    objects: list[dict[str, Any]] = []
+    errors = []
+    left_out = []
+    room = STRUCTURED_DATA_CHARACTERS
+    for source in _blocks(page):
+        try:
+            parsed = _parse(source)
+        except ValueError as error:
+            errors.append(_describe(error, source))
+            continue
+        if parsed is None or len(source) > room:
+            left_out.append(source)
+        else:
+            room -= len(source)
+            objects += parsed
+    if left_out:
+        objects.append({"left_out": "JSON-LD over the limit of size or depth", "digest": digest("".join(left_out))})
+    return StructuredData(objects, errors[0] if errors else None)
+
+
+def _blocks(page: ParsedPage) -> list[str]:
+    """An empty one waits for a script to fill it."""
+    blocks = []
+    for script in page.elements("script"):
+        if attribute(script, "type").strip().lower().startswith(_MEDIA_TYPE):
+            source = script.text().strip()
+            for opening in _OPENINGS:
+                source = source.removeprefix(opening).strip()
+            for closing in _CLOSINGS:
+                source = source.removesuffix(closing).strip()
+            blocks += [source] if source else []
+    return blocks
+
+
+def _parse(source: str) -> list[dict[str, Any]] | None:
+    """None if it is nested too deeply."""
+    try:
+        value = _as_loggable(json.loads(source, parse_constant=_refuse, parse_int=_number), STRUCTURED_DATA_DEPTH)
+    except RecursionError:
+        return None
+    items = value if isinstance(value, list) else [value]
+    objects = [item for item in items if isinstance(item, dict)]
+    if items and not objects:
+        raise ValueError("it holds no object")
+    return objects
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is no JSON value")
+
+
+def _number(digits: str) -> int | float:
+    return int(digits) if len(digits) <= _MOST_DIGITS else float(digits)
+
+
+def _as_loggable(value: object, levels_left: int) -> object:
+    """An escape can stand for half of a surrogate pair, which UTF-8 cannot hold."""
+    if levels_left < 0:
+        raise RecursionError
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    if isinstance(value, list):
+        return [_as_loggable(item, levels_left - 1) for item in value]
+    if isinstance(value, dict):
+        return {_as_loggable(key, 0): _as_loggable(item, levels_left - 1) for key, item in value.items()}
+    return value
+
+
+def _describe(error: ValueError, source: str) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return str(error)
+    excerpt = collapse_whitespace(source[max(error.pos - _EXCERPT_RADIUS, 0) : error.pos + _EXCERPT_RADIUS])
+    return f"{error.msg.removesuffix(' at')} in line {error.lineno} of the block, near: {excerpt}"

@@ -1,0 +1,43 @@
+"""What the log holds about a page only for the sake of findings. docs/log.md explains the fields."""
+
+from msgspec import Struct, field
+
+
+class Reference(Struct, frozen=True, omit_defaults=True, gc=False):
+    """An address that a page or a style sheet names, with what helps to find it there."""
+
+    url: str
+    # As it is written. Empty if that is the URL itself, or if only the browser's request showed it.
+    href: str = ""
+    text: str = ""
+
+
+class TagChange(Struct, frozen=True, gc=False):
+    name: str
+    served: str | None
+    live: str | None
+
+
+class Audit(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """Most pages have little of this, so what is empty is left out of the log."""
+
+    words_added: int = 0
+    words_removed: int = 0
+    text_added: tuple[str, ...] = ()
+    text_removed: tuple[str, ...] = ()
+    preview_changes: tuple[TagChange, ...] = ()
+    text_sketch: str = ""
+    # By the message in `js_errors`: the file, line and column.
+    error_sources: dict[str, str] = field(default_factory=dict)
+    # By URL: what became of the request.
+    failed_requests: dict[str, str] = field(default_factory=dict)
+    # By URL, which may be the page's own: the line of robots.txt.
+    blocked_for_google: dict[str, str] = field(default_factory=dict)
+    # With --check assets.
+    assets: tuple[Reference, ...] = ()
+    # With --check anchors: the names that a fragment can jump to, and the page's links that have a fragment.
+    anchors: tuple[str, ...] = ()
+    anchor_links: tuple[Reference, ...] = ()
+
+
+NO_AUDIT = Audit()

@@ -1,0 +1,44 @@
+"""What `why` says about whether search engines index a page, follow its links and can read it."""
+
+from collections.abc import Iterator
+
+from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.derived.page_text import needs_scripts_to_read
+from render_crawler._analysis.derived.search_signals import agents_named, other_canonical, robots_rules
+from render_crawler._analysis.derived.soft_404s import soft_404s
+from render_crawler._model.records import Facts, Page
+
+
+def describe_signals(node: int, index: CrawlIndex) -> Iterator[str]:
+    if soft_404 := soft_404s(index).get(index.graph.urls[node]):
+        yield f"It is a soft 404: {soft_404.sign}."
+    page = index.ok_pages.get(node)
+    if page is None:
+        return
+    for rule in ("noindex", "nofollow"):
+        if sentence := _describe_rule(rule, page):
+            yield sentence
+    if line := page.audit.blocked_for_google.get(page.url):
+        yield f"robots.txt forbids it to Googlebot: {line}."
+    if canonical := other_canonical(page, index):
+        yield f"Its canonical link says that it is a copy of {canonical}."
+    if needs_scripts_to_read(page):
+        yield "Its main text can be read only with JavaScript."
+
+
+def _describe_rule(rule: str, page: Page) -> str | None:
+    served = _agents_told(rule, page.served or Facts())
+    live = _agents_told(rule, shown_facts(page))
+    agents = served | live
+    if not agents:
+        return None
+    whom = "" if None in agents else f" for {', '.join(sorted(filter(None, agents)))}"
+    if not served:
+        return f"It is {rule}{whom} after scripts."
+    if not live:
+        return f"It is {rule}{whom} as served, until scripts lift that."
+    return f"It is {rule}{whom}."
+
+
+def _agents_told(rule: str, facts: Facts) -> set[str | None]:
+    return {agent for agent in agents_named(facts) if rule in robots_rules(facts, agent)}
