@@ -97,6 +97,6 @@ class Analysis:
     def _pages_by_content(self) -> PagesByContent:
         rendered = [page for page in self.index.ok_pages.values() if page.live]
         return PagesByContent(
-            served=tuple(page.url for page in rendered if not needs_scripts_to_read(page)),
-            scripted=tuple(page.url for page in rendered if needs_scripts_to_read(page)),
+            served=tuple(page.url for page in rendered if not needs_scripts_to_read(page, self.index)),
+            scripted=tuple(page.url for page in rendered if needs_scripts_to_read(page, self.index)),
         )

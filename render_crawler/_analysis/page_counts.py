@@ -18,6 +18,6 @@ class PageCounts:
         self.by_reach = {reach_class: classes[reach_class] for reach_class in ReachClass}
         # Those that can be found only with JavaScript, and those that can be read only with it.
         self.hidden = sum(map(index.reach.is_hidden, pages))
-        self.unreadable = sum(map(needs_scripts_to_read, pages.values()))
+        self.unreadable = sum(needs_scripts_to_read(page, index) for page in pages.values())
         self.without_text = sum(map(has_no_text, pages.values()))
         self.behind_forms = sum(map(index.reach.needs_form, pages))

@@ -13,7 +13,7 @@ from render_crawler._policy.trackers import is_tracker, reports_page
 from render_crawler._policy.unsafe_addresses import acts_on_item, may_be_action, signs_out
 from render_crawler._policy.url_rules import UrlRules
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import is_http, without_route
+from render_crawler._urls.parts import host_of, is_http, origin_of, without_route
 from render_crawler._urls.placeholders import is_placeholder
 
 
@@ -26,6 +26,8 @@ class CheckTargets:
         self._url_rules = UrlRules(settings)
         self._blocked = [re.compile(pattern) for pattern in options.block]
         self._signed_in = settings.signed_in
+        self._is_folder = settings.folder_server is not None
+        self._own_origins = set(map(origin_of, settings.seeds))
         self._read_only = options.read_only
 
     def of(self, page: Page) -> Iterator[tuple[str, Asked]]:
@@ -56,6 +58,9 @@ class CheckTargets:
             return f"--exclude {pattern}"
         if Asked.ASSET in asked and (blocked := next((each for each in self._blocked if each.search(url)), None)):
             return f"--block {blocked.pattern}"
+        # A manual points to a server that its reader has started. For a real site, that is refused as private.
+        if self._is_folder and host_of(url) == "localhost" and origin_of(url) not in self._own_origins:
+            return "it is on the visitor's own machine"
         if len(url) > URL_LENGTH:
             return f"over the limit of {URL_LENGTH:,} characters"
         return "it looks as if it changes something" if self._may_do_harm(url) else None

@@ -111,7 +111,7 @@ def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Unclea
     if isinstance(error.os_error, PrivateAddressError):
         return Failure(LoadError.PRIVATE, str(error.os_error.strerror))
     if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return Failure(LoadError.DNS, f"the name {error.host} was not found", stops_everyone=_is_no_name(error))
+        return _failed_lookup(error)
 
     peer = f"{error.host}:{error.port}"
     if isinstance(error, aiohttp.ClientProxyConnectionError):
@@ -126,9 +126,10 @@ def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Unclea
     return Failure(LoadError.CONNECTION, f"cannot connect to {peer}: {reason}", stops_everyone=is_refused)
 
 
-def _is_no_name(error: aiohttp.ClientConnectorDNSError) -> bool:
-    """False if no name server could be asked, as on a machine that is offline."""
-    return error.os_error.errno != socket.EAI_AGAIN or error.host.endswith(_RESERVED_DOMAINS)
+def _failed_lookup(error: aiohttp.ClientConnectorDNSError) -> Failure:
+    if error.os_error.errno == socket.EAI_AGAIN and not error.host.endswith(_RESERVED_DOMAINS):
+        return Failure(LoadError.DNS, f"the name {error.host} was not found, as no name server answered")
+    return Failure(LoadError.DNS, f"the name {error.host} was not found", stops_everyone=True)
 
 
 def _bad_certificate(error: Exception) -> Failure:

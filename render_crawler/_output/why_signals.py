@@ -22,7 +22,7 @@ def describe_signals(node: int, index: CrawlIndex) -> Iterator[str]:
         yield f"robots.txt forbids it to Googlebot: {line}."
     if canonical := other_canonical(page, index):
         yield f"Its canonical link says that it is a copy of {canonical}."
-    if needs_scripts_to_read(page):
+    if needs_scripts_to_read(page, index):
         yield "Its main text can be read only with JavaScript."
 
 

@@ -35,13 +35,13 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 
 
 def _uses(index: CrawlIndex) -> Iterator[tuple[str, str]]:
-    """Each page or style sheet, with each asset that it names."""
-    for node, page in real_pages(index).items():
-        for asset in index.whole_record(node).audit.assets:
-            yield page.url, asset.url
+    """Each style sheet or page, with each asset that it names. Pages request what their style sheets name, too."""
     for checked in index.checked.values():
         for asset in checked.assets:
             yield checked.target, asset.url
+    for node, page in real_pages(index).items():
+        for asset in index.whole_record(node).audit.assets:
+            yield page.url, asset.url
 
 
 def _error_of(index: CrawlIndex, url: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.answers import answer_at, fault_of_target
+from render_crawler._analysis.derived.causes import wrong_canonical
 from render_crawler._analysis.derived.search_signals import (
     distinct_canonicals,
     has_rule,
@@ -43,8 +44,8 @@ def _judge(canonical: str, page: Page, index: CrawlIndex) -> Finding | None:
     if answer.is_noindex and has_rule(page, "noindex"):
         return None
     if fault := fault_of_target(canonical, index):
-        detail = f"the canonical {index.short_url(canonical)} {fault}"
-        return Finding(CHECK.kind, page.url, detail, cause=detail)
+        cause = wrong_canonical(canonical, index)
+        return Finding(CHECK.kind, page.url, f"the canonical {index.short_url(canonical)} {fault}", cause=cause)
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.answers import answer_at, fault_of_target
-from render_crawler._analysis.derived.causes import missing
+from render_crawler._analysis.derived.causes import missing, wrong_canonical
 from render_crawler._analysis.derived.search_signals import (
     defers_to_another_page,
     other_canonical,
@@ -29,9 +29,10 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         if fault := fault_of_target(url, index):
             is_missing = answer.error or answer.url in soft_404s(index)
             yield Finding(CHECK.kind, url, f"is listed, but {fault}", cause=missing(url, index) if is_missing else None)
-        elif page.outcome == Outcome.OK and (canonical := other_canonical(page, index)):
-            if defers_to_another_page(page, index):
-                yield Finding(CHECK.kind, url, f"is listed, but its canonical is {index.short_url(canonical)}")
+        elif page.outcome == Outcome.OK and defers_to_another_page(page, index):
+            canonical = other_canonical(page, index) or ""
+            detail = f"is listed, but its canonical is {index.short_url(canonical)}"
+            yield Finding(CHECK.kind, url, detail, cause=wrong_canonical(canonical, index))
 
 
 CHECK = Check(

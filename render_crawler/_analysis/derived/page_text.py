@@ -1,6 +1,11 @@
-"""Whether a page's main text can be read without JavaScript."""
+"""What scripts do to a page's main text: whether they write it, or take it away."""
 
+from collections import Counter
+
+from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
+from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._model.records import Page
+from render_crawler._urls.parts import is_hash_route
 
 # A banner or a widget that we failed to recognise stays under these.
 _FEWEST_ADDED_WORDS = 20
@@ -9,13 +14,52 @@ _SHARE_OF_MOST_TEXT = 1 / 2
 _SHARE_OF_NEARLY_ALL_TEXT = 4 / 5
 _FEWEST_WORDS_OF_A_LARGE_PART = 150
 _SHARE_OF_A_LARGE_PART = 1 / 4
+# Fewer may be a notice that the page is loading.
+_FEWEST_REMOVED_WORDS = 30
+_LONGEST_NOTICE_ABOUT_SCRIPTS = 100
+# What scripts write counts as little up to this share of what they remove.
+_SHARE_WRITTEN_INSTEAD = 1 / 3
+# One document that turns into this many different pages is an app's shell, whatever text it has.
+_LEAST_VIEWS = 3
 
 
-def needs_scripts_to_read(page: Page) -> bool:
+def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
+    # What scripts leave of such a page is an error message, and not its text.
+    if loses_its_text(page, index):
+        return False
     added, total = added_words(page)
     if added >= _FEWEST_ADDED_WORDS and added >= _SHARE_OF_MOST_TEXT * total:
         return True
     return counts_main_text(page) and added > 0 and added >= _SHARE_OF_NEARLY_ALL_TEXT * total
+
+
+def loses_its_text(page: Page, index: CrawlIndex) -> bool:
+    """True if scripts take away most of the served main text, and put little in its place."""
+    audit = page.audit
+    removed = audit.words_removed
+    if page.served is None or removed < _FEWEST_REMOVED_WORDS:
+        return False
+    if removed <= _SHARE_OF_MOST_TEXT * (page.served.main_words or 0):
+        return False
+    if removed <= _LONGEST_NOTICE_ABOUT_SCRIPTS and any("javascript" in text.lower() for text in audit.text_removed):
+        return False
+    is_a_stand_in = is_hash_route(page.url) or has_many_views(page, index)
+    return audit.words_added < _SHARE_WRITTEN_INSTEAD * removed and not is_a_stand_in
+
+
+def has_many_views(page: Page, index: CrawlIndex) -> bool:
+    return page.served is not None and _views_by_document(index)[page.served.text_hash] >= _LEAST_VIEWS
+
+
+@once_per_index
+def _views_by_document(index: CrawlIndex) -> Counter[str]:
+    """By the hash of a served text: how many other texts scripts make of it."""
+    changes = {
+        (page.served.text_hash, page.live.text_hash)
+        for page in real_pages(index).values()
+        if page.served and page.live and page.served.text_hash != page.live.text_hash and not is_hash_route(page.url)
+    }
+    return Counter(served_hash for served_hash, _ in changes)
 
 
 def scripts_add_a_large_part(page: Page) -> bool:

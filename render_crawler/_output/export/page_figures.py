@@ -34,7 +34,7 @@ def _rows(index: CrawlIndex) -> Iterator[Row]:
             "depth": page.depth,
             "parent": page.parent,
             "reach": index.reach.class_of(node),
-            "content": _content_of(page),
+            "content": _content_of(page, index),
             "indexable": why_not_indexable(page, index) is None,
             "click_depth": index.reach.by_links.depth(node) if counts_clicks else None,
             "inlinks": figures[node].inlinks,
@@ -44,7 +44,7 @@ def _rows(index: CrawlIndex) -> Iterator[Row]:
         yield Row(cells, json_value=cells)
 
 
-def _content_of(page: Page) -> str | None:
+def _content_of(page: Page, index: CrawlIndex) -> str | None:
     if page.live is None:
         return None
-    return "scripted" if needs_scripts_to_read(page) else "served"
+    return "scripted" if needs_scripts_to_read(page, index) else "served"
