@@ -22,6 +22,7 @@ class Baseline:
         self.is_from_earlier_release = bool(index.unrecorded_facts)
         self.pages: EarlierPages = {
             index.portable_url(page.url): EarlierPage(
+                url=page.url,
                 was_noindex=has_rule(page, "noindex"),
                 needed_scripts=index.reach.is_hidden(node),
                 needed_option=_option_that_found(node, index),

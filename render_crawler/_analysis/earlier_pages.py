@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 
 class EarlierPage(NamedTuple):
+    url: str
     was_noindex: bool
     needed_scripts: bool
     # The crawl option without which it would not have been found, such as "click".

@@ -168,5 +168,6 @@ def test_a_proxy_for_one_scheme_leaves_out_the_other_and_what_no_proxy_names(
 
     crawl(config="c.toml")
 
-    assert {target for target in proxy.requested if ".test" in target} == {"http://plain.test/data"}
+    proxied = {target for target in proxy.requested if ".test" in target}
+    assert proxied == {"http://plain.test/data", "http://plain.test/robots.txt"}
     assert site.asked("/direct") and site.asked("/own")

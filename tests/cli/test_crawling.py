@@ -24,7 +24,7 @@ def test_the_summary_leads_with_the_point_and_names_the_next_step(site, cli):
 
     name = site.origin.removeprefix("http://").replace(":", "_") + ".jsonl"
     lines = [line for line in done.stderr.splitlines() if "sandbox" not in line and " done, " not in line]
-    assert lines[0] == "3 pages; 2 can be reached only with JavaScript."
+    assert lines[0] == "3 pages; 2 can be reached only with JavaScript. 1 cannot be read without JavaScript."
     assert "1 forbidden by robots.txt" in done.stderr and "2 URLs in redirect loops" in done.stderr
     assert lines[-1] == f"Log: {name}. Next: render-crawl compare {name}" and done.stdout == ""
 

@@ -55,3 +55,15 @@ def test_base_url_gives_the_build_its_public_address(cli):
 
     pages = {r.url for r in read_log("dist.jsonl") if r.type == "page" and r.outcome == "ok"}
     assert pages == {f"https://shop.test/app/{name}" for name in ("", "absolute", "fetched")}
+
+
+def test_a_page_that_is_built_for_no_slash_gets_none(cli):
+    pages = {
+        f"{name.strip('/')}/index.html": html(head=f"<link href=https://shop.test/{name} rel=canonical>")
+        for name in ("a", "b/")
+    }
+    build({"index.html": html("/a", "/b"), **pages})
+
+    cli("dist", "--mode", "static")
+
+    assert statuses() == {"/": 200, "/a": 200, "/b": 301, "/b/": 200}

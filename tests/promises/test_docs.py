@@ -11,6 +11,10 @@ from support.site import Answer, html, scripted
 RECIPES = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / "recipes.md").read_text("utf-8"), re.S)
 
 
+def with_the_command():
+    return {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
 def test_the_option_reference_and_the_schema_are_current():
     stale = [path.name for path, content in current().items() if path.read_text("utf-8") != content]
     assert not stale, "run `make generated`"
@@ -40,10 +44,29 @@ def test_the_recipe_runs(site, language, code):
     site["/sitemap.xml"] = Answer(f"<urlset><url><loc>{site.url('/orphan')}</loc></url></urlset>")
     Path("state.json").write_text('{"cookies": []}')
     code = re.sub(r"https://(\S+@)?shop\.example", lambda m: site.origin.replace("//", f"//{m[1] or ''}"), code)
-    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
 
-    done = subprocess.run([*runner, code], env=environment, capture_output=True, text=True, timeout=240)
+    done = subprocess.run([*runner, code], env=with_the_command(), capture_output=True, text=True, timeout=240)
 
     assert done.returncode == 0, done.stderr
     assert site.asked("/a")
+
+
+def test_the_gate_of_the_ci_recipe_fails_on_a_lost_page_a_failed_request_and_a_script_error(cli):
+    step = re.search(r"name: Gate\n +run: \|\n(.*?)\n\n", (DOCS / "ci.md").read_text("utf-8"), re.S)[1]
+
+    def gate(**pages):
+        for name, page in pages.items():
+            Path("dist", f"{name}.html").write_text(page.body)
+        cli("./dist", "--check", "assets,anchors")
+        environment = with_the_command() | {"GITHUB_STEP_SUMMARY": "summary.md"}
+        return subprocess.run(["bash", "-ec", step], env=environment, capture_output=True, text=True, timeout=240)
+
+    Path("dist").mkdir()
+    assert gate(index=html("/a", body="Home"), a=html(body="Boots")).returncode == 0
+    Path("dist.jsonl").rename("baseline.jsonl")
+
+    failed = gate(index=html(body="Home", script="fetch('/api/menu'); undefinedFunction()"))
+
+    assert failed.returncode == 3
+    assert "1 new page_lost, 1 new failed_request, 1 new js_error" in failed.stderr

@@ -19,9 +19,9 @@ FLAGS = {
         --drop-param --exclude --fresh --header --ignore-robots-txt --include --input-file --insecure --keep-param
         --max-depth --max-pages --max-time --mode --no-traps --order --output --per-host --proxy --quiet --ray --retries
         --retry-failed --robots-agent --save --scope --sitemaps --spa --storage-state --strict-robots --timeout
-        --user-agent --verbose --version --wait-for --forms --read-only --wait -A -H -i -o -q -v""",
+        --user-agent --verbose --version --wait-for --forms --read-only --wait --check -A -H -i -o -q -v""",
     "status": "--json",
-    "compare": "--allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
+    "compare": "--all --allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
     "report": "--output -o",
     "why": "",
     "export": "--baseline --format --output --what -o",
@@ -87,3 +87,19 @@ def test_it_matches_the_published_schema():
 
     assert all(validator.is_valid(json.loads(line)) for line in FIXTURE.read_bytes().splitlines())
     assert not validator.is_valid({"type": "page", "url": 1})
+
+
+def test_a_format_1_log_is_never_clean_of_a_kind_that_needs_newer_facts(cli):
+    kinds = """content_removed hreflang_changed structured_data_changed preview_changed nofollow_changed
+        canonical_conflict canonical_invalid hreflang_invalid structured_data_invalid sitemap_conflict failed_request"""
+    result = compare(FIXTURE)
+
+    assert {kind for kind, reason in result.not_checked.items() if "earlier release" in reason} == set(kinds.split())
+    assert "js_only_content" in {finding.kind for finding in result.findings}
+    assert "--fresh" in cli("compare", FIXTURE, "--fail-on", "content_removed", code=2).stderr
+
+
+def test_what_could_be_hashed_still_can():
+    facts = render_crawler.Facts(title="Boots", structured_data=[{"@type": "Product"}])
+
+    assert len({facts, facts, compare(FIXTURE), compare(FIXTURE)}) == 2

@@ -2,8 +2,22 @@
 
 import msgspec
 
+from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.comparison import compare
-from render_crawler._model.records import FACT_NAMES, End, Facts, Link, Page, Probe, Queued, Skipped, Start
+from render_crawler._model.audit import Audit
+from render_crawler._model.records import (
+    FACT_NAMES,
+    Checked,
+    End,
+    Facts,
+    Link,
+    Listed,
+    Page,
+    Probe,
+    Queued,
+    Skipped,
+    Start,
+)
 
 ORIGIN = "https://shop.test"
 
@@ -16,8 +30,8 @@ def scripted(url, text="on", via="anchor"):
     return Link(url, text, False, True, via)
 
 
-def removed(url, via="anchor"):
-    return Link(url, "on", True, False, via)
+def removed(url, via="anchor", **fields):
+    return Link(url, "on", True, False, via, **fields)
 
 
 def unverified(url):
@@ -25,14 +39,28 @@ def unverified(url):
 
 
 def facts(text="", **fields):
-    return Facts(**{"title": "A page", "words": 100, "text_hash": text, **fields})
+    return Facts(**{"title": "A page", "words": 100, "main_words": 100, "text_hash": text, **fields})
+
+
+def old_facts(text="", **fields):
+    """As release 0.1.0 recorded them."""
+    return facts(text, main_words=None, **fields)
+
+
+def shell(path, words=100, **fields):
+    """The fields of a page whose text all comes from scripts."""
+    audit = Audit(words_added=words, text_added=(f"All about {path}",))
+    live = facts(path, main_words=words, **fields)
+    return {"served": facts("shell", words=0, main_words=0), "live": live, "audit": audit}
 
 
 class LogBuilder:
-    def __init__(self, path, *seeds, origin=ORIGIN, **options):
+    def __init__(self, path, *seeds, origin=ORIGIN, from_folder=False, **options):
         self.path, self.origin = path, origin
         urls = [self.url(seed) for seed in seeds or "/"]
-        self.records = [Start(seeds=urls, options={"mode": "render", **options}, facts=FACT_NAMES)]
+        self.records = [
+            Start(seeds=urls, options={"mode": "render", **options}, facts=FACT_NAMES, from_folder=from_folder)
+        ]
         if options.get("mode") != "static":
             self.probe(status=404)
 
@@ -80,8 +108,18 @@ class LogBuilder:
     def probe(self, **fields):
         return self.add(Probe(url=self.url("/render-crawl-not-found-1a2b"), **self._with_urls(fields)))
 
-    def end(self, reason="finished"):
-        return self.add(End(reason=reason))
+    def pattern_probe(self, pattern, **fields):
+        url = self.url(pattern.replace("*", "render-crawl-not-found-3c4d"))
+        return self.add(Probe(url=url, pattern=self.url(pattern), **{"status": 200, **self._with_urls(fields)}))
+
+    def listed(self, *paths):
+        return self.add(Listed(pages=dict.fromkeys(map(self.url, paths))))
+
+    def checked(self, path, outcome, **fields):
+        return self.add(Checked(target=self.url(path), outcome=outcome, **self._with_urls(fields)))
+
+    def end(self, reason="finished", checked=()):
+        return self.add(End(reason=reason, checked=checked))
 
     def write(self):
         self.path.write_bytes(msgspec.json.Encoder().encode_lines(self.records))
@@ -97,9 +135,16 @@ class LogBuilder:
     def fixes(self):
         return [(self.short(fix.from_), self.short(fix.to), fix.unlocks) for fix in self.compare().fixes]
 
-    def found(self, kind):
-        """The detail of each finding of a kind, by path."""
-        return {self.short(f.url): f.detail for f in self.compare().findings if f.kind == kind}
+    def findings(self, kind, baseline=None):
+        """Those of a kind, which may be advice, by path."""
+        analysis = Analysis(self.write(), baseline and baseline.write(), [kind])
+        return {self.short(f.url): f for f in analysis.findings if f.kind == kind}
+
+    def found(self, kind, baseline=None):
+        return {path: finding.detail for path, finding in self.findings(kind, baseline).items()}
+
+    def severities(self, kind):
+        return {path: finding.severity for path, finding in self.findings(kind).items()}
 
     def sources(self, kind):
         return {self.short(f.url): list(map(self.short, f.sources)) for f in self.compare().findings if f.kind == kind}

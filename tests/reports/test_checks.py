@@ -13,7 +13,7 @@ from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._model.records import FACT_NAMES, Start
 
-MANUAL = Path(__file__).parents[2] / "docs/reports.md"
+MANUAL = Path(__file__).parents[2] / "docs/findings.md"
 RELEASED_KINDS = """broken_link js_only_page served_as_404 soft_404 robots_changed canonical_changed js_only_content
     hash_route blocked_resource js_error script_redirect orphan title_changed description_changed h1_changed
     link_removed redirect_chain duplicate""".split()
@@ -65,13 +65,13 @@ def loud_site(new_log):
 
 @pytest.mark.parametrize("check", all_checks().values(), ids=lambda check: check.kind)
 def test_the_docs_describe_every_kind(check):
-    heading = f"### {check.severity.title()}"
+    heading = f"## {check.severity.title()}"
     _, _, rest = MANUAL.read_text(encoding="utf-8").partition(f"\n{heading}\n")
     table, _, _ = rest.partition("\n#")
 
     is_documented = f"| `{check.kind}` |" in table
 
-    assert is_documented, f"Add a row for `{check.kind}` to the table under '{heading}' in docs/reports.md."
+    assert is_documented, f"Add a row for `{check.kind}` to the table under '{heading}' in docs/findings.md."
 
 
 def test_the_released_kinds_keep_their_names_and_order():
@@ -105,7 +105,7 @@ def test_a_check_is_not_run_on_a_log_that_lacks_what_it_needs(add_check, run, lo
     assert loud_site.found("shouting") == {}
     assert "not judged, as an earlier release" in run("compare", loud_site, "--kind", "shouting").out
     assert "cannot judge shouting: an earlier release" in run("compare", loud_site, "--fail-on", "shouting", code=2).err
-    assert "Not checked: shouting titles (an earlier release" in run("report", loud_site, "-o", "-").out
+    assert "Not checked: shouting titles, " in run("report", loud_site, "-o", "-").out
 
 
 def test_a_copied_module_must_get_a_kind_of_its_own(add_check):
@@ -130,5 +130,5 @@ def test_a_log_or_a_baseline_that_lacks_a_fact_is_said_to(run, loud_site):
     loud_site.records.insert(0, Start(facts=tuple(name for name in FACT_NAMES if name != "h1")))
 
     for flags in ((), ("--markdown",)):
-        assert "did not record h1, so that is not checked" in run("compare", loud_site, *flags).out
-    assert "does not record h1, so old findings" in run("compare", loud_site, "--baseline", loud_site).out
+        assert "the kinds of finding that it lacked are not checked" in run("compare", loud_site, *flags).out
+    assert "old findings of newer kinds are listed as new" in run("compare", loud_site, "--baseline", loud_site).out

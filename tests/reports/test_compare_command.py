@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from reports.logs import facts, removed, scripted, unverified
+from reports.logs import scripted, unverified
 
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._model.records import ShorterPath, StartMoved
@@ -23,32 +23,23 @@ def shop(new_log):
 def test_the_text_leads_with_the_verdict_and_the_best_fix(run, shop):
     lines = run("compare", shop).lines
 
-    assert lines[0] == "2 of 4 pages can be reached only with JavaScript."
+    assert lines[0] == "Without JavaScript, 2 of 4 pages cannot be found, and 0 cannot be read."
     assert "  1. Put the link / → /catalog in the served HTML: 2 more pages (scripts add it on 2 pages)" in lines
-    assert lines[lines.index("3 findings") + 1].split() == ["high", "1", "Broken", "links", "(broken_link)"]
+    assert lines[lines.index("3 findings with 2 causes") + 1].split() == [
+        "high",
+        "1",
+        "Broken",
+        "links",
+        "(broken_link)",
+    ]
 
 
 def test_json_is_the_python_result(run, shop):
     printed = json.loads(run("compare", shop, "--json").out)
 
-    assert list(printed) == ["complete", "reach", "links", "fixes", "findings"]
+    assert list(printed) == ["complete", "reach", "links", "fixes", "findings", "content", "not_checked"]
     assert printed["fixes"] == [{"from": shop.url("/"), "to": shop.url("/catalog"), "unlocks": 2}]
     assert printed == json.loads(msgspec.json.encode(shop.compare()))
-
-
-def test_empty_shells_lead_with_routes_to_prerender_and_fit_one_screen(run, new_log):
-    paths = [f"/p/{n}" for n in range(40)] + [f"/search?q={n}" for n in range(3)]
-    log = new_log()
-    for path in ("/", *paths):
-        live = facts(path, title=path, h1=path, description=path, robots="noindex", canonical=log.url(path))
-        links = removed("/basic"), *map(scripted, paths)
-        log.page(path, *links, served=facts("shell", words=0), live=live, js_errors=["x"], blocked=["/api"])
-
-    lines = run("compare", log).lines
-
-    steps = [line for line in lines if line[3:5] == ". "]
-    assert steps == ["  1. Prerender /p/*: 40 pages", "  2. Prerender /search?q=*: 3 pages", "  3. Prerender /: 1 page"]
-    assert len(lines) <= 40
 
 
 def test_script_redirects_and_hash_routes_get_advice_of_their_own(run, new_log):
@@ -113,6 +104,13 @@ def test_the_gate_does_not_pass_an_incomplete_crawl_unless_told_to(run, shop):
         ({"mode": "static"}, "js_only_page", "--mode static"),
         ({"mode": "auto"}, "js_error", "--mode render"),
         ({}, "orphan", "--sitemaps"),
+        ({}, "sitemap_conflict", "--sitemaps"),
+        ({}, "page_lost", "--baseline"),
+        ({"mode": "auto"}, "failed_request", "--mode render"),
+        ({}, "broken_asset", "--check assets"),
+        ({"check": ["assets"]}, "broken_anchor", "--check anchors"),
+        ({"check": ["all"], "mode": "static"}, "broken_anchor", "--mode render"),
+        ({"check": ["all"]}, "broken_external_link", "stopped before"),
         ({"ignore_robots_txt": True}, "blocked_resource", "--ignore-robots-txt"),
     ],
 )
@@ -174,7 +172,20 @@ def test_junit_has_a_failure_for_each_finding(run, shop):
     root = ET.parse("out/junit.xml").getroot()
     failed = [case.get("name") for case in root.iter("testcase") if case.find("failure") is not None]
     assert failed == ["/dead", "/catalog", "/boots"]
-    assert (root.get("failures"), root.get("skipped")) == ("3", "1")
+    assert (root.get("failures"), root.get("skipped")) == ("3", str(len(shop.compare().not_checked)))
+
+
+def test_junit_has_what_the_common_schemas_require(run, shop):
+    run("compare", shop.queue("/more"), "--fail-on", "js_error", "--junit", "out.xml", code=1)
+
+    suites = ET.parse("out.xml").findall("testsuite")
+    assert [suite.get("id") for suite in suites] == ["0", "1"]
+    for suite in suites:
+        assert set("name package tests failures errors skipped time hostname".split()) < set(suite.attrib)
+        assert suite.get("timestamp") == "2026-01-05T10:00:00"
+        assert [child.tag for child in suite] == ["properties", "testcase", "system-out", "system-err"]
+        assert set(suite.find("testcase").attrib) == {"name", "classname", "time"}
+    assert suites[1].find("testcase/error").get("type")
 
 
 def test_page_text_stays_text_in_every_format(run, new_log):

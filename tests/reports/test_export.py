@@ -4,13 +4,20 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
-from reports.logs import facts, scripted
+from msgspec.structs import replace
+from reports.logs import facts, scripted, served, shell
 
+from render_crawler._model.audit import Audit
 from render_crawler._output.export import sitemap
 
 
 def locations(xml):
     return [element.text for element in ET.fromstring(xml).findall(".//{*}loc")]
+
+
+def csv_rows(run, log, *flags):
+    out = run("export", log, "--format", "csv", *flags).out.removeprefix("\ufeff").replace(log.origin, "")
+    return list(csv.DictReader(out.splitlines()))
 
 
 @pytest.fixture
@@ -139,3 +146,108 @@ def test_a_damaged_log_leaves_an_earlier_export_as_it_was(run, shop):
 )
 def test_what_cannot_be_done_is_refused(run, shop, arguments):
     assert run("export", shop, *arguments, code=2).err.startswith("Error: ")
+
+
+def test_a_sitemap_follows_google_and_has_one_host(run, new_log):
+    log = new_log("/", "https://blog.shop.test/").pages("/", "https://blog.shop.test/")
+    log.page("/bing", served=facts(robots="bingbot: noindex")).page("/file", served=facts(canonical="file:///a"))
+    log.page("/forbidden", audit=Audit(blocked_for_google={log.url("/forbidden"): "Disallow: /f"}))
+
+    assert locations(run("export", log, "--format", "sitemap").out) == list(map(log.url, ["/", "/bing", "/file"]))
+
+
+@pytest.mark.parametrize(
+    ("lastmod", "written"),
+    [
+        ("2026-01-05T10:00:00+01:00", "2026-01-05T10:00:00+01:00"),
+        ("2026-01-05T25:00:00Z", "2026-01-05"),
+        ("2026-01-05T10:00:00+20:00", "2026-01-05"),
+        *((lastmod, None) for lastmod in ("0000-00-00 00:00:00", "2026-02-30", "0001-01-01", "1970-01-01", "May 5")),
+    ],
+)
+def test_a_sitemap_has_only_valid_dates(run, new_log, lastmod, written):
+    xml = run("export", new_log().queue("/", lastmod=lastmod).page("/"), "--format", "sitemap").out
+
+    assert ET.fromstring(xml).findtext(".//{*}lastmod") == written
+
+
+def test_pages_come_with_their_place_in_the_link_graph(run, new_log):
+    log = (
+        new_log()
+        .queue("/alone", via="sitemap")
+        .page("/", "/", "/old", scripted("/b"), replace(served("/ad"), rel="nofollow"))
+    )
+    log.redirect("/old", "/a").page("/a", "/", "/b", served=facts(robots="noindex")).page(
+        "/b", "/", **shell("/b", title="B")
+    )
+    log.page("/ad").page("/alone", "/", live=None)
+
+    rows = {row["url"]: row for row in csv_rows(run, log)}
+
+    columns = "reach content indexable click_depth inlinks".split()
+    assert {path: [row[column] for column in columns] for path, row in rows.items()} == {
+        "/": ["static", "served", "true", "0", "3"],
+        "/a": ["static", "served", "false", "1", "1"],
+        "/b": ["static", "scripted", "true", "1", "2"],
+        "/ad": ["static", "served", "true", "1", "1"],
+        "/alone": ["unlinked", "", "true", "", "0"],
+    }
+    scores = {path: int(row["link_score"]) for path, row in rows.items()}
+    assert 100 == scores["/"] > scores["/b"] > scores["/a"] > scores["/ad"] == scores["/alone"] >= 0
+    assert (rows["/b"]["title"], rows["/b"]["served_title"], rows["/b"]["served_words"]) == ("B", "A page", "0")
+
+
+def test_findings_have_a_row_for_each_place_to_edit(run, new_log):
+    log = new_log().page("/", served("/dead", "=Sale"), "/a", js_errors=["Boom"]).page("/a", "/old")
+    log.redirect("/old", "/dead").error("/dead")
+
+    rows = csv_rows(run, log, "--what", "findings")
+
+    assert list(rows[0]) == "kind severity url detail source link_text cause href".split()
+    assert [(row["kind"], row["source"], row["link_text"], row["href"]) for row in rows] == [
+        ("broken_link", "/", "'=Sale", "/dead"),
+        ("broken_link", "/a", "on", "/old"),
+        ("broken_link", "/old", "", ""),
+        ("js_error", "", "", ""),
+    ]
+    assert csv_rows(run, log, "--what", "findings", "--baseline", log) == []
+
+
+def test_redirects_say_where_they_end(run, new_log):
+    log = new_log().page("/").redirect("/1", "/2").redirect("/2", "/404").error("/404")
+    log.redirect("/away", "https://other.test/").redirect("/x", "/y").redirect("/y", "/x")
+
+    assert [list(row.values()) for row in csv_rows(run, log, "--what", "redirects")][:4] == [
+        ["/1", "301", "/2", "2", "/404", "404"],
+        ["/2", "301", "/404", "1", "/404", "404"],
+        ["/away", "301", "https://other.test/", "1", "https://other.test/", ""],
+        ["/x", "301", "/y", "2", "", ""],
+    ]
+
+
+def test_changes_tell_a_move_from_a_loss_and_show_old_and_new(run, new_log):
+    old = new_log(name="old.jsonl").pages("/", "/moved", "/lost")
+    new = new_log().page("/", served=facts("/", title="Boots")).redirect("/moved", "/").error("/lost")
+
+    rows = csv_rows(run, new, "--baseline", old)
+
+    assert [
+        [row[column] for column in "url status redirect_to old_title new_title old_h1".split()] for row in rows
+    ] == [
+        ["/", "200", "", "A page", "Boots", ""],
+        ["/moved", "301", "/", "", "", ""],
+        ["/lost", "404", "", "", "", ""],
+    ]
+
+
+def test_saved_markdown_decides_whether_the_text_has_changed(run, new_log):
+    logs = {"old": new_log(name="old.jsonl", origin="https://staging.test"), "new": new_log()}
+    for age, log in logs.items():
+        Path(f"{age}-home.md").write_text(f"[Boots]({log.url('/a')})")
+        Path(f"{age}-a.md").write_text(f"The {age} price")
+        log.page("/", served=facts(f"{age} footer"), files={"markdown": f"{age}-home.md"})
+        log.page("/a", files={"markdown": f"{age}-a.md"})
+
+    rows = csv_rows(run, logs["new"], "--baseline", logs["old"])
+
+    assert [(row["url"], row["fields"], row["file"]) for row in rows] == [("/a", "text", "new-a.md")]

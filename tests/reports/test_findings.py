@@ -1,5 +1,5 @@
 import pytest
-from reports.logs import facts, removed, scripted
+from reports.logs import facts, old_facts, removed, scripted
 
 MISSING = {"status": 200, "view_hash": "missing", "live": facts("missing", h1="Oops")}
 
@@ -40,16 +40,6 @@ def test_only_real_changes_are_findings(new_log, field, before, after, detail):
     assert [(f.kind, f.detail) for f in log.compare().findings] == ([(f"{field}_changed", detail)] if detail else [])
 
 
-@pytest.mark.parametrize(
-    ("before", "after", "found"),
-    [(0, 30, True), (400, 700, True), (0, 5, False), (200, 260, False), (5000, 5300, False)],
-)
-def test_script_written_text_counts_when_it_is_much_of_the_page(new_log, before, after, found):
-    log = new_log().page("/", served=facts(words=before), live=facts(words=after))
-
-    assert bool(log.found("js_only_content")) is found
-
-
 def test_a_page_whose_scripts_were_not_run_is_not_said_to_change(new_log):
     assert new_log(mode="auto").page("/", live=None).compare().findings == ()
 
@@ -62,11 +52,13 @@ def test_a_refresh_or_a_new_token_is_no_removed_link(new_log):
         scripted("/cart?t=1767607999"),
     )
 
-    assert new_log().page("/", *links).found("link_removed") == {"/": "/gone"}
+    assert new_log().page("/", *links).found("link_removed") == {"/": 'href="/gone" (on)'}
 
 
 def test_errors_blocked_requests_routes_and_404_shells_are_reported(new_log):
-    log = new_log().page("/", "/#/a", "/b", js_errors=["x is not defined"], blocked=["https://shop.test/api"])
+    log = new_log().page(
+        "/", "/#/a", "/b", js_errors=["x is not defined"], blocked=["https://shop.test/api"], served=old_facts()
+    )
     log.page("/#/a").page("/b", status=404)
 
     assert log.found("js_error") == {"/": "x is not defined"}

@@ -5,7 +5,8 @@ import random
 import pytest
 from reports.logs import removed, scripted, served
 
-from render_crawler._analysis.reach import count_reach
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reachable_counts import reachable_counts
 
 MAKERS = [served, served, scripted, scripted, removed, lambda url: scripted(url, via="click")]
@@ -63,7 +64,7 @@ def test_reach_and_fixes_agree_with_brute_force(new_log, seed):
         "unlinked": good(pages, pages) - linked,
     }
     assert {name: set(getattr(result.reach, name)) for name in expected} == expected
-    assert count_reach(log.records) == {name: len(urls) for name, urls in expected.items()}
+    assert PageCounts(CrawlIndex(log.path)).by_reach == {name: len(urls) for name, urls in expected.items()}
 
     # A hash route has no served HTML of its own to mend.
     links = {(url, link.url) for url, page in pages.items() for link in page.links if "#" not in url}

@@ -2,7 +2,8 @@ import msgspec
 import pytest
 from reports.logs import removed, scripted, unverified
 
-from render_crawler._analysis.reach import count_reach
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._model.records import Start
 
 
@@ -17,7 +18,7 @@ def test_each_page_is_classed_by_the_least_that_it_takes(new_log):
         "interaction": {"/c", "/more"},
         "unlinked": {"/alone"},
     }
-    assert count_reach(log.records) == {"static": 3, "render": 2, "interaction": 2, "unlinked": 1}
+    assert PageCounts(CrawlIndex(log.path)).by_reach == {"static": 3, "render": 2, "interaction": 2, "unlinked": 1}
 
 
 def test_a_script_redirect_is_not_followed_without_scripts_but_its_served_links_are(new_log):

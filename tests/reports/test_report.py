@@ -63,7 +63,7 @@ def addresses(page, table):
 async def test_the_verdict_fixes_and_charts_show_without_scripts(show, shop):
     page = await show(shop, java_script_enabled=False)
 
-    assert await page.inner_text("h1") == "31 of 33 pages can be reached only with JavaScript."
+    assert await page.inner_text("h1") == "Without JavaScript, 31 of 33 pages cannot be found, and 0 cannot be read."
     assert await page.locator("#fixes li > *").all_inner_texts() == [
         "Put the link / → /p/ in the served HTML",
         "31 more pages",

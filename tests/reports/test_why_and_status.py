@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from reports.logs import scripted, served
+from msgspec.structs import replace
+from reports.logs import facts, scripted, served
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def test_why_shows_each_link_and_whether_it_needs_scripts(run, shop, address):
         "  https://shop.test/  (start URL)",
         '  → /catalog  "Catalog" (needs scripts)',
         '  → /old  "Boots" (in the served HTML)',
-        "  → /boots  (redirect)",
+        "  → /boots  (redirect with status 301)",
     ]
 
 
@@ -81,3 +82,30 @@ def test_status_of_an_empty_log_is_all_zeros(run, log):
 
     assert set(json.loads(run("status", log, "--json").out).values()) == {0}
     assert "empty" in run("status", log).out
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "sentence"),
+    [
+        ("noindex", "noindex", "It is noindex."),
+        (None, "googlebot: none", "It is nofollow for googlebot after scripts."),
+        ("noindex", None, "It is noindex as served, until scripts lift that."),
+    ],
+)
+def test_why_names_the_robots_rules(run, new_log, before, after, sentence):
+    log = new_log().page("/", served=facts(robots=before), live=facts(robots=after))
+
+    assert sentence in run("why", log, "/").lines
+
+
+def test_why_names_nofollow_on_the_way_and_how_an_address_redirects(run, new_log):
+    log = new_log().page("/", replace(served("/a"), rel="ugc"), "/old", "/js")
+    log.page("/a", "/b", served=facts(robots="nofollow")).page("/b")
+    log.redirect("/old", "/").redirect("/js", "/", by_script=True)
+
+    assert run("why", log, "/b").lines[-2:] == [
+        '  → /a  "on" (in the served HTML, nofollow)',
+        '  → /b  "on" (in the served HTML, on a nofollow page)',
+    ]
+    assert "with status 301." in run("why", log, "/old").out
+    assert "by a script, after status 200." in run("why", log, "/js").out

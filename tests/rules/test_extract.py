@@ -38,7 +38,7 @@ def test_only_the_served_side_has_what_is_inside_noscript():
     assert [heading.text() for heading in served.elements("h2")] == ["Turn scripts on", "Sizes"]
     assert [heading.text() for heading in live.select("main h2")] == ["Sizes"]
     assert served.text == "Home Red bo ots Turn scripts on Sizes"
-    assert live.main_text() == "Red bo ots Sizes"
+    assert live.text_without_menus() == "Red bo ots Sizes"
 
 
 @pytest.mark.parametrize("side", Side)
@@ -48,7 +48,7 @@ def test_reading_a_page_leaves_it_whole(side):
     before = root.html
 
     facts.read_facts(page)
-    page.main_text()
+    page.text_without_menus()
 
     assert root.html == before
     assert root.attrs["lang"] == "en"

@@ -8,10 +8,8 @@ from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.answers import answers_from
 from render_crawler._analysis.derived.causes import missing
-from render_crawler._analysis.derived.search_signals import (
-    comparable,
-)
 from render_crawler._analysis.derived.soft_404s import soft_404s
+from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.earlier_pages import EarlierPage
 from render_crawler._analysis.requirements import (
     sitemaps_were_read,
@@ -28,7 +26,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     assert index.earlier_pages is not None
     is_complete = Coverage(index).complete
     for portable_url, earlier in index.earlier_pages.items():
-        url = _url_today(portable_url, index)
+        url = url_today(earlier.url, portable_url, index)
         node = index.graph.nodes.get(url)
         if node in index.pages:
             if finding := _judge_answer(url, earlier, index):
@@ -40,13 +38,6 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
                 yield Finding(CHECK.kind, url, detail, cause=detail)
         elif is_complete and _would_have_been_found(earlier, index):
             yield Finding(CHECK.kind, url, _NOT_REACHED, cause=_NOT_REACHED)
-
-
-def _url_today(portable_url: str, index: CrawlIndex) -> str:
-    urls = index.urls_for(portable_url)
-    if index.runs.from_folder:
-        urls += [comparable(urls[0], index), f"{urls[0]}/"]
-    return next((url for url in urls if url in index.graph.nodes), urls[0])
 
 
 def _judge_answer(url: str, earlier: EarlierPage, index: CrawlIndex) -> Finding | None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
+from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.wording import counted
 from render_crawler._extract.volatile_text import stable_text
 from render_crawler._model.enums import Outcome, SaveKind
@@ -82,8 +83,7 @@ class Changes:
         self._rows.append(Row(cells, json_value=cells))
 
     def _answer_today(self, old_page: Page) -> Page | None:
-        urls = self._new.urls_for(self._old.portable_url(old_page.url))
-        return next(filter(None, map(self._new.page_at, urls)), None)
+        return self._new.page_at(url_today(old_page.url, self._old.portable_url(old_page.url), self._new))
 
     def _known_to_be_gone(self, unmatched: dict[str, Page]) -> list[Page]:
         """`unmatched` holds the old pages that are no good page in the new crawl, by portable URL."""

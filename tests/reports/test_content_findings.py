@@ -1,0 +1,95 @@
+"""Findings and the verdict on what scripts do to the main text."""
+
+import pytest
+from reports.logs import facts, old_facts, scripted, shell
+
+from render_crawler._model.audit import Audit
+
+
+def rewritten(log, path="/", *, served, live, added=0, removed=0, gone="Boots need wax", document="served"):
+    audit = Audit(words_added=added, words_removed=removed, text_added=("Oops",), text_removed=(gone,))
+    return log.page(path, served=facts(document, main_words=served), live=facts(path, main_words=live), audit=audit)
+
+
+@pytest.mark.parametrize(
+    ("counts", "expected"),
+    [
+        ({"served": 0, "live": 3, "added": 3}, [("js_only_content", "medium")]),
+        ({"served": 300, "live": 300, "added": 300, "removed": 300}, [("js_only_content", "medium")]),
+        ({"served": 30, "live": 70, "added": 40}, [("js_only_content", "medium")]),
+        ({"served": 400, "live": 600, "added": 200}, [("js_only_content", "low")]),
+        ({"served": 5, "live": 11, "added": 6}, []),
+        ({"served": 5000, "live": 5300, "added": 300}, []),
+        ({"served": 600, "live": 3, "added": 3, "removed": 600}, [("content_removed", "high")]),
+        ({"served": 600, "live": 0, "removed": 600}, [("content_removed", "high")]),
+        ({"served": 600, "live": 400, "removed": 200}, []),
+        ({"served": 8, "live": 0, "removed": 8}, []),
+        ({"served": 40, "live": 0, "removed": 40, "gone": "This map needs JavaScript"}, []),
+    ],
+)
+def test_the_main_text_is_judged_by_how_much_of_it_changes(new_log, counts, expected):
+    result = rewritten(new_log(), **counts).compare()
+
+    assert [(finding.kind, finding.severity) for finding in result.findings] == expected
+    assert bool(result.content.scripted) == (expected == [("js_only_content", "medium")])
+
+
+def test_the_samples_are_shown(new_log):
+    log = rewritten(new_log(), served=600, live=1, added=1, removed=600)
+
+    assert log.found("content_removed") == {
+        "/": 'scripts remove 600 of 600 words and write "Oops"; gone is "Boots need wax"'
+    }
+
+
+def test_one_long_fallback_for_many_short_views_is_a_shell(new_log):
+    log = new_log()
+    for path in ("/", "/a", "/b"):
+        rewritten(log, path, served=200, live=10, added=10, removed=200)
+
+    assert {finding.kind for finding in log.compare().findings} == {"js_only_content"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "found"),
+    [(0, 30, True), (400, 700, True), (0, 5, False), (200, 260, False), (5000, 5300, False)],
+)
+def test_a_page_that_the_first_release_read_is_judged_by_its_word_counts(new_log, before, after, found):
+    log = new_log().page("/", served=old_facts(words=before), live=old_facts(words=after))
+
+    assert bool(log.found("js_only_content")) is found
+
+
+def test_the_verdict_gives_the_pages_that_cannot_be_found_and_those_that_cannot_be_read(run, new_log):
+    def verdict(log):
+        return run("compare", log).lines[0]
+
+    log = new_log().page("/", "/a").page("/a")
+    assert verdict(log) == "Without JavaScript, all 2 pages can be found, and all can be read."
+    assert verdict(log.page("/a", **shell("/a"))).endswith("all 2 pages can be found, but 1 cannot be read.")
+    assert verdict(log.page("/", scripted("/a"))).endswith("1 of 2 pages cannot be found, and 1 cannot be read.")
+
+
+def test_an_empty_page_gets_no_all_clear(run, new_log):
+    verdict = run("compare", new_log().page("/", served=facts(words=0, main_words=0))).lines[0]
+
+    assert "can be read" not in verdict
+    assert verdict.endswith("No main text was found on 1 page, even with scripts.")
+
+
+def test_each_route_to_prerender_comes_after_the_one_that_leads_to_it(run, new_log):
+    products = [f"/product/{number}" for number in range(30)]
+    posts = [f"/blog/{name}" for name in "abcde"]
+    log = new_log().page("/", *map(scripted, ["/catalog/", *posts]), **shell("/"))
+    log.page("/catalog/", *map(scripted, products), **shell("/catalog/"))
+    for path in (*products, *posts):
+        log.page(path, **shell(path))
+
+    steps = [line.strip() for line in run("compare", log).lines if line[3:5] == ". "]
+
+    assert steps == [
+        "1. Prerender /: 1 page (the way to 36 more leads through here)",
+        "2. Prerender /catalog/: 1 page (the way to 30 more leads through here)",
+        "3. Prerender /product/*: 30 pages",
+        "4. Prerender /blog/*: 5 pages",
+    ]

@@ -1,0 +1,53 @@
+import pytest
+from reports.logs import facts, scripted
+
+NOINDEX = facts(robots="noindex")
+
+
+@pytest.fixture
+def old(new_log):
+    return new_log(name="old.jsonl", origin="https://staging.test")
+
+
+def test_a_page_is_lost_unless_it_or_a_good_page_answers(new_log, old):
+    lost = "/404 /403 /soft /hidden /to-404 /to-hidden /members /loop /forbidden /unlinked".split()
+    kept = "/same /moved /away /429 /excluded /file".split()
+    old.page("/", *lost, *kept, "/always-hidden").pages(*lost, *kept).page("/always-hidden", served=NOINDEX)
+    new = new_log().probe(status=200, view_hash="missing", live=facts("missing")).pages("/", "/same", "/login")
+    new.error("/404").error("/403", 403).error("/429", 429).page("/soft", view_hash="missing")
+    new.page("/hidden", served=NOINDEX).page("/always-hidden", served=NOINDEX).page("/file", outcome="not_html")
+    redirects = {"/moved": "/same", "/away": "https://other.test/", "/loop": "/loop", "/members": "/login"}
+    for path, target in (redirects | {f"/to-{name}": f"/{name}" for name in ("404", "hidden")}).items():
+        new.redirect(path, target)
+    new.skip("/forbidden", "robots", "Disallow: /f").skip("/excluded", "excluded")
+
+    assert set(new.found("page_lost", old)) == set(lost)
+
+
+def test_a_crawl_that_looked_less_hard_loses_nothing(new_log):
+    old = new_log(name="old.jsonl", click=True, sitemaps=True).queue("/listed", via="sitemap")
+    old.page("/", scripted("/js"), scripted("/clicked", via="click")).pages("/js", "/clicked", "/listed")
+
+    assert set(new_log(click=True, sitemaps=True).page("/").found("page_lost", old)) == {"/js", "/clicked", "/listed"}
+    assert set(new_log().page("/").found("page_lost", old)) == {"/js"}
+    assert new_log(mode="static").page("/").found("page_lost", old) == {}
+    assert new_log().page("/").queue("/waiting").found("page_lost", old) == {}
+
+
+def test_a_gate_mentions_a_collapse_even_if_it_does_not_fail_on_it(run, new_log, old):
+    paths = [f"/{number}" for number in range(45)]
+    old.page("/", *paths).pages(*paths)
+    gate = "compare", new_log().page("/"), "--baseline", old, "--fail-on"
+
+    failed = run(*gate, "page_lost", code=3)
+
+    assert "45 pages of the baseline went missing; add page_lost" in run(*gate, "broken_link").err
+    assert "45 new findings with 1 cause" in failed.out
+
+
+def test_after_a_move_to_another_domain_the_old_addresses_decide(new_log, old):
+    old.page("/", "/renamed", "/forgotten").pages("/renamed", "/forgotten")
+    new = new_log("/", *map(old.url, ["/", "/renamed", "/forgotten"])).page("/", "/new", "/forgotten")
+    new.pages("/new", "/forgotten").redirect(old.url("/"), "/").redirect(old.url("/renamed"), "/new")
+
+    assert list(new.error(old.url("/forgotten")).found("page_lost", old)) == [old.url("/forgotten")]
