@@ -8,7 +8,7 @@ from render_crawler._analysis.baseline import Baseline
 from render_crawler._analysis.check_registry import all_checks, checks_to_run, run_checks
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.page_text import needs_scripts_to_read
+from render_crawler._analysis.derived.page_text import is_text_served
 from render_crawler._analysis.fixes import rank_fixes
 from render_crawler._analysis.items import Heading, group_findings
 from render_crawler._analysis.page_counts import PageCounts
@@ -97,6 +97,6 @@ class Analysis:
     def _pages_by_content(self) -> PagesByContent:
         rendered = [page for page in self.index.ok_pages.values() if page.live]
         return PagesByContent(
-            served=tuple(page.url for page in rendered if not needs_scripts_to_read(page, self.index)),
-            scripted=tuple(page.url for page in rendered if needs_scripts_to_read(page, self.index)),
+            served=tuple(page.url for page in rendered if is_text_served(page, self.index)),
+            scripted=tuple(page.url for page in rendered if not is_text_served(page, self.index)),
         )

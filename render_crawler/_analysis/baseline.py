@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from render_crawler._analysis.check import Check
+from render_crawler._analysis.check import SEVERITY_ORDER, Check
 from render_crawler._analysis.check_registry import run_checks
 from render_crawler._analysis.coverage import Coverage
-from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Finding
+from render_crawler._model.records import Page
 
 
 class Baseline:
@@ -21,18 +22,33 @@ class Baseline:
         self.is_partial = not index.ran_scripts or not Coverage(index).complete
         self.is_from_earlier_release = bool(index.unrecorded_facts)
         self.pages: EarlierPages = {
-            index.portable_url(page.url): EarlierPage(
-                url=page.url,
-                was_noindex=has_rule(page, "noindex"),
-                needed_scripts=index.reach.is_hidden(node),
-                needed_option=_option_that_found(node, index),
-            )
-            for node, page in real_pages(index).items()
+            index.portable_url(page.url): _earlier_page(node, page, index) for node, page in real_pages(index).items()
         }
-        self._known = {(finding.kind, index.portable_url(finding.url)) for finding in run_checks(index, checks)}
+        self._severities = {
+            (finding.kind, index.portable_url(finding.url)): finding.severity for finding in run_checks(index, checks)
+        }
 
     def has(self, finding: Finding, found_in: CrawlIndex) -> bool:
-        return (finding.kind, found_in.portable_url(finding.url)) in self._known
+        """A finding that has got worse is new."""
+        severity = self._severities.get((finding.kind, found_in.portable_url(finding.url)))
+        return severity is not None and SEVERITY_ORDER[severity] <= SEVERITY_ORDER[finding.severity]
+
+
+def _earlier_page(node: int, page: Page, index: CrawlIndex) -> EarlierPage:
+    facts = shown_facts(page)
+    parent = index.reach.easiest_parent(node)
+    while parent is not None and parent not in real_pages(index):
+        parent = index.reach.easiest_parent(parent)
+    return EarlierPage(
+        url=page.url,
+        parent=None if parent is None else index.portable_url(index.graph.urls[parent]),
+        was_noindex=has_rule(page, "noindex"),
+        was_rendered=page.live is not None,
+        was_read_by_first_release=facts.main_words is None,
+        text_hash=facts.text_hash,
+        needed_scripts=index.reach.is_hidden(node),
+        needed_option=_option_that_found(node, index),
+    )
 
 
 def _option_that_found(node: int, index: CrawlIndex) -> str | None:

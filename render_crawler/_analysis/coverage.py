@@ -100,4 +100,7 @@ def _describe_gaps(index: CrawlIndex) -> list[str]:
         "beyond --max-depth": skip_reasons[SkipReason.DEPTH],
         "behind an unreadable robots.txt": skip_reasons[SkipReason.ROBOTS_UNREACHABLE],
     }
-    return [f"{counted(count, 'URL')} {description}" for description, count in gaps.items() if count]
+    described = [f"{counted(count, 'URL')} {description}" for description, count in gaps.items() if count]
+    if not described and index.runs.last_requests_are_due:
+        return ["its last checks were cut short"]
+    return described

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 class EarlierPage(NamedTuple):
     url: str
+    # The portable URL of the good page before it on its chain of links.
+    parent: str | None
     was_noindex: bool
+    # False if its scripts were not run.
+    was_rendered: bool
+    # That release saw neither meta tags for one agent nor soft 404s under a route.
+    was_read_by_first_release: bool
+    text_hash: str
     needed_scripts: bool
     # The crawl option without which it would not have been found, such as "click".
     needed_option: str | None

@@ -87,4 +87,5 @@ def _removed(page: Page, static_only: list[Link]) -> list[Link]:
         # A link that only got a new token is still there.
         if without_volatile_parameters(link.url) not in added_by_scripts:
             removed.append(link)
-    return removed
+    # Only the first few are kept, and a replaced link may turn out to be no finding.
+    return sorted(removed, key=lambda link: link.served_only == ServedOnly.REPLACED)

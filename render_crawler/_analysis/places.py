@@ -1,6 +1,7 @@
 """Where a finding's address is written: the page, the `href` as it stands there, and the link's text."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,16 +34,31 @@ class Places:
     def of(self, finding: Finding) -> Iterator[Place]:
         """One for each source."""
         redirects = self._redirects_among(finding)
-        for source in finding.sources:
-            if source in redirects:
-                yield Place(source, source_is_a_redirect=True)
-                continue
-            references = self._references_in(source)
-            named = next((references[url] for url in (finding.url, *redirects) if url in references), None)
-            if named is None:
-                yield Place(source)
-            else:
-                yield Place(source, named.href, named.text, None if named.url == finding.url else named.url)
+        return (self._place(source, finding.url, redirects) for source in finding.sources)
+
+    def of_all(self, findings: Sequence[Finding]) -> list[dict[str, Place]]:
+        """For each finding, by source. It reads each source once, however many findings name it."""
+        redirects = [self._redirects_among(finding) for finding in findings]
+        positions_by_source: dict[str, list[int]] = defaultdict(list)
+        for position, finding in enumerate(findings):
+            for source in finding.sources:
+                positions_by_source[source].append(position)
+        places: list[dict[str, Place]] = [{} for _ in findings]
+        for source, positions in positions_by_source.items():
+            for position in positions:
+                places[position][source] = self._place(source, findings[position].url, redirects[position])
+        return places
+
+    def _place(self, source: str, url: str, redirects: dict[str, None]) -> Place:
+        if source in redirects:
+            return Place(source, source_is_a_redirect=True)
+        references = self._references_in(source)
+        if url in references:
+            return Place(source, references[url].href, references[url].text)
+        redirect = min(references.keys() & redirects.keys(), default=None)
+        if redirect is None:
+            return Place(source)
+        return Place(source, references[redirect].href, references[redirect].text, redirect)
 
     def _redirects_among(self, finding: Finding) -> dict[str, None]:
         """They come last among the sources. As an ordered set."""
@@ -57,7 +73,8 @@ class Places:
     def _read_references(self, source: str) -> dict[str, Reference]:
         """By URL."""
         node = self._index.graph.nodes.get(source)
-        if checked := self._index.checked.get(source):
+        checked = self._index.checked.get(source)
+        if checked and checked.assets:
             return {asset.url: asset for asset in checked.assets}
         if node not in self._index.pages:
             return {}

@@ -46,7 +46,7 @@ def sitemaps_were_read(index: CrawlIndex) -> str | None:
 
 def check_given(kind: CheckKind) -> Requirement:
     def requirement(index: CrawlIndex) -> str | None:
-        if kind not in index.runs.check_kinds:
+        if kind not in index.runs.checks.given:
             return f"the crawl had no --check {kind}; crawl with that"
         return None
 
@@ -55,9 +55,9 @@ def check_given(kind: CheckKind) -> Requirement:
 
 def check_finished(kind: CheckKind) -> Requirement:
     def requirement(index: CrawlIndex) -> str | None:
-        if kind in CHECKS_WHILE_READING and kind not in index.runs.pages_read_for:
+        if kind in CHECKS_WHILE_READING and kind not in index.runs.checks.pages_read_for:
             return f"some of its pages were read without --check {kind}; crawl with --fresh"
-        if kind is not CheckKind.ANCHORS and kind not in index.runs.addresses_asked_for:
+        if kind is not CheckKind.ANCHORS and kind not in index.runs.checks.finished:
             return f"the crawl stopped before it had finished --check {kind}; run it again"
         return None
 

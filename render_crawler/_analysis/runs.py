@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from render_crawler._model.enums import CheckKind, Outcome
-from render_crawler._model.options import check_kinds_in
-from render_crawler._model.records import FACT_NAMES, End, Page, Record, Start
+from render_crawler._frontier.check_progress import CheckProgress
+from render_crawler._model.enums import EndReason
+from render_crawler._model.records import FACT_NAMES, End, Record, Start
 
 
 class Runs:
@@ -13,25 +13,20 @@ class Runs:
         self.from_folder = False
         # The fields of `Facts` that every run recorded. An earlier release knew fewer.
         self.recorded_facts = set(FACT_NAMES)
-        # The kinds of --check that every good page was read for, and those whose addresses the last run asked for.
-        self.pages_read_for = set(CheckKind)
-        self.addresses_asked_for: tuple[str, ...] = ()
-        self._has_found_pages = False
+        self.checks = CheckProgress()
+        self._ran_out_of_time = False
 
     @property
-    def check_kinds(self) -> tuple[CheckKind, ...]:
-        """Of the last run."""
-        return check_kinds_in(self.last_options.get("check") or ())
+    def last_requests_are_due(self) -> bool:
+        """True if the last run was stopped before its probes of URL patterns, or before the end of --check."""
+        return self._ran_out_of_time or bool(self.checks.given and not self.checks.finished)
 
     def apply(self, record: Record) -> None:
+        self.checks.apply(record)
         if isinstance(record, Start):
             self.last_options = record.options
             self.from_folder = record.from_folder
             self.recorded_facts.intersection_update(record.facts)
-            self.addresses_asked_for = ()
-            self._has_found_pages = False
+            self._ran_out_of_time = False
         elif isinstance(record, End):
-            self.addresses_asked_for = record.checked
-        elif isinstance(record, Page) and record.outcome == Outcome.OK and not self._has_found_pages:
-            self._has_found_pages = True
-            self.pages_read_for.intersection_update(self.check_kinds)
+            self._ran_out_of_time = record.reason == EndReason.MAX_TIME

@@ -10,6 +10,7 @@ from render_crawler._model.limits import URL_LENGTH
 from render_crawler._model.records import Link, Page
 from render_crawler._model.settings import Settings
 from render_crawler._policy.trackers import is_tracker, reports_page
+from render_crawler._policy.unsafe_actions import may_write
 from render_crawler._policy.unsafe_addresses import acts_on_item, may_be_action, signs_out
 from render_crawler._policy.url_rules import UrlRules
 from render_crawler._urls.identity import Identity
@@ -68,6 +69,8 @@ class CheckTargets:
     def _leads_outside(self, link: Link) -> bool:
         entry = self._entries.get(link.url)
         if entry is None or entry.skip_reason != SkipReason.SCOPE or link.via == Via.FORM or link.unsafe:
+            return False
+        if link.via == Via.CLICK and may_write("GET", link.url, None):
             return False
         is_tracking_frame = link.via == Via.FRAME and is_tracker(link.url)
         return not (is_tracking_frame or link.served_only or (not link.rendered and is_placeholder(link.url)))

@@ -103,7 +103,7 @@ class Crawl:
             if set(options.save) - set(saved_before):
                 self._notify("Those pages were crawled with another --save, and get no new files.")
             for kind in CHECKS_WHILE_READING:
-                if kind in options.check_kinds and kind not in self.state.runs.pages_read_for:
+                if kind in options.check_kinds and kind not in self.state.checks.pages_read_for:
                     self._notify(f"--check {kind} cannot cover those pages, which were read without it; --fresh does.")
         return True
 
@@ -216,9 +216,7 @@ class Crawl:
             cookie_gates=CookieGates(frontier.entries, self.state.redirects),
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),
             fragment_routes=FragmentRoutes(self.state.fragments, frontier.entries, self._admission, self._recorder),
-            googlebot_rules=GooglebotRules(
-                fetcher.robots, self._jobs.secrets, ignores_robots_txt=options.ignore_robots_txt
-            ),
+            googlebot_rules=GooglebotRules(options, fetcher.robots, self._jobs.secrets),
             saved_files=SavedFiles(options.save, self.settings.files_folder, fetcher.workers),
             writer=PageWriter(self._recorder, frontier, self._admission, links, self.state.novelty),
         )

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from itertools import islice
 
 from msgspec.structs import replace
 
@@ -10,7 +9,9 @@ from render_crawler._extract.reported_urls import reported_url
 from render_crawler._http.robots_cache import RobotsCache
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Secrets, Snapshot
+from render_crawler._model.options import Options
 from render_crawler._policy.trackers import is_tracker
+from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of
 
 # A host that is slow to give its file must not hold up the crawl. Later pages are judged by it once it has come.
@@ -18,14 +19,15 @@ _LONGEST_WAIT_SECONDS = 5.0
 
 
 class GooglebotRules:
-    def __init__(self, robots: RobotsCache, secrets: Callable[[], Secrets], *, ignores_robots_txt: bool) -> None:
+    def __init__(self, options: Options, robots: RobotsCache, secrets: Callable[[], Secrets]) -> None:
         self._robots = robots
         self._secrets = secrets
-        self._enabled = not ignores_robots_txt
+        self._enabled = not options.ignore_robots_txt
+        self._identity = Identity(options.drop_param, options.keep_param)
         self._slow_origins: set[str] = set()
 
     async def with_refusals(self, url: str, snapshot: Snapshot) -> Snapshot:
-        """Fills in `blocked_for_google`."""
+        """Fills in the two fields of its audit that are about Googlebot."""
         if not self._enabled:
             return snapshot
         # No page looks different for want of its analytics.
@@ -34,13 +36,16 @@ class GooglebotRules:
         if origins := unread - self._slow_origins:
             await asyncio.gather(*map(self._read, origins))
 
-        lines = {url: self._robots.line_against_googlebot(url)}
+        blocked: dict[str, str] = {}
         for request in requests:
-            if line := self._robots.line_against_googlebot(request):
-                lines[reported_url(request)] = line
-        refusals = ((address, line) for address, line in lines.items() if line)
-        blocked = dict(islice(refusals, REPORTED_PER_PAGE))
-        return replace(snapshot, audit=replace(snapshot.audit, blocked_for_google=blocked)) if blocked else snapshot
+            if len(blocked) < REPORTED_PER_PAGE and (line := self._robots.line_against_googlebot(request)):
+                blocked[reported_url(request, self._identity)] = line
+        own_line = self._robots.line_against_googlebot(url) or ""
+        if not blocked and not own_line:
+            return snapshot
+        return replace(
+            snapshot, audit=replace(snapshot.audit, line_against_google=own_line, blocked_for_google=blocked)
+        )
 
     async def _read(self, origin: str) -> None:
         try:

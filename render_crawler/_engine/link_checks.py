@@ -19,6 +19,7 @@ from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Secrets
 from render_crawler._model.records import Checked, Page
 from render_crawler._model.settings import Settings
+from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of
 
 _HOSTS_AT_ONCE = 16
@@ -63,7 +64,8 @@ class LinkChecks:
         if waiting := self._unanswered():
             self._notify(f"Checking {counted(len(waiting), 'address', 'addresses')} for --check.")
         own_origins = set(self._frontier.scope.start_folders)
-        link_check = LinkCheck(self._fetcher, self._secrets(), own_origins)
+        identity = Identity(self._options.drop_param, self._options.keep_param)
+        link_check = LinkCheck(self._fetcher, self._secrets(), own_origins, identity)
         for _ in range(REDIRECT_HOPS + 1):
             await self._ask_all(self._unanswered(), link_check, own_origins)
             if not self._follow_answers():

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import attribute, collapse_whitespace
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._model.audit import Reference
 from render_crawler._model.limits import LINK_TEXT_LENGTH, LINKS_PER_PAGE, TEXT_FIELD_LENGTH, URL_LENGTH
-from render_crawler._urls.parts import split_login, without_route
+from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import without_route
 from render_crawler._urls.placeholders import is_placeholder
 from render_crawler._urls.resolving import resolve
 
@@ -48,27 +49,31 @@ _CSS_ADDRESS = re.compile(
 _CSS_ESCAPE = re.compile(r"\\(\W)")
 
 
-def read_assets(page: ParsedPage) -> tuple[Reference, ...]:
+def read_assets(page: ParsedPage, identity: Identity, *, scripted: bool) -> tuple[Reference, ...]:
+    """`scripted` is true for served HTML whose placeholders scripts may yet fill."""
     named = (
-        (address, attribute(element, "alt")) for element in page.select(_ELEMENTS) for address in _addresses(element)
+        (address, attribute(element, "alt"))
+        for element in page.select(_ELEMENTS)
+        for address in _addresses(element)
+        if not (scripted and is_placeholder(address))
     )
-    return _references(named, page.base_url, page.codec)
+    return _references(named, page.base_url, page.codec, identity)
 
 
-def style_sheet_assets(css: str, url: str) -> tuple[Reference, ...]:
-    return _references(((address, "") for address in _css_addresses(css)), url, "utf-8")
+def style_sheet_assets(css: str, url: str, identity: Identity) -> tuple[Reference, ...]:
+    return _references(((address, "") for address in _css_addresses(css)), url, "utf-8", identity)
 
 
-def _references(named: Iterable[tuple[str, str]], base: str, codec: str) -> tuple[Reference, ...]:
+def _references(named: Iterable[tuple[str, str]], base: str, codec: str, identity: Identity) -> tuple[Reference, ...]:
     """`named` holds each address as it is written, with its description."""
     by_url: dict[str, Reference] = {}
     for written, description in named:
         address = written.strip()
-        if not address or address.startswith("#") or len(address) > URL_LENGTH or is_placeholder(address):
+        if not address or address.startswith("#") or len(address) > URL_LENGTH:
             continue
         if resolved := resolve(address, base, codec):
-            url, login = split_login(without_route(resolved))
-            href = "" if login or address == url else address[:TEXT_FIELD_LENGTH]
+            url = identity.of(without_route(resolved))
+            href = "" if address == url else identity.as_written(address)[:TEXT_FIELD_LENGTH]
             by_url.setdefault(url, Reference(url, href, description[:LINK_TEXT_LENGTH]))
         if len(by_url) == LINKS_PER_PAGE:
             break
@@ -81,7 +86,7 @@ def _addresses(element: LexborNode) -> Iterator[str]:
         for name in _ATTRIBUTES_BY_TAG.get(tag, ()):
             yield attribute(element, name)
     if tag in ("img", "source"):
-        for candidate in _SRCSET_CANDIDATE.finditer(attribute(element, "srcset").strip(" \t\n,")):
+        for candidate in _SRCSET_CANDIDATE.finditer(collapse_whitespace(attribute(element, "srcset")).strip(" ,")):
             yield candidate["bare"] or candidate["sized"]
     elif tag == "link" and _is_asset_link(element):
         yield attribute(element, "href")

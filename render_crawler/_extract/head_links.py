@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from render_crawler._extract.dom import attribute, is_inside
 from render_crawler._extract.parsed_page import ParsedPage, Side, once_per_page
 from render_crawler._model.limits import HREFLANG_PER_PAGE, REPORTED_PER_PAGE, TEXT_FIELD_LENGTH, URL_LENGTH
-from render_crawler._urls.parts import without_route
+from render_crawler._urls.parts import split_login, without_route
 from render_crawler._urls.resolving import resolve
 
 _HEADER_LINK = re.compile(r'<(?P<address>[^<>]*)>(?P<parameters>(?:[^<"]|"[^"]*")*+)')
@@ -90,7 +90,7 @@ def _head_link(address: str, attributes: dict[str, str], base: str) -> _HeadLink
     url = resolve(address, base)
     return _HeadLink(
         relations=attributes.get("rel", "").lower().split(),
-        url=url[:URL_LENGTH] if url else address.strip()[:TEXT_FIELD_LENGTH],
+        url=split_login(url)[0][:URL_LENGTH] if url else address.strip()[:TEXT_FIELD_LENGTH],
         language=attributes.get("hreflang"),
         # WordPress themes and others write `type="text/html"`, which names no other version.
         names_a_version=any(attributes.get(name, "") not in ("", "text/html") for name in _NAMES_A_VERSION),

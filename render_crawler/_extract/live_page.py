@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from render_crawler._extract.page_data import PageData
-from render_crawler._extract.script_changes import Content, with_changes, with_served_references
+from render_crawler._extract.script_changes import Content, with_changes, with_served_side
 from render_crawler._model.audit import Audit
 
 
@@ -20,7 +20,7 @@ class LivePage(Struct, frozen=True):
 def read_and_compare(extract_live: Callable[[], PageData], served: Content | None, served_audit: Audit) -> LivePage:
     """`served` is None for a page without scripts."""
     live = extract_live()
-    audit = with_served_references(live.audit, served_audit)
+    audit = with_served_side(live.audit, served_audit)
     if served is None or live.content is None:
         return LivePage(replace(live, audit=audit, content=None))
     audit = with_changes(audit, served, live.content)

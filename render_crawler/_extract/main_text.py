@@ -21,7 +21,7 @@ _MAIN = "main, [role=main]"
 _SIGNS_OF_CONTENT = f"{_MAIN}, article, h1"
 _NOT_MAIN_TEXT = """
     :not(span, a, p, li, td, code):is(
-        nav, aside, header, footer, dialog, button, select, noscript, svg, math, mjx-container, pre.mermaid,
+        nav, aside, header, footer, dialog, button, select, noscript, svg, math, mjx-container,
         [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search], [role=menu],
         [role=menubar], [role=dialog], [role=alertdialog], [role=tooltip]
     )
@@ -38,6 +38,8 @@ class _Role(Enum):
     MENU = auto()
     SURROUNDINGS = auto()
     CONSENT_BANNER = auto()
+    # A script draws it, and takes the text away.
+    DIAGRAM_SOURCE = auto()
 
 
 # Not as in `has-sidebar`, which names the layout around the content.
@@ -45,6 +47,7 @@ _WORD_START = r"(?<![a-z])(?<!has-)(?<!with-)(?<!without-)(?<!no-)"
 _ROLES_BY_NAME = {
     _Role.CONSENT_BANNER: re.compile(r"cookie|consent|gdpr"),
     _Role.SURROUNDINGS: re.compile(rf"{_WORD_START}(side-?bar|footer|modal|popup|tooltip|no-?js|noscript)(?![a-z])"),
+    _Role.DIAGRAM_SOURCE: re.compile(r"mermaid|graphviz|plantuml|flowchart|wavedrom|arithmatex"),
     _Role.MENU: re.compile(r"nav|menu|breadcrumb|(?<![a-z])toc"),
 }
 
@@ -60,7 +63,7 @@ def main_lines(page: ParsedPage) -> list[str]:
     if page.body is None:
         return []
     left_out = [*page.not_text, *_marked_as_no_content(page), *_named_as_no_content(page)]
-    mains = [main for main in page.select(_MAIN) if not is_inside(main, "main")]
+    mains = page.select(f":is({_MAIN}):not(:is({_MAIN}) *)")
     if lines := _seen(_lines_of(mains, left_out), page):
         return lines
     # Nothing marks the content, so short links are taken for a menu. But a list of links may be all that there is.
@@ -103,7 +106,7 @@ def _marked_as_no_content(page: ParsedPage) -> Iterator[LexborNode]:
 
 def _named_as_no_content(page: ParsedPage) -> Iterator[LexborNode]:
     """A name is weak evidence: a restaurant has a menu, and a bakery has cookies."""
-    for element in page.select(":is(div, section, ul, ol, form):is([id], [class])"):
+    for element in page.select(":is(div, section, ul, ol, form, pre, pre > code):is([id], [class])"):
         role = _role_by_name(f"{attribute(element, 'id')} {attribute(element, 'class')}"[:_LONGEST_NAMES])
         if role is None or element.css_first(_SIGNS_OF_CONTENT):
             continue

@@ -18,6 +18,7 @@ from render_crawler._extract.refresh import Refresh, read_refresh
 from render_crawler._extract.script_changes import Content, read_content
 from render_crawler._extract.scripts import may_run_scripts, script_fingerprint
 from render_crawler._extract.served_forms import read_forms
+from render_crawler._extract.structured_data import read_structured_data
 from render_crawler._extract.text_sketch import sketch_of
 from render_crawler._extract.view_hash import read_view_hash
 from render_crawler._model.audit import Audit
@@ -105,7 +106,8 @@ def extract(
         element_ids=_element_ids(page) if Extra.ELEMENT_IDS in extras else frozenset(),
         audit=Audit(
             text_sketch=sketch_of(main_text(page)),
-            assets=read_assets(page) if Extra.ASSETS in extras else (),
+            structured_data_left_out=read_structured_data(page).is_cut,
+            assets=read_assets(page, identity, scripted=scripted) if Extra.ASSETS in extras else (),
             anchors=read_anchors(page) if Extra.ANCHORS in extras else (),
             anchor_links=read_anchor_links(page, identity) if Extra.ANCHORS in extras else (),
         ),

@@ -11,6 +11,7 @@ from render_crawler._extract.main_text import all_lines, main_lines
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.previews import preview_changes, read_preview
 from render_crawler._extract.text_changes import missing_text
+from render_crawler._extract.words import word_count
 from render_crawler._model.audit import Audit, Reference
 
 _CONTACT_SCHEMES = ("mailto:", "tel:")
@@ -42,7 +43,8 @@ def with_changes(audit: Audit, served: Content, live: Content) -> Audit:
     """Text that is anywhere on the other side, even in a menu or hidden, has only been moved."""
     added = missing_text(live.main_lines, served.all_lines)
     removed = missing_text(served.main_lines, live.all_lines)
-    is_slight = added.words + removed.words < _FEWEST_WORDS_FOR_SAMPLES and len(live.main_lines) > added.words
+    changed_words = added.words + removed.words
+    is_slight = changed_words < _FEWEST_WORDS_FOR_SAMPLES and 2 * added.words < word_count(" ".join(live.main_lines))
     return replace(
         audit,
         words_added=added.words,
@@ -53,14 +55,15 @@ def with_changes(audit: Audit, served: Content, live: Content) -> Audit:
     )
 
 
-def with_served_references(live: Audit, served: Audit) -> Audit:
-    """Adds the assets, anchors and links to anchors that only the served page has."""
+def with_served_side(live: Audit, served: Audit) -> Audit:
+    """Adds what only the served page has: assets, anchors and links to anchors."""
     # A link with the same words and another address is the same link, which a script has pointed elsewhere.
     served_urls = {link.url for link in served.anchor_links}
     repointed = {link.text for link in live.anchor_links if link.text and link.url not in served_urls}
     served_links = [link for link in served.anchor_links if link.text not in repointed]
     return replace(
         live,
+        structured_data_left_out=live.structured_data_left_out or served.structured_data_left_out,
         assets=distinct_references([*served.assets, *live.assets]),
         anchors=tuple(dict.fromkeys([*served.anchors, *live.anchors])),
         anchor_links=distinct_references([*served_links, *live.anchor_links]),

@@ -4,7 +4,6 @@ import json
 from typing import Any, NamedTuple, NoReturn
 
 from render_crawler._extract.dom import attribute, collapse_whitespace
-from render_crawler._extract.hashing import digest
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 from render_crawler._model.limits import STRUCTURED_DATA_CHARACTERS, STRUCTURED_DATA_DEPTH
 
@@ -21,13 +20,15 @@ class StructuredData(NamedTuple):
     objects: list[dict[str, Any]]
     # About the first block that does not parse.
     error: str | None
+    # True if a block is left out for its size or its depth.
+    is_cut: bool
 
 
 @once_per_page
 def read_structured_data(page: ParsedPage) -> StructuredData:
     objects: list[dict[str, Any]] = []
     errors = []
-    left_out = []
+    is_cut = False
     room = STRUCTURED_DATA_CHARACTERS
     for source in _blocks(page):
         try:
@@ -36,13 +37,11 @@ def read_structured_data(page: ParsedPage) -> StructuredData:
             errors.append(_describe(error, source))
             continue
         if parsed is None or len(source) > room:
-            left_out.append(source)
+            is_cut = True
         else:
             room -= len(source)
             objects += parsed
-    if left_out:
-        objects.append({"left_out": "JSON-LD over the limit of size or depth", "digest": digest("".join(left_out))})
-    return StructuredData(objects, errors[0] if errors else None)
+    return StructuredData(objects, errors[0] if errors else None, is_cut)
 
 
 def _blocks(page: ParsedPage) -> list[str]:

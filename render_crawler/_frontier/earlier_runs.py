@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from render_crawler._model.enums import CONCLUDED, CheckKind, EndReason, Outcome
-from render_crawler._model.options import check_kinds_in
+from render_crawler._model.enums import CONCLUDED, EndReason, Outcome
 from render_crawler._model.records import End, Page, Record, Start
 from render_crawler._urls.parts import origin_of
 
@@ -18,8 +17,6 @@ class EarlierRuns:
         self.last_found_pages = False
         # True if any of them ended at --max-time.
         self.ran_out_of_time = False
-        # The kinds of --check that every good page was read for.
-        self.pages_read_for = set(CheckKind)
 
     def apply(self, record: Record) -> None:
         if isinstance(record, Start):
@@ -33,8 +30,6 @@ class EarlierRuns:
             self.last_failed = record.reason == EndReason.ERROR
             self.ran_out_of_time |= record.reason == EndReason.MAX_TIME
         elif isinstance(record, Page) and record.outcome == Outcome.OK:
-            if not self.last_found_pages:
-                self.pages_read_for.intersection_update(check_kinds_in(self.last_options.get("check") or ()))
             self.last_found_pages = True
             if record.depth == 0:
                 self.origins.add(origin_of(record.url))

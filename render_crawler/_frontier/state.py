@@ -1,5 +1,6 @@
 """All that a crawl knows and must still know after a resume."""
 
+from render_crawler._frontier.check_progress import CheckProgress
 from render_crawler._frontier.earlier_runs import EarlierRuns
 from render_crawler._frontier.fragment_links import FragmentLinks
 from render_crawler._frontier.frontier import Frontier
@@ -23,6 +24,7 @@ class CrawlState:
         self.frontier = Frontier(settings)
         self.novelty = Novelty()
         self.runs = EarlierRuns()
+        self.checks = CheckProgress()
         self.fragments = FragmentLinks(settings, self.frontier.entries)
         self.redirects = RedirectHistory()
         self.probes = ProbeResults(settings.options.mode, self.frontier.scope)
@@ -34,6 +36,7 @@ class CrawlState:
         self.frontier.apply(record, offset)
         self.novelty.apply(record)
         self.runs.apply(record)
+        self.checks.apply(record)
         self.fragments.apply(record)
         self.redirects.apply(record)
         self.probes.apply(record)

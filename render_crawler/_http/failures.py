@@ -16,6 +16,7 @@ from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import HEADER_BYTES, HEADERS_PER_RESPONSE
 from render_crawler._model.loading import Failure, shortage
+from render_crawler._urls.domains import is_reserved
 from render_crawler._urls.parts import host_of
 
 REQUEST_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
@@ -41,8 +42,6 @@ _HANDSHAKE_CAUSES = {
     "KEY_TOO_SMALL": "the server's key is too short",
     "PROTOCOL": "the server speaks only a version older than TLS 1.2",
 }
-# RFC 2606 keeps these out of the public DNS.
-_RESERVED_DOMAINS = (".invalid", ".test", ".example")
 # The length and the type of a SETTINGS frame, as aiohttp quotes bytes that it cannot parse.
 _HTTP2_GREETING = r"b'\x00\x00"
 
@@ -127,7 +126,7 @@ def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Unclea
 
 
 def _failed_lookup(error: aiohttp.ClientConnectorDNSError) -> Failure:
-    if error.os_error.errno == socket.EAI_AGAIN and not error.host.endswith(_RESERVED_DOMAINS):
+    if error.os_error.errno == socket.EAI_AGAIN and not is_reserved(error.host):
         return Failure(LoadError.DNS, f"the name {error.host} was not found, as no name server answered")
     return Failure(LoadError.DNS, f"the name {error.host} was not found", stops_everyone=True)
 

@@ -87,7 +87,9 @@ class Fetcher:
 
     async def fetch(self, request: Request) -> Response | Failure:
         handling = _HANDLING[request.purpose]
-        if handling.checks_robots_txt and (refusal := await self.robots.check(request.url, request.secrets)):
+        if handling.checks_robots_txt and (
+            refusal := await self.robots.check(request.url, request.secrets, request.jar)
+        ):
             return Failure(LoadError.ROBOTS, f"{refusal.reason}: {refusal.detail}")
 
         began = time.monotonic()

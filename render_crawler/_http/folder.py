@@ -21,9 +21,10 @@ _CONTENT_TYPES = {
     ".css": "text/css",
     ".wasm": "application/wasm",
 }
-_HEAD_BYTES = 256 * 1024
-# Only these tags are parsed, because a whole page can keep a parser busy for long.
-_LINK_TAG = re.compile(r"<link\b(?=[^<>]*canonical)[^<>]*>", re.IGNORECASE)
+_MOST_BYTES_READ = 2 * 1024 * 1024
+# Only this tag is parsed, because a whole page can keep a parser busy for long.
+_CANONICAL_TAG = re.compile(r"<link\b(?=[^<>]*canonical)[^<>]*>", re.IGNORECASE)
+_RELATIVE_ADDRESS = re.compile(r"""\s(?:href|src)=["']?+(?![a-z]{2,20}:)[\w.]""", re.IGNORECASE)
 _SHUTDOWN_SECONDS = 0.1
 _ANY_FREE_PORT = 0
 
@@ -64,7 +65,7 @@ class _FolderHandler:
         if file := self._named_file(name):
             return _send(file)
         if index := self._file(f"{name}/index.html".lstrip("/")):
-            # Without its slash, a folder's relative links would point one level too high, unless it was built for that.
+            # Without its slash, a folder's relative links would point one level too high.
             is_at_home = path.endswith("/") or _is_built_for_no_slash(index)
             return _send(index) if is_at_home else _redirect_to_slash(request)
         if page := self._file(f"{name.rstrip('/')}.html"):
@@ -107,13 +108,14 @@ def _is_hidden(path_parts: Iterable[str]) -> bool:
 
 
 def _is_built_for_no_slash(index: Path) -> bool:
-    """True if the canonical link of a folder's index.html names the folder without a slash, as Docusaurus's do."""
+    """True if a folder's index.html has no relative address, and names the folder without a slash as its canonical."""
     with index.open("rb") as file:
-        head = decode_body(file.read(_HEAD_BYTES)).text
-    for tag in _LINK_TAG.findall(head):
-        if link := parse_html(tag).css_first("link[rel=canonical i][href]"):
-            return unquote(attribute(link, "href")).endswith(f"/{index.parent.name}")
-    return False
+        html = decode_body(file.read(_MOST_BYTES_READ)).text
+    tag = _CANONICAL_TAG.search(html)
+    link = parse_html(tag[0]).css_first("link[rel=canonical i][href]") if tag else None
+    if link is None or not unquote(attribute(link, "href")).endswith(f"/{index.parent.name}"):
+        return False
+    return _RELATIVE_ADDRESS.search(html) is None
 
 
 def _wants_page(request: web.BaseRequest) -> bool:

@@ -22,7 +22,8 @@ from render_crawler._model.enums import CheckOutcome, LoadError
 from render_crawler._model.limits import CHECKED_BODY_BYTES
 from render_crawler._model.loading import Failure, Secrets
 from render_crawler._model.records import Checked
-from render_crawler._urls.parts import origin_of, path_of, split_login, without_route
+from render_crawler._urls.identity import Identity
+from render_crawler._urls.parts import origin_of, path_of, without_route
 
 _CSS_TYPE = "text/css"
 _CONTENT_TYPE_LENGTH = 100
@@ -47,7 +48,8 @@ class Asked(Flag):
 
 
 class LinkCheck:
-    def __init__(self, fetcher: Fetcher, secrets: Secrets, own_origins: set[str]) -> None:
+    def __init__(self, fetcher: Fetcher, secrets: Secrets, own_origins: set[str], identity: Identity) -> None:
+        self._identity = identity
         self._fetcher = fetcher
         self._secrets = secrets
         self._own_origins = own_origins
@@ -60,18 +62,18 @@ class LinkCheck:
         if isinstance(result, Failure):
             return self._of_failure(url, result)
         content_type = stated_type(result.headers)
+        location = result.location if result.is_redirect else None
         checked = Checked(
             target=url,
             outcome=_outcome_of(result),
             status=result.status,
             content_type=content_type and content_type[:_CONTENT_TYPE_LENGTH],
-            redirect_to=without_route(split_login(result.location)[0])
-            if result.is_redirect and result.location
-            else None,
+            redirect_to=without_route(self._identity.of(location)) if location else None,
         )
         if not _is_to_be_read(asked, result.status, result.headers):
             return checked
-        read = await self._fetcher.workers.run(partial(_with_body, checked, result.body, headers_by_name(result)))
+        read_body = partial(_with_body, checked, result.body, headers_by_name(result), self._identity)
+        read = await self._fetcher.workers.run(read_body)
         return replace(checked, detail=read.detail) if isinstance(read, Failure) else read
 
     async def _fetch(self, url: str, asked: Asked) -> Response | Failure:
@@ -125,9 +127,9 @@ def _body_limit(asked: Asked, status: int, headers: CIMultiDictProxy[str]) -> in
     return _SHORT_BODY_BYTES if is_short and "Content-Encoding" not in headers else 0
 
 
-def _with_body(checked: Checked, body: bytes, headers: dict[str, str]) -> Checked:
+def _with_body(checked: Checked, body: bytes, headers: dict[str, str], identity: Identity) -> Checked:
     decoded = decode_body(body, headers.get("content-type", ""))
     if checked.content_type == _CSS_TYPE:
-        return replace(checked, assets=style_sheet_assets(decoded.text, checked.target))
+        return replace(checked, assets=style_sheet_assets(decoded.text, checked.target, identity))
     facts = read_facts(ParsedPage(decoded.text, checked.target, headers, Side.SERVED, decoded.codec))
     return replace(checked, served=replace(facts, structured_data=[]))

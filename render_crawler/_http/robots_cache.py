@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from multidict import CIMultiDictProxy
 
 from render_crawler._frontier.host_limits import HostLimits
+from render_crawler._http.cookies import CookieJar
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadError, SkipReason
@@ -70,9 +71,9 @@ class RobotsCache:
             download.cancel()
         await asyncio.gather(*downloads, return_exceptions=True)
 
-    async def check(self, url: str, secrets: Secrets) -> Refusal | None:
+    async def check(self, url: str, secrets: Secrets, jar: CookieJar | None = None) -> Refusal | None:
         """Why the URL may not be requested, or None if it may. Reads the file first if need be."""
-        if self.must_read(url) and (failure := await self.read(url, secrets)):
+        if self.must_read(url) and (failure := await self.read(url, secrets, jar)):
             return Refusal(SkipReason.ROBOTS_UNREACHABLE, failure.detail)
         return self.known_refusal(url)
 
@@ -126,7 +127,7 @@ class RobotsCache:
             await self.read(origin, secrets)
         return self._robots_of(origin).sitemaps
 
-    async def read(self, url: str, secrets: Secrets) -> Failure | None:
+    async def read(self, url: str, secrets: Secrets, jar: CookieJar | None = None) -> Failure | None:
         """Returns a failure that is our own, or an outage. The file is then still to be read.
 
         Callers that ask at the same time share one download, which goes on if one of them is cancelled.
@@ -135,16 +136,17 @@ class RobotsCache:
         if origin in self._outages and origin in self.continued_origins:
             return self._outages[origin]
         if origin not in self._downloads:
-            self._downloads[origin] = asyncio.create_task(self._download(origin, secrets))
+            self._downloads[origin] = asyncio.create_task(self._download(origin, secrets, jar))
         return await asyncio.shield(self._downloads[origin])
 
     def _robots_of(self, url: str) -> Robots:
         copy = self._copies.get(origin_of(url))
         return copy.robots if copy else _NO_RULES
 
-    async def _download(self, origin: str, secrets: Secrets) -> Failure | None:
+    async def _download(self, origin: str, secrets: Secrets, jar: CookieJar | None) -> Failure | None:
+        request = Request(f"{origin}/robots.txt", Purpose.ROBOTS_TXT, secrets, _body_limit, jar=jar)
         try:
-            result = await self._fetch(Request(f"{origin}/robots.txt", Purpose.ROBOTS_TXT, secrets, _body_limit))
+            result = await self._fetch(request)
         finally:
             del self._downloads[origin]
         if isinstance(result, Failure) and result.fault is Fault.OURS:

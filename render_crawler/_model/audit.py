@@ -27,11 +27,13 @@ class Audit(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     text_removed: tuple[str, ...] = ()
     preview_changes: tuple[TagChange, ...] = ()
     text_sketch: str = ""
+    structured_data_left_out: bool = False
     # By the message in `js_errors`: the file, line and column.
     error_sources: dict[str, str] = field(default_factory=dict)
     # By URL: what became of the request.
     failed_requests: dict[str, str] = field(default_factory=dict)
-    # By URL, which may be the page's own: the line of robots.txt.
+    # The line of robots.txt that forbids Googlebot the page, and by URL those that forbid it the page's requests.
+    line_against_google: str = ""
     blocked_for_google: dict[str, str] = field(default_factory=dict)
     # With --check assets.
     assets: tuple[Reference, ...] = ()

@@ -18,7 +18,7 @@ def describe_signals(node: int, index: CrawlIndex) -> Iterator[str]:
     for rule in ("noindex", "nofollow"):
         if sentence := _describe_rule(rule, page):
             yield sentence
-    if line := page.audit.blocked_for_google.get(page.url):
+    if line := page.audit.line_against_google:
         yield f"robots.txt forbids it to Googlebot: {line}."
     if canonical := other_canonical(page, index):
         yield f"Its canonical link says that it is a copy of {canonical}."

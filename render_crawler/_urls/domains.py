@@ -24,6 +24,11 @@ def registrable_domain(host: str) -> str:
     return ".".join(labels[-2:])
 
 
+def is_reserved(host: str) -> bool:
+    """RFC 2606 keeps these names out of the public DNS."""
+    return host.endswith((".invalid", ".test", ".example"))
+
+
 def same_domain(url: str, other_url: str) -> bool:
     host = host_of(url)
     other_host = host_of(other_url)

@@ -59,6 +59,8 @@ class Identity:
             address = _WRITTEN_LOGIN.sub("//", address, count=1)
         if "?" in address or ";" in address:
             address = self._without_dropped_parameters(address)
+        if fragment.startswith(ROUTE_PREFIXES):
+            fragment = self._without_dropped_parameters(fragment)
         return address + hash_mark + fragment
 
     def _should_drop(self, name: str) -> bool:

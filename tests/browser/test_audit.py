@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.site import Answer, api, hang_up, html, javascript, plain
+from support.site import Answer, api, hang_up, html, javascript, one_after_another, plain
 
 from render_crawler import compare
 
@@ -78,14 +78,17 @@ def test_errors_and_requests_say_where_they_come_from(site, new_site, crawl, fou
     site["/app.js"] = javascript(
         f"for (const url of {requests}) fetch(url).catch(() => 0); fetch('/asked', {{ method: 'HEAD' }});\n"
         "setTimeout(() => later(), 500);\n"
-        "Promise.resolve().then(() => rejected())"
+        "Promise.resolve().then(() => rejected());\n"
+        "const post = (url, body) => fetch(url, { method: 'POST', body });"
+        "post('/graphql', 'a').then(() => post('/graphql', 'b')); post('/again', 'a').then(() => post('/again', 'a'))"
     )
     site |= {"/500": plain(status=500), "/cut": hang_up, "/401": plain(status=401), "/fine": api()}
+    site |= {path: one_after_another(plain(status=500), api()) for path in ("/graphql", "/again")}
     site["/"] = html(head=f"<script src=/app.js></script><script src={cdn.url('/lib.js')}></script>")
 
     crawl(block="refused", retries=0)
 
-    assert set(found("failed_request")) == {"/500", "/404", "/cut", cdn.url("/down")}
+    assert set(found("failed_request")) == {"/500", "/404", "/cut", "/graphql", cdn.url("/down")}
     errors = found("js_error")["/"].detail
     assert "later is not defined (at /app.js:2:" in errors and "rejected is not defined (at /app.js:3:" in errors
     assert found("blocked_resource")["/"].detail == f"/fine (Disallow: /fine), {cdn.url('/lib.js')} (Disallow: /lib)"

@@ -62,8 +62,9 @@ def test_a_page_that_is_built_for_no_slash_gets_none(cli):
         f"{name.strip('/')}/index.html": html(head=f"<link href=https://shop.test/{name} rel=canonical>")
         for name in ("a", "b/")
     }
-    build({"index.html": html("/a", "/b"), **pages})
+    pages["c/index.html"] = html("d", head="<link rel=canonical href=/c>")
+    build({"index.html": html("/a", "/b", "/c"), "c/d.html": html(), **pages})
 
     cli("dist", "--mode", "static")
 
-    assert statuses() == {"/": 200, "/a": 200, "/b": 301, "/b/": 200}
+    assert statuses() == {"/": 200, "/a": 200, "/b": 301, "/b/": 200, "/c": 301, "/c/": 200, "/c/d": 200}

@@ -58,7 +58,7 @@ def test_another_site_gets_its_pace_its_rules_and_no_secret(site, far, crawl, tm
     asked = far.visits[1:]
     assert [visit.target for visit in asked] == ["/a", "/b", "/detour"]
     assert all(later.time - earlier.time > 0.1 for earlier, later in pairwise(asked))
-    assert not any("secret" in str(visit.headers) for visit in asked)
+    assert not any("secret" in str(visit.headers) for visit in far.visits)
 
 
 def test_a_host_that_keeps_turning_us_away_is_left_alone(site, far, crawl, found):

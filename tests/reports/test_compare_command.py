@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from reports.logs import scripted, unverified
+from reports.logs import facts, scripted, unverified
 
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._model.records import ShorterPath, StartMoved
@@ -109,7 +109,7 @@ def test_the_gate_does_not_pass_an_incomplete_crawl_unless_told_to(run, shop):
         ({"mode": "auto"}, "failed_request", "--mode render"),
         ({}, "broken_asset", "--check assets"),
         ({"check": ["assets"]}, "broken_anchor", "--check anchors"),
-        ({"check": ["all"], "mode": "static"}, "broken_anchor", "--mode render"),
+        ({"sitemaps": True}, "sitemap_conflict", "no sitemap lists"),
         ({"check": ["all"]}, "broken_external_link", "stopped before"),
         ({"ignore_robots_txt": True}, "blocked_resource", "--ignore-robots-txt"),
     ],
@@ -118,6 +118,21 @@ def test_the_gate_refuses_a_kind_that_the_log_cannot_judge(run, new_log, options
     log = new_log(**options).page("/", live=None)
 
     assert remedy in run("compare", log, "--fail-on", kind, "--allow-incomplete", code=2).err
+
+
+def test_the_gate_does_not_pass_a_crawl_whose_last_checks_were_cut_short(run, new_log):
+    for log in (new_log(check=["canonicals"]).page("/").end("interrupted"), new_log().page("/").end("max_time")):
+        assert "cut short" in run("compare", log, "--fail-on", "canonical_invalid,soft_404", code=1).err
+
+
+def test_a_finding_that_has_got_worse_is_new(run, new_log):
+    old = new_log(name="old.jsonl").page("/", live=facts(canonical="https://shop.test/"))
+    new = new_log().page(
+        "/", served=facts(canonical="https://shop.test/"), live=facts(canonical="https://other.test/a")
+    )
+
+    run("compare", new, "--baseline", old, "--fail-on", "canonical_changed", code=3)
+    run("compare", old, "--baseline", new, "--fail-on", "canonical_changed")
 
 
 def test_the_gate_fails_even_if_nobody_reads_the_output(start, shop):

@@ -151,7 +151,7 @@ def test_what_cannot_be_done_is_refused(run, shop, arguments):
 def test_a_sitemap_follows_google_and_has_one_host(run, new_log):
     log = new_log("/", "https://blog.shop.test/").pages("/", "https://blog.shop.test/")
     log.page("/bing", served=facts(robots="bingbot: noindex")).page("/file", served=facts(canonical="file:///a"))
-    log.page("/forbidden", audit=Audit(blocked_for_google={log.url("/forbidden"): "Disallow: /f"}))
+    log.page("/forbidden", audit=Audit(line_against_google="Disallow: /f"))
 
     assert locations(run("export", log, "--format", "sitemap").out) == list(map(log.url, ["/", "/bing", "/file"]))
 

@@ -1,5 +1,5 @@
 import pytest
-from reports.logs import facts, scripted
+from reports.logs import facts, old_facts, scripted
 
 NOINDEX = facts(robots="noindex")
 
@@ -51,3 +51,23 @@ def test_after_a_move_to_another_domain_the_old_addresses_decide(new_log, old):
     new.pages("/new", "/forgotten").redirect(old.url("/"), "/").redirect(old.url("/renamed"), "/new")
 
     assert list(new.error(old.url("/forgotten")).found("page_lost", old)) == [old.url("/forgotten")]
+
+
+def test_what_lies_behind_a_page_that_was_not_read_is_not_lost(new_log, old):
+    old.page("/", "/blog", "/busy", "/gone").page("/blog", "/post").page("/post", "/deep").page("/busy", "/a")
+    old.page("/gone", "/b").pages("/deep", "/a", "/b")
+    new = new_log().page("/", "/blog", "/busy", "/gone").skip("/blog", "excluded").error("/busy", 429).error("/gone")
+
+    assert set(new.found("page_lost", old)) == {"/gone", "/b"}
+
+
+def test_what_the_baseline_could_not_see_is_no_loss(new_log, old):
+    old.page("/").page("/agent", served=old_facts()).page("/late", live=None).page("/all", served=old_facts())
+    old.page("/soft", served=facts("shell"), live=None)
+    new = new_log().probe(status=200, view_hash="missing", live=facts("missing")).page("/")
+    new.page("/agent", served=facts(robots="googlebot: noindex")).page("/late", live=NOINDEX).page(
+        "/all", served=NOINDEX
+    )
+    new.page("/soft", served=facts("shell"), live=facts("missing"), view_hash="missing")
+
+    assert list(new.found("page_lost", old)) == ["/all"]

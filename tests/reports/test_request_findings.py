@@ -93,3 +93,12 @@ def test_a_machine_that_is_offline_calls_no_link_dead(run, new_log):
 
     assert "online" in run("compare", log, "--fail-on", "broken_external_link", code=2).err
     assert set(log.checked("https://fine.org/", "ok", status=200).found("broken_external_link")) == set(urls)
+
+
+def test_a_fragment_that_scripts_might_still_add_keeps_the_gate_from_passing(run, new_log):
+    def log_with(*anchors):
+        audit = Audit(anchors=anchors, anchor_links=(Reference(f"{ORIGIN}/#care"),))
+        return new_log(check=["anchors"], mode="static").page("/", live=None, audit=audit).end(checked=("anchors",))
+
+    assert "--mode render" in run("compare", log_with(), "--fail-on", "broken_anchor", code=2).err
+    run("compare", log_with("care"), "--fail-on", "broken_anchor")

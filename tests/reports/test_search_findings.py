@@ -64,6 +64,7 @@ def test_a_canonical_must_lead_to_a_page_that_can_be_indexed(new_log):
     targets = ["/", "/404", "/401", "/old", "/hidden", "/gone", "/wall", "/far", "/unknown", "file:///a.html"]
     for number, target in enumerate(targets):
         log.page(f"/{number}", served=canonical(target))
+    log.page("/new", served=canonical("https://live.test/new")).checked("https://live.test/new", "dead", status=404)
     log.page("/self", served=canonical("/self", robots="noindex"))
     log.page("/both", served=canonical("/hidden", robots="noindex"))
 
@@ -144,7 +145,7 @@ def test_a_sitemap_conflicts_with_what_is_not_to_be_indexed(new_log):
 
 
 def test_resources_are_judged_for_googlebot_and_not_for_the_crawl(new_log):
-    forbidden = {"https://cdn.test/app.js": "Disallow: /", f"{ORIGIN}/a": "Disallow: /a"}
+    forbidden = {"https://cdn.test/app.js": "Disallow: /"}
     log = new_log().page("/", blocked=[f"{ORIGIN}/api"]).page("/a", audit=Audit(blocked_for_google=forbidden))
 
     assert log.found("blocked_resource") == {"/a": "https://cdn.test/app.js (Disallow: /)"}

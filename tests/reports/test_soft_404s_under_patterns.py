@@ -22,6 +22,8 @@ def site(new_log, pages):
         ("Hier ist nichts", view("missing", 3), "medium"),
         ("Hier ist nichts", view("missing", 90, robots="noindex"), "medium"),
         ("This topic does not exist yet", view("missing", 9, robots="noindex"), "medium"),
+        ("How to pay. " * 10 + "If your order is not found, write to us", view("missing", 90), None),
+        ("", view("missing", 0, title="404"), None),
         ("The first of our boots", view("missing", 90), None),
     ],
 )

@@ -41,6 +41,7 @@ def prose(seed, count):
         "<div id=CookieNotice>We use cookies to count you. <button>Fine</button></div>",
         "<button>Copy to clipboard</button><select><option>Newest first</select>",
         "<noscript>Please turn on scripts</noscript>",
+        "<div class=mermaid>graph TD; A --> B</div><pre><code class=language-mermaid>pie</code></pre>",
         "<svg><text>A label in a drawing</text></svg>",
     ],
 )
@@ -52,6 +53,7 @@ def test_what_surrounds_the_content_is_no_main_text(around):
     "markup",
     [
         "<div>Elsewhere</div><main>{}</main>",
+        "<div role=main><main>{}</main></div>",
         "<main></main><p>{}</p>",
         "<div class='page has-sidebar'>{}</div>",
         "<div id=menu>{}</div>",

@@ -44,9 +44,9 @@ def test_an_href_keeps_no_login_and_no_session_id():
 
 
 def test_a_request_is_reported_without_what_may_be_secret_or_changes():
-    url = "https://ann:secret@shop.test/api?author=ann&access_token=secret&apiKey=secret&_=1767607200000"
+    url = "https://ann:secret@shop.test/api;jsessionid=secret?author=ann&access_token=secret&apiKey=secret&_=1767607200000"
 
-    assert reported_url(url) == "https://shop.test/api?author=ann"
+    assert reported_url(url, Identity()) == "https://shop.test/api?author=ann"
 
 
 def test_a_target_is_nofollow_or_a_fallback_only_if_every_link_to_it_is():
@@ -69,9 +69,20 @@ def test_assets_are_found_wherever_a_page_names_them():
         <svg><use href=/13.svg#icon></use><use href=#local></use></svg><iframe src=/no></iframe>
         <img src="data:image/gif;base64,AAAA"><img src="{{ photo }}"><img src="">"""
 
-    names = [asset.url.removeprefix(f"{ORIGIN}/").partition(".")[0] for asset in read_assets(parsed(html))]
+    assets = read_assets(parsed(html), Identity(), scripted=True)
+
+    names = [asset.url.removeprefix(f"{ORIGIN}/").partition(".")[0] for asset in assets]
 
     assert names == [*"123456", "7,w", *map(str, range(8, 14))]
+
+
+def test_a_placeholder_that_no_script_can_fill_is_an_asset_and_no_asset_keeps_a_session_id():
+    page = parsed('<img src="/{{photo}}"><img src="a.png;jsessionid=secret">')
+
+    assets = read_assets(page, Identity(), scripted=False)
+
+    assert [asset.href for asset in assets] == ["/{{photo}}", "a.png"]
+    assert "secret" not in str(assets)
 
 
 def test_a_style_sheet_names_its_imports_fonts_and_images():
@@ -79,7 +90,7 @@ def test_a_style_sheet_names_its_imports_fonts_and_images():
         @font-face { src: url( "../b.eot?#iefix" ) } q::before { content: "url(no.png)"; filter: url(#blur) }
         .w-1\\/2, .a\\" { background: url(c.png) }"""
 
-    assets = style_sheet_assets(css, f"{ORIGIN}/css/site.css")
+    assets = style_sheet_assets(css, f"{ORIGIN}/css/site.css", Identity())
 
     assert [asset.url.removeprefix(ORIGIN) for asset in assets] == ["/css/a.css", "/b.eot?", "/css/c.png"]
 

@@ -6,6 +6,7 @@ import pytest
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._extract.facts import read_facts
 from render_crawler._extract.parsed_page import ParsedPage, Side
+from render_crawler._extract.structured_data import read_structured_data
 
 URL = "https://shop.test/boots"
 PIXEL = "<noscript><img src=/pixel.gif></noscript>"
@@ -27,6 +28,7 @@ def json_ld(source):
         ({"body": "<meta name=robots content=none>"}, {"noindex", "nofollow"}, {"noindex", "nofollow"}),
         ({"head": "<meta name=googlebot-news content=noindex>"}, set(), set()),
         ({"head": "<meta name=robots content='noindex nofollow'>"}, {"noindex", "nofollow"}, {"noindex", "nofollow"}),
+        ({"x_robots_tag": "noindex; max-snippet:0"}, {"max-snippet:0", "noindex"}, {"max-snippet:0", "noindex"}),
         ({"x_robots_tag": "bingbot: noarchive, noindex"}, set(), {"noarchive", "noindex"}),
         ({"x_robots_tag": "bingbot: noindex\nnofollow"}, {"nofollow"}, {"noindex", "nofollow"}),
         ({"x_robots_tag": "bingbot: nofollow, googlebot: noindex"}, {"noindex"}, {"nofollow"}),
@@ -100,10 +102,9 @@ def test_json_ld_is_parsed_or_its_fault_is_shown(source, objects, error):
     "source", ['{"a": ' * 5000 + "1" + "}" * 5000, '{"a": "%s"}' % ("x" * 300_000)], ids=["deep", "long"]
 )
 def test_json_ld_over_a_limit_is_said_to_be_left_out(source):
-    facts = facts_of(json_ld(source) + json_ld('{"b": 1}'))
+    page = ParsedPage(json_ld(source) + json_ld('{"b": 1}'), URL, {}, Side.SERVED)
 
-    assert [next(iter(item)) for item in facts.structured_data] == ["b", "left_out"]
-    assert facts.structured_data_error is None
+    assert read_structured_data(page) == ([{"b": 1}], None, True)
 
 
 def test_any_json_ld_can_be_logged_and_sent_to_another_machine():

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    every_page_rendered,
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import every_page_rendered, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed
 from render_crawler._urls.parts import origin_of
@@ -21,7 +18,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             # Release 0.1.0 recorded only what the rules for the crawl itself forbid.
             addresses = [index.short_url(url) for url in page.blocked]
             yield Finding(CHECK.kind, page.url, listed(addresses), cause=f"robots.txt forbids {addresses[0]}")
-        elif lines := {url: line for url, line in page.audit.blocked_for_google.items() if url != page.url}:
+        elif lines := page.audit.blocked_for_google:
             first_url = min(lines)
             robots_txt = index.short_url(f"{origin_of(first_url)}/robots.txt")
             detail = listed([f"{index.short_url(url)} ({line})" for url, line in sorted(lines.items())])

@@ -7,16 +7,14 @@ from functools import cache, partial
 from urllib.parse import unquote
 
 from render_crawler._analysis.check import Check, Severity
-from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._analysis.derived.answers import last_answer
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    check_finished,
-    check_given,
-)
+from render_crawler._analysis.requirements import check_finished, check_given
 from render_crawler._analysis.results import Finding
-from render_crawler._analysis.wording import counted, quoted
+from render_crawler._analysis.wording import quoted
 from render_crawler._model.enums import CheckKind
+from render_crawler._model.records import Page
 from render_crawler._urls.parts import without_route
 
 # Scripts read these as state, as in `#tab=2` or `#a/b`.
@@ -26,6 +24,20 @@ _ID_PREFIX = "user-content-"
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
+    for url, (target, sources) in _unmatched_links(index).items():
+        if _has_all_its_anchors(index.pages[target]):
+            _address, _, fragment = url.rpartition("#")
+            yield Finding(CHECK.kind, url, f"the page has no id {quoted(unquote(fragment))}", tuple(sources))
+
+
+def _has_all_its_anchors(page: Page) -> bool:
+    """Scripts that were not run, or had not finished, might add any."""
+    return page.live is not None and page.settled
+
+
+@once_per_index
+def _unmatched_links(index: CrawlIndex) -> dict[str, tuple[int, list[str]]]:
+    """By URL, for each link whose fragment the log does not have: its target, and the pages with such a link."""
     # By the node of each target page, and then by the link's URL: the pages that have such a link.
     wanted: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     target_of = cache(partial(_target_of, index))
@@ -40,21 +52,21 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             # Most lead within the page, and need not be kept.
             if target != node or not _is_among(fragment, own_anchors):
                 wanted[target][link.url].append(page.url)
+    unmatched = {}
     for target, sources_by_url in wanted.items():
         anchors = set(index.whole_record(target).audit.anchors)
         for url, sources in sources_by_url.items():
             _address, _, fragment = url.rpartition("#")
             if not _is_among(fragment, anchors) and not _is_a_route(target, fragment, index):
-                yield Finding(CHECK.kind, url, f"the page has no id {quoted(unquote(fragment))}", tuple(sources))
+                unmatched[url] = (target, sources)
+    return unmatched
 
 
 def _target_of(index: CrawlIndex, address: str) -> int | None:
-    """The page that a link ends at, if its anchors are known: scripts that were not run might add any."""
+    """The good page that a link ends at."""
     answer = last_answer(address, index)
     node = index.graph.nodes.get(answer.url) if answer else None
-    if node not in real_pages(index) or index.pages[node].live is None or not index.pages[node].settled:
-        return None
-    return node
+    return node if node in real_pages(index) else None
 
 
 def _is_among(fragment: str, anchors: set[str]) -> bool:
@@ -72,10 +84,11 @@ def _every_page_was_read_for_it(index: CrawlIndex) -> str | None:
     return check_finished(CheckKind.ANCHORS)(index)
 
 
-def _scripts_ran_on_every_page(index: CrawlIndex) -> str | None:
-    if index.unrendered_count:
-        pages = counted(index.unrendered_count, "page")
-        return f"scripts, which may add anchors, were not run on {pages}; crawl with --mode render"
+def _no_link_is_in_doubt(index: CrawlIndex) -> str | None:
+    for url, (target, _sources) in _unmatched_links(index).items():
+        if not _has_all_its_anchors(index.pages[target]):
+            remedy = "a longer --timeout" if index.pages[target].live else "--mode render"
+            return f"scripts that did not run to their end may add {index.short_url(url)}; crawl with {remedy}"
     return None
 
 
@@ -88,5 +101,5 @@ CHECK = Check(
     mend="Correct the fragment, or give the place its old id again.",
     find=find,
     needs=[check_given(CheckKind.ANCHORS), _every_page_was_read_for_it],
-    needs_for_all_clear=[_scripts_ran_on_every_page],
+    needs_for_all_clear=[_no_link_is_in_doubt],
 )

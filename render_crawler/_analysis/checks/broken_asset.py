@@ -11,10 +11,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.answers import last_answer
 from render_crawler._analysis.derived.causes import missing
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    check_finished,
-    check_given,
-)
+from render_crawler._analysis.requirements import check_finished, check_given
 from render_crawler._analysis.results import Finding
 from render_crawler._model.enums import CheckKind
 from render_crawler._policy.sign_in import is_sign_in_page

@@ -4,16 +4,12 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.answers import last_answer
+from render_crawler._analysis.derived.answers import last_answer, seems_offline
 from render_crawler._analysis.derived.outside_links import dead_outside_links
 from render_crawler._analysis.derived.redirects import redirects_of
-from render_crawler._analysis.requirements import (
-    check_finished,
-    check_given,
-)
+from render_crawler._analysis.requirements import check_finished, check_given
 from render_crawler._analysis.results import Finding
-from render_crawler._model.enums import CheckKind, LoadError
-from render_crawler._urls.parts import origin_of
+from render_crawler._model.enums import CheckKind
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
@@ -31,10 +27,7 @@ def _cause_of(url: str, index: CrawlIndex) -> str | None:
 
 
 def _some_site_answered(index: CrawlIndex) -> str | None:
-    outside = [checked for url, checked in index.checked.items() if origin_of(url) not in index.own_origins]
-    if outside and all(checked.error in (LoadError.DNS, LoadError.CONNECTION) for checked in outside):
-        return "no other site could be reached; crawl on a machine that is online"
-    return None
+    return "no other site could be reached; crawl on a machine that is online" if seems_offline(index) else None
 
 
 CHECK = Check(

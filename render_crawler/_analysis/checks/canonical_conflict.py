@@ -4,14 +4,9 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.search_signals import (
-    comparable,
-    distinct_canonicals,
-)
+from render_crawler._analysis.derived.search_signals import comparable, distinct_canonicals
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    fact_recorded,
-)
+from render_crawler._analysis.requirements import fact_recorded
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed
 

@@ -6,14 +6,9 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.answers import answer_at, fault_of_target
 from render_crawler._analysis.derived.causes import wrong_canonical
-from render_crawler._analysis.derived.search_signals import (
-    distinct_canonicals,
-    has_rule,
-)
+from render_crawler._analysis.derived.search_signals import distinct_canonicals, has_rule, is_own_address
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    fact_recorded,
-)
+from render_crawler._analysis.requirements import fact_recorded
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import quoted
 from render_crawler._model.records import Page
@@ -39,6 +34,9 @@ def _judge(canonical: str, page: Page, index: CrawlIndex) -> Finding | None:
         return Finding(CHECK.kind, page.url, detail, cause=f"canonical links that begin with {scheme}:")
     answer = answer_at(canonical, index)
     if answer is None or answer.url == page.url:
+        return None
+    # A page that is new on a staging site is not in production yet.
+    if answer.error and is_own_address(canonical, page, index):
         return None
     # Neither page is meant for search.
     if answer.is_noindex and has_rule(page, "noindex"):

@@ -7,15 +7,9 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import why_scripts_change
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_robots_rules, has_changed
-from render_crawler._analysis.derived.search_signals import (
-    canonical_of,
-    is_own_address,
-    robots_rules,
-)
+from render_crawler._analysis.derived.search_signals import canonical_of, is_own_address, robots_rules
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import quoted
 from render_crawler._model.records import Facts, Page

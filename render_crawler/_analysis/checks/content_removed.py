@@ -7,10 +7,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import why_scripts_change
 from render_crawler._analysis.derived.page_text import loses_its_text
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    audit_recorded,
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import audit_recorded, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import counted, quoted
 from render_crawler._model.records import Facts, Page

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
-from render_crawler._analysis.derived.search_signals import (
-    comparable,
-    defers_to_another_page,
-    has_rule,
-)
+from render_crawler._analysis.derived.search_signals import comparable, defers_to_another_page, has_rule
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.results import Finding
 from render_crawler._model.records import Page
@@ -47,7 +43,7 @@ def _competes_in_search(page: Page) -> bool:
     least_words = _LEAST_WORDS if page.live else SHELL_WORDS
     if facts.words < least_words or not facts.text_hash:
         return False
-    return not page.final_url and not has_rule(page, "noindex") and page.url not in page.audit.blocked_for_google
+    return not page.final_url and not has_rule(page, "noindex") and not page.audit.line_against_google
 
 
 CHECK = Check(

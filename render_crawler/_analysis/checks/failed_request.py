@@ -7,11 +7,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    audit_recorded,
-    every_page_rendered,
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import audit_recorded, every_page_rendered, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._model.records import Page
 from render_crawler._policy.not_found import SHELL_WORDS, main_words_of

@@ -1,21 +1,15 @@
 """Pages with an hreflang link that Google ignores."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.answers import Answer, answer_at, fault_of_target
-from render_crawler._analysis.derived.search_signals import (
-    comparable,
-    has_rule,
-    other_canonical,
-    spelled_as_a_page,
-)
+from render_crawler._analysis.derived.search_signals import comparable, has_rule, other_canonical, spelled_as_a_page
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    fact_recorded,
-)
+from render_crawler._analysis.requirements import fact_recorded
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed, quoted
 from render_crawler._model.records import Page
@@ -26,14 +20,38 @@ _DEFAULT_VERSION = "x-default"
 _REGIONS_WITHOUT_EFFECT = {"eu", "un"}
 _MOST_NAMED = 3
 
+_Alternates = tuple[tuple[str, str], ...]
+
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
+    # Every version of a page names every other, so each would be looked at as often as there are languages.
+    targets_of = cache(partial(_targets_of, index))
+    version_at = cache(partial(_version_at, index, targets_of))
     for page in real_pages(index).values():
-        if faults := list(_faults(page, index)):
+        if faults := list(_faults(page, version_at, index)):
             yield Finding(CHECK.kind, page.url, listed(faults, _MOST_NAMED, "; "), cause=faults[0])
 
 
-def _faults(page: Page, index: CrawlIndex) -> Iterator[str]:
+class _Version(NamedTuple):
+    answer: Answer
+    fault: str | None
+    # Where its own hreflang links lead, in comparable form.
+    points_to: frozenset[str]
+
+
+def _targets_of(index: CrawlIndex, alternates: _Alternates) -> frozenset[str]:
+    return frozenset(comparable(spelled_as_a_page(url, index), index) for _, url in alternates)
+
+
+def _version_at(index: CrawlIndex, targets_of: Callable[[_Alternates], frozenset[str]], url: str) -> _Version | None:
+    spelled = spelled_as_a_page(url, index)
+    answer = answer_at(spelled, index)
+    if answer is None:
+        return None
+    return _Version(answer, fault_of_target(spelled, index), targets_of(answer.facts.hreflang if answer.facts else ()))
+
+
+def _faults(page: Page, version_at: Callable[[str], _Version | None], index: CrawlIndex) -> Iterator[str]:
     alternates = shown_facts(page).hreflang
     for code, _url in alternates:
         if not _is_language_code(code):
@@ -42,35 +60,25 @@ def _faults(page: Page, index: CrawlIndex) -> Iterator[str]:
     if not alternates or other_canonical(page, index) or has_rule(page, "noindex") or is_hash_route(page.url):
         return
     for code, url in alternates:
-        if fault := _fault_of(spelled_as_a_page(url, index), code, page, index):
-            yield f"the version for {code}, {index.short_url(url) if is_http(url) else quoted(url)}, {fault}"
+        if not is_http(url):
+            yield f"the version for {code}, {quoted(url)}, is no http(s) address"
+        elif (version := version_at(url)) and (fault := _fault_of(version, code, page, index)):
+            yield f"the version for {code}, {index.short_url(url)}, {fault}"
 
 
-def _fault_of(url: str, code: str, page: Page, index: CrawlIndex) -> str | None:
-    if not is_http(url):
-        return "is no http(s) address"
-    answer = answer_at(url, index)
-    if answer is None or answer.url == page.url:
+def _fault_of(version: _Version, code: str, page: Page, index: CrawlIndex) -> str | None:
+    answer = version.answer
+    if answer.url == page.url:
         return None
     # Google recommends it for a home page that redirects by language, or that only offers the choice.
     if code.lower() == _DEFAULT_VERSION:
-        return f"is broken ({answer.error})" if answer.error else None
-    return fault_of_target(url, index) or _fault_of_return_link(answer, page, index)
-
-
-def _fault_of_return_link(answer: Answer, page: Page, index: CrawlIndex) -> str | None:
-    if answer.facts is None:
-        return None
-    target = index.page_at(answer.url)
+        return version.fault if answer.error else None
+    if version.fault or answer.facts is None or comparable(page.url, index) in version.points_to:
+        return version.fault
     # Scripts that were not run may add the links. They are the likely source if this page's come from scripts too.
+    target = index.page_at(answer.url)
     may_come_from_scripts = (target is None or target.live is None) and page.served and not page.served.hreflang
-    if may_come_from_scripts and not answer.facts.hreflang:
-        return None
-    own_address = comparable(page.url, index)
-    points_back = any(
-        comparable(spelled_as_a_page(url, index), index) == own_address for _, url in answer.facts.hreflang
-    )
-    return None if points_back else "does not point back"
+    return None if may_come_from_scripts and not version.points_to else "does not point back"
 
 
 @cache

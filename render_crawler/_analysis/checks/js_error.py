@@ -6,10 +6,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import missing
-from render_crawler._analysis.requirements import (
-    every_page_rendered,
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import every_page_rendered, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed
 from render_crawler._model.records import Page

@@ -13,9 +13,7 @@ from render_crawler._analysis.derived.page_text import (
     scripts_add_a_large_part,
 )
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import counted, quoted
 from render_crawler._model.records import Page

@@ -8,9 +8,7 @@ from render_crawler._analysis.derived.causes import HASH_ROUTES, missing, why_sc
 from render_crawler._analysis.derived.first_hidden import first_hidden_nodes
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.requirements import (
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 
 

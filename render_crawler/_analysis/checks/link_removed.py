@@ -8,9 +8,7 @@ from render_crawler._analysis.derived.answers import last_answer
 from render_crawler._analysis.derived.causes import why_scripts_change
 from render_crawler._analysis.derived.link_wording import name_link
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed
 from render_crawler._model.enums import ServedOnly

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.indexability import pages_meant_for_search
-from render_crawler._analysis.requirements import (
-    audit_recorded,
-)
+from render_crawler._analysis.requirements import audit_recorded
 from render_crawler._analysis.results import Finding
 from render_crawler._extract.text_sketch import BINS, bins_of, likeness
 from render_crawler._model.records import Page

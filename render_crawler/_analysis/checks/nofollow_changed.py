@@ -6,10 +6,7 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.link_wording import name_link
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    audit_recorded,
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import audit_recorded, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed
 from render_crawler._extract.nofollow import is_nofollow

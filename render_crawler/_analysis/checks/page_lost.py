@@ -6,65 +6,114 @@ from http import HTTPStatus
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.answers import answers_from
+from render_crawler._analysis.derived.answers import Answer, answers_from
 from render_crawler._analysis.derived.causes import missing
+from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.derived.url_today import url_today
-from render_crawler._analysis.earlier_pages import EarlierPage
-from render_crawler._analysis.requirements import (
-    sitemaps_were_read,
-)
+from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
+from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.results import Finding
 from render_crawler._model.enums import SkipReason
+from render_crawler._model.records import Facts, Page
+from render_crawler._policy.robots import GOOGLEBOT
 from render_crawler._policy.sign_in import is_sign_in_page
 
 _NOT_REACHED = "no link leads there any more"
+_BEHIND_SIGN_IN = "now redirects to a sign-in page"
 _NOW_NOINDEX = "is now noindex"
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     assert index.earlier_pages is not None
     is_complete = Coverage(index).complete
+    ways = _WaysIn(index.earlier_pages, index)
     for portable_url, earlier in index.earlier_pages.items():
         url = url_today(earlier.url, portable_url, index)
         node = index.graph.nodes.get(url)
         if node in index.pages:
-            if finding := _judge_answer(url, earlier, index):
+            if finding := _judge_answers(url, list(answers_from(url, index)), earlier, index):
                 yield finding
         elif node in index.skips:
             # Any other rule is the user's, and the page is still linked.
             if index.skips[node].reason == SkipReason.ROBOTS:
                 detail = f"robots.txt now forbids it ({index.skips[node].detail})"
                 yield Finding(CHECK.kind, url, detail, cause=detail)
-        elif is_complete and _would_have_been_found(earlier, index):
+        elif is_complete and _would_have_been_found(earlier, index) and ways.was_open(earlier.parent):
             yield Finding(CHECK.kind, url, _NOT_REACHED, cause=_NOT_REACHED)
 
 
-def _judge_answer(url: str, earlier: EarlierPage, index: CrawlIndex) -> Finding | None:
-    answers = list(answers_from(url, index))
+class _WaysIn:
+    """Tells a page that has lost its links from one that lies behind a page which this crawl did not read."""
+
+    def __init__(self, earlier_pages: EarlierPages, index: CrawlIndex) -> None:
+        self._earlier_pages = earlier_pages
+        self._index = index
+        self._verdicts: dict[str | None, bool] = {None: True}
+
+    def was_open(self, parent: str | None) -> bool:
+        """Judges by the nearest page on the earlier chain that this crawl has come across."""
+        unseen = []
+        while parent is not None and parent not in self._verdicts:
+            unseen.append(parent)
+            # For now. The same path on two origins of a site can make a chain come back to itself.
+            self._verdicts[parent] = True
+            earlier = self._earlier_pages[parent]
+            node = self._index.graph.nodes.get(url_today(earlier.url, parent, self._index))
+            if node is None:
+                parent = earlier.parent
+            else:
+                self._verdicts[parent] = not self._was_passed_over(node)
+        self._verdicts |= dict.fromkeys(unseen, self._verdicts[parent])
+        return self._verdicts[parent]
+
+    def _was_passed_over(self, node: int) -> bool:
+        if node in self._index.skips:
+            return self._index.skips[node].reason != SkipReason.ROBOTS
+        return node in self._index.pages and self._index.pages[node].status == HTTPStatus.TOO_MANY_REQUESTS
+
+
+def _judge_answers(url: str, answers: list[Answer], earlier: EarlierPage, index: CrawlIndex) -> Finding | None:
     if not answers:
         return None
     last = answers[-1]
     subject = "" if len(answers) == 1 else f"redirects to {index.short_url(last.url)}, which "
     if last.error:
         return Finding(CHECK.kind, url, f"{subject}is now broken ({last.error})", cause=missing(last.url, index))
-    if missing_url := next((answer.url for answer in answers if answer.url in soft_404s(index)), None):
-        return Finding(CHECK.kind, url, "is now a soft 404", cause=missing(missing_url, index))
+    for answer in answers:
+        soft_404 = soft_404s(index).get(answer.url)
+        if soft_404 and not _shows_the_same_text(answer.url, earlier, index):
+            severity = Severity.HIGH if soft_404.is_certain else Severity.MEDIUM
+            return Finding(CHECK.kind, url, "is now a soft 404", severity=severity, cause=missing(answer.url, index))
     if last.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         return Finding(CHECK.kind, url, f"{subject}now answers {last.status}", cause=f"status {last.status}")
     if any(answer.url == last.redirect_to for answer in answers):
         return Finding(CHECK.kind, url, "now redirects in a loop")
     destination = last.redirect_to or last.url
-    if (
-        destination != url
-        and is_sign_in_page(destination, coming_from=url)
-        and not is_sign_in_page(url, coming_from=url)
-    ):
-        detail = "now redirects to a sign-in page"
-        return Finding(CHECK.kind, url, detail, cause=detail)
-    if last.is_noindex and not earlier.was_noindex:
+    if is_sign_in_page(destination, coming_from=url) and not is_sign_in_page(url, coming_from=url):
+        return Finding(CHECK.kind, url, _BEHIND_SIGN_IN, cause=_BEHIND_SIGN_IN)
+    if last.is_noindex and not earlier.was_noindex and _would_have_seen_noindex(last.url, earlier, index):
         return Finding(CHECK.kind, url, subject + _NOW_NOINDEX, cause=_NOW_NOINDEX)
     return None
+
+
+def _sides_seen_before(page: Page, earlier: EarlierPage) -> list[Facts]:
+    """Today's facts, for the sides of the page that the baseline has too."""
+    return [facts for facts in (page.served, page.live if earlier.was_rendered else None) if facts]
+
+
+def _shows_the_same_text(url: str, earlier: EarlierPage, index: CrawlIndex) -> bool:
+    """It was a soft 404 then too, if the baseline had no means to tell."""
+    page = index.page_at(url)
+    if page is None or (earlier.was_rendered and not earlier.was_read_by_first_release):
+        return False
+    return any(facts.text_hash == earlier.text_hash for facts in _sides_seen_before(page, earlier))
+
+
+def _would_have_seen_noindex(url: str, earlier: EarlierPage, index: CrawlIndex) -> bool:
+    page = index.page_at(url)
+    agent = None if earlier.was_read_by_first_release else GOOGLEBOT
+    return page is None or any("noindex" in robots_rules(facts, agent) for facts in _sides_seen_before(page, earlier))
 
 
 def _would_have_been_found(earlier: EarlierPage, index: CrawlIndex) -> bool:

@@ -5,14 +5,9 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import why_scripts_change
-from render_crawler._analysis.derived.search_signals import (
-    comparable,
-)
+from render_crawler._analysis.derived.search_signals import comparable
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    audit_recorded,
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import audit_recorded, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import quoted
 

@@ -8,9 +8,7 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.fact_changes import ComparedFact
 from render_crawler._analysis.derived.indexability import pages_meant_for_search
-from render_crawler._analysis.derived.search_signals import (
-    comparable,
-)
+from render_crawler._analysis.derived.search_signals import comparable
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import listed, quoted
 from render_crawler._model.records import Page

@@ -6,15 +6,9 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.answers import answer_at, fault_of_target
 from render_crawler._analysis.derived.causes import missing, wrong_canonical
-from render_crawler._analysis.derived.search_signals import (
-    defers_to_another_page,
-    other_canonical,
-)
+from render_crawler._analysis.derived.search_signals import defers_to_another_page, other_canonical
 from render_crawler._analysis.derived.soft_404s import soft_404s
-from render_crawler._analysis.requirements import (
-    audit_recorded,
-    sitemaps_were_read,
-)
+from render_crawler._analysis.requirements import audit_recorded, sitemaps_were_read
 from render_crawler._analysis.results import Finding
 from render_crawler._model.enums import Outcome
 
@@ -35,6 +29,12 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             yield Finding(CHECK.kind, url, detail, cause=wrong_canonical(canonical, index))
 
 
+def _some_listed_url_was_loaded(index: CrawlIndex) -> str | None:
+    if index.in_sitemap.isdisjoint(index.pages):
+        return "no sitemap lists a URL of this crawl; give the sitemap as a start URL, or for a folder --base-url"
+    return None
+
+
 CHECK = Check(
     kind="sitemap_conflict",
     severity=Severity.MEDIUM,
@@ -44,5 +44,5 @@ CHECK = Check(
     mend="List only canonical pages that answer 200 and may be indexed.",
     find=find,
     needs=[audit_recorded],
-    needs_for_all_clear=[sitemaps_were_read],
+    needs_for_all_clear=[sitemaps_were_read, _some_listed_url_was_loaded],
 )

@@ -6,13 +6,9 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import missing
 from render_crawler._analysis.derived.replaced_links import is_replaced
-from render_crawler._analysis.derived.search_signals import (
-    has_rule,
-)
+from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.derived.soft_404s import soft_404s
-from render_crawler._analysis.requirements import (
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 
 

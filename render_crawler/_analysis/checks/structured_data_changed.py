@@ -8,10 +8,7 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import why_scripts_change
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    fact_recorded,
-    scripts_ran,
-)
+from render_crawler._analysis.requirements import fact_recorded, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import clipped, listed
 from render_crawler._extract.volatile_text import stable_text
@@ -24,7 +21,8 @@ _LONGEST_TYPE = 50
 def find(index: CrawlIndex) -> Iterator[Finding]:
     for node in index.structured_data_differs & real_pages(index).keys():
         page = index.whole_record(node)
-        assert page.served and page.live
+        if not page.served or not page.live or page.audit.structured_data_left_out:
+            continue
         served = _by_content(page.served)
         live = _by_content(page.live)
         added = [_type_of(item) for key, item in live.items() if key not in served]

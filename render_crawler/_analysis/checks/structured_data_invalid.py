@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._analysis.requirements import (
-    fact_recorded,
-)
+from render_crawler._analysis.requirements import fact_recorded
 from render_crawler._analysis.results import Finding
 
 

@@ -11,10 +11,8 @@ from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._model.enums import CheckOutcome, LoadError, Outcome
 from render_crawler._model.limits import REDIRECT_HOPS
 from render_crawler._model.records import Checked, Facts, Page
+from render_crawler._urls.domains import is_reserved
 from render_crawler._urls.parts import host_of, origin_of, without_route
-
-# If so many names are not found and no other site answers, it is this machine that is cut off.
-_FEWEST_HOSTS_TO_SEEM_OFFLINE = 3
 
 
 class Answer(NamedTuple):
@@ -64,7 +62,7 @@ def fault_of_target(url: str, index: CrawlIndex) -> str | None:
         return None
     if answer.error:
         return f"is broken ({answer.error})"
-    if answer.url in soft_404s(index):
+    if (soft_404 := soft_404s(index).get(answer.url)) and soft_404.is_certain:
         return "is a soft 404"
     if answer.redirect_to:
         return f"redirects to {index.short_url(answer.redirect_to)}"
@@ -98,7 +96,8 @@ def _of_page(page: Page, index: CrawlIndex) -> Answer:
 
 def _of_checked(checked: Checked, index: CrawlIndex) -> Answer:
     is_dead = checked.outcome == CheckOutcome.DEAD or is_forbidden_for_missing(checked.target, checked.status, index)
-    is_doubtful = checked.error == LoadError.DNS and _seems_offline(index)
+    # A machine that is cut off may be told of every name that there is none.
+    is_doubtful = checked.error == LoadError.DNS and not is_reserved(host_of(checked.target)) and seems_offline(index)
     error = (checked.detail or str(checked.status)) if is_dead and not is_doubtful else None
     return Answer(
         url=checked.target,
@@ -113,7 +112,10 @@ def _of_checked(checked: Checked, index: CrawlIndex) -> Answer:
 
 
 @once_per_index
-def _seems_offline(index: CrawlIndex) -> bool:
+def seems_offline(index: CrawlIndex) -> bool:
+    """True if --check tried other sites, and none of them answered."""
     outside = [checked for url, checked in index.checked.items() if origin_of(url) not in index.own_origins]
-    hosts_not_found = {host_of(checked.target) for checked in outside if checked.error == LoadError.DNS}
-    return len(hosts_not_found) >= _FEWEST_HOSTS_TO_SEEM_OFFLINE and not any(checked.status for checked in outside)
+    # To be refused by its robots.txt is an answer.
+    if any(checked.status or checked.error == LoadError.ROBOTS for checked in outside):
+        return False
+    return any(checked.error in (LoadError.DNS, LoadError.CONNECTION, LoadError.TIMEOUT) for checked in outside)

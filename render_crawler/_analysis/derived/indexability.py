@@ -31,7 +31,7 @@ def _reason_apart_from_canonical(page: Page, index: CrawlIndex) -> str | None:
         return "hash route"
     if page.status == HTTPStatus.NOT_FOUND or page.url in soft_404s(index):
         return "not found"
-    if page.url in page.audit.blocked_for_google:
+    if page.audit.line_against_google:
         return "forbidden to Googlebot"
     if has_rule(page, "noindex"):
         return "noindex"

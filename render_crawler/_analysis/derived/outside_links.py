@@ -10,7 +10,7 @@ from render_crawler._urls.parts import without_route
 def dead_outside_links(index: CrawlIndex) -> dict[int, str]:
     """Each node with its error in a few words."""
     errors = {}
-    for node, skip in index.skips.items() if CheckKind.EXTERNAL in index.runs.check_kinds else ():
+    for node, skip in index.skips.items() if CheckKind.EXTERNAL in index.runs.checks.given else ():
         answer = last_answer(skip.url, index) if skip.reason == SkipReason.SCOPE else None
         # An error on the crawled site itself is a broken link already.
         if answer and answer.error and answer.url in index.checked:

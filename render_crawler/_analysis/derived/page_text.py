@@ -5,6 +5,7 @@ from collections import Counter
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._model.records import Page
+from render_crawler._policy.not_found import main_words_of
 from render_crawler._urls.parts import is_hash_route
 
 # A banner or a widget that we failed to recognise stays under these.
@@ -21,6 +22,7 @@ _LONGEST_NOTICE_ABOUT_SCRIPTS = 100
 _SHARE_WRITTEN_INSTEAD = 1 / 3
 # One document that turns into this many different pages is an app's shell, whatever text it has.
 _LEAST_VIEWS = 3
+_MOST_WORDS_OF_A_PLACEHOLDER = 3
 
 
 def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
@@ -69,7 +71,21 @@ def scripts_add_a_large_part(page: Page) -> bool:
 
 def has_no_text(page: Page) -> bool:
     """Neither before nor after scripts."""
-    return page.live is not None and page.served is not None and page.live.main_words == page.served.main_words == 0
+    if page.served is None or page.live is None:
+        return False
+    return main_words_of(page.served) == main_words_of(page.live) == 0 or _failed_to_draw(page)
+
+
+def is_text_served(page: Page, index: CrawlIndex) -> bool:
+    """For a page that was rendered."""
+    return not needs_scripts_to_read(page, index) and not _failed_to_draw(page)
+
+
+def _failed_to_draw(page: Page) -> bool:
+    """True for a shell that stays at "Loading", or empty, because its scripts met trouble."""
+    met_trouble = bool(page.js_errors or page.audit.failed_requests) or not page.settled
+    sides = [facts for facts in (page.served, page.live) if facts]
+    return met_trouble and all(main_words_of(facts) <= _MOST_WORDS_OF_A_PLACEHOLDER for facts in sides)
 
 
 def counts_main_text(page: Page) -> bool:

@@ -20,9 +20,11 @@ from render_crawler._policy.sign_in import is_sign_in_page
 from render_crawler._urls.parts import folder_of, origin_of, target_of
 from render_crawler._urls.probe_patterns import probe_pattern
 
+_OPENING_LENGTH = 100
 _SAYS_NOT_FOUND = re.compile(
     r"""
-      \b404\b | (not|n.t)(\ be)?\ (found|find|exist) | no\ such\b | no\ longer\ (exist|available)
+      \b404\b | (not|n.t)(\ be)?\ (found|exist) | (not|n.t)\ find\ (the|that|this|what)\b
+     | no\ such\b | no\ longer\ (exist|available)
     | nicht\ gefunden | existiert\ (noch\ )?nicht | introuvable | n.existe\ pas | niet\ gevonden | bestaat\ niet
     | n(o|ão)\ (se\ )?(encontr|existe) | non\ (trovat|esiste) | nie\ (znaleziono|istnieje)
     | не\ (найден|существует) | 見つかりません | 存在しません | 未找到 | 找不到 | 不存在
@@ -69,7 +71,8 @@ def _sent_to_the_same_place(
 
 
 def _showing_the_same(probe: Probe, pages: list[Page], index: CrawlIndex) -> Iterator[tuple[str, Soft404]]:
-    if not pages or probe.live is None or main_words_of(probe.live) >= NOT_FOUND_WORDS:
+    # A page of pictures has no main text either.
+    if not pages or probe.live is None or not 0 < main_words_of(probe.live) < NOT_FOUND_WORDS:
         return
     longest = max(map(shown_facts, pages), key=main_words_of)
     alike = [page for page in pages if page.live and shows_not_found(page.view_hash, page.live, probe, longest)]
@@ -86,8 +89,10 @@ def _showing_the_same(probe: Probe, pages: list[Page], index: CrawlIndex) -> Ite
 
 
 def _says_not_found(probe: Probe) -> bool:
+    """Further down, such words may be part of any text."""
     assert probe.live is not None
-    return any(_SAYS_NOT_FOUND.search(text or "") for text in (probe.live.title, probe.live.h1, probe.text))
+    opening = probe.text.replace(PROBE_NAME, "")[:_OPENING_LENGTH]
+    return any(_SAYS_NOT_FOUND.search(text or "") for text in (probe.live.title, probe.live.h1, opening))
 
 
 def _stands_out_from(others: list[Page], probe: Probe) -> bool:
@@ -98,8 +103,7 @@ def _stands_out_from(others: list[Page], probe: Probe) -> bool:
     facts = [shown_facts(page) for page in others]
     if "noindex" in robots_rules(probe.live) and not any("noindex" in robots_rules(each) for each in facts):
         return True
-    # A page of pictures has no text either.
-    return 0 < main_words_of(probe.live) < median(map(main_words_of, facts)) / 2
+    return main_words_of(probe.live) < median(map(main_words_of, facts)) / 2
 
 
 def _shows_a_page_above(probe: Probe, index: CrawlIndex) -> bool:

@@ -9,6 +9,8 @@ from render_crawler._policy.robots import GOOGLEBOT
 from render_crawler._urls.parts import is_http, origin_of, target_of
 
 _DEFAULT_ROBOTS_RULES = {"", "all", "index", "follow"}
+_RULE = re.compile(r"unavailable_after:.*|[^\s;]+")
+_SPACE_AROUND_A_COLON = re.compile(r" ?: ?")
 _SLASH_ENDING_A_PATH = re.compile(r"/(?=\?|#|$)")
 
 
@@ -17,8 +19,8 @@ def robots_rules(facts: Facts, agent: str | None = GOOGLEBOT) -> set[str]:
     rules = set()
     for named_agent, rule in _addressed_rules(facts):
         if named_agent in (None, agent):
-            # Some sites separate plain rules with spaces.
-            rules.update([rule.replace(" ", "")] if ":" in rule else rule.replace(";", " ").split())
+            # Some sites separate rules with spaces or semicolons.
+            rules.update(_RULE.findall(_SPACE_AROUND_A_COLON.sub(":", rule)))
     if "none" in rules:
         rules.remove("none")
         rules.update(("noindex", "nofollow"))

@@ -12,7 +12,7 @@ from render_crawler._extract.live_links import join_sides, links_by_target, need
 from render_crawler._extract.live_page import LivePage, read_and_compare
 from render_crawler._extract.page_data import Extra, extract, extras_for_checks
 from render_crawler._extract.parsed_page import Side
-from render_crawler._extract.reported_urls import reported_source
+from render_crawler._extract.reported_urls import reported_source, reported_url
 from render_crawler._extract.script_changes import distinct_references
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._http.document import Document, headers_by_name, too_many_links
@@ -136,19 +136,20 @@ def _with_live_page(
         clickables=reading.clickables,
         # A missing script is usually the cause of whatever follows.
         js_errors=[*rendered.missing_scripts, *reading.errors][:REPORTED_PER_PAGE],
-        audit=_with_observations(page.audit, rendered, reading),
+        audit=_with_observations(page.audit, rendered, reading, identity),
         first_words=page.first_words,
         needed_requests=rendered.needed_requests,
         pictures=rendered.pictures,
     )
 
 
-def _with_observations(audit: Audit, rendered: Rendered, reading: Reading) -> Audit:
+def _with_observations(audit: Audit, rendered: Rendered, reading: Reading, identity: Identity) -> Audit:
+    requested_assets = [Reference(identity.of(url)) for url in rendered.asset_requests]
     return replace(
         audit,
-        error_sources={message: reported_source(source) for message, source in reading.error_sources},
-        failed_requests=rendered.failed_requests,
-        assets=distinct_references([*audit.assets, *map(Reference, rendered.asset_requests)]),
+        error_sources={message: reported_source(source, identity) for message, source in reading.error_sources},
+        failed_requests={reported_url(url, identity): trouble for url, trouble in rendered.failed_requests.items()},
+        assets=distinct_references([*audit.assets, *requested_assets]),
     )
 
 

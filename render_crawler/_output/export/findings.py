@@ -16,8 +16,8 @@ def findings_table(analysis: Analysis) -> Table:
 
 
 def _rows(analysis: Analysis) -> Iterator[Row]:
-    for finding in analysis.findings:
-        for place in analysis.places.of(finding) if finding.sources else [Place(source="")]:
+    for finding, places in zip(analysis.findings, analysis.places.of_all(analysis.findings), strict=True):
+        for place in [places[source] for source in finding.sources] or [Place(source="")]:
             cells = {
                 "kind": finding.kind,
                 "severity": finding.severity,

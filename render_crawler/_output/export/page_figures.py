@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.indexability import why_not_indexable
 from render_crawler._analysis.derived.link_figures import link_figures
-from render_crawler._analysis.derived.page_text import needs_scripts_to_read
+from render_crawler._analysis.derived.page_text import is_text_served
 from render_crawler._model.records import Facts, Page
 from render_crawler._output.export.table import Row, Table
 
@@ -47,4 +47,4 @@ def _rows(index: CrawlIndex) -> Iterator[Row]:
 def _content_of(page: Page, index: CrawlIndex) -> str | None:
     if page.live is None:
         return None
-    return "scripted" if needs_scripts_to_read(page, index) else "served"
+    return "served" if is_text_served(page, index) else "scripted"

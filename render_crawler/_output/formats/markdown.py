@@ -10,13 +10,7 @@ from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
 from render_crawler._output.escaping import as_markdown, as_markdown_code
 from render_crawler._output.finding_wording import describe_finding, describe_item
-from render_crawler._output.sentences import (
-    caveats,
-    findings_heading,
-    link_summary,
-    reach_labels,
-    verdict,
-)
+from render_crawler._output.sentences import caveats, findings_heading, link_summary, reach_labels, verdict
 
 # With these limits the whole stays far below the megabyte that a job summary may have.
 _MOST_STEPS = 10
