@@ -25,7 +25,7 @@ def test_a_shell_is_the_one_cause_of_all_that_scripts_change(run, app):
         assert "183 findings with 1 cause" in out
         assert "js_only_content (46), title_changed (46), h1_changed (46)" in out
         assert '"All about /"' in out
-    assert markdown.count("####") == 1
+    assert markdown.count("| high |") == 1 and "| medium |" not in markdown
 
 
 def test_a_script_error_is_one_item_wherever_a_template_puts_it(run, new_log):
@@ -88,4 +88,5 @@ def test_a_site_with_every_fault_fits_one_screen_with_the_worst_first(run, app):
     assert severities and severities == sorted(severities, key=["high", "medium", "low"].index)
     assert any(line.startswith("  Also ") for line in lines)
     assert len(lines) <= 40
+    assert len(run("compare", app, "--markdown").lines) <= 60
     assert max(map(len, lines)) <= 120

@@ -126,7 +126,7 @@ def _would_have_been_found(earlier: EarlierPage, index: CrawlIndex) -> bool:
 
 
 def _has_baseline(index: CrawlIndex) -> str | None:
-    return "there is no earlier crawl to compare with; give --baseline" if index.earlier_pages is None else None
+    return "there is no earlier crawl; run compare with --baseline" if index.earlier_pages is None else None
 
 
 CHECK = Check(

@@ -1,20 +1,21 @@
 """The comparison as GitHub-flavoured Markdown, for a job summary or a pull request."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.gate import Gate
-from render_crawler._analysis.items import Heading, worst_severity
+from render_crawler._analysis.items import worst_severity
 from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
 from render_crawler._output.escaping import as_markdown, as_markdown_code
 from render_crawler._output.finding_wording import describe_finding, describe_item
 from render_crawler._output.sentences import caveats, findings_heading, link_summary, reach_labels, verdict
 
-# With these limits the whole stays far below the megabyte that a job summary may have.
-_MOST_STEPS = 10
-_MOST_EXAMPLES = 10
+# With these limits it fits a screen, as the text does.
+_MOST_STEPS = 4
+_MOST_ITEMS = 15
 _LONGEST_CELL = 300
 
 
@@ -33,9 +34,8 @@ def markdown_lines(analysis: Analysis, gate: Gate | None, kinds: Sequence[str]) 
     if kinds:
         for kind in kinds:
             lines += _kind_section(analysis, kind) if kind in analysis.findings_by_kind else []
-    else:
-        for heading in analysis.headings:
-            lines += _items_section(analysis, heading)
+    elif analysis.findings:
+        lines += _items_table(analysis)
     if unchecked := [f"`{kind}`" for kind in analysis.not_checked if not kinds or kind in kinds]:
         lines += ["", f"Not checked: {', '.join(unchecked)}."]
     return lines
@@ -45,7 +45,8 @@ def _reach_table(analysis: Analysis) -> Iterator[str]:
     yield "| Reach | Pages |"
     yield "|---|--:|"
     for reach_class, count in analysis.counts.by_reach.items():
-        yield f"| {reach_labels(analysis)[reach_class]} | {count:,} |"
+        if count:
+            yield f"| {reach_labels(analysis)[reach_class]} | {count:,} |"
 
 
 def _advice_section(advice: Advice) -> Iterator[str]:
@@ -63,34 +64,44 @@ def _advice_section(advice: Advice) -> Iterator[str]:
         yield ""
 
 
-def _items_section(analysis: Analysis, heading: Heading) -> Iterator[str]:
-    yield from _introduction(heading.kind, heading.finding_count, heading.severity)
-    yield "| URL | Detail |"
-    yield "|---|---|"
-    for item in heading.items[:_MOST_EXAMPLES]:
-        subject, detail, notes = describe_item(item, analysis)
-        yield f"| {_cell(subject.removesuffix(':'))} | {'<br>'.join(map(_cell, [detail, *notes]))} |"
-    if len(heading.items) > _MOST_EXAMPLES:
+def _items_table(analysis: Analysis) -> Iterator[str]:
+    """Each heading gets a row in turn, while there is room."""
+    headings = analysis.headings
+    turns = [
+        (turn, position) for position, each in enumerate(headings) for turn in range(len(each.items[:_MOST_ITEMS]))
+    ]
+    row_counts = Counter(position for _turn, position in sorted(turns)[:_MOST_ITEMS])
+    yield ""
+    yield "| Severity | Kind | Where | What |"
+    yield "|---|---|---|---|"
+    left_out = []
+    for position, heading in enumerate(headings):
+        check = all_checks()[heading.kind]
+        kind = f"**{check.label}: {heading.finding_count:,}** (`{check.kind}`)<br>{as_markdown(check.mend)}"
+        for item in heading.items[: row_counts[position]]:
+            subject, detail, notes = describe_item(item, analysis)
+            what = "<br>".join(map(_cell, [detail, *notes]))
+            yield f"| {heading.severity} | {kind} | {_cell(subject.removesuffix(':'))} | {what} |"
+            kind = f"`{check.kind}`"
+        if more := len(heading.items) - row_counts[position]:
+            left_out.append(f"{more:,} of `{heading.kind}`")
+    if left_out:
         yield ""
-        yield f"And {len(heading.items) - _MOST_EXAMPLES:,} more."
+        yield f"Further causes: {', '.join(left_out)}. `--kind` lists all findings of a kind."
 
 
 def _kind_section(analysis: Analysis, kind: str) -> Iterator[str]:
+    check = all_checks()[kind]
     findings = analysis.findings_by_kind[kind]
-    yield from _introduction(kind, len(findings), worst_severity(findings))
+    yield ""
+    yield f"#### {check.label}: {len(findings):,} (`{kind}`, {worst_severity(findings)})"
+    yield ""
+    yield as_markdown(f"{check.why} {check.mend}")
+    yield ""
     yield "| URL | Detail |"
     yield "|---|---|"
     for finding in findings:
         yield f"| {_cell(analysis.index.short_url(finding.url))} | {_cell(describe_finding(finding, analysis))} |"
-
-
-def _introduction(kind: str, count: int, severity: str) -> Iterator[str]:
-    check = all_checks()[kind]
-    yield ""
-    yield f"#### {check.label}: {count:,} (`{kind}`, {severity})"
-    yield ""
-    yield as_markdown(f"{check.why} {check.mend}")
-    yield ""
 
 
 def _cell(text: str) -> str:
