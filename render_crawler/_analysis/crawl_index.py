@@ -58,6 +58,7 @@ class CrawlIndex:
         # The pages whose JSON-LD is not the very same after scripts.
         self.structured_data_differs: set[int] = set()
         self.in_sitemap: set[int] = set()
+        self.sitemaps_have_hreflang = False
         # What --check was told, by URL.
         self.checked: dict[str, Checked] = {}
         # Set when there is a baseline.
@@ -218,6 +219,7 @@ class CrawlIndex:
             self.lastmod[node] = queued.lastmod
 
     def _apply_listed(self, listed: Listed) -> None:
+        self.sitemaps_have_hreflang |= listed.has_hreflang
         for url in listed.pages.keys() & self.graph.nodes.keys():
             node = self.graph.nodes[url]
             self.in_sitemap.add(node)

@@ -33,12 +33,12 @@ class Places:
 
     def of(self, finding: Finding) -> Iterator[Place]:
         """One for each source."""
-        redirects = self._redirects_among(finding)
+        redirects = self.redirects_among(finding)
         return (self._place(source, finding.url, redirects) for source in finding.sources)
 
     def of_all(self, findings: Sequence[Finding]) -> list[dict[str, Place]]:
         """For each finding, by source. It reads each source once, however many findings name it."""
-        redirects = [self._redirects_among(finding) for finding in findings]
+        redirects = [self.redirects_among(finding) for finding in findings]
         positions_by_source: dict[str, list[int]] = defaultdict(list)
         for position, finding in enumerate(findings):
             for source in finding.sources:
@@ -60,7 +60,7 @@ class Places:
             return Place(source)
         return Place(source, references[redirect].href, references[redirect].text, redirect)
 
-    def _redirects_among(self, finding: Finding) -> dict[str, None]:
+    def redirects_among(self, finding: Finding) -> dict[str, None]:
         """They come last among the sources. As an ordered set."""
         redirects: dict[str, None] = {}
         for source in reversed(finding.sources):

@@ -14,7 +14,7 @@ from render_crawler._cli.streams import ReaderGoneError, stdout_is_broken
 from render_crawler._cli.terminal import can_redraw_line, redraw_line, tell
 from render_crawler._model.enums import Outcome, UrlState
 from render_crawler._model.options import Options
-from render_crawler._model.records import Page, Record, Skipped
+from render_crawler._model.records import Checked, Page, Record, Skipped
 from render_crawler._output.escaping import as_json
 
 _LIVE_LINE_SECONDS = 0.2
@@ -35,6 +35,7 @@ class Progress:
         self._last_url = ""
         self._began = time.monotonic()
         self._pages_in_this_run = 0
+        self._checked_count = 0
 
     def recorded(self, records: Sequence[Record]) -> None:
         if self._streaming:
@@ -42,6 +43,9 @@ class Progress:
         for record in records:
             if isinstance(record, Page):
                 self._see_page(record)
+            elif isinstance(record, Checked):
+                self._checked_count += 1
+                self._last_url = record.target
             elif isinstance(record, Skipped) and self._options.verbose:
                 self.notice(f"  - {'skipped':10} {record.url} ({record.detail})")
 
@@ -91,6 +95,8 @@ class Progress:
                 tell(self._line(counts)[:_PLAIN_LINE_LENGTH])
 
     def _line(self, counts: Counter[UrlState]) -> str:
+        if self._checked_count:
+            return f"--check: {self._checked_count:,} done  {self._last_url}"
         done = f"{counts[UrlState.OK]:,}"
         if self._options.max_pages:
             done += f"/{self._options.max_pages:,}"

@@ -3,6 +3,7 @@
 import asyncio
 import time
 
+from render_crawler._analysis.wording import counted
 from render_crawler._engine.control_pages import ControlPages
 from render_crawler._engine.dispatcher import Dispatcher
 from render_crawler._engine.empty_crawl import EmptyCrawl
@@ -98,7 +99,7 @@ class Crawl:
             return False
 
         if pages := self.state.frontier.counts[UrlState.OK]:
-            self._notify(f"Continuing {self.log.path}, which has {pages:,} pages. --fresh starts over.")
+            self._notify(f"Continuing {self.log.path}, which has {counted(pages, 'page')}. --fresh starts over.")
             saved_before = self.state.runs.last_options.get("save") or ()
             if set(options.save) - set(saved_before):
                 self._notify("Those pages were crawled with another --save, and get no new files.")

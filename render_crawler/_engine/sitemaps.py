@@ -61,6 +61,7 @@ class Sitemaps:
         self.unread = UnreadSitemaps(self._identity, reader, state.frontier, admission, recorder)
         self._sites_are_due = options.sitemaps
         self._is_reading = False
+        self._has_recorded_hreflang = False
         self._hold_until = math.inf if options.sitemaps else 0.0
         self._start_sitemaps_taken = 0
         # For each start URL that was read as a sitemap: the first page that it lists, if any.
@@ -157,6 +158,9 @@ class Sitemaps:
         return listed
 
     async def _queue(self, listed: _Listed) -> None:
+        if self._reader.has_seen_hreflang and not self._has_recorded_hreflang:
+            self._has_recorded_hreflang = True
+            self._recorder.record([Listed(pages={}, has_hreflang=True)])
         pages = list(listed.items())
         for start in range(0, len(pages), _BATCH):
             batch = pages[start : start + _BATCH]

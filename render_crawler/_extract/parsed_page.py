@@ -14,7 +14,9 @@ _LINK_TAGS = frozenset({"a", "area", "iframe", "frame", "embed", "object"})
 _NOT_TEXT_TAGS = ("script", "style", "template", "iframe", "noframes")
 # One walk finds all of these. On a large page, a further walk for each would cost more than the parsing.
 # The list is only about speed: `ParsedPage.elements` finds any other tag too.
-_INDEXED_TAGS = frozenset({"base", "title", "meta", "link", "h1", "img", "noscript", *_NOT_TEXT_TAGS, *_LINK_TAGS})
+_INDEXED_TAGS = frozenset(
+    {"base", "title", "meta", "link", "h1", "img", "noscript", "button", *_NOT_TEXT_TAGS, *_LINK_TAGS}
+)
 # Ruling out the commonest elements first spares them a comparison with every name.
 _INDEX_SELECTOR = f":not(span, div, p):is({','.join(sorted(_INDEXED_TAGS))})"
 _MENU_TAGS = ("nav", "aside", "footer")
@@ -50,7 +52,7 @@ class ParsedPage:
         """`headers` has lower-case names, and a line for each value.
 
         `codec` is the page's encoding, which the queries of its links follow. `unseen_lines` is the text that the
-        browser found in hidden parts and overlays.
+        browser found in hidden parts and overlays, even those that scripts have since removed.
         """
         self.html = html
         self.url = url

@@ -14,13 +14,13 @@ _LONGEST_NAME = 50
 
 
 def read_preview(page: ParsedPage) -> dict[str, str]:
-    """By name. Of several tags with one name, the first counts."""
-    tags: dict[str, str] = {}
+    """By name. The values of several tags with one name are joined."""
+    values: dict[str, dict[str, None]] = {}
     for meta in page.elements("meta"):
         name = (attribute(meta, "property") or attribute(meta, "name")).lower()[:_LONGEST_NAME]
         if name.startswith(_PREFIXES) and (content := collapse_whitespace(attribute(meta, "content"))):
-            tags.setdefault(name, content[:TEXT_FIELD_LENGTH])
-    return tags
+            values.setdefault(name, {})[content[:TEXT_FIELD_LENGTH]] = None
+    return {name: ", ".join(distinct)[:TEXT_FIELD_LENGTH] for name, distinct in values.items()}
 
 
 def preview_changes(served: Mapping[str, str], live: Mapping[str, str]) -> tuple[TagChange, ...]:

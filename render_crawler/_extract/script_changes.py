@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import attribute, collapse_whitespace
 from render_crawler._extract.links import link_text
 from render_crawler._extract.main_text import all_lines, main_lines
 from render_crawler._extract.parsed_page import ParsedPage
@@ -24,6 +24,8 @@ class Content(Struct, frozen=True, kw_only=True):
 
     all_lines: list[str]
     main_lines: list[str]
+    # As in `ParsedPage`.
+    unseen_lines: list[str]
     preview: dict[str, str]
     # The words of its links to mail addresses and phone numbers.
     contact_labels: frozenset[str]
@@ -34,6 +36,7 @@ def read_content(page: ParsedPage) -> Content:
     return Content(
         all_lines=all_lines(page),
         main_lines=main_lines(page),
+        unseen_lines=list(map(collapse_whitespace, page.unseen_lines)),
         preview=read_preview(page),
         contact_labels=frozenset(map(link_text, contacts)),
     )
@@ -42,7 +45,7 @@ def read_content(page: ParsedPage) -> Content:
 def with_changes(audit: Audit, served: Content, live: Content) -> Audit:
     """Text that is anywhere on the other side, even in a menu or hidden, has only been moved."""
     added = missing_text(live.main_lines, served.all_lines)
-    removed = missing_text(served.main_lines, live.all_lines)
+    removed = missing_text(served.main_lines, [*live.all_lines, *live.unseen_lines])
     changed_words = added.words + removed.words
     is_slight = changed_words < _FEWEST_WORDS_FOR_SAMPLES and 2 * added.words < word_count(" ".join(live.main_lines))
     return replace(

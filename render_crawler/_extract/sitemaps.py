@@ -58,6 +58,7 @@ class Sitemap:
     moved: bool = False
     # Completes "The sitemap ...". What could be read is kept all the same.
     problem: str | None = None
+    has_hreflang: bool = False
 
 
 class Unzipped(NamedTuple):
@@ -116,6 +117,7 @@ class SitemapParser:
         self._truncated = truncated or not is_whole
         # A script that was saved with a byte order mark prints it, whatever the encoding of its output.
         self._text = decode_saved(content.removeprefix(codecs.BOM_UTF8), _declared_codec(content)).text
+        self.sitemap.has_hreflang = "hreflang=" in self._text
         root = _ROOT_TAG.search(self._text, 0, _ROOT_WITHIN)
         self._markup = SitemapMarkup(self._text[root.start() :], root["name"].lower()) if root else None
 

@@ -7,6 +7,9 @@ from render_crawler._extract.words import word_count, words_to_compare
 
 # Text counts as the same where this many words in a row are.
 _RUN_LENGTH = 3
+_FEWEST_LETTERS_OF_A_PHRASE = 15
+# Looking for each line in the whole of the other text is quadratic.
+_MOST_LETTERS_SEARCHED = 200_000_000
 _SAMPLES = 2
 _SAMPLE_LENGTH = 80
 
@@ -26,6 +29,9 @@ def missing_text(lines: Sequence[str], other_lines: Sequence[str]) -> MissingTex
     other_words = words_to_compare(" ".join(other_lines))
     vocabulary = set(other_words)
     runs = set(_runs_in(other_words))
+    letters = "".join(other_words)
+    if len(changed) * len(letters) <= _MOST_LETTERS_SEARCHED:
+        changed = [line for line in changed if not _is_only_split_otherwise(line, letters)]
     words = 0.0
     missing_lines = []
     for line in changed:
@@ -34,6 +40,13 @@ def missing_text(lines: Sequence[str], other_lines: Sequence[str]) -> MissingTex
         if share > 1 / 2:
             missing_lines.append(line)
     return MissingText(round(words), _samples_of(missing_lines))
+
+
+def _is_only_split_otherwise(line: str, other_letters: str) -> bool:
+    """An animation may put each letter into an element of its own. A word or two would be found by chance."""
+    letters = "".join(words_to_compare(line))
+    is_a_letter = len(letters) == 1 and letters.isalpha()
+    return (is_a_letter or len(letters) >= _FEWEST_LETTERS_OF_A_PHRASE) and letters in other_letters
 
 
 def _runs_in(words: list[str]) -> "zip[tuple[str, ...]]":

@@ -8,6 +8,8 @@ _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED_CHARACTERS}]")
 _UNSPACED_CHARACTERS_PER_WORD = 2
 # A text with a higher average has too few spaces for them to tell its words apart.
 _MOST_CHARACTERS_PER_WORD = 10
+# The soft hyphen and the characters without width, which scripts put into long words.
+_BREAK_HINT = re.compile("[\u00ad\u200b-\u200d\u2060]")
 _WORD = re.compile(rf"[^\W{UNSPACED_CHARACTERS}]+|[{UNSPACED_CHARACTERS}]")
 
 
@@ -23,4 +25,4 @@ def word_count(text: str) -> int:
 
 def words_to_compare(text: str) -> list[str]:
     """In lower case and without punctuation. Where there are no spaces, each character stands for a word."""
-    return _WORD.findall(text.lower())
+    return _WORD.findall(_BREAK_HINT.sub("", text.lower()))

@@ -12,6 +12,7 @@ from render_crawler._extract.assets import style_sheet_assets
 from render_crawler._extract.charset import decode_body
 from render_crawler._extract.facts import read_facts
 from render_crawler._extract.parsed_page import ParsedPage, Side
+from render_crawler._extract.refresh import read_refresh
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import headers_by_name
 from render_crawler._http.fetcher import Fetcher
@@ -131,5 +132,10 @@ def _with_body(checked: Checked, body: bytes, headers: dict[str, str], identity:
     decoded = decode_body(body, headers.get("content-type", ""))
     if checked.content_type == _CSS_TYPE:
         return replace(checked, assets=style_sheet_assets(decoded.text, checked.target, identity))
-    facts = read_facts(ParsedPage(decoded.text, checked.target, headers, Side.SERVED, decoded.codec))
-    return replace(checked, served=replace(facts, structured_data=[]))
+    page = ParsedPage(decoded.text, checked.target, headers, Side.SERVED, decoded.codec)
+    refresh = read_refresh(page)
+    if refresh and refresh.is_quick and not refresh.only_without_scripts:
+        target = without_route(identity.of(refresh.url))
+        if target != checked.target:
+            return replace(checked, outcome=CheckOutcome.REDIRECT, redirect_to=target)
+    return replace(checked, served=replace(read_facts(page), structured_data=[]))

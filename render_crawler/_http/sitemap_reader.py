@@ -49,6 +49,7 @@ class SitemapReader:
         self._notify = notify
         self._seen: set[str] = set()
         self._may_list_pages = False
+        self.has_seen_hreflang = False
 
     async def pages_of_sites(
         self, start_folders: list[str], secrets: Secrets, on_trouble: OnTrouble
@@ -88,6 +89,7 @@ class SitemapReader:
                 on_trouble(unread)
                 continue
             sitemap = await _read(url, answer)
+            self.has_seen_hreflang |= sitemap.has_hreflang
             if sitemap.problem and (sitemap.pages or sitemap.children or not file.guessed):
                 self._notify(f"The sitemap {url} {sitemap.problem}.")
             # Where a guess redirects is still a guess.

@@ -116,11 +116,13 @@ class StartMoved(Struct, frozen=True, kw_only=True, tag="start_moved", gc=False)
 
 
 class Listed(Struct, frozen=True, kw_only=True, tag="listed"):
-    """A sitemap lists URLs that the crawl had found in another way."""
+    """What sitemaps say that no `queued` record holds: above all, the URLs that were found in another way."""
 
     type: ClassVar[Literal["listed"]] = "listed"
     # The `lastmod` of each.
     pages: dict[str, str | None]
+    # True if a sitemap has hreflang links, which are not read.
+    has_hreflang: bool = False
 
 
 class Page(Struct, frozen=True, kw_only=True, tag="page"):

@@ -15,6 +15,7 @@ from render_crawler._analysis.wording import counted, listed
 _MOST_EXAMPLE_URLS = 3
 # Its detail has samples of the text, which say the most about a page that scripts fill.
 _MOST_TELLING_KIND = "js_only_content"
+_ASSET_KIND = "broken_asset"
 
 
 class ItemWording(NamedTuple):
@@ -32,9 +33,13 @@ def describe_finding(finding: Finding, analysis: Analysis, most_sources: int = 1
 def describe_sources(finding: Finding, analysis: Analysis, most: int = 1) -> str:
     if not finding.sources:
         return ""
-    places = [_describe_place(place, analysis.index) for place in islice(analysis.places.of(finding), most)]
-    sources = listed(places, most, unlisted=len(finding.sources) - len(places))
-    return f"{all_checks()[finding.kind].source_words} {sources}"
+    # A redirect is named with the link that leads to it, if there is one.
+    source_count = len(finding.sources) - len(analysis.places.redirects_among(finding)) or len(finding.sources)
+    places = islice(analysis.places.of(finding), min(most, source_count))
+    described = [_describe_place(place, finding, analysis.index) for place in places]
+    return (
+        f"{all_checks()[finding.kind].source_words} {listed(described, most, unlisted=source_count - len(described))}"
+    )
 
 
 def describe_item(item: Item, analysis: Analysis) -> ItemWording:
@@ -47,8 +52,8 @@ def describe_item(item: Item, analysis: Analysis) -> ItemWording:
         notes = [describe_sources(lead, analysis), also]
         return ItemWording(index.short_url(lead.url), lead.detail, list(filter(None, notes)))
 
-    are_pages = all(index.graph.nodes.get(url) in index.ok_pages for url in urls)
-    subject = counted(len(urls), "page") if are_pages else counted(len(urls), "address", "addresses")
+    page_count = sum(index.graph.nodes.get(url) in index.ok_pages for url in urls)
+    subject = counted(page_count, "page") if page_count else counted(len(urls), "address", "addresses")
     return ItemWording(f"{subject}:", lead.cause, list(filter(None, [_example_of(item, analysis), also])))
 
 
@@ -60,10 +65,13 @@ def _example_of(item: Item, analysis: Analysis) -> str:
     return f"such as {index.short_url(example.url)}: {describe_finding(example, analysis)}"
 
 
-def _describe_place(place: Place, index: CrawlIndex) -> str:
+def _describe_place(place: Place, finding: Finding, index: CrawlIndex) -> str:
     source = index.short_url(place.source)
     if place.source_is_a_redirect:
         return f"the redirect {source}"
     link = describe_link(place.href, place.text)
+    if finding.kind == _ASSET_KIND:
+        # It may stand in `src`, `srcset` or `url()` as well.
+        link = link.removeprefix("href=")
     words = f"{source} as {link}" if place.href else f"{source} {link}".rstrip()
     return f"{words} through the redirect {index.short_url(place.redirect)}" if place.redirect else words

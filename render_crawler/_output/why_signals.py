@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.page_text import needs_scripts_to_read
-from render_crawler._analysis.derived.search_signals import agents_named, other_canonical, robots_rules
+from render_crawler._analysis.derived.search_signals import agents_named, has_expired, other_canonical, robots_rules
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._model.records import Facts, Page
 
@@ -18,6 +18,8 @@ def describe_signals(node: int, index: CrawlIndex) -> Iterator[str]:
     for rule in ("noindex", "nofollow"):
         if sentence := _describe_rule(rule, page):
             yield sentence
+    if has_expired(page):
+        yield "Its unavailable_after date has passed, so Google drops it."
     if line := page.audit.line_against_google:
         yield f"robots.txt forbids it to Googlebot: {line}."
     if canonical := other_canonical(page, index):

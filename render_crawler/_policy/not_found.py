@@ -3,6 +3,7 @@
 A probe is the crawl's request for a made-up address, which shows how the site treats such addresses.
 """
 
+import re
 from http import HTTPStatus
 
 from render_crawler._model.records import Facts, Probe
@@ -14,6 +15,16 @@ PROBE_NAME = "render-crawl-not-found-"
 SHELL_WORDS = 50
 # The main text of a view that says "not found" has fewer than this.
 NOT_FOUND_WORDS = 150
+_SAYS_NOT_FOUND = re.compile(
+    r"""
+      \b404\b | (not|n.t)(\ be)?\ (found|exist) | (not|n.t)\ find\ (the|that|this|what)\b
+     | no\ such\b | no\ longer\ (exist|available)
+    | nicht\ gefunden | existiert\ (noch\ )?nicht | introuvable | n.existe\ pas | niet\ gevonden | bestaat\ niet
+    | n(o|ão)\ (se\ )?(encontr|existe) | non\ (trovat|esiste) | nie\ (znaleziono|istnieje)
+    | не\ (найден|существует) | 見つかりません | 存在しません | 未找到 | 找不到 | 不存在
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def probe_key(url: str) -> str:
@@ -25,6 +36,11 @@ def probe_key(url: str) -> str:
 def main_words_of(facts: Facts) -> int:
     """Release 0.1.0 counted only all of a page's words."""
     return facts.words if facts.main_words is None else facts.main_words
+
+
+def says_not_found(*texts: str | None) -> bool:
+    """An article may say so too, so this is never enough by itself."""
+    return any(_SAYS_NOT_FOUND.search(text) for text in texts if text)
 
 
 def may_be_app_shell(status: int, served: Facts | None) -> bool:

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.site import Answer, api, hang_up, html, javascript, one_after_another, plain
+from support.site import Answer, api, hang_up, html, javascript, one_after_another, plain, redirect
 
 from render_crawler import compare
 
@@ -24,6 +24,7 @@ def adding(markup, style=""):
 def test_hidden_widgets_and_overlays_are_no_content(site, crawl, found):
     harmless = {
         "/hidden": adding(f"<div class=w><p>{CHATTER}</p></div>", ".w { display: none }"),
+        "/invisible": adding(f"<div class=w>{CHATTER}</div>", ".w { visibility: hidden }"),
         "/bar": adding(f"<div class=w>{CHATTER}</div>", ".w { position: fixed; bottom: 0 }"),
         "/wall": adding(
             f"<div class=w>{CHATTER} cookies <button>OK</button></div>", ".w { position: fixed; inset: 0 }"
@@ -42,11 +43,14 @@ def test_hidden_widgets_and_overlays_are_no_content(site, crawl, found):
     }
     site |= harmless | scripted
     site["/wiped"] = html(body=f"<main id=m>{CHATTER}</main>", script="m.textContent = 'Something went wrong'")
-    site["/"] = html(*harmless, *scripted, "/wiped")
+    style = "<style>.template { display: none }</style>"
+    site["/tidied"] = html(head=style, body=f"Boots<div id=t class=template>{CHATTER}</div>", script="t.remove()")
+    site["/"] = html(*harmless, *scripted, "/wiped", "/tidied")
 
     crawl()
 
     assert set(found("js_only_content")) == set(scripted)
+    assert list(found("content_removed")) == ["/wiped"]
     assert '"Something went wrong"' in found("content_removed")["/wiped"].detail
 
 
@@ -72,7 +76,7 @@ def test_what_scripts_do_to_links_and_tags(site, crawl, found):
 def test_errors_and_requests_say_where_they_come_from(site, new_site, crawl, found):
     cdn = new_site(host="127.0.0.2")
     cdn["/robots.txt"] = plain("User-agent: Googlebot\nDisallow: /lib")
-    cdn |= {"/lib.js": javascript(";"), "/down": plain(status=500)}
+    cdn |= {"/old.js": redirect("/lib.js"), "/lib.js": javascript(";"), "/down": plain(status=500)}
     site["/robots.txt"] = plain("User-agent: *\nDisallow: /app.js\n\nUser-agent: Googlebot\nDisallow: /fine")
     requests = ["/500?token=secret", "/404", "/cut", "/401", "/fine", "/refused", cdn.url("/down")]
     site["/app.js"] = javascript(
@@ -84,7 +88,7 @@ def test_errors_and_requests_say_where_they_come_from(site, new_site, crawl, fou
     )
     site |= {"/500": plain(status=500), "/cut": hang_up, "/401": plain(status=401), "/fine": api()}
     site |= {path: one_after_another(plain(status=500), api()) for path in ("/graphql", "/again")}
-    site["/"] = html(head=f"<script src=/app.js></script><script src={cdn.url('/lib.js')}></script>")
+    site["/"] = html(head=f"<script src=/app.js></script><script src={cdn.url('/old.js')}></script>")
 
     crawl(block="refused", retries=0)
 

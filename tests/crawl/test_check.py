@@ -137,3 +137,10 @@ def test_the_log_knows_every_url_that_a_sitemap_lists_and_says_so_once(site, cra
 
     assert [list(map(result.short, record.pages)) for record in result.of("listed")] == [["/", "/hidden"]]
     assert list(found("sitemap_conflict")) == ["/hidden"]
+
+
+def test_the_log_says_that_a_sitemap_has_hreflang(site, crawl):
+    entry = f'<url><loc>{site.url()}</loc><xhtml:link rel="alternate" hreflang="de" href="/de"/></url>'
+    site |= {"/": html(), "/sitemap.xml": Answer(f"<urlset>{entry}</urlset>", content_type="text/xml")}
+
+    assert any(record.has_hreflang for record in crawl(sitemaps=True).of("listed"))

@@ -20,6 +20,7 @@ def test_a_clean_site_has_no_findings(new_log):
         ("description", None, "Boots", 'none → "Boots"'),
         ("h1", "Boots", None, '"Boots" → none'),
         ("robots", "noindex", "index", '"noindex" → "index"'),
+        ("robots", None, "none", 'no rules → "none"'),
         ("canonical", "https://a.test/", "https://a.test/b", '"https://a.test/" → "https://a.test/b"'),
         ("title", "Fish &amp; chips", "Fish\u00a0& chips", None),
         ("h1", "Two words", "Two\u200bwords", None),

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from reports.logs import ORIGIN, facts, served
 
 from render_crawler._model.audit import Audit, TagChange
+from render_crawler._model.records import Listed
 
 NOINDEX = {"served": facts(robots="noindex")}
 
@@ -52,6 +53,7 @@ def test_a_canonical_that_only_a_script_sets_is_not_high(new_log, before, after,
 
 def test_two_canonicals_conflict_unless_they_are_one_page(new_log):
     log = new_log().page("/", served=canonical("/", "/?utm_source=x"))
+    log.page("/caf%C3%A9", served=canonical("/caf%c3%a9", "/caf%C3%A9"))
     log.page("/a", served=canonical("/a"), live=canonical("/a", "/")).page("/b", served=canonical("/b", "/a"))
 
     assert log.found("canonical_conflict") == {"/a": "names /a and / after scripts", "/b": "names /b and /a"}
@@ -61,7 +63,8 @@ def test_a_canonical_must_lead_to_a_page_that_can_be_indexed(new_log):
     log = new_log().page("/").error("/404").error("/401", 401).redirect("/old", "/").page("/hidden", **NOINDEX)
     log.checked("/gone", "dead", status=410).checked("/wall", "unknown", status=429)
     log.checked("/far", "ok", status=200, served=facts(robots="googlebot: none"))
-    targets = ["/", "/404", "/401", "/old", "/hidden", "/gone", "/wall", "/far", "/unknown", "file:///a.html"]
+    log.checked("/bounce", "redirect", status=302, redirect_to="/bounce")
+    targets = ["/bounce", "/404", "/401", "/old", "/hidden", "/gone", "/wall", "/far", "/unknown", "file:///a.html"]
     for number, target in enumerate(targets):
         log.page(f"/{number}", served=canonical(target))
     log.page("/new", served=canonical("https://live.test/new")).checked("https://live.test/new", "dead", status=404)
@@ -164,3 +167,33 @@ def test_our_folder_server_adds_a_slash_that_is_no_finding(run, new_log, from_fo
 
     assert len(found) == count
     assert ("/docs</loc>" in run("export", log, "--format", "sitemap").out) is from_folder
+
+
+def test_a_version_may_point_back_from_the_sitemap(new_log):
+    log = new_log(sitemaps=True).page("/", served=versions(de="/de")).page("/de").listed("/de")
+
+    assert list(log.found("hreflang_invalid")) == ["/"]
+    assert log.add(Listed(pages={}, has_hreflang=True)).found("hreflang_invalid") == {}
+
+
+@pytest.mark.parametrize(
+    ("date", "is_listed"),
+    [("25 jun 2010 15:00:00 pst", False), ("2026-01-04", False), ("2026-01-06", True), ("soon", True)],
+)
+def test_a_page_past_its_end_date_is_not_indexable(run, new_log, date, is_listed):
+    log = new_log().page("/", served=facts(robots=f"unavailable_after: {date}"))
+
+    assert ("<loc>" in run("export", log, "--format", "sitemap").out) is is_listed
+
+
+def test_a_script_that_hides_an_error_view_from_search_follows_google(new_log):
+    log = (
+        new_log()
+        .page("/")
+        .page("/gone", served=facts(), live=facts(robots="noindex", h1="Page not found", main_words=9))
+    )
+    log.page(
+        "/empty", served=facts(), live=facts(robots="noindex"), audit=Audit(failed_requests={ORIGIN: "status 404"})
+    )
+
+    assert (log.severities("soft_404"), log.severities("robots_changed")) == ({"/gone": "medium"}, {"/empty": "medium"})

@@ -24,6 +24,7 @@ def site(new_log, pages):
         ("This topic does not exist yet", view("missing", 9, robots="noindex"), "medium"),
         ("How to pay. " * 10 + "If your order is not found, write to us", view("missing", 90), None),
         ("", view("missing", 0, title="404"), None),
+        ("Sign in. Password", view("missing", 9), None),
         ("The first of our boots", view("missing", 90), None),
     ],
 )

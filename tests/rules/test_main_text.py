@@ -39,6 +39,9 @@ def prose(seed, count):
         f"<ul>{LINKS}</ul>",
         "<div class='site-sidebar'>Other people bought these</div>",
         "<div id=CookieNotice>We use cookies to count you. <button>Fine</button></div>",
+        "<div class=x><p>This site sets cookies.</p><p><button>Accept all</button></p></div>",
+        "<script></script><div hidden>A template</div><p v-if=empty>Nothing here</p><p aria-busy=true>Loading</p>",
+        r"<p>\[ a + b \] $$ c $$ \(d\) $e \times f$ {{ price | format }}</p>",
         "<button>Copy to clipboard</button><select><option>Newest first</select>",
         "<noscript>Please turn on scripts</noscript>",
         "<div class=mermaid>graph TD; A --> B</div><pre><code class=language-mermaid>pie</code></pre>",
@@ -80,6 +83,8 @@ def test_a_list_of_links_is_the_content_of_a_page_that_has_nothing_else():
             "<pre><b>def</b> <i>wax</i>(boots): <b>return</b> boots + 1</pre>",
         ),
         ('<p>She said "wax them twice" -- and left</p>', "<p>She said “wax them twice” — and left</p>"),
+        (f"<p>{STORY}</p>", f"<p>{STORY.replace('ea', 'e&shy;a')}</p>"),
+        (f"<p>{STORY}</p>", "".join(f"<i>{letter}</i>" for letter in STORY)),
         ("<p>One fine boot</p><p>Two old socks</p>", "<p>Two old socks</p><p>One fine boot</p>"),
         (f"<div hidden>{STORY}</div><main></main>", f"<main>{STORY}</main>"),
         (f"<noscript>{STORY}</noscript>", f"<main>{STORY}</main>"),
@@ -91,6 +96,16 @@ def test_text_that_is_only_moved_or_marked_up_is_no_change(served, live):
     audit = changes(served, live)
 
     assert (audit.words_added, audit.words_removed) == (0, 0)
+
+
+def test_a_main_that_holds_only_a_heading_does_not_hide_the_text_beside_it():
+    assert changes("<main>Boots</main>", f"<main>Boots</main><p>{' '.join(prose(1, 150))}").words_added == 150
+
+
+def test_a_main_that_a_script_hides_is_removed():
+    audit = changes(f"<main>{STORY}</main>", f"<main style='display: none;'>{STORY}</main>It went wrong")
+
+    assert (audit.words_removed, audit.text_added) == (13, ("It went wrong",))
 
 
 def test_text_of_the_same_length_is_another_text():

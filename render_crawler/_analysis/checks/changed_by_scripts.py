@@ -15,6 +15,7 @@ from render_crawler._analysis.wording import quoted
 from render_crawler._model.records import Facts, Page
 from render_crawler._urls.placeholders import is_placeholder
 
+_MISSING_DATA = {"status 404", "status 410"}
 _INDEXING_RULES = {"noindex", "nofollow"}
 
 
@@ -26,7 +27,8 @@ def find(fact: ComparedFact, index: CrawlIndex) -> Iterator[Finding]:
             continue
         detail = f"{quoted(fact.read(served))} → {quoted(fact.read(live))}"
         if fact is ComparedFact.ROBOTS:
-            severity = _severity_of_robots_change(served, live)
+            detail = " → ".join(quoted(facts.robots) if facts.robots else "no rules" for facts in (served, live))
+            severity = _severity_of_robots_change(page, served, live)
             yield Finding(ROBOTS_CHANGED.kind, page.url, detail, severity=severity, cause=f"scripts change {detail}")
         elif fact is ComparedFact.CANONICAL:
             severity = _severity_of_canonical_change(page, served, live, index)
@@ -36,7 +38,11 @@ def find(fact: ComparedFact, index: CrawlIndex) -> Iterator[Finding]:
             yield Finding(f"{fact}_changed", page.url, detail, cause=why_scripts_change(node, index))
 
 
-def _severity_of_robots_change(served: Facts, live: Facts) -> Severity:
+def _severity_of_robots_change(page: Page, served: Facts, live: Facts) -> Severity:
+    lacks_its_data = not _MISSING_DATA.isdisjoint(page.audit.failed_requests.values())
+    # That is how Google advises an app to say that it has no such page.
+    if lacks_its_data and "noindex" in robots_rules(live) - robots_rules(served):
+        return Severity.MEDIUM
     if _INDEXING_RULES & (robots_rules(served) ^ robots_rules(live)):
         return Severity.HIGH
     # For some other robot.

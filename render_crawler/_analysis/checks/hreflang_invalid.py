@@ -55,7 +55,7 @@ def _faults(page: Page, version_at: Callable[[str], _Version | None], index: Cra
     alternates = shown_facts(page).hreflang
     for code, _url in alternates:
         if not _is_language_code(code):
-            yield f"{quoted(code)} is no language code"
+            yield f"{quoted(code)} is no code of a language, or of a language and a region"
     # A copy or a hidden page repeats the links of the page that it stands for, and nobody links back to it.
     if not alternates or other_canonical(page, index) or has_rule(page, "noindex") or is_hash_route(page.url):
         return
@@ -75,10 +75,14 @@ def _fault_of(version: _Version, code: str, page: Page, index: CrawlIndex) -> st
         return version.fault if answer.error else None
     if version.fault or answer.facts is None or comparable(page.url, index) in version.points_to:
         return version.fault
-    # Scripts that were not run may add the links. They are the likely source if this page's come from scripts too.
-    target = index.page_at(answer.url)
-    may_come_from_scripts = (target is None or target.live is None) and page.served and not page.served.hreflang
-    return None if may_come_from_scripts and not version.points_to else "does not point back"
+    node = index.graph.nodes.get(answer.url)
+    if index.sitemaps_have_hreflang and node in index.in_sitemap:
+        return None
+    if node in index.pages and index.pages[node].live:
+        return "does not point back"
+    # Its scripts were not run. They are the likely source of its links, if this page's come from scripts too.
+    may_come_from_scripts = page.served is not None and not page.served.hreflang and not version.points_to
+    return None if may_come_from_scripts else "does not point back in its served HTML"
 
 
 @cache

@@ -12,6 +12,8 @@ from render_crawler._extract.text_sketch import BINS, bins_of, likeness
 from render_crawler._model.records import Page
 
 _LEAST_LIKENESS = 0.8
+# A sketch is too coarse to tell more.
+_HIGHEST_PERCENTAGE = 90
 # Only pages whose sketches agree in a whole band of bins are compared. At the least likeness, 998 pairs in 1,000 do.
 _BAND_WIDTH = 4
 # Pages from one template can all agree in a band, and comparing each with each would be quadratic.
@@ -43,7 +45,8 @@ def _first_alike(url: str, bins: bytes, earlier: list[tuple[str, bytes]], index:
         share = likeness(bins, other_bins)
         if share >= _LEAST_LIKENESS:
             original = index.short_url(other_url)
-            detail = f"about {round(share * 20) * 5}% of its main text is that of {original}"
+            percentage = min(round(100 * share, -1), _HIGHEST_PERCENTAGE)
+            detail = f"about {percentage:.0f}% or more of its main text is that of {original}"
             return Finding(CHECK.kind, url, detail, cause=f"nearly the same text as {original}")
     return None
 

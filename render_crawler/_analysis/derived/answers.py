@@ -64,6 +64,9 @@ def fault_of_target(url: str, index: CrawlIndex) -> str | None:
         return f"is broken ({answer.error})"
     if (soft_404 := soft_404s(index).get(answer.url)) and soft_404.is_certain:
         return "is a soft 404"
+    if answer.redirect_to and answer.url in index.checked and _comes_back(url, index):
+        # It may only set a cookie on the way. The crawl would have asked again, but --check asks once.
+        return None
     if answer.redirect_to:
         return f"redirects to {index.short_url(answer.redirect_to)}"
     if answer.status == HTTPStatus.NOT_FOUND:
@@ -77,7 +80,15 @@ def is_added_slash(record: Page | Checked, index: CrawlIndex) -> bool:
     target = record.redirect_to
     if not index.runs.from_folder or record.status != HTTPStatus.MOVED_PERMANENTLY or target is None:
         return False
-    return origin_of(url) == index.origin and len(target) > len(url) and comparable(target, index) == url
+    return (
+        origin_of(url) == index.origin
+        and len(target) > len(url)
+        and comparable(target, index) == comparable(url, index)
+    )
+
+
+def _comes_back(url: str, index: CrawlIndex) -> bool:
+    return any(answer.redirect_to == url for answer in answers_from(url, index))
 
 
 def _of_page(page: Page, index: CrawlIndex) -> Answer:

@@ -3,7 +3,12 @@
 from http import HTTPStatus
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index, shown_facts
-from render_crawler._analysis.derived.search_signals import defers_to_another_page, has_rule, other_canonical
+from render_crawler._analysis.derived.search_signals import (
+    defers_to_another_page,
+    has_expired,
+    has_rule,
+    other_canonical,
+)
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._model.records import Page
 from render_crawler._urls.parts import is_hash_route
@@ -35,6 +40,8 @@ def _reason_apart_from_canonical(page: Page, index: CrawlIndex) -> str | None:
         return "forbidden to Googlebot"
     if has_rule(page, "noindex"):
         return "noindex"
+    if has_expired(page):
+        return "past its unavailable_after"
     # Where a script moves the address to another page of the crawl, that one is indexed instead.
     is_moved = page.final_url and not is_hash_route(page.final_url) and index.page_at(page.final_url)
     return "moved by a script" if is_moved and not shown_facts(page).canonical else None

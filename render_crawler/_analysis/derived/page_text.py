@@ -32,7 +32,11 @@ def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
     added, total = added_words(page)
     if added >= _FEWEST_ADDED_WORDS and added >= _SHARE_OF_MOST_TEXT * total:
         return True
-    return counts_main_text(page) and added > 0 and added >= _SHARE_OF_NEARLY_ALL_TEXT * total
+    if page.served is None or not counts_main_text(page) or added == 0:
+        return False
+    # Served text that is merely out of sight when the page is read, as before it fades in, still counts.
+    kept = max(total - added, main_words_of(page.served) - page.audit.words_removed)
+    return added >= _SHARE_OF_NEARLY_ALL_TEXT * (added + kept)
 
 
 def loses_its_text(page: Page, index: CrawlIndex) -> bool:

@@ -15,22 +15,15 @@ from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._model.enums import Outcome
 from render_crawler._model.records import Page, Probe, moved_to
-from render_crawler._policy.not_found import NOT_FOUND_WORDS, PROBE_NAME, main_words_of, shows_not_found
+from render_crawler._policy.not_found import NOT_FOUND_WORDS, PROBE_NAME, main_words_of, says_not_found, shows_not_found
 from render_crawler._policy.sign_in import is_sign_in_page
 from render_crawler._urls.parts import folder_of, origin_of, target_of
 from render_crawler._urls.probe_patterns import probe_pattern
 
 _OPENING_LENGTH = 100
-_SAYS_NOT_FOUND = re.compile(
-    r"""
-      \b404\b | (not|n.t)(\ be)?\ (found|exist) | (not|n.t)\ find\ (the|that|this|what)\b
-     | no\ such\b | no\ longer\ (exist|available)
-    | nicht\ gefunden | existiert\ (noch\ )?nicht | introuvable | n.existe\ pas | niet\ gevonden | bestaat\ niet
-    | n(o|ão)\ (se\ )?(encontr|existe) | non\ (trovat|esiste) | nie\ (znaleziono|istnieje)
-    | не\ (найден|существует) | 見つかりません | 存在しません | 未找到 | 找不到 | 不存在
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+_ASKS_TO_SIGN_IN = re.compile(r"\b(sign|log) ?in\b|passwor|anmeld|connexion|contraseña", re.IGNORECASE)
+# With fewer, a page may be a picture with its caption.
+_FEWEST_WORDS_OF_A_MESSAGE = 8
 
 
 class Soft404(NamedTuple):
@@ -81,7 +74,10 @@ def _showing_the_same(probe: Probe, pages: list[Page], index: CrawlIndex) -> Ite
     if not alike or (not others and "?" in probe.url) or _shows_a_page_above(probe, index):
         return
     is_certain = probe.status == HTTPStatus.NOT_FOUND or _says_not_found(probe)
-    if is_certain or _stands_out_from(others, probe):
+    # A few pages that are alike may be the odd ones out. Many may be the pattern's ordinary pages.
+    may_be_a_message = len(alike) <= len(others) or main_words_of(probe.live) >= _FEWEST_WORDS_OF_A_MESSAGE
+    asks_to_sign_in = _ASKS_TO_SIGN_IN.search(f"{probe.live.title} {probe.text}") is not None
+    if is_certain or (may_be_a_message and not asks_to_sign_in and _stands_out_from(others, probe)):
         pattern = target_of(probe.pattern or "")
         for page in alike:
             sign = f"status {page.status}, but shows what a made-up address under {pattern} shows"
@@ -92,7 +88,7 @@ def _says_not_found(probe: Probe) -> bool:
     """Further down, such words may be part of any text."""
     assert probe.live is not None
     opening = probe.text.replace(PROBE_NAME, "")[:_OPENING_LENGTH]
-    return any(_SAYS_NOT_FOUND.search(text or "") for text in (probe.live.title, probe.live.h1, opening))
+    return says_not_found(probe.live.title, probe.live.h1, opening)
 
 
 def _stands_out_from(others: list[Page], probe: Probe) -> bool:

@@ -1,15 +1,19 @@
 """What a page tells search engines about indexing it, read as Google documents it."""
 
 import re
+from datetime import UTC, datetime
 
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._extract.robots_rules import split_agent
 from render_crawler._model.records import Facts, Page
+from render_crawler._policy.http_dates import parse_http_date
 from render_crawler._policy.robots import GOOGLEBOT
 from render_crawler._urls.parts import is_http, origin_of, target_of
 
 _DEFAULT_ROBOTS_RULES = {"", "all", "index", "follow"}
-_RULE = re.compile(r"unavailable_after:.*|[^\s;]+")
+_END_DATE = "unavailable_after:"
+_RULE = re.compile(rf"{_END_DATE}.*|[^\s;]+")
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _SPACE_AROUND_A_COLON = re.compile(r" ?: ?")
 _SLASH_ENDING_A_PATH = re.compile(r"/(?=\?|#|$)")
 
@@ -74,8 +78,29 @@ def is_own_address(url: str, page: Page, index: CrawlIndex) -> bool:
 
 
 def comparable(url: str, index: CrawlIndex) -> str:
-    """Whether a build's addresses end in a slash is up to its host, which a crawl of the folder does not know."""
+    """The same for spellings of one address.
+
+    Whether a build's addresses end in a slash is up to its host, which a crawl of the folder does not know.
+    """
+    if "%" in url:
+        url = _ESCAPE.sub(lambda escape: escape[0].upper(), url)
     return _SLASH_ENDING_A_PATH.sub("", url, count=1) if index.runs.from_folder else url
+
+
+def has_expired(page: Page) -> bool:
+    """True if its `unavailable_after` had passed when it was read."""
+    rules = [rule for facts in (page.served, page.live) if facts and facts.robots for rule in robots_rules(facts)]
+    ends = [_moment_of(rule.removeprefix(_END_DATE)) for rule in rules if rule.startswith(_END_DATE)]
+    now = _moment_of(page.time) if ends else None
+    return now is not None and any(end is not None and end < now for end in ends)
+
+
+def _moment_of(date: str) -> float | None:
+    try:
+        moment = datetime.fromisoformat(date.upper())
+    except ValueError:
+        return parse_http_date(date)
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def _addressed_rules(facts: Facts) -> list[tuple[str | None, str]]:

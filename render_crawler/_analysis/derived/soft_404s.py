@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from http import HTTPStatus
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index, shown_facts
 from render_crawler._analysis.derived.pattern_soft_404s import Soft404, missing_under_patterns
+from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._extract.hashing import digest
 from render_crawler._model.enums import Outcome
 from render_crawler._model.records import Page, Probe
-from render_crawler._policy.not_found import PROBE_NAME, shows_not_found
+from render_crawler._policy.not_found import NOT_FOUND_WORDS, PROBE_NAME, main_words_of, says_not_found, shows_not_found
 from render_crawler._policy.sign_in import is_sign_in_page
 from render_crawler._urls.parts import folder_of, origin_of, path_of, without_route
 
@@ -31,6 +33,7 @@ def soft_404s(index: CrawlIndex) -> dict[str, Soft404]:
             found |= _missing_paths(probe, home_pages[origin], pages_by_origin[origin], index)
     for origin, probe in index.route_probes.items():
         found |= _missing_routes(probe, pages_by_origin[origin], index)
+    found = dict(_declared_missing(index)) | found
     return dict(missing_under_patterns(index)) | {url: Soft404(sign) for url, sign in found.items()}
 
 
@@ -42,6 +45,20 @@ def real_pages(index: CrawlIndex) -> dict[int, Page]:
         return index.ok_pages
     # A report needs some page to speak of.
     return {node: page for node, page in index.ok_pages.items() if page.url not in missing_urls} or index.ok_pages
+
+
+def _declared_missing(index: CrawlIndex) -> Iterator[tuple[str, str]]:
+    """Google recommends that an app make its "not found" view `noindex`, and no probe is needed to see that."""
+    for node, page in index.ok_pages.items():
+        served, live = page.served, page.live
+        if not served or not live or served.robots == live.robots or node in index.graph.seeds:
+            continue
+        is_hidden_by_script = "noindex" in robots_rules(live) - robots_rules(served)
+        is_a_message = main_words_of(live) < NOT_FOUND_WORDS and says_not_found(
+            live.title, live.h1, *page.audit.text_added
+        )
+        if is_hidden_by_script and is_a_message and page.status != HTTPStatus.NOT_FOUND:
+            yield page.url, f"status {page.status}, but scripts say that it is not found"
 
 
 def _missing_paths(probe: Probe, home: Page, pages: list[Page], index: CrawlIndex) -> dict[str, str]:

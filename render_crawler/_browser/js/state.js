@@ -81,6 +81,8 @@ class PageView {
   errors = new Map();
   /** @type {Map<string, Element>} By the `href` that a script overwrote. */
   changedHrefs = new Map();
+  /** @type {Set<Element>} The first elements with some text that scripts have removed. */
+  removedParts = new Set();
 
   /** @type {Links} */
   links = new Map();

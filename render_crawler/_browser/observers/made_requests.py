@@ -26,22 +26,23 @@ class MadeRequests(Observer[RequestedUrls]):
 
     def start(self, page_load: PageLoad) -> None:
         super().start(page_load)
-        self._needed_by_request_id: dict[str, str] = {}
+        # A request has one more URL for each redirect.
+        self._needed_by_request_id: dict[str, list[str]] = {}
         self._assets: dict[str, None] = {}
 
     def result(self) -> RequestedUrls:
-        needed = tuple(dict.fromkeys(self._needed_by_request_id.values()))
+        needed = tuple(dict.fromkeys(url for urls in self._needed_by_request_id.values() for url in urls))
         return RequestedUrls(needed, tuple(url for url in self._assets if not is_placeholder(url)))
 
     def _on_request(self, event: Json) -> None:
         request = event["request"]
-        if not request["url"].startswith("http") or len(request["url"]) > URL_LENGTH or "redirectResponse" in event:
+        if not request["url"].startswith("http") or len(request["url"]) > URL_LENGTH:
             return
         url, _login = split_login(request["url"])
         kind = ResourceType.IMAGE if is_image_download(request["headers"]) else event.get("type")
         if kind in NEEDED_TO_RENDER and len(self._needed_by_request_id) < REQUESTS_PER_PAGE:
-            self._needed_by_request_id[event["requestId"]] = url
-        if kind in _ASSETS and len(self._assets) < REQUESTS_PER_PAGE:
+            self._needed_by_request_id.setdefault(event["requestId"], []).append(url)
+        if kind in _ASSETS and "redirectResponse" not in event and len(self._assets) < REQUESTS_PER_PAGE:
             self._assets[url] = None
 
     def _on_failure(self, event: Json) -> None:

@@ -16,7 +16,7 @@ _SCREEN_LINES = 40
 _MOST_STEPS = 4
 _MOST_STEPS_OF_SEVERAL_SORTS = 3
 _MOST_SOURCES = 10
-_MOST_UNCHECKED_KINDS = 5
+_MOST_UNCHECKED_KINDS = 6
 _REACH_LABEL_WIDTH = 28
 _FULL_BAR_WIDTH = 30
 
@@ -82,10 +82,9 @@ def _advice_lines(advice: Advice) -> Iterator[str]:
 
 def _footer(analysis: Analysis) -> list[str]:
     lines = [""]
-    # The verdict has said what a crawl without scripts leaves out.
-    if analysis.not_checked and analysis.index.ran_scripts:
+    if analysis.not_checked:
         kinds = listed(list(analysis.not_checked), _MOST_UNCHECKED_KINDS)
-        lines.append(f"Not checked (--kind says why): {kinds}")
+        lines.append(f"Not checked: {kinds}.")
     if analysis.findings:
         log = shlex.quote(str(analysis.index.log))
         baseline_option = f" --baseline {shlex.quote(str(analysis.baseline.log))}" if analysis.baseline else ""

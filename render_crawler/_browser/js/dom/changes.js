@@ -3,6 +3,7 @@
 const { pageNow } = require("clock/timer");
 const config = require("config");
 const { isFrame } = require("dom/elements");
+const { noteRemoved } = require("dom/removed-widgets");
 const { removeSpeculationRules } = require("guards/speculation-rules");
 const { MutationObserver, apply, listen, selectAll } = require("natives");
 const { wrapMethod } = require("patching");
@@ -26,6 +27,7 @@ const observer = new MutationObserver((records) => {
   for (const record of records) {
     removeSpeculationRules(record.addedNodes);
     noteChangedHref(record);
+    noteRemoved(record.removedNodes);
   }
   if (config.imagesAreOff) {
     simulateLoadsOfNewImages(records);

@@ -1,6 +1,7 @@
 // Finds the text that is in the page but is not what a visitor came to read: hidden widgets, banners and overlays.
 
 const { isConsentBanner } = require("dom/consent-banners");
+const { removedWidgets } = require("dom/removed-widgets");
 const { ELEMENT_NODE, Set, TEXT_NODE, boxOf, matches, nodeTypeOf, selectAll } = require("natives");
 const { state } = require("state");
 
@@ -8,6 +9,7 @@ const { state } = require("state");
 const NEVER_MAIN_TEXT = new Set(["script", "style", "noscript", "template", "svg"]);
 /** No widget hides in these, and they hold most of a page's elements. */
 const RUNNING_TEXT = new Set(["p", "pre", "a", "code", "tr", "h1", "h2", "h3", "h4", "h5", "h6"]);
+const UNLESS_INVISIBLE = { visibilityProperty: true };
 const MAX_LINES = 20000;
 
 /** @returns {string[]} A line for each text node. */
@@ -27,6 +29,9 @@ function unseenText() {
       childrenOf(element).forEach((child) => pending.push(child));
     }
   }
+  for (const element of removedWidgets()) {
+    addLines(element, lines);
+  }
   return lines;
 }
 
@@ -41,12 +46,12 @@ function childrenOf(node) {
 
 /** @param {HTMLElement} element */
 function isHiddenOrOverlay(element) {
-  // Only a hidden or a fixed element has none, so this spares the others a look at their style.
-  if (element.offsetParent) {
+  // Only a hidden or a fixed element has no offset parent. This spares the others a look at their style.
+  if (element.offsetParent && element.checkVisibility(UNLESS_INVISIBLE)) {
     return false;
   }
-  const { display, position } = getComputedStyle(element);
-  if (display === "none") {
+  const { display, position, visibility } = getComputedStyle(element);
+  if (display === "none" || visibility === "hidden") {
     return !matches(element, "[role=tabpanel]");
   }
   return position === "fixed" && (isConsentBanner(element) || !fillsTheWindow(element));
