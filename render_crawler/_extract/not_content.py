@@ -41,6 +41,8 @@ class _Role(Enum):
     MENU = auto()
     SURROUNDINGS = auto()
     CONSENT_BANNER = auto()
+    # Of a known maker, as in js/dom/consent-banners.js.
+    CONSENT_TOOL = auto()
     # A script draws it, and takes the text away.
     DIAGRAM_SOURCE = auto()
 
@@ -48,6 +50,7 @@ class _Role(Enum):
 # Not as in `has-sidebar`, which names the layout around the content.
 _WORD_START = r"(?<![a-z])(?<!has-)(?<!with-)(?<!without-)(?<!no-)"
 _ROLES_BY_NAME = {
+    _Role.CONSENT_TOOL: re.compile(r"onetrust|cookiebot|usercentrics|didomi|iubenda|cmpbox|cmplz|\bcc-window|\bcky-"),
     _Role.CONSENT_BANNER: re.compile(r"cookie|consent|gdpr"),
     _Role.SURROUNDINGS: re.compile(rf"{_WORD_START}(side-?bar|footer|modal|popup|tooltip|no-?js|noscript)(?![a-z])"),
     _Role.DIAGRAM_SOURCE: re.compile(r"mermaid|graphviz|plantuml|flowchart|wavedrom"),

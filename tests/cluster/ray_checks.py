@@ -105,15 +105,18 @@ async def test_debug_lines_of_workers_reach_the_coordinator(site, caplog, monkey
 
 def test_a_local_crawl_continues_with_clicks_and_files(cluster, site, crawl, log, capfd):
     button = "<button onclick=\"link('/revealed')\">More</button>"
-    paths = fan_out(site, 4, scripted(body=button, script="document.title = 'Drawn ' + location.pathname"))
+    body = button + '<script type=application/ld+json>{"@type": "Product"}</script><img src=/gone.png>'
+    paths = fan_out(site, 4, scripted(body=body, script="document.title = 'Drawn ' + location.pathname"))
     assert crawl(click=True, max_pages=1).ok == {"/"}
     before = dict(os.environ), signal.getsignal(signal.SIGTERM), sys.excepthook
 
-    found = crawl(click=True, save="html,screenshot", ray=cluster.address)
+    found = crawl(click=True, save="html,screenshot", check="assets", ray=cluster.address)
 
     assert sorted(found.order) == ["/", *paths, "/revealed"]
     for path in paths:
         assert found.links(path)["/revealed"].via == "click"
+        assert found.pages[path].live.structured_data == [{"@type": "Product"}]
+        assert site.url("/gone.png") in [asset.url for asset in found.pages[path].audit.assets]
         files = found.pages[path].files
         assert f"<title>Drawn {path}</title>" in (log.parent / files["html"]).read_text()
         assert (log.parent / files["screenshot"]).read_bytes().startswith(b"\x89PNG")

@@ -17,6 +17,8 @@ from render_crawler._model.options import Options
 from render_crawler._model.settings import Settings
 
 SOUND_LOG = Path(__file__).parents[1] / "promises" / "format-1.jsonl"
+# From a crawl with --check all and --sitemaps, of a site with a fault of most kinds.
+AUDITED_LOG = Path(__file__).with_name("audited.jsonl")
 LAST_PAGE = [record for record in read_log(SOUND_LOG) if record.type == "page"][-1]
 CHANGES_PER_LOG = 100
 ODD_VALUES = [
@@ -92,14 +94,17 @@ def test_an_option_of_the_wrong_type_is_damage(log):
         list(read_log(log))
 
 
-def commands(log):
+def commands(log, sound_log):
     yield "status", log
-    yield "compare", log, "--baseline", SOUND_LOG
+    yield "compare", log, "--baseline", sound_log, "--all", "--junit", "out.xml"
+    yield "compare", sound_log, "--baseline", log, "--markdown"
     yield "report", log, "-o", "report.html"
     yield "why", log, LAST_PAGE.url
     yield "export", log, "--format", "csv"
     yield "export", log, "--format", "sitemap"
-    yield "export", SOUND_LOG, "--baseline", log
+    yield "export", log, "--what", "findings"
+    yield "export", log, "--what", "redirects"
+    yield "export", sound_log, "--baseline", log
     yield "reset", log, "--yes"
 
 
@@ -121,12 +126,13 @@ def replay(log):
 )
 def test_no_command_fails_on_a_damaged_log(damage, count, log):
     for seed in range(count):
-        lines = damage(SOUND_LOG.read_text("utf-8").splitlines(), random.Random(seed))
+        sound_log = AUDITED_LOG if seed % 2 else SOUND_LOG
+        lines = damage(sound_log.read_text("utf-8").splitlines(), random.Random(seed))
         log.write_text("\n".join(lines) + "\n", "utf-8")
 
         with suppress(CrawlError):
             replay(log)
-        for command in commands(log):
+        for command in commands(log, sound_log):
             with pytest.raises((CrawlError, SystemExit)) as ending:
                 run(list(map(str, command)))
 

@@ -42,6 +42,7 @@ def prose(seed, count):
         "<div class=x><p>This site sets cookies.</p><p><button>Accept all</button></p></div>",
         "<script></script><div hidden>A template</div><p v-if=empty>Nothing here</p><p aria-busy=true>Loading</p>",
         r"<p>\[ a + b \] $$ c $$ \(d\) $e \times f$ {{ price | format }}</p>",
+        "<div class=cc-window>We and our partners store data</div>",
         "<button>Copy to clipboard</button><select><option>Newest first</select>",
         "<noscript>Please turn on scripts</noscript>",
         "<div class=mermaid>graph TD; A --> B</div><pre><code class=language-mermaid>pie</code></pre>",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.causes import wrong_canonical
 from render_crawler._analysis.derived.search_signals import comparable, distinct_canonicals
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.requirements import fact_recorded
@@ -21,7 +22,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         when = "" if canonicals is served else " after scripts"
         detail = f"names {listed([index.short_url(url) for url in canonicals], separator=' and ')}{when}"
         stray = next(url for url in reversed(canonicals) if comparable(url, index) != comparable(page.url, index))
-        yield Finding(CHECK.kind, page.url, detail, cause=f"a second canonical link, to {index.short_url(stray)}")
+        yield Finding(CHECK.kind, page.url, detail, cause=wrong_canonical(stray, index))
 
 
 CHECK = Check(

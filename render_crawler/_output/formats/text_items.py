@@ -60,7 +60,7 @@ def _item_lines(item: Item, indent: str, analysis: Analysis) -> list[str]:
 def _rest_lines(headings: list[Heading]) -> list[str]:
     if not headings:
         return []
-    counts = ", ".join(f"{heading.finding_count:,} {heading.kind} ({heading.severity})" for heading in headings)
+    counts = ", ".join(f"{heading.finding_count:,} {heading.kind}" for heading in headings)
     return _wrapped(f"Also {counts}", "  ", "    ")
 
 
