@@ -9,8 +9,10 @@ from render_crawler._analysis.earlier_pages import EarlierPages
 from render_crawler._analysis.entry_points import EntryPoints, entry_points
 from render_crawler._analysis.graph import LinkGraph
 from render_crawler._analysis.page_links import PageLinks, summarise_links
+from render_crawler._analysis.probe_records import ProbeRecords
 from render_crawler._analysis.reach import Reach
 from render_crawler._analysis.runs import Runs
+from render_crawler._analysis.sitemap_entries import SitemapEntries
 from render_crawler._analysis.slim_pages import PageSlimmer
 from render_crawler._log.reader import read_page_at, read_with_offsets
 from render_crawler._model.enums import Mode, Outcome, ScopeKind, Via
@@ -19,16 +21,14 @@ from render_crawler._model.records import (
     FACT_NAMES,
     Checked,
     Facts,
-    Listed,
     Page,
-    Probe,
     Queued,
     Record,
     Skipped,
     StartMoved,
 )
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import is_hash_route, origin_of, target_of
+from render_crawler._urls.parts import origin_of, target_of
 from render_crawler._urls.scope import Scope
 
 _Result = TypeVar("_Result")
@@ -47,6 +47,8 @@ class CrawlIndex:
         self.log = log
         self.graph = LinkGraph()
         self.runs = Runs()
+        self.sitemaps = SitemapEntries(self.graph.nodes)
+        self.probes = ProbeRecords()
         # Every URL that was loaded, whatever the outcome, as `PageSlimmer` leaves it.
         self.pages: dict[int, Page] = {}
         self._offsets: dict[int, int] = {}
@@ -57,19 +59,12 @@ class CrawlIndex:
         self.redirected_by_script: set[int] = set()
         # The pages whose JSON-LD is not the very same after scripts.
         self.structured_data_differs: set[int] = set()
-        self.in_sitemap: set[int] = set()
-        self.sitemaps_have_hreflang = False
         # What --check was told, by URL.
         self.checked: dict[str, Checked] = {}
         # Set when there is a baseline.
         self.earlier_pages: EarlierPages | None = None
         # By start URL: the origins that it took the scope to.
         self._moved_origins: dict[str, list[str]] = {}
-        self.lastmod: dict[int, str] = {}
-        # By origin: what it showed for a made-up path, and for a made-up hash route.
-        self.probes: dict[str, Probe] = {}
-        self.route_probes: dict[str, Probe] = {}
-        self.pattern_probes: dict[str, Probe] = {}
         # The results of the functions that are marked `once_per_index`.
         self.derived: dict[object, object] = {}
         for offset, record in read_with_offsets(log):
@@ -187,14 +182,12 @@ class CrawlIndex:
         """Records of any other type say nothing that a report uses."""
         self.graph.apply(record)
         self.runs.apply(record)
+        self.sitemaps.apply(record)
+        self.probes.apply(record)
         if isinstance(record, Page):
             self._apply_page(record, offset)
         elif isinstance(record, Queued):
-            self._apply_queued(record)
-        elif isinstance(record, Probe):
-            self._apply_probe(record)
-        elif isinstance(record, Listed):
-            self._apply_listed(record)
+            self._forget_earlier_record(record.url)
         elif isinstance(record, Checked):
             self.checked[record.target] = record
         elif isinstance(record, StartMoved):
@@ -202,29 +195,6 @@ class CrawlIndex:
         elif isinstance(record, Skipped):
             node = self._forget_earlier_record(record.url)
             self.skips[node] = record
-
-    def _apply_probe(self, probe: Probe) -> None:
-        if probe.pattern:
-            self.pattern_probes[probe.pattern] = probe
-        elif is_hash_route(probe.url):
-            self.route_probes[origin_of(probe.url)] = probe
-        else:
-            self.probes[origin_of(probe.url)] = probe
-
-    def _apply_queued(self, queued: Queued) -> None:
-        node = self._forget_earlier_record(queued.url)
-        if queued.via == Via.SITEMAP:
-            self.in_sitemap.add(node)
-        if queued.lastmod:
-            self.lastmod[node] = queued.lastmod
-
-    def _apply_listed(self, listed: Listed) -> None:
-        self.sitemaps_have_hreflang |= listed.has_hreflang
-        for url in listed.pages.keys() & self.graph.nodes.keys():
-            node = self.graph.nodes[url]
-            self.in_sitemap.add(node)
-            if lastmod := listed.pages[url]:
-                self.lastmod[node] = lastmod
 
     def _apply_page(self, page: Page, offset: int) -> None:
         node = self._forget_earlier_record(page.url)

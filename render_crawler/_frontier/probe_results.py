@@ -55,7 +55,12 @@ class ProbeResults:
 
     def patterns_to_probe(self) -> list[Candidate]:
         """Those that are left under the limit for a whole log."""
-        waiting = [each for each in self._candidates.likeliest_first() if each.pattern not in self._probed_patterns]
+        waiting = [
+            candidate
+            for candidate in self._candidates.likeliest_first()
+            # An origin that left its own probe unanswered would keep each of these waiting too.
+            if candidate.pattern not in self._probed_patterns and origin_of(candidate.pattern) in self._probes
+        ]
         return waiting[: max(PATTERN_PROBES - len(self._probed_patterns), 0)]
 
     def path_prefix(self, url: str) -> str:

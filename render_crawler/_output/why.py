@@ -74,7 +74,7 @@ def _explain_seen(url: str, index: CrawlIndex) -> Iterator[str]:
     yield _describe_state(node, index)
     yield from describe_signals(node, index)
     easiest = index.reach.easiest_paths(node)
-    if easiest is None and node in index.in_sitemap:
+    if easiest is None and node in index.sitemaps.listed:
         beginning = "the home page" if index.entry_points.home_pages else "a start URL"
         yield f"A sitemap lists it, but no chain of links leads to it from {beginning}."
     elif easiest is None:

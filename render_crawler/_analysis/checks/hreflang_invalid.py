@@ -76,7 +76,7 @@ def _fault_of(version: _Version, code: str, page: Page, index: CrawlIndex) -> st
     if version.fault or answer.facts is None or comparable(page.url, index) in version.points_to:
         return version.fault
     node = index.graph.nodes.get(answer.url)
-    if index.sitemaps_have_hreflang and node in index.in_sitemap:
+    if index.sitemaps.has_hreflang and node in index.sitemaps.listed:
         return None
     if node in index.pages and index.pages[node].live:
         return "does not point back"

@@ -11,13 +11,13 @@ from render_crawler._analysis.results import Finding
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    if not index.in_sitemap:
+    if not index.sitemaps.listed:
         return
     detail = "no chain of links leads here" if index.ran_scripts else "no served links lead here"
     for node, page in real_pages(index).items():
         if index.reach.class_of(node) is ReachClass.UNLINKED:
             yield Finding(CHECK.kind, page.url, detail)
-        elif node in index.in_sitemap and index.reach.needs_form(node):
+        elif node in index.sitemaps.listed and index.reach.needs_form(node):
             yield Finding(CHECK.kind, page.url, f"{detail}, only a form")
 
 

@@ -14,7 +14,7 @@ from render_crawler._model.enums import Outcome
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    for node in index.in_sitemap & index.pages.keys():
+    for node in index.sitemaps.listed & index.pages.keys():
         url = index.graph.urls[node]
         answer = answer_at(url, index)
         page = answer and index.page_at(answer.url)
@@ -30,7 +30,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 
 
 def _some_listed_url_was_loaded(index: CrawlIndex) -> str | None:
-    if index.in_sitemap.isdisjoint(index.pages):
+    if index.sitemaps.listed.isdisjoint(index.pages):
         return "no sitemap lists a URL of this crawl; give the sitemap as a start URL, or for a folder --base-url"
     return None
 

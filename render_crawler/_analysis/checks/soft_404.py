@@ -25,7 +25,9 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             sources[target].append(graph.urls[source])
     for url, soft_404 in found.items():
         node = graph.nodes[url]
-        if node in behind_replaced_links and not (sources[node] or node in graph.seeds or node in index.in_sitemap):
+        if node in behind_replaced_links and not (
+            sources[node] or node in graph.seeds or node in index.sitemaps.listed
+        ):
             continue
         # That is what Google recommends where an app cannot set the status. Only the link is left to mend.
         is_noindex = has_rule(index.pages[node], "noindex")
@@ -40,7 +42,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 
 
 def _probe_was_sent(index: CrawlIndex) -> str | None:
-    if not index.probes:
+    if not index.probes.paths:
         return "the crawl could not ask for a made-up address; check that robots.txt and --exclude allow one"
     return None
 

@@ -46,7 +46,7 @@ def turned_crawler_away(page: Page, index: CrawlIndex) -> bool:
 
 def is_forbidden_for_missing(url: str, status: int | None, index: CrawlIndex) -> bool:
     """Some hosts answer 403 for a missing file."""
-    probe = index.probes.get(origin_of(url))
+    probe = index.probes.paths.get(origin_of(url))
     return status == HTTPStatus.FORBIDDEN and probe is not None and probe.status == status
 
 

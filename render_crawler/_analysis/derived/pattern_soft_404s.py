@@ -33,14 +33,14 @@ class Soft404(NamedTuple):
 
 
 def missing_under_patterns(index: CrawlIndex) -> Iterator[tuple[str, Soft404]]:
-    if not index.pattern_probes:
+    if not index.probes.patterns:
         return
     pages_by_pattern: dict[str, list[Page]] = defaultdict(list)
     for page in index.pages.values():
-        if (pattern := probe_pattern(page.url)) in index.pattern_probes:
+        if (pattern := probe_pattern(page.url)) in index.probes.patterns:
             pages_by_pattern[pattern].append(page)
     for pattern, pages in pages_by_pattern.items():
-        probe = index.pattern_probes[pattern]
+        probe = index.probes.patterns[pattern]
         if target := probe.redirect_to or probe.final_url:
             yield from _sent_to_the_same_place(target, probe, pages, index)
         if not probe.redirect_to and (probe.final_url is None or PROBE_NAME in probe.final_url):

@@ -47,7 +47,7 @@ class Redirects:
         graph = index.graph
         self._urls = graph.urls
         self._seeds = graph.seeds
-        self._in_sitemap = index.in_sitemap
+        self._in_sitemap = index.sitemaps.listed
         # The node of each redirect, with the node that it leads to.
         self.targets: dict[int, int] = {}
         for node, page in index.pages.items():

@@ -28,10 +28,10 @@ def soft_404s(index: CrawlIndex) -> dict[str, Soft404]:
         pages_by_origin[origin_of(page.url)].append(page)
     home_pages = _home_pages(index)
     found: dict[str, str] = {}
-    for origin, probe in index.probes.items():
+    for origin, probe in index.probes.paths.items():
         if origin in home_pages:
             found |= _missing_paths(probe, home_pages[origin], pages_by_origin[origin], index)
-    for origin, probe in index.route_probes.items():
+    for origin, probe in index.probes.routes.items():
         found |= _missing_routes(probe, pages_by_origin[origin], index)
     found = dict(_declared_missing(index)) | found
     return dict(missing_under_patterns(index)) | {url: Soft404(sign) for url, sign in found.items()}

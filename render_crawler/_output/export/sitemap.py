@@ -54,7 +54,9 @@ class Sitemap:
                 self._left_out[reason] += 1
             else:
                 url = _address_for(page, self._index)
-                entries.setdefault(comparable(url, self._index), _entry("url", url, self._index.lastmod.get(node)))
+                entries.setdefault(
+                    comparable(url, self._index), _entry("url", url, self._index.sitemaps.lastmod.get(node))
+                )
         self._is_empty = not entries
         self._parts = list(_split_at_limits(entries.values()))
 
@@ -100,7 +102,7 @@ def _reason_to_leave_out(page: Page, index: CrawlIndex) -> str | None:
     node = index.graph.nodes[page.url]
     if reason := why_not_indexable(page, index):
         return reason
-    if index.reach.needs_form(node) and node not in index.in_sitemap:
+    if index.reach.needs_form(node) and node not in index.sitemaps.listed:
         return "behind a form"
     # The protocol allows one scheme, host and port in a file.
     if origin_of(page.url) != index.origin:
