@@ -100,3 +100,12 @@ def test_a_shell_whose_scripts_crash_is_not_said_to_have_its_text_served(run, ne
 
     assert log.compare().content.served == ()
     assert "can be read" not in run("compare", log).lines[0]
+
+
+def test_a_crash_on_every_address_makes_no_soft_404s(new_log):
+    crashed = {"view_hash": "crash", "live": facts("crash", main_words=3)}
+    log = new_log().probe(status=200, served=facts("missing"), **crashed)
+    for path in ("/", "/a"):
+        log.page(path, "/a", served=facts(path), audit=Audit(words_added=3, words_removed=100), **crashed)
+
+    assert [finding.kind for finding in log.compare().findings] == ["content_removed"] * 2

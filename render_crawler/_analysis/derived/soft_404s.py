@@ -11,7 +11,14 @@ from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._extract.hashing import digest
 from render_crawler._model.enums import Outcome
 from render_crawler._model.records import Page, Probe
-from render_crawler._policy.not_found import NOT_FOUND_WORDS, PROBE_NAME, main_words_of, says_not_found, shows_not_found
+from render_crawler._policy.not_found import (
+    NOT_FOUND_WORDS,
+    PROBE_NAME,
+    SHELL_WORDS,
+    main_words_of,
+    says_not_found,
+    shows_not_found,
+)
 from render_crawler._policy.sign_in import is_sign_in_page
 from render_crawler._urls.parts import folder_of, origin_of, path_of, without_route
 
@@ -142,6 +149,10 @@ class _NotFoundBehaviour:
         probe = self._probe
         if probe.redirect_to or probe.live is None or self._asks_to_sign_in:
             return False
+        # Where scripts crash on every page, a real page has still been served its own text.
+        if page.audit.words_removed >= SHELL_WORDS and page.served and probe.served:
+            if page.served.text_hash != probe.served.text_hash:
+                return False
         facts = shown_facts(page)
         if page.view_hash == probe.view_hash == _EMPTY_VIEW_HASH:
             # A page of pictures has no main text either.

@@ -5,10 +5,10 @@ import time
 from http import HTTPStatus
 from typing import NamedTuple
 
-from render_crawler._browser.cdp.protocol import EventListener, Json
+from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.network.net_errors import REFUSED_AS_PRIVATE, REFUSED_BY_US, failure_of_net_error
 from render_crawler._browser.network.page_load import PageLoad
-from render_crawler._browser.observers.observer import Observer
+from render_crawler._browser.observers.observer import RequestObserver
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._policy.request_rules import ResourceType, is_image_download
 from render_crawler._policy.retries import is_shortage
@@ -34,16 +34,8 @@ class _Open(NamedTuple):
     began: float
 
 
-class FailedRequests(Observer[dict[str, str]]):
+class FailedRequests(RequestObserver[dict[str, str]]):
     """The result says what became of each, by its URL."""
-
-    def listeners(self) -> dict[str, EventListener]:
-        return {
-            "Network.requestWillBeSent": self._on_request,
-            "Network.responseReceived": self._on_response,
-            "Network.responseReceivedExtraInfo": self._on_raw_response,
-            "Network.loadingFailed": self._on_failure,
-        }
 
     def start(self, page_load: PageLoad) -> None:
         super().start(page_load)

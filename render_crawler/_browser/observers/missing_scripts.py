@@ -7,7 +7,7 @@ from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.net_errors import REFUSED_AS_PRIVATE, REFUSED_BY_US, failure_of_net_error
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.stub_responses import STUB_HEADER
-from render_crawler._browser.observers.observer import Observer
+from render_crawler._browser.observers.observer import RequestObserver
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._policy.request_rules import ResourceType
 from render_crawler._policy.retries import is_shortage
@@ -31,7 +31,7 @@ _REJECTIONS = {
 }
 
 
-class MissingScripts(Observer[list[str]]):
+class MissingScripts(RequestObserver[list[str]]):
     """The result is a message for each."""
 
     def __init__(self, session: TabSession) -> None:
@@ -39,13 +39,7 @@ class MissingScripts(Observer[list[str]]):
         session.post("Log.enable")
 
     def listeners(self) -> dict[str, EventListener]:
-        return {
-            "Network.requestWillBeSent": self._on_request,
-            "Network.responseReceived": self._on_response,
-            "Network.responseReceivedExtraInfo": self._on_raw_response,
-            "Network.loadingFailed": self._on_failure,
-            "Log.entryAdded": self._on_console_message,
-        }
+        return super().listeners() | {"Log.entryAdded": self._on_console_message}
 
     def start(self, page_load: PageLoad) -> None:
         super().start(page_load)

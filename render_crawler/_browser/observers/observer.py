@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
-from render_crawler._browser.cdp.protocol import EventListener
+from render_crawler._browser.cdp.protocol import EventListener, Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.page_load import PageLoad
 
@@ -45,3 +45,28 @@ class Observer(ABC, Generic[Result]):
     @abstractmethod
     def result(self) -> Result:
         """What has been seen of the page so far. Later events do not change the value that is returned."""
+
+
+class RequestObserver(Observer[Result]):
+    """Follows each request to its answer or its failure."""
+
+    def listeners(self) -> dict[str, EventListener]:
+        return {
+            "Network.requestWillBeSent": self._on_request,
+            "Network.responseReceived": self._on_response,
+            "Network.responseReceivedExtraInfo": self._on_raw_response,
+            "Network.loadingFailed": self._on_failure,
+        }
+
+    @abstractmethod
+    def _on_request(self, event: Json) -> None: ...
+
+    @abstractmethod
+    def _on_response(self, event: Json) -> None: ...
+
+    @abstractmethod
+    def _on_raw_response(self, event: Json) -> None:
+        """This event also comes for an answer that the browser keeps from the page."""
+
+    @abstractmethod
+    def _on_failure(self, event: Json) -> None: ...

@@ -2,10 +2,10 @@
 
 from http import HTTPStatus
 
-from render_crawler._browser.cdp.protocol import EventListener, Json
+from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.network.net_errors import failure_of_net_error
 from render_crawler._browser.network.page_load import PageLoad
-from render_crawler._browser.observers.observer import Observer
+from render_crawler._browser.observers.observer import RequestObserver
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._policy.request_rules import ResourceType
 from render_crawler._policy.retries import GATEWAY_ERRORS, is_connection_failure, is_shortage
@@ -17,16 +17,8 @@ _PASSING_STATUSES = {HTTPStatus.TOO_MANY_REQUESTS, *GATEWAY_ERRORS}
 _REPORTED_URL_LENGTH = 250
 
 
-class PassingFailures(Observer[dict[str, str]]):
+class PassingFailures(RequestObserver[dict[str, str]]):
     """The result says what became of each, by its URL. A third party's trouble is left out."""
-
-    def listeners(self) -> dict[str, EventListener]:
-        return {
-            "Network.requestWillBeSent": self._on_request,
-            "Network.responseReceived": self._on_response,
-            "Network.responseReceivedExtraInfo": self._on_raw_response,
-            "Network.loadingFailed": self._on_failure,
-        }
 
     def start(self, page_load: PageLoad) -> None:
         super().start(page_load)
