@@ -103,7 +103,7 @@ def test_a_shell_whose_scripts_crash_is_not_said_to_have_its_text_served(run, ne
 
 
 def test_a_crash_on_every_address_makes_no_soft_404s(new_log):
-    crashed = {"view_hash": "crash", "live": facts("crash", main_words=3)}
+    crashed = {"view_hash": "crash", "live": facts("crash", words=3, main_words=3)}
     log = new_log().probe(status=200, served=facts("missing"), **crashed)
     for path in ("/", "/a"):
         log.page(path, "/a", served=facts(path), audit=Audit(words_added=3, words_removed=100), **crashed)
