@@ -7,7 +7,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.answers import answer_at
 from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.derived.search_signals import spelled_as_a_page
-from render_crawler._analysis.wording import counted
+from render_crawler._analysis.wording import counted, describe_withheld
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
 from render_crawler._policy.read_only import had_writes_held_back
 from render_crawler._urls.parts import is_http
@@ -57,6 +57,8 @@ class Coverage:
             (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
         )
         sentences = [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
+        if index.runs.withheld:
+            sentences.append(describe_withheld(index.runs.withheld))
         return [*sentences, *filter(None, (self.unverified_addresses, self._unloaded_targets(), self.traps_cut))]
 
     @cached_property

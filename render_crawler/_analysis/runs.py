@@ -5,6 +5,7 @@ from typing import Any
 from render_crawler._frontier.check_progress import CheckProgress
 from render_crawler._model.enums import EndReason
 from render_crawler._model.records import FACT_NAMES, End, Record, Start
+from render_crawler._urls.parts import origin_of, path_of
 
 
 class Runs:
@@ -14,12 +15,18 @@ class Runs:
         # The fields of `Facts` that every run recorded. An earlier release knew fewer.
         self.recorded_facts = set(FACT_NAMES)
         self.checks = CheckProgress()
+        # The URLs, without a query, of the files that our folder server did not serve.
+        self.withheld: frozenset[str] = frozenset()
         self._ran_out_of_time = False
 
     @property
     def last_requests_are_due(self) -> bool:
         """True if the last run was stopped before its probes of URL patterns, or before the end of --check."""
         return self._ran_out_of_time or bool(self.checks.given and not self.checks.finished)
+
+    def was_withheld(self, url: str) -> bool:
+        """True if its 404 is our doing."""
+        return bool(self.withheld) and origin_of(url) + path_of(url) in self.withheld
 
     def apply(self, record: Record) -> None:
         self.checks.apply(record)
@@ -30,3 +37,4 @@ class Runs:
             self._ran_out_of_time = False
         elif isinstance(record, End):
             self._ran_out_of_time = record.reason == EndReason.MAX_TIME
+            self.withheld = frozenset(record.withheld)

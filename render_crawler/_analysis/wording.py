@@ -1,6 +1,6 @@
 """Counts and lists, as sentences need them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -22,3 +22,10 @@ def clipped(text: str, length: int) -> str:
 
 def quoted(value: str | None) -> str:
     return f'"{value}"' if value else "none"
+
+
+def describe_withheld(urls: Collection[str]) -> str:
+    return (
+        f"Not served, and not counted as missing: {counted(len(urls), 'file')}, such as {min(urls)}. Hidden files and "
+        "symbolic links that lead out of the folder never are; crawl a copy made with cp -rL for the links."
+    )

@@ -19,6 +19,7 @@ _MANY_CLICKABLES = 5
 class LogTotals:
     def __init__(self) -> None:
         self.end_reason = ""
+        self.withheld: tuple[str, ...] = ()
         self.first_page: Page | None = None
         # By rule: the first URL that it stopped.
         self.trap_examples: dict[str, str] = {}
@@ -53,6 +54,7 @@ class LogTotals:
             self.check_outcomes[record.target] = record.outcome
         elif isinstance(record, End):
             self.end_reason = record.reason
+            self.withheld = record.withheld
 
     @property
     def mostly_clickable(self) -> bool:

@@ -147,7 +147,8 @@ class Crawl:
             raise
         finally:
             await self._tasks.cancel_all()
-            self._recorder.record([End(time=timestamp(), reason=reason, detail=detail, checked=checked)])
+            end = End(time=timestamp(), reason=reason, detail=detail, checked=checked, withheld=self._withheld_urls())
+            self._recorder.record([end])
             self.log.sync()
 
     def queue_again(self, url: str) -> None:
@@ -164,6 +165,10 @@ class Crawl:
         except TimeoutError:
             return False
         return True
+
+    def _withheld_urls(self) -> tuple[str, ...]:
+        server = self.settings.folder_server
+        return tuple(server.public_origin + path for path in sorted(server.withheld)) if server else ()
 
     def _conclude(self) -> EndReason:
         """Raises if the run is out of work without having done its job."""

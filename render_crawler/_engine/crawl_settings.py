@@ -58,13 +58,14 @@ async def _serving(folder: Path, settings: Settings) -> AsyncIterator[Settings]:
     if base_path != "/" and options.scope is ScopeKind.ORIGIN:
         # The rest of that origin is not in this folder, so links to it are not broken.
         options = replace(options, scope=ScopeKind.PREFIX)
-    async with serve_folder(folder, base_path, options.spa) as local_origin:
+    withheld: set[str] = set()
+    async with serve_folder(folder, base_path, options.spa, withheld) as local_origin:
         public_origin = origin_of(base_url) if options.base_url else local_origin
         yield replace(
             settings,
             options=options,
             seeds=(public_origin + base_path,),
-            folder_server=FolderServer(public_origin, local_origin),
+            folder_server=FolderServer(public_origin, local_origin, withheld),
         )
 
 

@@ -54,7 +54,7 @@ _ROLES_BY_NAME = {
     _Role.CONSENT_BANNER: re.compile(r"cookie|consent|gdpr"),
     _Role.SURROUNDINGS: re.compile(rf"{_WORD_START}(side-?bar|footer|modal|popup|tooltip|no-?js|noscript)(?![a-z])"),
     _Role.DIAGRAM_SOURCE: re.compile(r"mermaid|graphviz|plantuml|flowchart|wavedrom"),
-    _Role.MENU: re.compile(r"nav|menu|breadcrumb|(?<![a-z])toc"),
+    _Role.MENU: re.compile(r"nav|menu|breadcrumb|(?<![a-z])toc(?!tree)"),
 }
 
 

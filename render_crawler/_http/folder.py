@@ -1,6 +1,7 @@
 """Serves a build folder on loopback, as static hosts do."""
 
 import mimetypes
+import os
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -25,14 +26,15 @@ _MOST_BYTES_READ = 2 * 1024 * 1024
 # Only this tag is parsed, because a whole page can keep a parser busy for long.
 _CANONICAL_TAG = re.compile(r"<link\b(?=[^<>]*canonical)[^<>]*>", re.IGNORECASE)
 _RELATIVE_ADDRESS = re.compile(r"""\s(?:href|src)=["']?+(?![a-z]{2,20}:)[\w.]""", re.IGNORECASE)
+_MOST_WITHHELD = 1_000
 _SHUTDOWN_SECONDS = 0.1
 _ANY_FREE_PORT = 0
 
 
 @asynccontextmanager
-async def serve_folder(root: Path, base_path: str, spa: bool) -> AsyncIterator[str]:
-    """Yields the origin."""
-    server = web.Server(_FolderHandler(root, base_path, spa).answer, access_log=None)
+async def serve_folder(root: Path, base_path: str, spa: bool, withheld: set[str]) -> AsyncIterator[str]:
+    """Yields the origin. `withheld` gets the path of each request for a file that is there, but is not served."""
+    server = web.Server(_FolderHandler(root, base_path, spa, withheld).answer, access_log=None)
     runner = web.ServerRunner(server, shutdown_timeout=_SHUTDOWN_SECONDS)
     await runner.setup()
     try:
@@ -46,7 +48,8 @@ async def serve_folder(root: Path, base_path: str, spa: bool) -> AsyncIterator[s
 class _FolderHandler:
     """Finds the file for each request. Hidden files, and files outside the folder, are never served."""
 
-    def __init__(self, root: Path, base_path: str, spa: bool) -> None:
+    def __init__(self, root: Path, base_path: str, spa: bool, withheld: set[str]) -> None:
+        self._withheld = withheld
         self._root = root.resolve()
         self._base_path = unquote(base_path, errors="surrogateescape")
         # A single-page app answers with its index.html for every page that has no file.
@@ -59,6 +62,7 @@ class _FolderHandler:
         if f"{path}/" == self._base_path:
             return _redirect_to_slash(request)
         if not path.startswith(self._base_path) or _is_hidden(path.split("/")):
+            self._note_if_withheld(path, request)
             return self._not_found(request)
 
         name = path.removeprefix(self._base_path)
@@ -70,6 +74,7 @@ class _FolderHandler:
             return _send(index) if is_at_home else _redirect_to_slash(request)
         if page := self._file(f"{name.rstrip('/')}.html"):
             return _send(page)
+        self._note_if_withheld(path, request)
         if self._fallback_page and _wants_page(request):
             return _send(self._fallback_page)
         return self._not_found(request)
@@ -96,6 +101,15 @@ class _FolderHandler:
             if is_page and relative != Path("index.html"):
                 return False
         return True
+
+    def _note_if_withheld(self, path: str, request: web.BaseRequest) -> None:
+        """For a path that no served file answers. The site's own host may well serve it."""
+        name = path.removeprefix(self._base_path)
+        if name == path or name.startswith("/") or ".." in name.split("/") or len(self._withheld) >= _MOST_WITHHELD:
+            return
+        candidates = (name, f"{name.rstrip('/')}.html", f"{name}/index.html")
+        if name and any(os.path.isfile(self._root / candidate) for candidate in candidates):
+            self._withheld.add(request.rel_url.raw_path)
 
     def _not_found(self, request: web.BaseRequest) -> web.StreamResponse:
         if _wants_page(request) and (page := self._file("404.html")):

@@ -207,6 +207,8 @@ class End(Struct, frozen=True, kw_only=True, tag="end"):
     detail: str | None = None
     # The kinds of --check for which the run asked every address.
     checked: tuple[str, ...] = ()
+    # The URLs of a folder's files that our server answered with 404, though they are there.
+    withheld: tuple[str, ...] = ()
 
 
 Record = Start | Queued | Skipped | ShorterPath | StartMoved | Listed | Page | Probe | Checked | End

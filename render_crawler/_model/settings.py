@@ -42,6 +42,8 @@ class FolderServer:
 
     public_origin: str
     local_origin: str
+    # The server adds the path of each file that it was asked for and withholds, such as a link out of the folder.
+    withheld: set[str] = field(default_factory=set, compare=False)
 
 
 @dataclass(frozen=True)

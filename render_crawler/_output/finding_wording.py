@@ -37,9 +37,8 @@ def describe_sources(finding: Finding, analysis: Analysis, most: int = 1) -> str
     source_count = len(finding.sources) - len(analysis.places.redirects_among(finding)) or len(finding.sources)
     places = islice(analysis.places.of(finding), min(most, source_count))
     described = [_describe_place(place, finding, analysis.index) for place in places]
-    return (
-        f"{all_checks()[finding.kind].source_words} {listed(described, most, unlisted=source_count - len(described))}"
-    )
+    sources = listed(described, most, unlisted=source_count - len(described))
+    return f"{all_checks()[finding.kind].source_words} {sources}"
 
 
 def describe_item(item: Item, analysis: Analysis) -> ItemWording:
@@ -62,7 +61,8 @@ def _example_of(item: Item, analysis: Analysis) -> str:
     example = next((finding for finding in item.findings if finding.kind == _MOST_TELLING_KIND), item.lead)
     if example.detail == example.cause and not example.sources:
         return listed([index.short_url(url) for url in item.urls], _MOST_EXAMPLE_URLS)
-    return f"such as {index.short_url(example.url)}: {describe_finding(example, analysis)}"
+    kind = "" if example.kind == item.lead.kind else f" ({example.kind})"
+    return f"such as {index.short_url(example.url)}{kind}: {describe_finding(example, analysis)}"
 
 
 def _describe_place(place: Place, finding: Finding, index: CrawlIndex) -> str:

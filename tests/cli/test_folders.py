@@ -2,7 +2,7 @@ from pathlib import Path
 
 from support.site import LINK_MAKER, html, scripted
 
-from render_crawler import read_log
+from render_crawler import compare, read_log
 
 
 def build(files):
@@ -68,3 +68,18 @@ def test_a_page_that_is_built_for_no_slash_gets_none(cli):
     cli("dist", "--mode", "static")
 
     assert statuses() == {"/": 200, "/a": 200, "/b": 301, "/b/": 200, "/c": 301, "/c/": 200, "/c/d": 200}
+
+
+def test_what_we_withhold_is_not_blamed_on_the_site(cli, tmp_path):
+    head = "<script src=/library.js?v=1></script><img src=/dangling.png>"
+    build({"index.html": html("/.well-known/a.txt", head=head, script="library()"), ".well-known/a.txt": "x"})
+    Path("library.js").write_text("function library() {}")
+    Path("dist/library.js").symlink_to(tmp_path / "library.js")
+    Path("dist/dangling.png").symlink_to(tmp_path / "nowhere.png")
+
+    done = cli("dist", "--check", "assets")
+
+    result = compare("dist.jsonl")
+    assert [finding.url.rpartition("/")[2] for finding in result.findings] == ["dangling.png"]
+    assert "cp -rL" in result.not_checked["js_error"]
+    assert "not counted as missing: 2 files" in done.stderr

@@ -96,7 +96,7 @@ def test_each_route_to_prerender_comes_after_the_one_that_leads_to_it(run, new_l
 
 
 def test_a_shell_whose_scripts_crash_is_not_said_to_have_its_text_served(run, new_log):
-    log = new_log().page("/", served=facts(main_words=1), js_errors=["Boom"])
+    log = new_log().page("/", served=facts(words=9, main_words=1), js_errors=["Boom"])
 
     assert log.compare().content.served == ()
     assert "can be read" not in run("compare", log).lines[0]

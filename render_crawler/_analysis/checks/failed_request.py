@@ -23,7 +23,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     pages_by_request: dict[str, list[Page]] = defaultdict(list)
     for page in real_pages(index).values():
         for url, trouble in page.audit.failed_requests.items():
-            if not _is_a_dispensable_extra(url, trouble, page):
+            if not _is_a_dispensable_extra(url, trouble, page) and not index.runs.was_withheld(url):
                 pages_by_request[url].append(page)
     for url, pages in pages_by_request.items():
         trouble = pages[0].audit.failed_requests[url]

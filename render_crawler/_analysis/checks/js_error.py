@@ -22,7 +22,7 @@ _MUTED_ERROR_HINT = "in a script from another origin, whose details only the bro
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     for page in index.ok_pages.values():
-        if not page.js_errors:
+        if not page.js_errors or _lacked_a_withheld_script(page, index):
             continue
         own_errors = [error for error in page.js_errors if not _is_a_third_party_missing(error, page)]
         errors = [*own_errors, *(error for error in page.js_errors if error not in own_errors)]
@@ -33,6 +33,18 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             severity=Severity.MEDIUM if own_errors else Severity.LOW,
             cause=_cause_of(errors[0], page, index),
         )
+
+
+def _lacked_a_withheld_script(page: Page, index: CrawlIndex) -> bool:
+    """Any of its errors may then be our doing."""
+    scripts = filter(None, map(_MISSING_SCRIPT.match, page.js_errors))
+    return any(index.runs.was_withheld(script["url"]) for script in scripts)
+
+
+def _every_script_was_served(index: CrawlIndex) -> str | None:
+    if any(_lacked_a_withheld_script(page, index) for page in index.ok_pages.values()):
+        return "a script in the folder is a hidden file or a link that leads out of it; crawl a copy made with cp -rL"
+    return None
 
 
 def _is_a_third_party_missing(error: str, page: Page) -> bool:
@@ -65,5 +77,5 @@ CHECK = Check(
     mend="Mend the error at the file and line that are named.",
     find=find,
     needs=[scripts_ran],
-    needs_for_all_clear=[every_page_rendered],
+    needs_for_all_clear=[every_page_rendered, _every_script_was_served],
 )

@@ -29,7 +29,9 @@ class Answer(NamedTuple):
 
 
 def answer_at(url: str, index: CrawlIndex) -> Answer | None:
-    """None if it was never asked for."""
+    """None if it was never asked for, or if our folder server withheld it."""
+    if index.runs.was_withheld(url):
+        return None
     page = index.page_at(url)
     if page and page.redirect_to and is_added_slash(page, index):
         page = index.page_at(page.redirect_to)

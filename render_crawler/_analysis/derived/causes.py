@@ -5,7 +5,7 @@ from render_crawler._analysis.derived.page_text import loses_its_text
 from render_crawler._analysis.derived.shells import shells
 from render_crawler._analysis.wording import quoted
 
-EMPTY_SHELL = "served as an empty shell, which scripts fill"
+EMPTY_SHELL = "they are empty shells that scripts fill, or lie behind one"
 HASH_ROUTES = "the router uses hash routes"
 
 

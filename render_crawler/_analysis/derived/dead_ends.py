@@ -53,7 +53,7 @@ def is_forbidden_for_missing(url: str, status: int | None, index: CrawlIndex) ->
 def _describe_error(page: Page, index: CrawlIndex) -> str | None:
     if page.outcome == Outcome.FAILED:
         return _FATAL_ERRORS.get(page.error)
-    if page.outcome != Outcome.HTTP_ERROR or turned_crawler_away(page, index):
+    if page.outcome != Outcome.HTTP_ERROR or turned_crawler_away(page, index) or index.runs.was_withheld(page.url):
         return None
     # A redirect to an app or a mail address is recorded as an error, though it works for a visitor.
     if page.status in _REDIRECT_STATUSES and page.detail:

@@ -4,8 +4,8 @@ from collections import Counter
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._model.records import Page
-from render_crawler._policy.not_found import main_words_of
+from render_crawler._model.records import Facts, Page
+from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
 from render_crawler._urls.parts import is_hash_route
 
 # A banner or a widget that we failed to recognise stays under these.
@@ -89,7 +89,12 @@ def _failed_to_draw(page: Page) -> bool:
     """True for a shell that stays at "Loading", or empty, because its scripts met trouble."""
     met_trouble = bool(page.js_errors or page.audit.failed_requests) or not page.settled
     sides = [facts for facts in (page.served, page.live) if facts]
-    return met_trouble and all(main_words_of(facts) <= _MOST_WORDS_OF_A_PLACEHOLDER for facts in sides)
+    return met_trouble and all(map(_shows_only_a_placeholder, sides))
+
+
+def _shows_only_a_placeholder(facts: Facts) -> bool:
+    """An index of links has little main text too, but many words or a heading."""
+    return main_words_of(facts) <= _MOST_WORDS_OF_A_PLACEHOLDER and facts.words < SHELL_WORDS and not facts.h1
 
 
 def counts_main_text(page: Page) -> bool:
