@@ -21,7 +21,7 @@ async def render_a_page(browser: BrowserSettings, notify: Notify) -> str:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (folder / "index.html").write_bytes(_PAGE.read_bytes())
-        origin = await stack.enter_async_context(serve_folder(folder, "/", spa=False))
+        origin = await stack.enter_async_context(serve_folder(folder, "/", spa=False, withheld=set()))
         url = f"{origin}/"
         settings = Settings(options=Options(), seeds=(url,), browser=browser)
         fetcher = Fetcher(settings, notify)
