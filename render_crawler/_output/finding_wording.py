@@ -62,7 +62,9 @@ def _example_of(item: Item, analysis: Analysis) -> str:
     if example.detail == example.cause and not example.sources:
         return listed([index.short_url(url) for url in item.urls], _MOST_EXAMPLE_URLS)
     kind = "" if example.kind == item.lead.kind else f" ({example.kind})"
-    return f"such as {index.short_url(example.url)}{kind}: {describe_finding(example, analysis)}"
+    words = f"such as {index.short_url(example.url)}{kind}: {describe_finding(example, analysis)}"
+    others = [index.short_url(url) for url in item.urls if url != example.url]
+    return f"{words}; also {', '.join(others)}" if len(item.urls) <= _MOST_EXAMPLE_URLS else words
 
 
 def _describe_place(place: Place, finding: Finding, index: CrawlIndex) -> str:

@@ -40,6 +40,15 @@ def test_a_script_error_is_one_item_wherever_a_template_puts_it(run, new_log):
     assert out.index("37 pages: Boom; such as /p/0: Boom (at /p/0:0:1)") < out.index("8 pages: Boom (at /app.js:7:1)")
 
 
+def test_a_cause_on_a_few_pages_names_them_all(run, new_log):
+    log = new_log().page("/", "/a", "/b")
+    for path in ("/a", "/b"):
+        source = f"{ORIGIN}{path}:3:1"
+        log.page(path, js_errors=["Boom"], audit=Audit(error_sources={"Boom": source}))
+
+    assert "2 pages: Boom; such as /a: Boom (at /a:3:1); also /b" in run("compare", log).out
+
+
 def test_hidden_pages_share_the_link_that_hides_them(new_log):
     log = (
         new_log()
