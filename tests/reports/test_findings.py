@@ -159,3 +159,10 @@ def test_a_baseline_on_another_origin_leaves_only_what_is_new(new_log):
     assert [(f.kind, f.url) for f in new.compare(baseline=str(old.write())).findings] == [
         ("js_only_page", new.url("/a"))
     ]
+
+
+def test_a_soft_404_that_only_a_sitemap_lists_is_an_orphan_too(new_log):
+    missing = {"view_hash": "missing", "served": facts("Not found"), "live": facts("Not found")}
+    log = new_log(sitemaps=True).page("/").queue("/alone", via="sitemap").page("/alone", **missing).probe(**missing)
+
+    assert list(log.found("soft_404")) == list(log.found("orphan")) == ["/alone"]

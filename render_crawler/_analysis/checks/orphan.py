@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.results import Finding
@@ -14,7 +13,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     if not index.sitemaps.listed:
         return
     detail = "no chain of links leads here" if index.ran_scripts else "no served links lead here"
-    for node, page in real_pages(index).items():
+    # Soft 404s too: the sitemap that lists one is at fault either way, and it may be a real page that is empty.
+    for node, page in index.ok_pages.items():
         if index.reach.class_of(node) is ReachClass.UNLINKED:
             yield Finding(CHECK.kind, page.url, detail)
         elif node in index.sitemaps.listed and index.reach.needs_form(node):
