@@ -46,12 +46,14 @@ class Coverage:
         index = self._index
         unrendered = index.unrendered_count if index.ran_scripts else 0
         routed = sum(1 for page in index.ok_pages.values() if page.loaded == LoadedBy.ROUTE)
+        reused = sum(1 for page in index.ok_pages.values() if page.loaded == LoadedBy.PREVIOUS)
         unsettled = sum(1 for page in index.ok_pages.values() if not page.settled)
         turned_away = sum(1 for page in index.pages.values() if turned_crawler_away(page, index))
         held_back = sum(map(had_writes_held_back, index.ok_pages.values()))
         caveats = (
             (unrendered, "page", "took a shortcut and ran no scripts; what scripts do there is not verified."),
             (routed, "page", "took a shortcut by in-app navigation; a full load could differ."),
+            (reused, "page", "came from an earlier crawl (--previous); what depends on the date or chance may differ."),
             (unsettled, "page", "had not finished loading, or lacked an answer, so links and text may be missing."),
             (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
             (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
@@ -64,7 +66,8 @@ class Coverage:
     @cached_property
     def unverified_addresses(self) -> str | None:
         """A sentence on the addresses that --check could neither confirm nor call dead, if there are any."""
-        answers = (answer_at(url, self._index) for url in self._index.checked)
+        for_check = (url for url, checked in self._index.checked.items() if not checked.no_longer_linked)
+        answers = (answer_at(url, self._index) for url in for_check)
         urls = [
             answer.url for answer in answers if answer and not answer.is_known and answer.url in self._index.checked
         ]

@@ -16,6 +16,7 @@ class CrawlOptions(TypedDict, total=False):
     output: FilePath | None
     fresh: bool
     retry_failed: bool
+    previous: FilePath | None
     input_file: FilePath | None
     save: Several
     quiet: bool

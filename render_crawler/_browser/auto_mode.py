@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page
+from render_crawler._browser.page.app_sources import AppSources
 from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
 from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
 from render_crawler._browser.page.rendering import Rendered
@@ -55,8 +56,9 @@ class AutoMode:
             elif not routed.rendered.suspicion and route_led_to_new_page(routed.snapshot, app.snapshot):
                 log_page(logger, job.url, "took a shortcut: in-app navigation")
                 self._routine_writes.note(job.state, routed.rendered.state)
-                self._keep_or_release(tab, job, routed)
-                return routed
+                self._keep_or_release(tab, job, routed, app.sources.with_page(job.url, routed.snapshot))
+                sources = app.sources.for_routed_page(job.url, routed.snapshot)
+                return Loaded(replace(routed.snapshot, sources=sources), routed.rendered)
             else:
                 log_page(logger, job.url, "loading in full, as in-app navigation gave an error or no new page")
             tab.finish_page()
@@ -68,7 +70,7 @@ class AutoMode:
         agreed = _agreement(job, full_load, routed.snapshot if routed else None)
         full_load = Loaded(replace(full_load.snapshot, agreed=agreed), full_load.rendered)
         if agreed.get(Shortcut.HTTP) is False:
-            self._keep_or_release(tab, job, full_load)
+            self._keep_or_release(tab, job, full_load, AppSources.of_full_load(job.url, full_load.snapshot))
         else:
             release_tab(tab, full_load)
         return full_load
@@ -89,13 +91,13 @@ class AutoMode:
             log_page(logger, job.url, "the in-app navigation hung or broke the app")
             raise StuckTabError from None
 
-    def _keep_or_release(self, tab: Tab, job: Job, loaded: Loaded) -> None:
+    def _keep_or_release(self, tab: Tab, job: Job, loaded: Loaded, sources: AppSources) -> None:
         """Keeps the app running if a later page could be reached from it."""
         rendered = loaded.rendered
         is_as_it_was_read = not (self._clicks or rendered.explored.touched or rendered.cut_off)
         # An app remembers a failed request, and would not make it again for the page's next attempt.
         if is_as_it_was_read and rendered.reading and not rendered.suspicion and not rendered.passing_failures:
-            tab.keep_app_running(job.url, loaded.snapshot)
+            tab.keep_app_running(RunningApp(job.url, loaded.snapshot, sources))
         else:
             release_tab(tab, loaded)
 

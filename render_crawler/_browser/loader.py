@@ -92,7 +92,8 @@ class BrowserLoader:
         shortcut = allowed_shortcut(job, document)
         if shortcut is Shortcut.HTTP:
             log_page(logger, job.url, "took a shortcut: the served HTML, without a tab")
-            return snapshot_without_tab(document, job, self._options.save)
+            # Which scripts and data it would have loaded is not known.
+            return replace(snapshot_without_tab(document, job, self._options.save), sources=None)
 
         first = await self._first.render(job, document, shortcut, seconds)
         if isinstance(first, Failure):

@@ -8,6 +8,7 @@ from render_crawler._browser.auto_mode import AutoMode, app_id_of
 from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
 from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.network.dns_cache import DnsCache
+from render_crawler._browser.network.known_sources import KnownSources
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.page import script
 from render_crawler._browser.page.handover import Handover
@@ -50,10 +51,11 @@ class Renderer:
         self.page_count = 0
         self._timeout = options.timeout
         self._dns_cache = DnsCache(fetcher.proxies)
+        self._known_sources = KnownSources(fetcher)
 
         unanswered = UnansweredRequests()
         page_script = script.source(settings, plain=plain)
-        shared = SharedTabState(settings, plain, page_script, fetcher, self._dns_cache, unanswered)
+        shared = SharedTabState(settings, plain, page_script, fetcher, self._dns_cache, unanswered, self._known_sources)
         self._pool = TabPool(self.chromium, shared, self.budget)
         identity = Identity(options.drop_param, options.keep_param)
         self._reader = PageReader(options, identity, unanswered, handover, fetcher.workers)
@@ -62,6 +64,7 @@ class Renderer:
 
     async def close(self) -> None:
         self._dns_cache.close()
+        self._known_sources.close()
         await self.chromium.close()
 
     async def render(

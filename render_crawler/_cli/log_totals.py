@@ -28,6 +28,8 @@ class LogTotals:
         # Good pages that took in-app navigation, and those whose scripts were not run.
         self.routed: set[str] = set()
         self.unrendered: set[str] = set()
+        # Good pages whose record came from --previous.
+        self.reused: set[str] = set()
         # Good pages that sent something which --read-only held back.
         self.held_back: set[str] = set()
         # The first URL that was skipped because it may change something.
@@ -38,6 +40,8 @@ class LogTotals:
         self.not_found = 0
         # By the address that --check asked for.
         self.check_outcomes: dict[str, str] = {}
+        # The same for the old pages that --previous asked for, and for where they redirect.
+        self.unlinked_outcomes: dict[str, str] = {}
         self._redirects: dict[str, str] = {}
         self._recently_sent_to_sign_in: deque[bool] = deque(maxlen=_RECENT_PAGES)
         self._good_pages = 0
@@ -50,6 +54,8 @@ class LogTotals:
             self.trap_examples.setdefault(record.detail, record.url)
         elif isinstance(record, Skipped) and is_about_harm(record.detail):
             self.harmful_example = self.harmful_example or record.url
+        elif isinstance(record, Checked) and record.no_longer_linked:
+            self.unlinked_outcomes[record.target] = record.outcome
         elif isinstance(record, Checked):
             self.check_outcomes[record.target] = record.outcome
         elif isinstance(record, End):
@@ -96,6 +102,7 @@ class LogTotals:
     def _forget_earlier_record(self, url: str) -> None:
         self.unsettled.pop(url, None)
         self.routed.discard(url)
+        self.reused.discard(url)
         self.held_back.discard(url)
         self.plain_reasons.pop(url, None)
         self.unrendered.discard(url)
@@ -108,9 +115,11 @@ class LogTotals:
             self.held_back.add(page.url)
         elif not page.settled:
             self.unsettled[page.url] = page.detail
+        if page.loaded == LoadedBy.PREVIOUS:
+            self.reused.add(page.url)
         if page.loaded == LoadedBy.ROUTE:
             self.routed.add(page.url)
-        if page.plain:
+        if page.plain and page.loaded != LoadedBy.PREVIOUS:
             self.plain_reasons[page.url] = sys.intern(page.plain)
         if page.live is None:
             self.unrendered.add(page.url)

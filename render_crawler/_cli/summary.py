@@ -35,6 +35,12 @@ _OTHER_RESULTS = {
     UrlState.NOT_HTML: "file",
     UrlState.FAILED: "failed load",
 }
+_UNLINKED_WORDS = {
+    CheckOutcome.DEAD: "gone",
+    CheckOutcome.REDIRECT: "moved",
+    CheckOutcome.OK: "still there",
+    CheckOutcome.UNKNOWN: "not verified",
+}
 _TRAPS_NAMED = 3
 _REASONS_NAMED = 4
 _URL_SHOWN_LENGTH = 100
@@ -68,6 +74,7 @@ class Summary:
         return [
             self._headline(page_counts),
             *self._other_results(page_counts.soft_404s if page_counts else 0),
+            *self._reuse(),
             *self._checks(),
             *self._skipped(),
             *self._doubts(),
@@ -98,6 +105,15 @@ class Summary:
         if unlinked := counts.by_reach[ReachClass.UNLINKED]:
             point += f", and {unlinked:,} only through a sitemap"
         return f"{pages}; {point}.{reading}"
+
+    def _reuse(self) -> Iterator[str]:
+        if self._options.previous or self._totals.reused:
+            yield f"Reused {len(self._totals.reused):,} of {counted(self._counts[UrlState.OK], 'page')} (--previous)."
+        if outcomes := Counter(self._totals.unlinked_outcomes.values()):
+            parts = [
+                f"{outcomes[outcome]:,} {words}" for outcome, words in _UNLINKED_WORDS.items() if outcomes[outcome]
+            ]
+            yield f"No longer linked: {', '.join(parts)}. 'compare --baseline OLD_LOG' names the lost pages."
 
     def _checks(self) -> Iterator[str]:
         if outcomes := Counter(self._totals.check_outcomes.values()):

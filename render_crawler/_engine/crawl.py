@@ -16,6 +16,12 @@ from render_crawler._engine.loop import CrawlLoop
 from render_crawler._engine.opening import Opening
 from render_crawler._engine.outages import Outages
 from render_crawler._engine.page_writer import PageWriter
+from render_crawler._engine.previous.old_log import OldLog
+from render_crawler._engine.previous.reuse import Reuse
+from render_crawler._engine.previous.revalidation import Revalidation
+from render_crawler._engine.previous.source_rules import SourceRules
+from render_crawler._engine.previous.unlinked_pages import unlinked_pages
+from render_crawler._engine.previous.withdrawal import Withdrawal
 from render_crawler._engine.probes import Probes
 from render_crawler._engine.recorder import Recorder, timestamp
 from render_crawler._engine.resume import has_work_left, options_allow_continuing
@@ -26,6 +32,7 @@ from render_crawler._engine.sitemaps import Sitemaps
 from render_crawler._engine.tasks import Tasks
 from render_crawler._engine.visit import Visitor
 from render_crawler._engine.visitor_states import VisitorStates
+from render_crawler._engine.ways_of_reading import device_of
 from render_crawler._frontier.admission import Admission, Verdict
 from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.host_limits import host_key
@@ -76,6 +83,8 @@ class Crawl:
         self._opening = Opening(
             settings, frontier, self.state.runs, self._admission, fetcher.robots, self._jobs.secrets
         )
+        # Empty until it is read.
+        self.old_log = OldLog(settings)
         self._visitor = self._new_visitor(fetcher, loader)
         self._sitemaps = self._new_sitemaps(fetcher)
         self._link_checks = LinkChecks(
@@ -83,7 +92,7 @@ class Crawl:
         )
         self.demand = self._visitor.demand
         self._dispatcher = self._new_dispatcher(fetcher)
-        self.loop = CrawlLoop(self._dispatcher, self._visitor.shortcuts, loader, fetcher.hosts, listener, tasks)
+        self.loop = CrawlLoop(self._dispatcher, self._visitor, fetcher.hosts, listener, tasks)
 
     async def prepare_to_start(self) -> None:
         self._opening_records = await self._opening.records()
@@ -118,6 +127,7 @@ class Crawl:
             options=options_for_log(options),
             facts=FACT_NAMES,
             from_folder=self.settings.folder_server is not None,
+            device=device_of(self.settings),
         )
         self._recorder.record([start])
         self._tasks.spawn_background(self._keep_syncing())
@@ -161,7 +171,7 @@ class Crawl:
         try:
             async with asyncio.timeout(max_time and run_began + max_time - time.monotonic()):
                 await self._visitor.probes.probe_patterns()
-                await self._link_checks.run()
+                await self._link_checks.run(unlinked_pages(self.old_log, self.state.frontier, self._admission))
         except TimeoutError:
             return False
         return True
@@ -225,6 +235,17 @@ class Crawl:
             googlebot_rules=GooglebotRules(options, fetcher.robots, self._jobs.secrets),
             saved_files=SavedFiles(options.save, self.settings.files_folder, fetcher.workers),
             writer=PageWriter(self._recorder, frontier, self._admission, links, self.state.novelty),
+            reuse=self._new_reuse(fetcher, loader) if options.previous else None,
+        )
+
+    def _new_reuse(self, fetcher: Fetcher, loader: Loader) -> Reuse:
+        return Reuse(
+            options=self.settings.options,
+            old_log=self.old_log,
+            loader=loader,
+            revalidation=Revalidation(self.settings, fetcher, self._tasks),
+            source_rules=SourceRules(self.settings, fetcher.robots),
+            withdrawal=Withdrawal(self.state.frontier.entries, self._recorder, self._notify),
         )
 
     def _new_sitemaps(self, fetcher: Fetcher) -> Sitemaps:

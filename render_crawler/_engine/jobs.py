@@ -37,8 +37,8 @@ class Jobs:
     def secrets(self) -> Secrets:
         return self._secret_headers.for_origins(self._scope.start_folders.keys())
 
-    def for_visit(self, entry: Entry, state: VisitorState, shortcuts: dict[str, Shortcut]) -> Job:
-        return self._job(entry.url, _referrer_of(entry), state, shortcuts)
+    def for_visit(self, entry: Entry, state: VisitorState) -> Job:
+        return self._job(entry.url, _referrer_of(entry), state, shortcuts={})
 
     def for_comparing(self, url: str, shortcuts: dict[str, Shortcut], *, is_probe: bool) -> Job:
         """A known URL is loaded as it was before, and a made-up one as if its origin's first page linked to it."""

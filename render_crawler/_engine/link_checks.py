@@ -1,8 +1,10 @@
-"""--check: once the pages are read, asks for each address that they name and that the crawl has not loaded."""
+"""Once the pages are read, asks for the addresses that --check and --previous want and the crawl has not loaded."""
 
 import asyncio
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
+
+from msgspec.structs import replace
 
 from render_crawler._analysis.wording import counted
 from render_crawler._engine.check_targets import CheckTargets
@@ -10,7 +12,7 @@ from render_crawler._engine.recorder import Recorder
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.host_limits import host_key
 from render_crawler._http.fetcher import Fetcher
-from render_crawler._http.link_check import Asked, LinkCheck
+from render_crawler._http.link_check import AS_PAGE, Asked, LinkCheck
 from render_crawler._http.page_kinds import HTML_TYPE
 from render_crawler._log.writer import Log
 from render_crawler._model.enums import CheckOutcome, LoadError
@@ -56,10 +58,12 @@ class LinkChecks:
         self._followed: dict[str, Asked] = {}
         self._trouble_by_host: Counter[str] = Counter()
 
-    async def run(self) -> None:
+    async def run(self, unlinked_pages: list[str]) -> None:
         """In rounds, since an answer can name further addresses: a redirect's target, or a style sheet's assets."""
-        if not self._options.check_kinds:
+        if not self._options.check_kinds and not unlinked_pages:
             return
+        for url in unlinked_pages:
+            self._want(url, Asked.OLD_PAGE)
         await self._read_log()
         if waiting := self._unanswered():
             self._notify(f"Checking {counted(len(waiting), 'address', 'addresses')}, and what they lead to.")
@@ -82,7 +86,7 @@ class LinkChecks:
         for url, asked in self._wanted.items():
             answer = self._answers.get(url)
             # An earlier run may have asked for it only as a link.
-            if answer and Asked.PAGE in asked and answer.content_type == HTML_TYPE and answer.served is None:
+            if answer and asked & AS_PAGE and answer.content_type == HTML_TYPE and answer.served is None:
                 del self._answers[url]
 
     def _want(self, url: str, asked: Asked) -> None:
@@ -124,6 +128,7 @@ class LinkChecks:
             while queue:
                 url = queue.popleft()
                 answer = self._unasked(url) or await link_check.ask(url, self._wanted[url])
+                answer = replace(answer, no_longer_linked=self._wanted[url] is Asked.OLD_PAGE)
                 self._note_trouble(answer)
                 self._answers[url] = answer
                 self._recorder.record([answer])

@@ -4,11 +4,10 @@ import math
 import time
 
 from render_crawler._engine.dispatcher import Dispatcher
-from render_crawler._engine.shortcuts import Shortcuts
 from render_crawler._engine.tasks import Tasks
+from render_crawler._engine.visit import Visitor
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.listener import CrawlListener
-from render_crawler._model.loading import Loader
 
 # The loader's capacity can grow, and the sitemaps' hold can end, without anything waking the loop.
 _LONGEST_SLEEP_SECONDS = 1.0
@@ -18,15 +17,13 @@ class CrawlLoop:
     def __init__(
         self,
         dispatcher: Dispatcher,
-        shortcuts: Shortcuts,
-        loader: Loader,
+        visitor: Visitor,
         hosts: HostLimits,
         listener: CrawlListener,
         tasks: Tasks,
     ) -> None:
         self._dispatcher = dispatcher
-        self._shortcuts = shortcuts
-        self._loader = loader
+        self._visitor = visitor
         self._hosts = hosts
         self._listener = listener
         self._tasks = tasks
@@ -40,7 +37,7 @@ class CrawlLoop:
         while time.monotonic() < deadline:
             self._dispatcher.dispatch(self._has_capacity)
             if self._is_idle():
-                self._shortcuts.start_last_checks()
+                self._visitor.shortcuts.start_last_checks()
                 if not self._tasks.any_running:
                     return True
             await self._sleep(deadline)
@@ -50,7 +47,7 @@ class CrawlLoop:
         return not self._loader_is_busy() and self._listener.wants_more
 
     def _loader_is_busy(self) -> bool:
-        return self._hosts.in_flight >= self._loader.capacity
+        return self._hosts.in_flight >= self._visitor.capacity
 
     def _is_idle(self) -> bool:
         return not self._tasks.any_running and not self._dispatcher.can_start_more

@@ -37,6 +37,11 @@ class PageChains:
         if page.parent in self._waiting_children:
             self._note_loaded(page.parent, page)
 
+    def cut_at(self, page: Entry) -> None:
+        """The page passes on nothing."""
+        self.add(page, own={}, children=())
+        self._passed_on.pop(page, None)
+
     def _note_loaded(self, parent: Entry, child: Entry) -> None:
         waiting = self._waiting_children[parent]
         waiting.discard(child)

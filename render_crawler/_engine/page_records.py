@@ -52,8 +52,11 @@ def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[
         blocked=snapshot.blocked,
         files=files,
         audit=snapshot.audit,
+        sources=snapshot.sources if outcome is Outcome.OK and snapshot.settled else None,
         links=snapshot.links,
     )
+    if snapshot.reused:
+        page = replace(page, gist_hash=snapshot.reused.gist_hash, nothing_new=snapshot.reused.nothing_new)
     if outcome is Outcome.HTTP_ERROR:
         # An error page leads nowhere, and is no sample of what the site's pages look like.
         return replace(page, links=[], final_url=None, gist_hash=None, audit=NO_AUDIT)

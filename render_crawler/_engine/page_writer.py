@@ -5,6 +5,7 @@ import logging
 from msgspec.structs import replace
 
 from render_crawler._engine.recorder import Recorder
+from render_crawler._engine.written_sources import WrittenSources
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.frontier import Frontier
@@ -33,6 +34,7 @@ class PageWriter:
         self._admission = admission
         self._links = links
         self._novelty = novelty
+        self._written_sources = WrittenSources()
 
     def write_failure(self, record: Page | Skipped) -> None:
         self._recorder.record([record])
@@ -49,7 +51,7 @@ class PageWriter:
         for other in reloads:
             logger.debug("%s: queued again, because a cookie may change its redirect", other.url)
         # After the links, which may have brought one of these nearer to the start.
-        self._recorder.record([*(other.as_queued() for other in reloads), page])
+        self._recorder.record([*(other.as_queued() for other in reloads), self._written_sources.shortened(page)])
 
     def move_start(self, start: str, target: str) -> None:
         """Takes the scope along, and judges again what the old scope refused."""

@@ -1,24 +1,19 @@
 """Decides whether a run continues its log or starts over."""
 
 from pathlib import Path
-from typing import Any
 
+from render_crawler._engine.ways_of_reading import changed_way_of_reading
 from render_crawler._frontier.admission import Verdict
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.state import CrawlState
-from render_crawler._model.enums import Mode, SkipReason, UrlState
+from render_crawler._model.enums import SkipReason, UrlState
 from render_crawler._model.errors import InputError
-from render_crawler._model.option_spec import flag
 from render_crawler._model.options import Options
 from render_crawler._model.records import Skipped
 from render_crawler._model.redaction import options_for_log
 from render_crawler._model.settings import Settings
 from render_crawler._urls.domains import same_site
 from render_crawler._urls.parts import origin_of
-
-# One log never mixes pages that were read with different values of these options.
-_READING_SWITCHES = ("click", "forms", "read_only", "strict_robots")
-_READING_LISTS = ("drop_param", "keep_param")
 
 
 def options_allow_continuing(settings: Settings, state: CrawlState, log_path: Path) -> bool:
@@ -31,7 +26,7 @@ def options_allow_continuing(settings: Settings, state: CrawlState, log_path: Pa
         )
     if not state.frontier.counts[UrlState.OK]:
         return True
-    changed = _changed_way_of_reading(earlier.last_options, options_for_log(settings.options))
+    changed = changed_way_of_reading(earlier.last_options, options_for_log(settings.options))
     if changed is None:
         return True
     if settings.options.retry_failed or not earlier.last_concluded:
@@ -73,18 +68,3 @@ def _queueing_is_work(known: Entry, last_run_found_pages: bool) -> bool:
 def _share_a_site(seeds: tuple[str, ...], earlier_origins: set[str]) -> bool:
     origins = {origin_of(seed) for seed in seeds}
     return any(same_site(origin, earlier) for origin in origins for earlier in earlier_origins)
-
-
-def _changed_way_of_reading(old: dict[str, Any], new: dict[str, Any]) -> str | None:
-    """The first such option that differs, as words for a message."""
-    was_static = old.get("mode") == Mode.STATIC
-    is_static = new["mode"] == Mode.STATIC
-    if was_static != is_static:
-        return "--mode"
-    for name in _READING_SWITCHES:
-        if bool(old.get(name)) != new[name]:
-            return f"setting of {flag(name)}"
-    for name in _READING_LISTS:
-        if set(old.get(name) or ()) != set(new[name]):
-            return flag(name)
-    return None

@@ -42,7 +42,7 @@ class SavedFiles:
         if not self._kinds or outcome is not Outcome.OK:
             return snapshot, {}
         markdown = None
-        if SaveKind.MARKDOWN in self._kinds:
+        if SaveKind.MARKDOWN in self._kinds and not snapshot.reused:
             converted = await self._workers.run(partial(as_markdown, snapshot.source, snapshot.final_url or url))
             if isinstance(converted, Failure):
                 details = (snapshot.detail, f"no Markdown was saved: {converted.detail}")
@@ -75,6 +75,8 @@ class SavedFiles:
 
 
 def _content(kind: SaveKind, snapshot: Snapshot, markdown: bytes | None) -> bytes | None:
+    if snapshot.reused:
+        return snapshot.reused.files[kind]
     if kind is SaveKind.HTML:
         return as_utf8_html(snapshot.source)
     if kind is SaveKind.MARKDOWN:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.crawl_settings import settings_for
+from render_crawler._engine.previous.location import check_old_log, old_log_path
+from render_crawler._engine.previous.opening import read_old_log
 from render_crawler._engine.tasks import Tasks
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.loader import HttpLoader
@@ -26,6 +28,8 @@ from render_crawler._model.settings import Settings
 async def open_crawl(request: CrawlRequest, log_path: Path | None, listener: CrawlListener) -> AsyncIterator[Crawl]:
     """A crawl that is ready to run. Without `log_path`, its log is a temporary file."""
     _require_extras(request.options)
+    if request.options.previous:
+        check_old_log(request.options.previous, log_path)
     for notice in request.notices:
         listener.notice(notice)
     async with AsyncExitStack() as stack:
@@ -47,6 +51,9 @@ async def open_crawl(request: CrawlRequest, log_path: Path | None, listener: Cra
             log = _emptied(log, stack, listener.notice)
             crawl = Crawl(settings, log, fetcher, loader, tasks, listener)
             await crawl.prepare_to_start()
+        if request.options.previous:
+            path = old_log_path(request.options.previous, log.path)
+            await read_old_log(crawl.old_log, path, settings, stack, listener.notice)
         yield crawl
 
 

@@ -3,12 +3,15 @@
 import time
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from render_crawler._engine.demand import Demand
 from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.googlebot_rules import GooglebotRules
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.page_records import failure_record, outcome_of, page_record
 from render_crawler._engine.page_writer import PageWriter
+from render_crawler._engine.previous.reuse import Reuse
 from render_crawler._engine.probes import Probes
 from render_crawler._engine.retries import Retries
 from render_crawler._engine.saved_files import SavedFiles
@@ -18,7 +21,7 @@ from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.enums import Outcome
-from render_crawler._model.loading import Failure, Loader, Snapshot
+from render_crawler._model.loading import Failure, Job, Loader, Snapshot
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,14 @@ class Visitor:
     googlebot_rules: GooglebotRules
     saved_files: SavedFiles
     writer: PageWriter
+    # Only with --previous.
+    reuse: Reuse | None
     demand: Demand = field(default_factory=Demand)
+
+    @property
+    def capacity(self) -> int:
+        """How many pages can usefully be under way, just now."""
+        return self.loader.capacity + (self.reuse.extra_capacity if self.reuse else 0)
 
     async def visit(self, entry: Entry) -> TryAgain | None:
         """Returns None once a result is in the log."""
@@ -74,6 +84,8 @@ class Visitor:
             await self.demand.until_page_is_wanted()
         if not self.shortcuts.is_still_accepted(entry.url):
             return TryAgain("its shortcut is no longer trusted")
+        if self.reuse and self.reuse.is_withdrawn(entry.url, result):
+            return TryAgain("its old record is no longer trusted")
         page = page_record(entry, result, outcome, files, seconds)
         gate = self.cookie_gates.after_answer(entry, result)
         self.states.share_cookies_of(gate.hops)
@@ -90,13 +102,16 @@ class Visitor:
         """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
         try:
             arrival = self.states.arrive(entry)
-            job = self.jobs.for_visit(entry, arrival.state, self.shortcuts.allowed_for(entry.url))
-            result = await self.loader.load(self.fragment_routes.with_fragments(job))
+            job = self.fragment_routes.with_fragments(self.jobs.for_visit(entry, arrival.state))
+            result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
             self.states.leave(arrival, result.state_after)
             return result
         finally:
             # The later steps ask nothing of the host for this page, so its next page need not wait for them.
             self.hosts.end_request(self.hosts.of(entry.url))
+
+    async def _load_anew(self, job: Job) -> Snapshot | Failure:
+        return await self.loader.load(replace(job, shortcuts=self.shortcuts.allowed_for(job.url)))
 
 
 def _trouble(result: Snapshot | Failure) -> str:

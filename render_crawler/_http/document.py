@@ -11,6 +11,7 @@ from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import LINK_CHARACTERS_PER_PAGE, LINKS_PER_PAGE
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.records import Link
+from render_crawler._policy.sources import Answer
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ def headers_by_name(response: Response) -> dict[str, str]:
     for name in not_plain:
         headers[name] = response.header(name, separator="\n")
     return headers
+
+
+def answer_of(response: Response) -> Answer:
+    return Answer(response.status, headers_by_name(response), response.body)
 
 
 def too_many_links(links: Collection[Link]) -> Failure | None:

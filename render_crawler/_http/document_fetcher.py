@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import time
+from collections.abc import Mapping
 from functools import partial
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from render_crawler._extract.xml_pages import XML_TYPES, names_xslt
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._http.browser_client import Shown
 from render_crawler._http.cookies import CookieJar
-from render_crawler._http.document import Document
+from render_crawler._http.document import Document, answer_of
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.given_sitemaps import is_sitemap, may_be_sitemap
 from render_crawler._http.navigation_headers import navigation_headers
@@ -26,7 +27,9 @@ from render_crawler._model.enums import LoadError, Mode
 from render_crawler._model.limits import BODY_BYTES
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.settings import Settings
+from render_crawler._model.sources import Sources
 from render_crawler._policy.request_rules import robots_refusal
+from render_crawler._policy.sources import SourceRequest, source_of
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import split_login
 
@@ -50,7 +53,7 @@ class DocumentFetcher:
     async def fetch(self, job: Job, jar: CookieJar) -> Document | Failure:
         """The request has the cookies of `jar`, and what the answer sets goes there."""
         deadline = time.monotonic() + self._timeout
-        response = await self._request_page(job, jar)
+        response = Response.of_fetched(job.url, job.fetched) if job.fetched else await self.request(job, jar, {})
         if isinstance(response, Failure):
             return response
         from_headers = _snapshot_of_headers(response)
@@ -73,11 +76,15 @@ class DocumentFetcher:
             return Document(response, from_headers)
         if response.truncated:
             return Failure(LoadError.TOO_LARGE, f"body over the limit of {BODY_BYTES // _BYTES_PER_MB} MB", Fault.PAGE)
+        from_headers = replace(from_headers, sources=Sources(document=source_of(SourceRequest(), answer_of(response))))
         return await self._reader.read(response, from_headers, shown, deadline - time.monotonic())
 
-    async def _request_page(self, job: Job, jar: CookieJar) -> Response | Failure:
-        """A site that insists on a parameter which the crawl drops, such as a session id, is asked again with it."""
-        first = await self._request(job.url, job, jar)
+    async def request(self, job: Job, jar: CookieJar, conditions: Mapping[str, str]) -> Response | Failure:
+        """`conditions` are headers such as If-None-Match.
+
+        A site that insists on a parameter which the crawl drops, such as a session id, is asked again with it.
+        """
+        first = await self._request(job.url, job, jar, conditions)
         if isinstance(first, Failure) or not first.is_redirect:
             return first
         location = first.location
@@ -88,18 +95,18 @@ class DocumentFetcher:
             return first
 
         url, _login = split_login(location)
-        second = await self._request(url, job, jar)
+        second = await self._request(url, job, jar, conditions)
         if isinstance(second, Failure):
             return second
         return dataclasses.replace(second, url=job.url)
 
-    async def _request(self, url: str, job: Job, jar: CookieJar) -> Response | Failure:
+    async def _request(self, url: str, job: Job, jar: CookieJar, conditions: Mapping[str, str]) -> Response | Failure:
         request = Request(
             url,
             Purpose.PAGE,
             job.secrets,
             partial(self._body_limit, job),
-            headers=navigation_headers(url, job.referrer, self._client_hints),
+            headers={**navigation_headers(url, job.referrer, self._client_hints), **conditions},
             jar=jar,
             wants_rest=may_go_on_as_page,
         )

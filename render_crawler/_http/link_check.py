@@ -46,6 +46,11 @@ class Asked(Flag):
     ASSET = auto()
     # A canonical or hreflang target, whose facts are read.
     PAGE = auto()
+    # A page of the log of --previous that is no longer linked. Its facts are read too.
+    OLD_PAGE = auto()
+
+
+AS_PAGE = Asked.PAGE | Asked.OLD_PAGE
 
 
 class LinkCheck:
@@ -116,8 +121,8 @@ def _may_be_refused_head(result: Response | Failure) -> bool:
 
 
 def _is_to_be_read(asked: Asked, status: int, headers: CIMultiDictProxy[str]) -> bool:
-    wanted_as = {HTML_TYPE: Asked.PAGE, _CSS_TYPE: Asked.ASSET}.get(stated_type(headers) or "")
-    return status == HTTPStatus.OK and wanted_as is not None and wanted_as in asked
+    wanted_as = {HTML_TYPE: AS_PAGE, _CSS_TYPE: Asked.ASSET}.get(stated_type(headers) or "")
+    return status == HTTPStatus.OK and wanted_as is not None and bool(wanted_as & asked)
 
 
 def _body_limit(asked: Asked, status: int, headers: CIMultiDictProxy[str]) -> int:

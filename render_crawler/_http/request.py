@@ -26,7 +26,7 @@ class Purpose(Enum):
     LINK_CHECK = auto()
     # Asks for another of a host's pages, to tell a host that is down from pages that are broken.
     OUTAGE_CHECK = auto()
-    # A page's own request, which the browser cannot make. Only our client sends it.
+    # A page's own request that the browser cannot make, or that --previous repeats. Only our client sends it.
     PART_OF_PAGE = auto()
     # Learns whether the browser trusts a server. Only the browser sends it.
     BROWSER_TRIAL = auto()

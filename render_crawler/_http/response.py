@@ -4,10 +4,13 @@ import re
 import time
 from dataclasses import dataclass
 from http import HTTPStatus
+from typing import Self
 from urllib.parse import quote
 
-from multidict import CIMultiDictProxy
+from msgspec.structs import asdict
+from multidict import CIMultiDict, CIMultiDictProxy
 
+from render_crawler._model.loading import Fetched
 from render_crawler._policy.http_dates import server_time
 from render_crawler._policy.retries import parse_retry_after
 from render_crawler._urls.resolving import resolve
@@ -32,6 +35,26 @@ class Response:
     may_be_cut_short: bool = False
     # Why the status may be our client's doing.
     detail: str | None = None
+
+    @classmethod
+    def of_fetched(cls, url: str, fetched: Fetched) -> Self:
+        headers = CIMultiDict((_as_received(name), _as_received(value)) for name, value in fetched.headers)
+        fields = asdict(fetched)
+        fields.update(url=url, headers=CIMultiDictProxy(headers))
+        return cls(**fields)
+
+    def as_fetched(self) -> Fetched:
+        """As plain data, which can go to another machine."""
+        return Fetched(
+            status=self.status,
+            headers=[(bytes_as_sent(name), bytes_as_sent(value)) for name, value in self.headers.items()],
+            body=self.body,
+            truncated=self.truncated,
+            latency=self.latency,
+            cookies_changed=self.cookies_changed,
+            may_be_cut_short=self.may_be_cut_short,
+            detail=self.detail,
+        )
 
     def header(self, name: str, separator: str = ", ") -> str:
         """All values under that name, as text that is safe to record."""
@@ -68,3 +91,7 @@ class Response:
 def bytes_as_sent(header_value: str) -> bytes:
     """aiohttp keeps the bytes of a header that are not UTF-8 as surrogates."""
     return header_value.encode(errors="surrogateescape")
+
+
+def _as_received(header_bytes: bytes) -> str:
+    return header_bytes.decode(errors="surrogateescape")

@@ -67,11 +67,9 @@ class ServedPageReader:
         if options.forms:
             extras.append(Extra.FORM_LINKS)
         if options.mode != Mode.STATIC:
-            extras += [Extra.VIEW_HASH, Extra.CONTENT]
+            extras += [Extra.VIEW_HASH, Extra.CONTENT, Extra.FINGERPRINT]
         if options.mode in (Mode.STATIC, Mode.AUTO):
             extras.append(Extra.GIST_BEFORE_SCRIPTS)
-        if options.mode == Mode.AUTO:
-            extras.append(Extra.FINGERPRINT)
         self._parse = partial(_parse, identity=identity, extras=extras, keeps_html=bool(options.save))
 
     async def read(

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import Document
 from render_crawler._http.document_fetcher import DocumentFetcher
+from render_crawler._model.cookie import Cookie
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.visitor_state import VisitorState
 
@@ -18,10 +19,13 @@ async def fetch_as_visitor(documents: DocumentFetcher, job: Job) -> tuple[Docume
     jar = CookieJar(job.state.cookies)
     cookies_before = jar.all()
     document = await documents.fetch(job, jar)
+    return document, state_with_cookies(job.state, cookies_before, jar)
+
+
+def state_with_cookies(state: VisitorState, cookies_before: list[Cookie], jar: CookieJar) -> VisitorState:
+    """The very same state if the jar has not changed."""
     cookies_after = jar.all()
-    if cookies_after == cookies_before:
-        return document, job.state
-    return document, replace(job.state, cookies=tuple(cookies_after))
+    return state if cookies_after == cookies_before else replace(state, cookies=tuple(cookies_after))
 
 
 def with_state_after(result: Result, job: Job, state: VisitorState) -> Result:

@@ -12,9 +12,13 @@ from render_crawler._model.records import Page
 _KEEP_RATIO = 2
 
 
+def set_aside_name(log: Path) -> Path:
+    return log.with_name(f"{log.stem}.prev{log.suffix}")
+
+
 def set_aside(log: Path) -> Path:
     """Rename the log to NAME.prev.jsonl, and return that. The caller must have closed it."""
-    previous = log.with_name(f"{log.stem}.prev{log.suffix}")
+    previous = set_aside_name(log)
     try:
         if previous.exists() and _worth_keeping(previous, log):
             previous.rename(_unused_dated_name(previous, log))

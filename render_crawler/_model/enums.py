@@ -122,6 +122,8 @@ class LoadedBy(StrEnum):
     HTTP = auto()
     # By in-app navigation.
     ROUTE = auto()
+    # Taken from the log of --previous.
+    PREVIOUS = auto()
 
 
 class LoadError(StrEnum):

@@ -33,6 +33,8 @@ STRUCTURED_DATA_DEPTH = 50
 HREFLANG_PER_PAGE = 1_000
 # The requests of a page that are held against robots.txt for Googlebot, or checked as assets.
 REQUESTS_PER_PAGE = 1_000
+# Of a script or a data file whose digest is recorded for --previous.
+SOURCE_BYTES = 16 * 1024 * 1024
 PATTERN_PROBES = 10
 # Of a style sheet or a canonical target that --check reads.
 CHECKED_BODY_BYTES = 8 * 1024 * 1024

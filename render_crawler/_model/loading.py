@@ -10,6 +10,7 @@ from render_crawler._model.audit import NO_AUDIT, Audit
 from render_crawler._model.enums import LoadedBy, LoadError
 from render_crawler._model.gist import Gist
 from render_crawler._model.records import Facts, Link
+from render_crawler._model.sources import Sources
 from render_crawler._model.visitor_state import VisitorState
 
 # Headers that hold secrets, by the origin that may see them.
@@ -39,6 +40,19 @@ class Fault(StrEnum):
     OURS = auto()
 
 
+class Fetched(Struct, frozen=True, kw_only=True):
+    """The answer for a page's document. `Response` explains the fields."""
+
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+    truncated: bool
+    latency: float
+    cookies_changed: bool
+    may_be_cut_short: bool
+    detail: str | None
+
+
 class Job(Struct, frozen=True, kw_only=True):
     """One attempt at one URL."""
 
@@ -59,6 +73,17 @@ class Job(Struct, frozen=True, kw_only=True):
     verify_only: bool = False
     # The URL is made up, to learn what the site shows for a page that does not exist.
     is_probe: bool = False
+    # Set if --previous has already requested the document.
+    fetched: Fetched | None = None
+
+
+class Reused(Struct, frozen=True, kw_only=True):
+    """What a snapshot takes from an old record, in place of what only a real load gives."""
+
+    gist_hash: str | None
+    nothing_new: bool
+    # The content of each kind of saved file.
+    files: dict[str, bytes]
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -100,7 +125,10 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     cookies_changed: bool = False
     # What the visitor leaves the page with. None if that is the job's own state.
     state_after: VisitorState | None = None
-    # For --mode auto: the same for pages that load the same scripts.
+    # None if the page depends on something that cannot be asked for again.
+    sources: Sources | None = None
+    reused: Reused | None = None
+    # The same for pages that load the same scripts.
     fingerprint: str = ""
     # For --mode auto: whether each shortcut that was tried gave the same as the full load.
     agreed: dict[Shortcut, bool] = field(default_factory=dict)

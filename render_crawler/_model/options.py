@@ -36,6 +36,13 @@ class Options:
         group=OptionGroup.LOG,
         help="On resuming, load failed pages and 5xx pages again.",
     )
+    previous: Path | None = option(
+        default=None,
+        group=OptionGroup.LOG,
+        help="Reuse this earlier log's record of each page whose document, scripts, styles and data are unchanged.",
+        parse=values.path,
+        metavar="OLD_LOG",
+    )
     input_file: Path | None = option(
         default=None,
         group=OptionGroup.LOG,

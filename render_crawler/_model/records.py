@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct, field
 
 from render_crawler._model.audit import NO_AUDIT, Audit, Reference
+from render_crawler._model.sources import Sources
 
 FORMAT = 1
 
@@ -71,6 +72,8 @@ class Start(Struct, frozen=True, kw_only=True, tag="start"):
     facts: tuple[str, ...] = _FIRST_FACT_NAMES
     # True if our own server stands in for the site's host.
     from_folder: bool = False
+    # A digest of the `[browser]` settings that pages can notice. Empty if the run records no `sources`.
+    device: str = ""
 
 
 class Queued(Struct, frozen=True, kw_only=True, tag="queued", gc=False):
@@ -155,6 +158,8 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     blocked: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
     audit: Audit = NO_AUDIT
+    # None if --previous cannot reuse the record.
+    sources: Sources | None = None
     links: list[Link] = field(default_factory=list)
 
 
@@ -181,7 +186,7 @@ class Probe(Struct, frozen=True, kw_only=True, tag="probe"):
 
 
 class Checked(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="checked", gc=False):
-    """The answer for an address that --check asked for. It is no page of the crawl."""
+    """The answer for an address that --check or --previous asked for. It is no page of the crawl."""
 
     type: ClassVar[Literal["checked"]] = "checked"
     # Not `url`, for the reason given in `ShorterPath`.
@@ -196,6 +201,8 @@ class Checked(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="checke
     served: Facts | None = None
     # Of a style sheet.
     assets: tuple[Reference, ...] = ()
+    # True if it was asked for only because of --previous.
+    no_longer_linked: bool = False
 
 
 class End(Struct, frozen=True, kw_only=True, tag="end"):

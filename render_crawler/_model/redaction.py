@@ -1,10 +1,20 @@
 """Leaves the secrets out of options that are written to the log or shown in a message."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from render_crawler._model.options import SPECS, Options
+
+_NAME_OF_A_SECRET = re.compile(
+    r"token|secret|passw|auth(?!or)|authori[sz]|sess|sig(nature)?$|key$|jwt|nonce|[cx]srf|^sid$", re.IGNORECASE
+)
+
+
+def may_name_a_secret(name: str) -> bool:
+    """For the name of a query parameter or a header."""
+    return _NAME_OF_A_SECRET.search(name) is not None
 
 
 def options_for_log(options: Options) -> dict[str, Any]:

@@ -36,6 +36,7 @@ class ResourceType(StrEnum):
     PREFETCH = "Prefetch"
     MANIFEST = "Manifest"
     CSP_REPORT = "CSPViolationReport"
+    OTHER = "Other"
 
 
 # Without one of these, a search engine renders another page than a visitor sees.
@@ -78,6 +79,8 @@ class Decision(NamedTuple):
     action: Action
     # The rule that kept the request from being sent.
     reason: str = ""
+    # True if that rule may let the request pass in a crawl that could otherwise reuse the page's record.
+    may_change: bool = False
 
 
 _SEND = Decision(Action.SEND)
@@ -109,7 +112,7 @@ class RequestRules:
         if request.resource_type in (ResourceType.MANIFEST, ResourceType.CSP_REPORT):
             return Decision(Action.REFUSE, "not needed to read the page")
         if self._options.strict_robots and (refusal := robots_refusal(job, request.url)):
-            return Decision(Action.REFUSE, f"robots.txt, {refusal.detail}")
+            return Decision(Action.REFUSE, f"robots.txt, {refusal.detail}", may_change=True)
         return _SEND
 
     def _reason_to_block(self, request: PageRequest) -> str | None:
@@ -155,7 +158,7 @@ class RequestRules:
                 robots=partial(robots_refusal, job),
             )
             if refusal:
-                return Decision(Action.STUB, f"{refusal.reason}, {refusal.detail}")
+                return Decision(Action.STUB, f"{refusal.reason}, {refusal.detail}", may_change=True)
         return _SEND
 
     def _decide_foreign_frame(self, url: str) -> Decision:
@@ -164,7 +167,7 @@ class RequestRules:
             return Decision(Action.STUB, "a frame from another origin, which is left to the crawl as a link")
         for address in (self._identity.of(url), url):
             if pattern := self._url_rules.matching_exclude(address):
-                return Decision(Action.STUB, f"{SkipReason.EXCLUDED}, --exclude {pattern}")
+                return Decision(Action.STUB, f"{SkipReason.EXCLUDED}, --exclude {pattern}", may_change=True)
         return _SEND
 
     def _is_only_seen_or_heard(self, request: PageRequest) -> bool:

@@ -8,6 +8,7 @@ from render_crawler._urls.parts import parameter_name, target_of
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2}(-[A-Za-z]{2})?")
 # Two digits in a row, or a digit at the start. `v2` is a name.
 _LOOKS_LIKE_AN_ID = re.compile(r"\d{2}|^\d")
+_ADDRESS_SEPARATOR = re.compile(r"[/?&=.]")
 
 
 def route_pattern(url: str) -> str:
@@ -16,6 +17,14 @@ def route_pattern(url: str) -> str:
     if route:
         return f"{address}#{_pattern(route)}"
     return _pattern(address)
+
+
+def names_page(request_target: str, page_url: str) -> bool:
+    """True if the last segment of the page's path is a segment, a file name or a value in the request."""
+    page_path, _, _query = target_of(page_url).rpartition("#")[2].partition("?")
+    _folder, _, page_name = page_path.rstrip("/").rpartition("/")
+    stem, _, _suffix = page_name.partition(".")
+    return bool(stem) and stem in _ADDRESS_SEPARATOR.split(request_target)
 
 
 def _pattern(path_and_query: str) -> str:

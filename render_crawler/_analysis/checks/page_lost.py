@@ -40,7 +40,17 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
                 detail = f"robots.txt now forbids it ({index.skips[node].detail})"
                 yield Finding(CHECK.kind, url, detail, cause=detail)
         elif is_complete and _would_have_been_found(earlier, index) and ways.was_open(earlier.parent):
-            yield Finding(CHECK.kind, url, _NOT_REACHED, cause=_NOT_REACHED)
+            if finding := _judge_unlinked(url, earlier, index):
+                yield finding
+
+
+def _judge_unlinked(url: str, earlier: EarlierPage, index: CrawlIndex) -> Finding | None:
+    """With --previous, the crawl has asked for it all the same."""
+    answers = list(answers_from(url, index))
+    if finding := _judge_answers(url, answers, earlier, index):
+        return finding
+    has_moved = len(answers) > 1 and answers[-1].facts is not None and not answers[-1].redirect_to
+    return None if has_moved else Finding(CHECK.kind, url, _NOT_REACHED, cause=_NOT_REACHED)
 
 
 class _WaysIn:

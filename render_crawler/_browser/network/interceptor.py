@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any
 
 from render_crawler._browser.cdp.protocol import Json
@@ -16,6 +16,7 @@ from render_crawler._browser.network.paused_request import PausedRequest, paused
 from render_crawler._browser.network.requesters import Requesters, is_from_service_worker
 from render_crawler._browser.network.stub_responses import document_response, stub_response
 from render_crawler._browser.network.system_trust import is_response
+from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.settings import Settings
 from render_crawler._policy.request_rules import Action, RequestRules, ResourceType, is_image_download
@@ -35,11 +36,11 @@ class Interceptor:
         settings: Settings,
         fetcher: Fetcher,
         dns_cache: DnsCache,
-        on_forbidden: Callable[[PageLoad, str], None],
+        observers: TabObservers,
         *,
         plain: bool,
     ) -> None:
-        """`on_forbidden` is told of each URL that another origin's robots.txt keeps a page from requesting."""
+        """`observers` are told of what the browser's events do not show."""
         self._session = session
         self._settings = settings
         self._rules = RequestRules(settings, plain=plain)
@@ -48,7 +49,7 @@ class Interceptor:
         self._requesters = Requesters(session) if plain else None
         self._fetcher = fetcher
         self._dns_cache = dns_cache
-        self._on_forbidden = on_forbidden
+        self._observers = observers
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
         self._tasks: set[asyncio.Task[None]] = set()
@@ -117,6 +118,8 @@ class Interceptor:
 
     def _apply_rules(self, paused: PausedRequest) -> None:
         decision = self._rules.decide(paused.request, paused.page_load.job, clicking=paused.page_load.clicking)
+        if decision.may_change:
+            self._observers.page_sources.note_unrepeatable()
         if decision.action is Action.REFUSE:
             if decision.reason == READ_ONLY_REASON:
                 paused.page_load.refused_writes += 1
@@ -128,7 +131,12 @@ class Interceptor:
         elif self._settings.refuse_private or self._needs_robots_lookup(paused):
             self._start_task(self._look_up_and_send(paused))
         else:
-            self._forwarder.send(paused)
+            self._send(paused)
+
+    def _send(self, paused: PausedRequest) -> None:
+        if paused.page_load is self._page_load:
+            self._observers.page_sources.note_sent(paused.request)
+        self._forwarder.send(paused)
 
     def _start_task(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -139,18 +147,20 @@ class Interceptor:
         url = paused.request.url
         job = paused.page_load.job
         if self._settings.refuse_private and await self._dns_cache.is_private(url):
+            self._observers.page_sources.note_unrepeatable()
             self._answers.refuse(paused, "a private address; see --allow-private", ErrorReason.PRIVATE)
             return
         if self._needs_robots_lookup(paused) and (refusal := await self._fetcher.robots.check(url, job.secrets)):
+            self._observers.page_sources.note_unrepeatable()
             reason = f"the robots.txt of its origin, {refusal.detail}"
             if paused.request.resource_type == ResourceType.DOCUMENT:
                 self._answers.stub(paused, reason)
                 return
             if not paused.unasked and not is_image_download(paused.request.headers):
-                self._on_forbidden(paused.page_load, url)
+                self._observers.forbidden_requests.add(paused.page_load, url)
             self._answers.refuse(paused, reason)
             return
-        self._forwarder.send(paused)
+        self._send(paused)
 
     def _needs_robots_lookup(self, paused: PausedRequest) -> bool:
         """`RequestRules` knows only the robots.txt of the page's own origin, and lets a page have what it asks for."""

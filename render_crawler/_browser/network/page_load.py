@@ -15,6 +15,8 @@ class PageLoad:
     url: str
     # The answer to the tab's navigation. None once the tab has been given it, and after an in-app navigation.
     undelivered_document: Document | None
+    # True if the tab has just shown the same page.
+    is_reload: bool = False
     # True once --click has begun to work the page's controls.
     clicking: bool = False
     # How many of the page's requests --read-only has refused.

@@ -16,8 +16,14 @@ from render_crawler._http.document import Document
 from render_crawler._model.enums import LoadedBy
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import Options
+from render_crawler._model.sources import Sources
+from render_crawler._policy.repeatable_requests import is_repeatable
+from render_crawler._policy.sources import request_of
 from render_crawler._urls.identity import Identity
 from render_crawler._workers.pool import WorkerPool
+
+# It only sorts pages into kinds for sampling, so a rare collision does no harm.
+_FINGERPRINT_LENGTH = 6
 
 
 class Loaded(NamedTuple):
@@ -74,11 +80,21 @@ class PageReader:
         snapshot = snapshot_of(document, rendered, page, self._identity, loaded)
         if isinstance(snapshot, Failure):
             raise UnreadablePageError(snapshot)
+        snapshot = replace(snapshot, sources=_sources_of(job, document, rendered))
         if rendered.state != job.state:
             snapshot = replace(snapshot, state_after=rendered.state)
         if rendered.reading and self._options.save and not job.verify_only:
             return replace(snapshot, source=rendered.reading.html)
         return snapshot
+
+
+def _sources_of(job: Job, document: Document, rendered: Rendered) -> Sources | None:
+    served = document.snapshot
+    if served.sources is None or rendered.sources is None:
+        return None
+    if not all(is_repeatable(request_of(source), job, rendered.state) for source in rendered.sources):
+        return None
+    return replace(served.sources, requests=rendered.sources, scripts=served.fingerprint[:_FINGERPRINT_LENGTH])
 
 
 def release_tab(tab: Tab, loaded: Loaded) -> None:

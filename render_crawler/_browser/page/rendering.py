@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from render_crawler._browser.cdp.protocol import ProtocolError
@@ -18,6 +19,7 @@ from render_crawler._model.enums import CheckKind
 from render_crawler._model.errors import InputError
 from render_crawler._model.loading import Job
 from render_crawler._model.options import Options
+from render_crawler._model.sources import Source
 from render_crawler._model.visitor_state import VisitorState
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.resolving import resolve
@@ -32,6 +34,7 @@ _SHARE_FOR_READING = 1 / 5
 _SECONDS_FOR_READING = 3.0
 _SHARE_FOR_PICTURES = 1 / 3
 _SECONDS_FOR_PICTURES = 10.0
+_SECONDS_FOR_SOURCES = 3.0
 _LEAST_SECONDS_LEFT = 0.5
 # With less time left than this, plain mode would see less than the fast tab has.
 _LEAST_SECONDS_FOR_PLAIN = 2.0
@@ -62,6 +65,8 @@ class Rendered:
     needed_requests: tuple[str, ...] = ()
     # Only with --check assets.
     asset_requests: tuple[str, ...] = ()
+    # What it loaded, apart from its document. None if that cannot be asked for again.
+    sources: tuple[Source, ...] | None = None
     explored: Explored = field(default_factory=Explored)
     pictures: dict[str, bytes] = field(default_factory=dict)
 
@@ -113,6 +118,16 @@ class Rendering:
         if explored.touched:
             self._result.passing_failures = self._tab.observers.passing_failures.result()
             self._tab.state.distrust()
+        if self._result.settled:
+            await self._collect_sources()
+
+    async def _collect_sources(self) -> None:
+        observer = self._tab.observers.page_sources
+        # The page has been read, and is recorded whether or not it can be reused.
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(min(self._stop_waiting_at, _now() + _SECONDS_FOR_SOURCES)):
+                await observer.complete()
+                self._result.sources = observer.result()
 
     async def _wait_and_read(self, navigate: Callable[[], Awaitable[ScriptRedirect | None]]) -> None:
         await self._wait_until_ready(navigate)

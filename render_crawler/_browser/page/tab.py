@@ -11,9 +11,11 @@ from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.interceptor import Interceptor
+from render_crawler._browser.network.known_sources import KnownSources
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.observers.tab_observers import TabObservers
+from render_crawler._browser.page.app_sources import AppSources
 from render_crawler._browser.page.script_calls import ScriptCalls
 from render_crawler._browser.page.script_results import Idle, ScriptRedirect
 from render_crawler._browser.page.tab_setup import set_up_tab
@@ -47,6 +49,7 @@ class SharedTabState:
     fetcher: Fetcher
     dns_cache: DnsCache
     unanswered: UnansweredRequests
+    known_sources: KnownSources
 
 
 class AppId(NamedTuple):
@@ -61,6 +64,7 @@ class RunningApp(NamedTuple):
 
     url: str
     snapshot: Snapshot
+    sources: AppSources
 
     @property
     def id(self) -> AppId:
@@ -73,7 +77,9 @@ class Tab:
     def __init__(self, context: Context, session: TabSession, shared: SharedTabState) -> None:
         self.session = session
         self.script = ScriptCalls(session)
-        self.observers = TabObservers(session, shared.unanswered, shared.fetcher.browser_trust)
+        self.observers = TabObservers(
+            session, shared.settings, shared.unanswered, shared.known_sources, shared.fetcher.browser_trust
+        )
         self.state = TabState(context, session, self.script, self.observers.response_cookies)
         self.running_app: RunningApp | None = None
         self.origins_shown: set[str] = set()
@@ -83,7 +89,7 @@ class Tab:
             shared.settings,
             shared.fetcher,
             shared.dns_cache,
-            self.observers.forbidden_requests.add,
+            self.observers,
             plain=shared.plain,
         )
         self._unanswered = shared.unanswered
@@ -139,13 +145,13 @@ class Tab:
         """Like `load`, to undo what has been done to the page. `may_reload` lets the page ask to be reloaded."""
         self.state.distrust()
         await self._give_state(job)
-        await self._show(PageLoad(job, url, document))
+        await self._show(PageLoad(job, url, document, is_reload=True))
         return await self._begin(may_reload=may_reload)
 
     async def let_page_reload(self, job: Job, document: Document, url: str, *, again: bool) -> ScriptRedirect | None:
         """Like `reload`, but the page keeps what it has stored. With `again` it may ask once more."""
         await self.state.keep_for_next_document()
-        await self._show(PageLoad(job, url, document))
+        await self._show(PageLoad(job, url, document, is_reload=True))
         return await self._begin(may_reload=again)
 
     async def go_to_route(self, job: Job) -> ScriptRedirect | None:
@@ -178,11 +184,11 @@ class Tab:
             else:
                 return None
 
-    def keep_app_running(self, url: str, snapshot: Snapshot) -> None:
+    def keep_app_running(self, app: RunningApp) -> None:
         """Leaves the page as it is, to be moved to another route."""
         self.script.hide_tab()
         self._interceptor.log_stub_counts()
-        self.running_app = RunningApp(url, snapshot)
+        self.running_app = app
 
     def finish_page(self) -> None:
         """Stops the page, so that nothing of it runs on or is left for the tab's next page."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._model.errors import InputError
+from render_crawler._model.limits import SOURCE_BYTES
 from render_crawler._model.settings import Settings
 
 _WINDOW_POSITION = {"left": 20, "top": 20}
@@ -24,8 +25,8 @@ class _Command(NamedTuple):
 async def set_up_tab(session: TabSession, settings: Settings, page_script: str, *, plain: bool) -> None:
     commands = [
         _Command("Page.enable", {}),
-        # No response body is ever asked for, so the browser need not keep any.
-        _Command("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
+        # Bodies are kept only until observers/page_sources.py has taken their digests.
+        _Command("Network.enable", {"maxTotalBufferSize": 2 * SOURCE_BYTES, "maxResourceBufferSize": SOURCE_BYTES}),
         _Command("Page.setPrerenderingAllowed", {"isAllowed": False}, optional=True),
         _Command("Fetch.enable", {"handleAuthRequests": True}),
         _Command("Page.addScriptToEvaluateOnNewDocument", {"source": page_script}),

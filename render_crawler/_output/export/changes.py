@@ -83,7 +83,11 @@ class Changes:
         self._rows.append(Row(cells, json_value=cells))
 
     def _answer_today(self, old_page: Page) -> Page | None:
-        return self._new.page_at(url_today(old_page.url, self._old.portable_url(old_page.url), self._new))
+        url = url_today(old_page.url, self._old.portable_url(old_page.url), self._new)
+        checked = self._new.checked.get(url)
+        if checked is None or self._new.page_at(url):
+            return self._new.page_at(url)
+        return Page(url=url, outcome=checked.outcome, status=checked.status, redirect_to=checked.redirect_to)
 
     def _known_to_be_gone(self, unmatched: dict[str, Page]) -> list[Page]:
         """`unmatched` holds the old pages that are no good page in the new crawl, by portable URL."""
