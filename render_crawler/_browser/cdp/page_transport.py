@@ -1,4 +1,4 @@
-"""The transport that uses no deprecated call: each tab is an ordinary Playwright page with a CDP session of its own.
+"""The transport in which each tab is an ordinary Playwright page with a CDP session of its own.
 
 Only the session is used, never the page's own methods. Playwright's interception would turn the cache off, and none of
 its calls can be given a deadline that also frees the tab.
@@ -10,7 +10,7 @@ from typing import Self
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Page, ProxySettings
 
-from render_crawler._browser.cdp.connection import Connection, error_of, is_refusal, listen
+from render_crawler._browser.cdp.playwright_connection import PlaywrightConnection, error_of, is_refusal, listen
 from render_crawler._browser.cdp.protocol import BrowserLostError, Json, ProtocolError
 from render_crawler._browser.cdp.proxy import ProxyRules
 from render_crawler._browser.cdp.request_router import RequestRouter
@@ -22,7 +22,7 @@ _LOOPBACK_HOSTS = ("localhost", "*.localhost", "127.0.0.0/8", "[::1]")
 
 
 class PageTransport:
-    def __init__(self, connection: Connection, context: BrowserContext, router: RequestRouter | None) -> None:
+    def __init__(self, connection: PlaywrightConnection, context: BrowserContext, router: RequestRouter | None) -> None:
         self._connection = connection
         self._context = context
         self._router = router
@@ -30,7 +30,7 @@ class PageTransport:
     @classmethod
     async def create(
         cls,
-        connection: Connection,
+        connection: PlaywrightConnection,
         browser: Browser,
         proxy: ProxyRules | None,
         router: RequestRouter | None,
@@ -68,7 +68,7 @@ class _PageSession(TabSession):
     # Playwright emulates focus on its pages, which keeps them visible, and another session cannot undo that.
     can_hide = False
 
-    def __init__(self, connection: Connection, page: Page, cdp_session: CDPSession, target_id: str) -> None:
+    def __init__(self, connection: PlaywrightConnection, page: Page, cdp_session: CDPSession, target_id: str) -> None:
         self._connection = connection
         self._page = page
         self._cdp_session = cdp_session

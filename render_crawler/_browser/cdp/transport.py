@@ -1,4 +1,4 @@
-"""The interface through which tabs are opened and spoken to. relay_transport.py and page_transport.py implement it."""
+"""How tabs are opened and spoken to. target_transport.py and page_transport.py implement it."""
 
 import asyncio
 from abc import ABC, abstractmethod

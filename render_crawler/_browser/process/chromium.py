@@ -1,8 +1,10 @@
 """The browser's life: started or connected to, replaced when it is lost, and never left behind."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import psutil
 from playwright.async_api import Browser, Playwright
@@ -10,18 +12,22 @@ from playwright.async_api import Browser, Playwright
 from render_crawler._browser.cdp.connection import Connection
 from render_crawler._browser.cdp.context import Context
 from render_crawler._browser.cdp.contexts import Contexts
+from render_crawler._browser.cdp.playwright_connection import PlaywrightConnection
 from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError
 from render_crawler._browser.cdp.proxy import proxy_rules
 from render_crawler._browser.process.driver import cause_of, driver_of, kill_if_left_running, start_driver
 from render_crawler._browser.process.flags import crawl_flags, plain_flags
-from render_crawler._browser.process.launch import launch
+from render_crawler._browser.process.launch import candidate_executables, first_that_starts, launch
 from render_crawler._browser.process.machine import browser_descriptors
+from render_crawler._browser.process.piped_browser import PipedBrowser
 from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import Mode
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.settings import Settings
 
+# Windows hands a pipe to a process in another way, which we leave to Playwright.
+HAS_OWN_PIPE = sys.platform != "win32"
 _SETUP_SECONDS = 20
 _NEW_CONTEXT_SECONDS = 30
 _CLOSE_STEP_SECONDS = 2
@@ -48,6 +54,8 @@ class Chromium:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._process: psutil.Process | None = None
+        # Takes the place of the three above.
+        self._piped: PipedBrowser | None = None
         self._contexts: Contexts | None = None
         # Which browser it is, in words. Empty until one has started.
         self.description = ""
@@ -106,13 +114,10 @@ class Chromium:
     async def _start(self) -> Contexts:
         self._playwright = await start_driver()
         try:
-            if self._remote_url:
-                self._browser = await connect(self._playwright, self._remote_url)
-                self.description = f"a remote browser, version {self._browser.version}"
+            if HAS_OWN_PIPE and not self._remote_url and not self.plain:
+                self._contexts = await self._start_over_pipe(self._playwright)
             else:
-                self._browser = await self._launch(self._playwright)
-            async with asyncio.timeout(_SETUP_SECONDS):
-                self._contexts = await self._set_up(self._browser)
+                self._contexts = await self._start_through_playwright(self._playwright)
         except CrawlError:
             raise
         # What a call raises when the driver dies differs from call to call, and between Playwright's releases.
@@ -120,34 +125,57 @@ class Chromium:
             raise CrawlError(f"The browser cannot be set up ({cause_of(error)}). Try 'render-crawl doctor'.") from None
         return self._contexts
 
-    async def _launch(self, playwright: Playwright) -> Browser:
+    async def _start_over_pipe(self, playwright: Playwright) -> Contexts:
+        """Playwright only says where its browser is."""
+        browser_settings = self._settings.browser
+        executables = list(candidate_executables(playwright, browser_settings))
+        start = partial(PipedBrowser.start, browser_settings, crawl_flags(self._settings, self._proxy))
+        launched = await first_that_starts(executables, start)
+        self._piped = launched.browser
+        self._note_launch(launched.name, self._piped.version, sandboxed=launched.sandboxed)
+        await self._stop_driver(driver=None)
+        async with asyncio.timeout(_SETUP_SECONDS):
+            return await Contexts.over_pipe(self._piped.pipe, self._settings, self._proxy)
+
+    async def _start_through_playwright(self, playwright: Playwright) -> Contexts:
+        if self._remote_url:
+            self._browser = await connect(playwright, self._remote_url)
+            self.description = f"a remote browser, version {self._browser.version}"
+        else:
+            flags_for = plain_flags if self.plain else crawl_flags
+            launched = await launch(playwright, self._settings.browser, flags_for(self._settings, self._proxy))
+            self._browser = launched.browser
+            self._note_launch(launched.name, self._browser.version, sandboxed=launched.sandboxed)
+        async with asyncio.timeout(_SETUP_SECONDS):
+            return await self._set_up(self._browser)
+
+    def _note_launch(self, name: str, version: str, *, sandboxed: bool) -> None:
         is_first_launch = not self.description
-        flags_for = plain_flags if self.plain else crawl_flags
-        launched = await launch(playwright, self._settings.browser, flags_for(self._settings, self._proxy))
-        self.description = f"{launched.name}, version {launched.browser.version}"
+        self.description = f"{name}, version {version}"
         is_first_browser = not self.plain or self._settings.options.mode == Mode.PLAIN
-        if is_first_launch and is_first_browser and not launched.sandboxed:
+        if is_first_launch and is_first_browser and not sandboxed:
             self._notice("Chromium runs without its sandbox, which root and some containers cannot have.")
-        return launched.browser
 
     async def _set_up(self, browser: Browser) -> Contexts:
-        connection = Connection(await browser.new_browser_cdp_session())
+        connection = PlaywrightConnection(await browser.new_browser_cdp_session())
         browser.on("disconnected", lambda _: connection.mark_lost())
         if not self._remote_url:
             self._process = await _browser_process(connection)
-        return await Contexts.start(browser, connection, self._settings, self._proxy, plain=self.plain)
+        return await Contexts.through_playwright(browser, connection, self._settings, self._proxy, plain=self.plain)
 
     async def _stop(self) -> None:
         """Closes the browser, its processes and Playwright. A step that hangs is left to the next one."""
         contexts = self._contexts
         browser = self._browser
         process = self._process
-        playwright = self._playwright
+        piped = self._piped
         self._contexts = None
         self._browser = None
         self._process = None
-        self._playwright = None
+        self._piped = None
 
+        if piped:
+            await piped.close()
         if contexts:
             contexts.connection.mark_lost()
         # They are listed first, because the children of a process that has ended cannot be found.
@@ -159,6 +187,11 @@ class Chromium:
         for leftover in processes:
             with suppress(psutil.Error):
                 leftover.kill()
+        await self._stop_driver(driver)
+
+    async def _stop_driver(self, driver: psutil.Process | None) -> None:
+        playwright = self._playwright
+        self._playwright = None
         if playwright:
             await _try_briefly(playwright.stop())
         if driver:

@@ -43,6 +43,53 @@ _NO_IMAGES_SETTING = "loadsImagesAutomatically=false"
 # A second --blink-settings replaces Playwright's, without which media queries say that there is no mouse.
 _MOUSE_SETTINGS = ("primaryHoverType=2", "availableHoverTypes=2", "primaryPointerType=4", "availablePointerTypes=4")
 
+# These are also among the flags with which Playwright starts a browser.
+_AUTOMATION_FLAGS = (
+    # It makes no requests of its own.
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-edgeupdater",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-updater-scheduler",
+    "--metrics-recording-only",
+    "--no-service-autorun",
+    # A hidden or busy tab runs as any other.
+    "--allow-pre-commit-input",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-hang-monitor",
+    "--disable-ipc-flooding-protection",
+    "--disable-renderer-backgrounding",
+    # It asks nobody anything.
+    "--disable-prompt-on-repost",
+    "--disable-search-engine-choice-screen",
+    "--no-default-browser-check",
+    "--no-first-run",
+    "--no-startup-window",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    # It behaves alike on all machines, also in a container with little shared memory and no graphics card.
+    "--disable-dev-shm-usage",
+    "--disable-field-trial-config",
+    "--edge-skip-compat-layer-relaunch",
+    "--enable-unsafe-swiftshader",
+    "--force-color-profile=srgb",
+)
+
+
+def automation_flags(*, headless: bool, sandboxed: bool) -> list[str]:
+    """For a browser that Playwright does not start. They go before the others, since the last of a name counts."""
+    flags = list(_AUTOMATION_FLAGS)
+    if headless:
+        flags += ["--headless", "--hide-scrollbars", f"--blink-settings={','.join(_MOUSE_SETTINGS)}"]
+    if not sandboxed:
+        flags.append("--no-sandbox")
+    return flags
+
 
 def images_are_off(settings: Settings) -> bool:
     """A remote browser keeps its own flags, so there each image request is answered with a stub instead."""

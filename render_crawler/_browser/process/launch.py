@@ -3,9 +3,11 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from playwright.async_api import Browser, Error, Playwright
 
@@ -13,8 +15,7 @@ from render_crawler._model.errors import CrawlError
 from render_crawler._model.settings import BrowserSettings
 
 BROWSER_VARIABLE = "RENDER_CRAWL_BROWSER"
-_OWN_BROWSER_NAME = "Playwright's own Chromium"
-_START_MILLISECONDS = 20_000
+START_SECONDS = 20
 _CAUSE_LENGTH = 200
 # Playwright's error quotes what the browser wrote to stderr, with this before each line.
 _STDERR_MARK = "[err] "
@@ -35,59 +36,60 @@ _FULL_BROWSER_PATHS = (
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
 
+AnyBrowser = TypeVar("AnyBrowser")
+
 
 class NoBrowserError(CrawlError):
     """No browser was found, or none of those that were found starts."""
 
 
+class NotStartedError(Exception):
+    """Says in a few words why one executable did not start."""
+
+
 @dataclass(frozen=True)
-class Launched:
-    browser: Browser
-    # The executable's path, or words for Playwright's own.
+class Launched(Generic[AnyBrowser]):
+    browser: AnyBrowser
+    # The executable's path.
     name: str
     sandboxed: bool
 
 
-async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[str]) -> Launched:
+async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[str]) -> Launched[Browser]:
     """The configured browser; or else the first of Playwright's own and the system's that starts."""
+    start = partial(_start_with_playwright, playwright, settings, flags)
+    return await first_that_starts(candidate_executables(playwright, settings), start)
+
+
+async def first_that_starts(
+    executables: Iterable[str], start: Callable[[str, bool], Awaitable[AnyBrowser]]
+) -> Launched[AnyBrowser]:
+    """`start` takes an executable and whether to use its sandbox, and may raise NotStartedError."""
     # Chromium refuses to use its sandbox as root, and some containers and kernels do not let it.
     sandbox_choices = (False,) if is_root() else (True, False)
     trouble = "No browser was found"
-    for executable in candidate_executables(playwright, settings):
-        name = executable or _OWN_BROWSER_NAME
+    for executable in executables:
         for sandboxed in sandbox_choices:
             try:
-                browser = await playwright.chromium.launch(
-                    executable_path=executable,
-                    headless=settings.headless,
-                    args=[*flags, *settings.args],
-                    ignore_default_args=["--disable-popup-blocking"],
-                    chromium_sandbox=sandboxed,
-                    handle_sigint=False,
-                    handle_sigterm=False,
-                    timeout=_START_MILLISECONDS,
-                )
-            except Error as error:
-                _raise_if_no_temporary_folder(error)
-                trouble = f"{name} does not start ({_why_not_started(error)[:_CAUSE_LENGTH]})"
-            else:
-                return Launched(browser, name, sandboxed)
+                return Launched(await start(executable, sandboxed), executable, sandboxed)
+            except NotStartedError as error:
+                trouble = f"{executable} does not start ({str(error)[:_CAUSE_LENGTH]})"
     raise NoBrowserError(
         f"{trouble}. Run 'render-crawl doctor --install', or name a Chromium in {BROWSER_VARIABLE}. "
         "--mode static needs none."
     )
 
 
-def candidate_executables(playwright: Playwright, settings: BrowserSettings) -> Iterator[str | None]:
-    """Best first. None stands for Playwright's own headless shell, whose path it does not tell."""
+def candidate_executables(playwright: Playwright, settings: BrowserSettings) -> Iterator[str]:
+    """Best first."""
     if configured := _configured_executable(settings):
         yield configured
         return
 
     # They are looked for, not just tried, because a launch that finds no executable leaves temporary folders behind.
     own_full_browser = Path(playwright.chromium.executable_path)
-    if settings.headless and _has_headless_shell_beside(own_full_browser):
-        yield None
+    if settings.headless:
+        yield from map(str, _headless_shells_beside(own_full_browser))
     if own_full_browser.is_file():
         yield str(own_full_browser)
 
@@ -101,6 +103,14 @@ def candidate_executables(playwright: Playwright, settings: BrowserSettings) -> 
     for path in _FULL_BROWSER_PATHS:
         if Path(path).is_file():
             yield path
+
+
+def no_temporary_folder(cause: str) -> CrawlError:
+    """No other browser would fare better, and installing one would not help."""
+    return CrawlError(
+        f"The browser cannot make its temporary folder ({cause[:_CAUSE_LENGTH]}). "
+        "Set TMPDIR to a folder that you can write to."
+    )
 
 
 def is_root() -> bool:
@@ -125,22 +135,35 @@ def _configured_executable(settings: BrowserSettings) -> str | None:
     return executable
 
 
-def _has_headless_shell_beside(own_full_browser: Path) -> bool:
+def _headless_shells_beside(own_full_browser: Path) -> list[Path]:
     """Playwright keeps the two in folders such as `chromium-1200` and `chromium_headless_shell-1200`."""
     for folder in own_full_browser.parents:
         if folder.name.startswith("chromium-"):
-            return folder.with_name(folder.name.replace("-", "_headless_shell-")).is_dir()
-    return False
+            shell_folder = folder.with_name(folder.name.replace("-", "_headless_shell-"))
+            files = shell_folder.glob("*/*headless?shell*")
+            return [file for file in files if file.suffix in ("", ".exe") and file.is_file()]
+    return []
 
 
-def _raise_if_no_temporary_folder(error: Error) -> None:
-    """No other browser would fare better, and installing one would not help."""
-    cause = without_call_name(error)
-    if "mkdtemp" in cause:
-        raise CrawlError(
-            f"The browser cannot make its temporary folder ({cause[:_CAUSE_LENGTH]}). "
-            "Set TMPDIR to a folder that you can write to."
+async def _start_with_playwright(
+    playwright: Playwright, settings: BrowserSettings, flags: list[str], executable: str, sandboxed: bool
+) -> Browser:
+    try:
+        return await playwright.chromium.launch(
+            executable_path=executable,
+            headless=settings.headless,
+            args=[*flags, *settings.args],
+            ignore_default_args=["--disable-popup-blocking"],
+            chromium_sandbox=sandboxed,
+            handle_sigint=False,
+            handle_sigterm=False,
+            timeout=START_SECONDS * 1000,
         )
+    except Error as error:
+        cause = without_call_name(error)
+        if "mkdtemp" in cause:
+            raise no_temporary_folder(cause) from None
+        raise NotStartedError(_why_not_started(error)) from None
 
 
 def _why_not_started(error: Error) -> str:

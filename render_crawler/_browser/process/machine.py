@@ -27,7 +27,7 @@ def usable_memory() -> int:
 
 
 def browser_descriptors() -> float:
-    """How many the browser may have open. Node.js, which starts it, raises the limit to the hard one."""
+    """How many the browser may have open. What starts it raises the limit to the hard one."""
     if sys.platform == "win32":
         return math.inf
     import resource
