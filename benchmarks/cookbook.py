@@ -1,15 +1,14 @@
-"""The site that the benchmark crawls: the React app in app/, with its API, behind a simulated round trip.
+"""The React app in app/, with its API.
 
 Every fourth recipe is linked only from another recipe's second API call, so reading a page too early loses pages.
 """
 
-import asyncio
 import shutil
 import subprocess
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 from aiohttp import web
+from distant_site import DistantSite
 
 APP = Path(__file__).with_name("app")
 PER_INDEX = 24
@@ -23,41 +22,28 @@ def build(work):
     return folder
 
 
-class Cookbook:
+class Cookbook(DistantSite):
+    finished = ".tiles"
+
     def __init__(self, built, recipes, round_trip):
-        self._built, self._round_trip = built, round_trip
+        self._built = built
         listed = [f"/recipe/{n}" for n in range(recipes) if n % 4 != 3]
         indexes = {f"/index/{n // PER_INDEX}": listed[n : n + PER_INDEX] for n in range(0, len(listed), PER_INDEX)}
         similar = {f"/recipe/{n}": [f"/recipe/{(n + k) % recipes}" for k in (1, 4, 8, 12)] for n in range(recipes)}
-        # Every page, with its links apart from the one to the home page.
-        self.pages = {"/": list(indexes), **indexes, **similar}
-        self.requested = set()
+        self._tiles = {"/": list(indexes), **indexes, **similar}
+        super().__init__({path: ["/", *tiles] for path, tiles in self._tiles.items()}, round_trip)
 
-    async def answer(self, request):
-        await asyncio.sleep(self._round_trip)
+    def answer(self, request):
         kind, _, rest = request.path[1:].partition("/")
         forever = {"Cache-Control": "max-age=86400"}
         if kind == "assets":
             return web.FileResponse(self._built / "dist" / rest, headers=forever)
         if kind == "photo":
             return web.Response(text="<svg xmlns='http://www.w3.org/2000/svg'/>", content_type="image/svg+xml")
-        if kind == "robots.txt":
-            return web.Response(text="User-agent: *\nDisallow:\n")
         if kind == "api" and rest.startswith("tiles"):
-            paths = self.pages.get(rest.removeprefix("tiles"), [])
+            paths = self._tiles.get(rest.removeprefix("tiles"), [])
             return web.json_response([{"path": path, "name": path} for path in paths])
         if kind == "api":
             ingredients = ["flour", "butter", "eggs", "salt", "thyme"]
             return web.json_response({"name": rest, "stars": 4, "ingredients": ingredients, "method": "Stir. " * 150})
-        self.requested.add(request.path)
         return web.FileResponse(self._built / "index.html", headers={"Cache-Control": "no-cache"})
-
-    @asynccontextmanager
-    async def serving(self):
-        runner = web.ServerRunner(web.Server(self.answer, access_log=None), shutdown_timeout=0.1)
-        await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        try:
-            yield f"http://127.0.0.1:{runner.addresses[0][1]}"
-        finally:
-            await runner.cleanup()

@@ -1,15 +1,16 @@
-"""Playwright's pages take over by themselves from the relay, and both keep the same promises."""
+"""Our own pipe, the relay and Playwright's pages keep the same promises. The last take over from the relay."""
 
 import asyncio
 
 import pytest
-from browser.transports import on_both_transports
+from browser.transports import on_both_transports, using
 from playwright.async_api import BrowserContext, CDPSession
 from support.site import api, html, scripted
 
 from render_crawler._browser.cdp import contexts
 from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError, TabCrashedError
 from render_crawler._browser.page.tab_setup import set_up_tab
+from render_crawler._browser.process import chromium as chromium_module
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.options import Options
@@ -55,6 +56,7 @@ def playwright_pages(monkeypatch):
     "send", [method_is_unknown, attaching_is_refused, sessions_are_always_flat, messages_are_dropped]
 )
 def test_playwrights_pages_take_over_however_the_relay_fails(send, site, crawl, monkeypatch, playwright_pages):
+    monkeypatch.setattr(chromium_module, "HAS_OWN_PIPE", False)
     monkeypatch.setattr(CDPSession, "send", send)
     monkeypatch.setattr(contexts, "_TRIAL_SECONDS", 3)
     site["/"] = scripted("/a")
@@ -64,15 +66,23 @@ def test_playwrights_pages_take_over_however_the_relay_fails(send, site, crawl, 
     assert playwright_pages
 
 
-def test_the_relay_is_used_where_it_works(transport, site, crawl, playwright_pages):
+@pytest.fixture(params=["pipe", "relay", "pages"])
+def way(request, monkeypatch):
+    """How messages get to a tab."""
+    monkeypatch.setattr(chromium_module, "HAS_OWN_PIPE", request.param == "pipe")
+    with using("pages" if request.param == "pages" else "targets"):
+        yield request.param
+
+
+def test_playwrights_pages_are_used_only_where_nothing_else_works(way, site, crawl, playwright_pages):
     site["/"] = scripted("/a")
 
     assert list(crawl(max_depth=0).links()) == ["/a"]
-    assert bool(playwright_pages) == (transport == "pages")
+    assert bool(playwright_pages) == (way == "pages")
 
 
 @pytest.fixture
-async def browser_context(transport):
+async def browser_context(way):
     fetcher = Fetcher(SETTINGS, print)
     chromium = Chromium(SETTINGS, fetcher, print)
     try:
@@ -104,12 +114,19 @@ async def test_a_session_tells_every_listener_and_closes_dialogs_and_reports_ref
         await session.send("Page.nothing")
 
 
-async def test_a_tab_is_hidden_if_its_transport_can_hide_it(transport, browser_context):
+async def test_a_tab_is_hidden_if_its_transport_can_hide_it(way, browser_context):
     session = await browser_context.open_tab()
 
     await set_up_tab(session, SETTINGS, page_script="", plain=False)
 
-    assert await evaluate(session, "document.visibilityState") == {"relay": "hidden", "pages": "visible"}[transport]
+    assert await evaluate(session, "document.visibilityState") == ("visible" if way == "pages" else "hidden")
+
+
+async def test_long_answers_and_half_of_a_surrogate_pair_arrive(browser_context):
+    session = await browser_context.open_tab()
+
+    assert await evaluate(session, "'é\\0'.repeat(500_000)") == "é\0" * 500_000
+    assert (await evaluate(session, "'a\\ud800b'"))[::2] == "ab"
 
 
 async def test_no_command_is_left_waiting_by_a_crash_a_closed_tab_or_a_lost_browser(browser_context):

@@ -1,4 +1,4 @@
-"""Runs tests on each of the two ways of speaking to tabs. The second takes over where the browser lacks the first."""
+"""Runs tests on each of the two kinds of tab: our own targets, and Playwright's pages."""
 
 import os
 from contextlib import contextmanager
@@ -8,7 +8,9 @@ import pytest
 from browser.without_relay import sitecustomize
 from playwright.async_api import CDPSession
 
-TRANSPORTS = ("relay", "pages")
+from render_crawler._browser.process import chromium
+
+TRANSPORTS = ("targets", "pages")
 
 
 @contextmanager
@@ -16,6 +18,7 @@ def using(transport):
     """Holds for crawls in this process and in the processes that it starts."""
     with pytest.MonkeyPatch.context() as patch:
         if transport == "pages":
+            patch.setattr(chromium, "HAS_OWN_PIPE", False)
             patch.setattr(CDPSession, "send", sitecustomize.send_without_relay)
             patch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent), prepend=os.pathsep)
         yield

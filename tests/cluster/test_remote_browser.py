@@ -2,7 +2,6 @@ import json
 import sys
 import threading
 import urllib.request
-from pathlib import Path
 
 import pytest
 from browser.transports import on_both_transports, transport, using  # noqa: F401
@@ -19,11 +18,7 @@ from render_crawler._model.settings import BrowserSettings
 @pytest.fixture(scope="module")
 def executable():
     with sync_playwright() as playwright:
-        if named := next(filter(None, candidate_executables(playwright, BrowserSettings())), None):
-            return named
-        # Playwright tells where its full browser would be, but not where its headless shell is.
-        browsers = Path(playwright.chromium.executable_path).parents[2]
-        return str(max(browsers.glob("chromium_headless_shell-*/*/*headless?shell")))
+        return next(candidate_executables(playwright, BrowserSettings()))
 
 
 @pytest.fixture

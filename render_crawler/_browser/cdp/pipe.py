@@ -1,12 +1,12 @@
 """The connection to a browser over its private pipe, on which each message is JSON that ends in a null byte."""
 
-from typing import cast
 import asyncio
 import itertools
 import json
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import msgspec
 

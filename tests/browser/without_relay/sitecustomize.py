@@ -1,4 +1,4 @@
-"""With this folder on PYTHONPATH, a Python process sees a browser that lacks `Target.sendMessageToTarget`.
+"""With this folder on PYTHONPATH, a crawl has no pipe of its own, and its browser lacks `Target.sendMessageToTarget`.
 
 The call is renamed on its way, so the refusal is Chromium's own. To run any tests on Playwright's pages:
 
@@ -6,6 +6,8 @@ The call is renamed on its way, so the refusal is Chromium's own. To run any tes
 """
 
 from playwright.async_api import CDPSession
+
+from render_crawler._browser.process import chromium
 
 _real_send = CDPSession.send
 
@@ -17,4 +19,5 @@ async def send_without_relay(session, method, params=None):
 
 
 if __name__ == "sitecustomize":
+    chromium.HAS_OWN_PIPE = False
     CDPSession.send = send_without_relay
