@@ -5,6 +5,9 @@ Which shortcuts to trust is decided in `_frontier/shortcut_trust.py`, from these
 
 import asyncio
 import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from enum import Enum
 from http import HTTPStatus
 
 from msgspec.structs import replace
@@ -15,6 +18,7 @@ from render_crawler._browser.page.app_sources import AppSources
 from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
 from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
 from render_crawler._browser.page.rendering import Rendered
+from render_crawler._browser.page.rewriting import KindSizes, window_terms
 from render_crawler._browser.page.tab import AppId, RunningApp, StuckTabError, Tab
 from render_crawler._browser.page.unreadable import UnreadablePageError
 from render_crawler._browser.state.routine_writes import RoutineWrites
@@ -37,11 +41,19 @@ def app_id_of(job: Job, document: Document) -> AppId:
     return AppId(origin_of(job.url), document.snapshot.fingerprint)
 
 
+class _Move(Enum):
+    """How a tab that shows one page gets to the next without a navigation. The values are for the log."""
+
+    ROUTER = "in-app navigation"
+    REWRITE = "rewrite of the document"
+
+
 class AutoMode:
     def __init__(self, reader: PageReader, *, clicks: bool) -> None:
         self._reader = reader
         self._clicks = clicks
         self._routine_writes = RoutineWrites()
+        self._kind_sizes = KindSizes()
 
     async def render(
         self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
@@ -49,57 +61,89 @@ class AutoMode:
         """`shortcut` is ROUTE, CHECK or None. Leaves the tab ready for its next page."""
         routed = None
         app = tab.running_app
-        if shortcut and app and self._can_route(tab, app, job, document):
-            routed = await self._route(tab, app, job, document, deadline)
+        if shortcut and app and (move := await self._possible_move(tab, app, job, document, deadline)):
+            routed = await self._route(tab, app, job, document, move, deadline)
             if shortcut is Shortcut.CHECK:
-                log_page(logger, job.url, "loading in full, to check the in-app navigation")
+                log_page(logger, job.url, "loading in full, to check the %s", move.value)
             elif not routed.rendered.suspicion and route_led_to_new_page(routed.snapshot, app.snapshot):
-                log_page(logger, job.url, "took a shortcut: in-app navigation")
-                self._routine_writes.note(job.state, routed.rendered.state)
-                self._keep_or_release(tab, job, routed, app.sources.with_page(job.url, routed.snapshot))
-                sources = app.sources.for_routed_page(job.url, routed.snapshot)
-                return Loaded(replace(routed.snapshot, sources=sources), routed.rendered)
+                log_page(logger, job.url, "took a shortcut: %s", move.value)
+                earlier = app.sources.without_data() if move is _Move.REWRITE else app.sources
+                return self._accept(tab, job, document, routed, earlier)
             else:
-                log_page(logger, job.url, "loading in full, as in-app navigation gave an error or no new page")
-            tab.finish_page()
+                log_page(logger, job.url, "loading in full, as %s gave an error or no new page", move.value)
         elif shortcut:
             log_page(logger, job.url, "loading in full, as its app is not running in a free tab with its state")
+        if app:
+            tab.finish_page()
+        return await self._load_in_full(tab, job, document, routed.snapshot if routed else None, deadline)
 
+    async def _possible_move(
+        self, tab: Tab, app: RunningApp, job: Job, document: Document, deadline: float
+    ) -> _Move | None:
+        if app.id != app_id_of(job, document):
+            return None
+        if app.url == job.url:
+            return _Move.ROUTER
+        if not self._routine_writes.explain(tab.state.current, job.state):
+            return None
+        if app.window_terms is None:
+            return _Move.ROUTER
+        async with _unless_stuck(job, deadline) as halfway, asyncio.timeout_at(halfway):
+            if await tab.has_lexical_globals():
+                return _Move.ROUTER
+        fits = app.window_terms == window_terms(document) and not job.state.storage.databases
+        return _Move.REWRITE if fits and self._kind_sizes.is_worth_rewriting(job, document) else None
+
+    async def _route(
+        self, tab: Tab, app: RunningApp, job: Job, document: Document, move: _Move, deadline: float
+    ) -> Loaded:
+        if app.url == job.url:
+            return Loaded(app.snapshot, Rendered(state=tab.state.current))
+        async with _unless_stuck(job, deadline) as halfway:
+            return await self._reader.load_by_route(tab, job, document, halfway, rewrites=move is _Move.REWRITE)
+
+    def _accept(self, tab: Tab, job: Job, document: Document, routed: Loaded, earlier: AppSources) -> Loaded:
+        self._routine_writes.note(job.state, routed.rendered.state)
+        self._keep_or_release(tab, job, document, routed, earlier.with_page(job.url, routed.snapshot))
+        sources = earlier.for_routed_page(job.url, routed.snapshot)
+        return Loaded(replace(routed.snapshot, sources=sources), routed.rendered)
+
+    async def _load_in_full(
+        self, tab: Tab, job: Job, document: Document, routed: Snapshot | None, deadline: float
+    ) -> Loaded:
         full_load = await self._reader.load_in_full(tab, job, document, deadline)
         self._routine_writes.note(job.state, full_load.rendered.state)
-        agreed = _agreement(job, full_load, routed.snapshot if routed else None)
+        self._kind_sizes.note_full_load(job, document)
+        agreed = _agreement(job, full_load, routed)
         full_load = Loaded(replace(full_load.snapshot, agreed=agreed), full_load.rendered)
         if agreed.get(Shortcut.HTTP) is False:
-            self._keep_or_release(tab, job, full_load, AppSources.of_full_load(job.url, full_load.snapshot))
+            self._keep_or_release(tab, job, document, full_load, AppSources.of_full_load(job.url, full_load.snapshot))
         else:
             release_tab(tab, full_load)
         return full_load
 
-    def _can_route(self, tab: Tab, app: RunningApp, job: Job, document: Document) -> bool:
-        if app.id != app_id_of(job, document):
-            return False
-        return app.url == job.url or self._routine_writes.explain(tab.state.current, job.state)
-
-    async def _route(self, tab: Tab, app: RunningApp, job: Job, document: Document, deadline: float) -> Loaded:
-        if app.url == job.url:
-            return Loaded(app.snapshot, Rendered(state=tab.state.current))
-        # Half of the time is kept for a full load.
-        halfway = (asyncio.get_running_loop().time() + deadline) / 2
-        try:
-            return await self._reader.load_by_route(tab, job, document, halfway)
-        except (TimeoutError, ProtocolError, UnreadablePageError):
-            log_page(logger, job.url, "the in-app navigation hung or broke the app")
-            raise StuckTabError from None
-
-    def _keep_or_release(self, tab: Tab, job: Job, loaded: Loaded, sources: AppSources) -> None:
+    def _keep_or_release(self, tab: Tab, job: Job, document: Document, loaded: Loaded, sources: AppSources) -> None:
         """Keeps the app running if a later page could be reached from it."""
         rendered = loaded.rendered
         is_as_it_was_read = not (self._clicks or rendered.explored.touched or rendered.cut_off)
         # An app remembers a failed request, and would not make it again for the page's next attempt.
-        if is_as_it_was_read and rendered.reading and not rendered.suspicion and not rendered.passing_failures:
-            tab.keep_app_running(RunningApp(job.url, loaded.snapshot, sources))
-        else:
+        if not is_as_it_was_read or not rendered.reading or rendered.suspicion or rendered.passing_failures:
             release_tab(tab, loaded)
+            return
+        is_rewritable = rendered.reading.rewritable and not loaded.snapshot.js_errors
+        terms = window_terms(document) if is_rewritable and not rendered.state.storage.databases else None
+        tab.keep_app_running(RunningApp(job.url, loaded.snapshot, sources, terms))
+
+
+@asynccontextmanager
+async def _unless_stuck(job: Job, deadline: float) -> AsyncIterator[float]:
+    """Gives the time by which a shortcut must be done. The other half is kept for a full load in another tab."""
+    halfway = (asyncio.get_running_loop().time() + deadline) / 2
+    try:
+        yield halfway
+    except (TimeoutError, ProtocolError, UnreadablePageError):
+        log_page(logger, job.url, "the in-app navigation hung or broke the app")
+        raise StuckTabError from None
 
 
 def _agreement(job: Job, full_load: Loaded, routed: Snapshot | None) -> dict[Shortcut, bool]:
@@ -109,7 +153,9 @@ def _agreement(job: Job, full_load: Loaded, routed: Snapshot | None) -> dict[Sho
         return {}
     agreed = {Shortcut.HTTP: scripts_added_nothing(snapshot, full_load.rendered.reading, job.url)}
     if routed:
-        agreed[Shortcut.ROUTE] = show_same_page(routed, snapshot)
+        # A shortcut that causes errors is never taken, so trying it would only cost time.
+        causes_errors = bool(routed.js_errors) and not snapshot.js_errors
+        agreed[Shortcut.ROUTE] = show_same_page(routed, snapshot) and not causes_errors
     for shortcut, agrees in agreed.items():
         verdict = "agrees with" if agrees else "differs from"
         log_page(logger, job.url, "%s %s the full load", _SHORTCUT_NAMES[shortcut], verdict)

@@ -1,6 +1,9 @@
 """Runs a crawl in a terminal: signals, progress, and the closing summary."""
 
 import gc
+import os
+import sys
+from contextlib import suppress
 
 from render_crawler._cli.progress import Progress
 from render_crawler._cli.stop_signal import StopSignal
@@ -18,11 +21,22 @@ def run_crawl(request: CrawlRequest) -> None:
     # What has been imported stays for good, so the collector need not go through it again and again.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    _run_as_batch_job()
     can_continue = not _streams_to_stdout(request) and request.targets.folder is None
     stop_signal = StopSignal(
         "Stopped. Nothing is lost: run the same command to continue." if can_continue else "Stopped."
     )
     stop_signal.run(_crawl(request, stop_signal))
+
+
+def _run_as_batch_job() -> None:
+    """Linux then lets a process finish its turn, instead of switching to whichever one it has just sent a message.
+
+    The priority stays the same. Workers and browsers inherit it.
+    """
+    if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 async def _crawl(request: CrawlRequest, stop_signal: StopSignal) -> None:

@@ -25,7 +25,7 @@ from render_crawler._http.served_page import ServedPageReader, redirect_link
 from render_crawler._http.well_formed import has_ordinary_type
 from render_crawler._model.enums import LoadError, Mode
 from render_crawler._model.limits import BODY_BYTES
-from render_crawler._model.loading import Failure, Fault, Job, Snapshot
+from render_crawler._model.loading import Failure, Fault, Job, Shortcut, Snapshot
 from render_crawler._model.settings import Settings
 from render_crawler._model.sources import Sources
 from render_crawler._policy.request_rules import robots_refusal
@@ -63,9 +63,9 @@ class DocumentFetcher:
             return Document(response, replace(from_headers, detail=SITEMAP_DETAIL))
         if not may_be_page(response.status, response.headers, renders=self._renders):
             return Document(response, from_headers)
-        return await self._read(response, from_headers, deadline)
+        return await self._read(job, response, from_headers, deadline)
 
-    async def _read(self, response: Response, from_headers: Snapshot, deadline: float) -> Document | Failure:
+    async def _read(self, job: Job, response: Response, from_headers: Snapshot, deadline: float) -> Document | Failure:
         first_bytes = response.body[:FIRST_BYTES]
         if not may_go_on_as_page(response.headers, first_bytes):
             return Document(response, replace(from_headers, detail=_XSLT_NOTE if names_xslt(first_bytes) else None))
@@ -77,7 +77,9 @@ class DocumentFetcher:
         if response.truncated:
             return Failure(LoadError.TOO_LARGE, f"body over the limit of {BODY_BYTES // _BYTES_PER_MB} MB", Fault.PAGE)
         from_headers = replace(from_headers, sources=Sources(document=source_of(SourceRequest(), answer_of(response))))
-        return await self._reader.read(response, from_headers, shown, deadline - time.monotonic())
+        will_render = self._renders and Shortcut.HTTP not in job.shortcuts.values()
+        seconds = deadline - time.monotonic()
+        return await self._reader.read(response, from_headers, shown, seconds, will_render=will_render)
 
     async def request(self, job: Job, jar: CookieJar, conditions: Mapping[str, str]) -> Response | Failure:
         """`conditions` are headers such as If-None-Match.

@@ -68,14 +68,17 @@ class ServedPageReader:
             extras.append(Extra.FORM_LINKS)
         if options.mode != Mode.STATIC:
             extras += [Extra.VIEW_HASH, Extra.CONTENT, Extra.FINGERPRINT]
-        if options.mode in (Mode.STATIC, Mode.AUTO):
-            extras.append(Extra.GIST_BEFORE_SCRIPTS)
-        self._parse = partial(_parse, identity=identity, extras=extras, keeps_html=bool(options.save))
+        self._extras = extras
+        self._parse = partial(_parse, identity=identity, keeps_html=bool(options.save))
 
     async def read(
-        self, response: Response, from_headers: Snapshot, shown: Shown, seconds: float
+        self, response: Response, from_headers: Snapshot, shown: Shown, seconds: float, *, will_render: bool
     ) -> Document | Failure:
-        """`from_headers` is what the status and the headers alone say. `seconds` is what is left of the timeout."""
+        """`from_headers` is what the status and the headers alone say. `seconds` is what is left of the timeout.
+
+        `will_render` is false if the page may be recorded as served although it has scripts.
+        """
+        parse = partial(self._parse, extras=self._extras if will_render else [*self._extras, Extra.GIST_BEFORE_SCRIPTS])
         media_type = shown.content_type or HTML_TYPE
         content_type = f"{media_type}; charset={shown.encoding}" if shown.encoding else response.header("Content-Type")
         served = _Served(
@@ -90,9 +93,9 @@ class ServedPageReader:
         began = time.monotonic()
         # The entities of a small XML document can stand for a large one.
         if not served.is_xml and is_small_page(served.body, served.headers, reads_forms=self._reads_forms):
-            parsed = self._parse(served)
+            parsed = parse(served)
         else:
-            parsed = await self._workers.run(partial(self._parse, served), seconds)
+            parsed = await self._workers.run(partial(parse, served), seconds)
         if parsed is None:
             return Document(response, from_headers)
         if isinstance(parsed, Failure):

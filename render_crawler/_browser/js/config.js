@@ -14,6 +14,7 @@
  * @property {boolean} readOnly
  * @property {boolean} clicks Without it, the modules in clicking/ are left out.
  * @property {boolean} takesPictures Without it, the modules in capture/ are left out.
+ * @property {boolean} rewrites Without it, the modules in rewriting/ are left out.
  * @property {boolean} logsWaits
  * @property {number} maxLinks
  * @property {number} maxHtmlLength

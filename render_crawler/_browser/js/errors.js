@@ -1,6 +1,6 @@
 // Records the errors that a page's scripts leave uncaught while it loads.
 
-const { listen } = require("natives");
+const { listenForGood } = require("dom/lasting-listeners");
 const { Phase, state } = require("state");
 const { shortLine } = require("text");
 
@@ -13,8 +13,8 @@ const STACK_FRAME = /^ +at [^\n]*?(https?:\/\/\S+?:\d+:\d+)/m;
 const RESIZE_LOOP_NOTICE = /^ResizeObserver loop/;
 
 function recordErrors() {
-  listen(window, "error", onError);
-  listen(window, "unhandledrejection", onUnhandledRejection);
+  listenForGood(window, "error", onError);
+  listenForGood(window, "unhandledrejection", onUnhandledRejection);
 }
 
 /** @param {ErrorEvent} event */

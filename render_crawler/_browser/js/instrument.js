@@ -16,6 +16,7 @@ const { watchIntersectionObservers } = require("rendering/intersection-observers
 const { watchResizeObservers } = require("rendering/resize-observers");
 const { pretendToBeVisible, skipPainting } = require("rendering/visibility");
 const { watchFrameLoads } = require("stand-ins/frames");
+const { watchParsing } = require("stand-ins/images");
 const { installStandIns, tellStandInsOfListener } = require("stand-ins/install");
 const { waitForMedia } = require("stand-ins/media");
 const { simulatePainting } = require("stand-ins/painting");
@@ -28,6 +29,7 @@ const { waitForMessages } = require("waiting/messages");
 const { waitForRequests } = require("waiting/requests");
 
 const clicking = config.clicks ? require("clicking/handlers") : null;
+const leftovers = config.rewrites ? require("rewriting/leftovers") : null;
 
 /** @import { AddedListener } from "dom/listeners" */
 /** @import { PageWindow } from "patching" */
@@ -88,14 +90,23 @@ function onListenerAdded(added) {
 }
 
 function instrumentTopWindow() {
-  instrumentWindow(window);
+  watchTopDocument();
   guardNavigation();
   recordErrors();
-  observeChanges(document);
   noteWhatIsParsed();
   if (!config.takesPictures && !config.plain) {
-    skipPainting();
     simulatePainting();
+  }
+  leftovers?.watchLeftovers();
+}
+
+/** Also called for a document that is written into the window later. */
+function watchTopDocument() {
+  watchParsing();
+  instrumentWindow(window);
+  observeChanges(document);
+  if (!config.takesPictures && !config.plain) {
+    skipPainting();
   }
 }
 
@@ -107,4 +118,4 @@ function instrumentForeignFrame() {
   refuseTrackerSockets(window);
 }
 
-module.exports = { instrumentForeignFrame, instrumentTopWindow, instrumentWindow };
+module.exports = { instrumentForeignFrame, instrumentTopWindow, instrumentWindow, watchTopDocument };

@@ -12,6 +12,7 @@ const { STORAGE_CALLS } = require("storage");
 const { fastForwardAndSettle, settle } = require("waiting/readiness");
 
 const capture = config.takesPictures ? require("capture/prepare") : null;
+const rewriting = config.rewrites ? require("rewriting/rewrite") : null;
 
 /** What Python can call, by name. script_results.py has the shapes of the answers. */
 const CALLS = {
@@ -22,6 +23,7 @@ const CALLS = {
   scrollOrRead,
   read: readPage,
   goToRoute,
+  rewriteDocument: rewriting?.rewriteDocument,
   finish: finishPage,
   ...EXPLORING_CALLS,
   ...STORAGE_CALLS,

@@ -3,9 +3,9 @@
 
 const { Boolean, Map, Math, Number, Promise, Proxy, Set, String, Symbol, WeakMap, WeakSet } = window;
 const { DOMParser, Event, MutationObserver, URL } = window;
-const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
+const { apply, construct, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 const getProperty = Reflect.get;
-const { assign, entries } = Object;
+const { assign, entries, keys } = Object;
 
 /** Unlike an assignment, this does not throw if the page has made the property read-only. */
 const trySet = Reflect.set;
@@ -50,6 +50,8 @@ const realNow = performance.now.bind(performance);
 const realSetTimeout = setTimeout.bind(window);
 const realClearTimeout = clearTimeout.bind(window);
 const realRequestAnimationFrame = requestAnimationFrame.bind(window);
+
+const realGetComputedStyle = getComputedStyle.bind(window);
 
 /**
  * @type {<Value>(
@@ -130,17 +132,20 @@ module.exports = {
   closest,
   construct,
   defineProperty,
+  deleteProperty,
   dispatch,
   entries,
   getAttribute,
   getProperty,
   getPrototypeOf,
   isReallyHidden,
+  keys,
   listen,
   matches,
   nodeTypeOf,
   postToPort,
   realClearTimeout,
+  realGetComputedStyle,
   realNow,
   realRequestAnimationFrame,
   realSetTimeout,

@@ -2,6 +2,7 @@
 
 const { markRepeatingTimersEndless } = require("clock/fast-forward");
 const { cancelAllTimers } = require("clock/timer");
+const config = require("config");
 const { serializePage } = require("dom/html");
 const { changedHrefs, collectLinks, linkRows, looseFragments } = require("dom/links");
 const { removeUnloadHandlers } = require("dom/listeners");
@@ -15,6 +16,8 @@ const { reportUnfinished } = require("waiting/late-content");
 const { reportWaits } = require("waiting/log");
 const { setEndlessKeys } = require("waiting/pending");
 const { settle } = require("waiting/readiness");
+
+const leftovers = config.rewrites ? require("rewriting/leftovers") : null;
 
 /**
  * The first call after a document has been opened. Its scripts have been running for a while by then.
@@ -74,6 +77,7 @@ function readPage() {
     unfinished: view.triedToPost ? null : reportUnfinished(),
     doubts: reportDoubts(),
     wroteState: mayHaveWrittenState(),
+    rewritable: leftovers?.isRewritable() ?? false,
     waits: reportWaits(),
   };
 }

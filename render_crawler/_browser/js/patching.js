@@ -41,9 +41,11 @@ function watchMethod(owner, name, onCall) {
   });
 }
 
+/** @typedef {"EventSource" | "MessageChannel" | "SharedWorker" | "WebSocket" | "Worker"} ConnectionName */
+
 /**
  * Calls `onCreated` after each `new win[name](...args)`.
- * @template {"EventSource" | "MessageChannel" | "ResizeObserver" | "SharedWorker" | "WebSocket" | "Worker"} Name
+ * @template {ConnectionName | "MutationObserver" | "ResizeObserver"} Name
  * @param {PageWindow} win
  * @param {Name} name
  * @param {(instance: InstanceType<PageWindow[Name]>, args: ConstructorParameters<PageWindow[Name]>) => void} onCreated

@@ -1,11 +1,12 @@
 // All that the script remembers about its page. Frames of the same origin share the state of the top frame.
 //
-// `state` lasts as long as the document. `state.view` lasts for one page view: when a running app is moved to another
+// `state` lasts as long as the window. `state.view` lasts for one page view: when a running app is moved to another
 // route, it is replaced as a whole. So read it afresh after an `await` and in callbacks.
 
 const { Map, Set, WeakMap, WeakSet, getPrototypeOf } = require("natives");
 const { ClickProgress } = require("state/click-progress");
 const { LateContent } = require("state/late-content");
+const { Listeners } = require("state/listeners");
 const { StandIns } = require("state/stand-ins");
 const { StorageUse } = require("state/storage-use");
 
@@ -222,24 +223,14 @@ const state = {
     shadowRoots: new WeakMap(),
   },
 
-  /** What the page has added listeners to. */
-  listeners: {
-    /** @type {Set<EventTarget>} */
-    scroll: new Set(),
-    /** @type {Set<EventTarget>} */
-    scrollCapture: new Set(),
-    /** @type {WeakMap<EventTarget, Map<string, unknown[]>>} By type, those for input to a page as a whole. */
-    input: new WeakMap(),
-    /** @type {WeakSet<EventTarget>} */
-    message: new WeakSet(),
-    /** @type {WeakSet<EventTarget>} */
-    load: new WeakSet(),
-    /** @type {WeakSet<EventTarget>} */
-    click: new WeakSet(),
-    /** @type {WeakSet<EventTarget>} */
-    hover: new WeakSet(),
-    /** @type {WeakSet<EventTarget>} These listen to every event, so their listeners say nothing about the page. */
-    frameworkRoots: new WeakSet(),
+  listeners: new Listeners(),
+
+  rewriting: {
+    /** @type {(() => void)[]} Each adds one of this script's own listeners to the window or the document. */
+    listenerAdders: [],
+    /** @type {Set<string>} The window's properties from before the page's scripts ran. */
+    ownGlobals: new Set(),
+    hasLastingLeftover: false,
   },
 
   rendering: {
@@ -266,8 +257,18 @@ function startNewView() {
   state.view = new PageView(state.clock.spentMs);
 }
 
+/** For a document that is written into the same window. rewriting/leftovers.js has ruled out other leftovers. */
+function startNewDocument() {
+  startNewView();
+  state.listeners = new Listeners();
+  state.clock.endlessKinds.clear();
+  state.standIns.errorCapturers.clear();
+  state.standIns.foreignFrames.clear();
+  state.rendering.animations.clear();
+}
+
 function renewTimerBudget() {
   state.view.timerBudget = new TimerBudget(state.clock.spentMs);
 }
 
-module.exports = { Phase, reachableWindows, renewTimerBudget, startNewView, state };
+module.exports = { Phase, reachableWindows, renewTimerBudget, startNewDocument, startNewView, state };

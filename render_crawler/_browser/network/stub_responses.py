@@ -57,7 +57,7 @@ class _Content(NamedTuple):
 
 def document_response(document: Document) -> Json:
     # A browser shows a page of its own for an error without a body.
-    body = _body_for_tab(document) or b" "
+    body = body_for_tab(document) or b" "
     status = HTTPStatus.NOT_FOUND if document.response.status == HTTPStatus.NOT_FOUND else HTTPStatus.OK
     return _response(status, _headers_for_tab(document), body)
 
@@ -83,7 +83,7 @@ def binary_headers(headers: Iterable[tuple[str, str]]) -> str:
     return base64.b64encode(b"\0".join(bytes_as_sent(f"{name}: {value}") for name, value in headers)).decode()
 
 
-def _body_for_tab(document: Document) -> bytes:
+def body_for_tab(document: Document) -> bytes:
     # No script can enter a closed root that the parser made.
     body = _CLOSED_SHADOW_ROOT.sub(rb"\g<before>open", document.response.body)
     body = _SPECULATION_RULES.sub(rb"\g<before>text/plain", body)

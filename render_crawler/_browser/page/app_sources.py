@@ -33,6 +33,12 @@ class AppSources(NamedTuple):
         loaded = {source.digest: _Earlier(source, _about(source, url)) for source in spelled_out(snapshot.sources)}
         return type(self)(loaded | self.by_digest)
 
+    def without_data(self) -> Self:
+        """A rewritten document may get its window's earlier scripts without a request, but asks for its data."""
+        if self.by_digest is None:
+            return self
+        return type(self)({key: seen for key, seen in self.by_digest.items() if seen.source.kind != SourceKind.DATA})
+
     def for_routed_page(self, url: str, snapshot: Snapshot) -> Sources | None:
         """An app keeps its code and may keep its data, so the page can show either without a request.
 

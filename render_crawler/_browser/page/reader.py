@@ -57,10 +57,10 @@ class PageReader:
         self._learn_from(rendered)
         return Loaded(await self._snapshot(job, document, rendered, LoadedBy.BROWSER, deadline), rendered)
 
-    async def load_by_route(self, tab: Tab, job: Job, document: Document, deadline: float) -> Loaded:
+    async def load_by_route(self, tab: Tab, job: Job, document: Document, deadline: float, *, rewrites: bool) -> Loaded:
         async with asyncio.timeout_at(deadline):
             rendering = Rendering(tab, job, document, self._options, deadline, self._handover)
-            rendered = await rendering.by_route(self._explorer)
+            rendered = await rendering.by_route(self._explorer, rewrites=rewrites)
         self._learn_from(rendered)
         return Loaded(await self._snapshot(job, document, rendered, LoadedBy.ROUTE, deadline), rendered)
 

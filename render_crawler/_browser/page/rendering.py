@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page, shown_url
@@ -104,9 +105,12 @@ class Rendering:
         await self._explore(explorer, result.reading)
         return result
 
-    async def by_route(self, explorer: Explorer) -> Rendered:
-        """Moves the app that runs in the tab to the page."""
-        await self._wait_and_read(lambda: self._tab.go_to_route(self._job))
+    async def by_route(self, explorer: Explorer, *, rewrites: bool) -> Rendered:
+        """Moves the app that runs in the tab to the page, or with `rewrites` writes the document over it."""
+        if rewrites:
+            await self._wait_and_read(partial(self._tab.rewrite, self._job, self._document))
+        else:
+            await self._wait_and_read(partial(self._tab.go_to_route, self._job))
         if self._result.reading is not None and not self._result.suspicion:
             await self._explore(explorer, self._result.reading)
         return self._result

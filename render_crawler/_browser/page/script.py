@@ -7,6 +7,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 from render_crawler._browser.process.flags import images_are_off
+from render_crawler._model.enums import Mode
 from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
 from render_crawler._model.settings import Settings
 from render_crawler._policy.request_rules import IMAGE_ACCEPT
@@ -43,6 +44,7 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "readOnly": settings.options.read_only,
         "clicks": settings.options.click,
         "takesPictures": settings.options.takes_pictures,
+        "rewrites": _rewrites(settings) and not plain,
         "logsWaits": logging.getLogger("render_crawler").isEnabledFor(logging.DEBUG),
         "maxLinks": LINKS_PER_PAGE,
         "maxHtmlLength": BODY_BYTES,
@@ -64,7 +66,14 @@ def _is_needed(module_name: str, settings: Settings) -> bool:
         return settings.options.click
     if module_name.startswith("capture/"):
         return settings.options.takes_pictures
+    if module_name.startswith("rewriting/"):
+        return _rewrites(settings)
     return True
+
+
+def _rewrites(settings: Settings) -> bool:
+    options = settings.options
+    return options.mode == Mode.AUTO and not options.click and not options.takes_pictures
 
 
 def _as_function(module_name: str, code: str) -> str:

@@ -33,6 +33,9 @@ class ScriptCalls:
     async def go_to_route(self, url: str) -> Idle:
         return await self.call(Idle, "goToRoute", url)
 
+    async def rewrite_document(self, page: dict[str, str]) -> Idle:
+        return await self.call(Idle, "rewriteDocument", page)
+
     async def settle(self) -> Idle:
         return await self.call(Idle, "settle")
 

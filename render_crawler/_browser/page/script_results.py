@@ -60,5 +60,7 @@ class Reading(Struct, rename="camel"):
     # The values of `Doubt` that the page has given cause for.
     doubts: list[str]
     wrote_state: bool
+    # True if another document could be written into its window. Only --mode auto asks.
+    rewritable: bool = False
     # Empty unless debug logging is on.
     waits: list[Wait] = field(default_factory=list)

@@ -16,6 +16,7 @@ from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.page.app_sources import AppSources
+from render_crawler._browser.page.rewriting import WindowTerms, page_to_write
 from render_crawler._browser.page.script_calls import ScriptCalls
 from render_crawler._browser.page.script_results import Idle, ScriptRedirect
 from render_crawler._browser.page.tab_setup import set_up_tab
@@ -65,6 +66,8 @@ class RunningApp(NamedTuple):
     url: str
     snapshot: Snapshot
     sources: AppSources
+    # Set if it has no router, and the next document can be written into its window.
+    window_terms: WindowTerms | None
 
     @property
     def id(self) -> AppId:
@@ -156,10 +159,17 @@ class Tab:
 
     async def go_to_route(self, job: Job) -> ScriptRedirect | None:
         """Like `load`, but by an in-app navigation of the running app."""
-        self._uses += 1
-        await self.state.give_to_running_page(job.state)
-        self._start_page(PageLoad(job, job.url, undelivered_document=None))
+        await self._start_page_in_same_window(job)
         return await self.until_ready(self.script.go_to_route(job.url))
+
+    async def rewrite(self, job: Job, document: Document) -> ScriptRedirect | None:
+        """Like `load`, but by writing the document into the window of the previous page."""
+        await self._start_page_in_same_window(job)
+        return await self.until_ready(self.script.rewrite_document(page_to_write(job, document)))
+
+    async def has_lexical_globals(self) -> bool:
+        """What a script declares with `let`, `const` or `class` cannot be removed, nor even seen by another."""
+        return bool((await self.session.send("Runtime.globalLexicalScopeNames"))["names"])
 
     async def until_ready(self, script_call: Awaitable[Idle]) -> ScriptRedirect | None:
         """Makes the call, and waits until nothing inside or outside the page could add a link.
@@ -208,6 +218,11 @@ class Tab:
     async def _give_state(self, job: Job) -> None:
         origin = origin_of(job.url)
         await self.state.prepare(origin, job.state, partial(self._show_blank_page, origin))
+
+    async def _start_page_in_same_window(self, job: Job) -> None:
+        self._uses += 1
+        await self.state.give_to_running_page(job.state)
+        self._start_page(PageLoad(job, job.url, undelivered_document=None))
 
     async def _show_blank_page(self, origin: str) -> None:
         self._stop_page()

@@ -9,6 +9,7 @@ const { followEventSourceType } = require("waiting/messages");
 
 const CLICK_EVENTS = new Set(["click", "mousedown", "mouseup", "pointerdown", "pointerup"]);
 const HOVER_EVENTS = new Set(["mouseenter", "mouseover", "pointerenter", "pointerover"]);
+const HISTORY_EVENTS = new Set(["popstate", "navigate", "currententrychange"]);
 /** The events by which a page may wait for the first sign of a visitor. */
 const INPUT_EVENTS = {
   hover: ["pointerover", "pointerenter", "mouseover", "mouseenter"],
@@ -69,6 +70,8 @@ function noteListener(target, type, captures) {
     targets.add(target);
   } else if (type === "message" || type === "load") {
     listeners[type].add(target);
+  } else if (HISTORY_EVENTS.has(type)) {
+    listeners.followsHistory = true;
   } else if (type === FRAMEWORK_ROOT_EVENT) {
     listeners.frameworkRoots.add(target);
   } else if (CLICK_EVENTS.has(type)) {

@@ -2,7 +2,16 @@
 
 const { isConsentBanner } = require("dom/consent-banners");
 const { removedWidgets } = require("dom/removed-widgets");
-const { ELEMENT_NODE, Set, TEXT_NODE, boxOf, matches, nodeTypeOf, selectAll } = require("natives");
+const {
+  ELEMENT_NODE,
+  Set,
+  TEXT_NODE,
+  boxOf,
+  matches,
+  nodeTypeOf,
+  realGetComputedStyle,
+  selectAll,
+} = require("natives");
 const { state } = require("state");
 
 /** Python leaves these out by their tags. */
@@ -19,7 +28,7 @@ function unseenText() {
   const landmarks = [...selectAll(document, "main, [role=main]"), ...[...selectAll(document, "h1")].slice(0, 1)];
   const pending = document.body ? childrenOf(document.body) : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    const element = /** @type {HTMLElement} */ (node);
+    const element = /** @type {Element} */ (node);
     if (nodeTypeOf(node) !== ELEMENT_NODE || NEVER_MAIN_TEXT.has(element.localName)) {
       continue;
     }
@@ -44,17 +53,14 @@ function childrenOf(node) {
   return [...node.childNodes, ...(shadowRoot?.childNodes ?? [])];
 }
 
-/** @param {HTMLElement} element */
+/** @param {Element} element */
 function isHiddenOrOverlay(element) {
-  // Only a hidden or a fixed element has no offset parent. This spares the others a look at their style.
-  if (element.offsetParent && element.checkVisibility(UNLESS_INVISIBLE)) {
-    return false;
-  }
-  const { display, position, visibility } = getComputedStyle(element);
-  if (display === "none" || visibility === "hidden") {
+  // Unlike its size or its offset parent, an element's style can be had without laying the page out.
+  const style = realGetComputedStyle(element);
+  if (!element.checkVisibility(UNLESS_INVISIBLE) && (style.display === "none" || style.visibility === "hidden")) {
     return !matches(element, "[role=tabpanel]");
   }
-  return position === "fixed" && (isConsentBanner(element) || !fillsTheWindow(element));
+  return style.position === "fixed" && (isConsentBanner(element) || !fillsTheWindow(element));
 }
 
 /**

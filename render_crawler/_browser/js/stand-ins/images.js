@@ -35,14 +35,6 @@ const FIRST_CANDIDATE = /(?<!\S)\S*[^\s,]/;
 /** A lazy loader looks at an image a frame after it set the source, and reads its size if it has loaded by then. */
 const LAZY_LOAD_MS = 40;
 
-const documentParsed = new Promise((resolve) => {
-  // That event may be over, or never come if parsing is broken off.
-  const resolveIfComplete = () => document.readyState === "complete" && resolve(null);
-  listen(document, "DOMContentLoaded", resolve);
-  listen(document, "readystatechange", resolveIfComplete);
-  resolveIfComplete();
-});
-
 /** @param {PageWindow} win */
 function simulateImageLoads(win) {
   const { prototype } = win.HTMLImageElement;
@@ -75,6 +67,16 @@ function simulateImageLoads(win) {
   });
   prototype.decode = decode;
   noteLastingDoubt(Doubt.OTHER_IMAGE, watchesOtherImage);
+}
+
+function watchParsing() {
+  state.standIns.documentParsed = new Promise((resolve) => {
+    // That event may be over, or never come if parsing is broken off.
+    const resolveIfComplete = () => document.readyState === "complete" && resolve(null);
+    listen(document, "DOMContentLoaded", resolve);
+    listen(document, "readystatechange", resolveIfComplete);
+    resolveIfComplete();
+  });
 }
 
 /**
@@ -195,7 +197,7 @@ function simulateLoad(image) {
   // Not logged, because it lasts only as long as the wait for DOMContentLoaded.
   const endWait = beginWait({ what: null, timeoutMs: TIMEOUT_MS.image });
   // A real image takes long enough for the page's scripts to have added their handlers.
-  const handlersAdded = then(documentParsed, () =>
+  const handlersAdded = then(state.standIns.documentParsed, () =>
     isLazy && handles(image, "load") ? sleep(LAZY_LOAD_MS) : nextTurn(),
   );
   then(handlersAdded, () => {
@@ -250,4 +252,11 @@ function reportLoad(image, url) {
   }
 }
 
-module.exports = { onImageListener, simulateImageLoads, simulateLoadsOfNewImages, simulateLoadsWithin, simulatedUrlOf };
+module.exports = {
+  onImageListener,
+  simulateImageLoads,
+  simulateLoadsOfNewImages,
+  simulateLoadsWithin,
+  simulatedUrlOf,
+  watchParsing,
+};

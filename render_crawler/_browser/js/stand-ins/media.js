@@ -1,6 +1,7 @@
 // In a fast tab every video and sound is a moment of silence, and every font is blank.
 
 const config = require("config");
+const { listenForGood } = require("dom/lasting-listeners");
 const {
   Proxy,
   construct,
@@ -46,7 +47,9 @@ function waitForMedia(win) {
     },
   });
   watchMethod(prototype, "load", followMedia);
-  listen(win, "loadstart", ({ target }) => followMedia(/** @type {HTMLMediaElement} */ (target)), { capture: true });
+  listenForGood(win, "loadstart", ({ target }) => followMedia(/** @type {HTMLMediaElement} */ (target)), {
+    capture: true,
+  });
 }
 
 /** @param {HTMLMediaElement} media */

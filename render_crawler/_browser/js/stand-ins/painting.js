@@ -1,6 +1,7 @@
 // A fast tab is hidden, and transparent while it is shown. These make up for what a page could notice of that.
 
-const { Proxy, apply, entries, getProperty, listen, selectAll, then } = require("natives");
+const { listenForGood } = require("dom/lasting-listeners");
+const { Proxy, apply, entries, getProperty, listen, realGetComputedStyle, selectAll, then } = require("natives");
 const { wrapMethod } = require("patching");
 const { nextTurn } = require("waiting/event-loop");
 const { TIMEOUT_MS, beginWait } = require("waiting/pending");
@@ -8,7 +9,6 @@ const { TIMEOUT_MS, beginWait } = require("waiting/pending");
 /** @import { PageWindow } from "patching" */
 
 const { queueMicrotask } = window;
-const realGetComputedStyle = getComputedStyle.bind(window);
 
 /** The names of the entries that a first paint brings, by their type. */
 const PAINT_ENTRIES = { paint: ["first-paint", "first-contentful-paint"], "largest-contentful-paint": [""] };
@@ -16,7 +16,7 @@ const PAINT_ENTRIES = { paint: ["first-paint", "first-contentful-paint"], "large
 function simulatePainting() {
   hideTransparency();
   reportPaints();
-  listen(document, "DOMContentLoaded", autofocus);
+  listenForGood(document, "DOMContentLoaded", autofocus);
 }
 
 /** A script may ask whether anything above an element is transparent. */

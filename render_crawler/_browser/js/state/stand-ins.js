@@ -1,6 +1,6 @@
 // The part of the state that the modules in stand-ins/ keep.
 
-const { Map, Set, WeakMap, WeakSet } = require("natives");
+const { Map, Promise, Set, WeakMap, WeakSet } = require("natives");
 
 /** What lasts for one page view. */
 class ViewStandIns {
@@ -23,6 +23,8 @@ class StandIns {
   /** @type {Map<string, () => boolean>} Doubts that last for the document, each with its test for when that is read. */
   lastingDoubts = new Map();
 
+  /** @type {Promise<unknown>} No image is said to have loaded before this. */
+  documentParsed = Promise.resolve();
   /** @type {WeakMap<object, { source: string, hasLoaded: boolean }>} The images that the page is told have loaded. */
   simulatedImages = new WeakMap();
   /** @type {WeakSet<object>} The prototypes of the canvas contexts that are given real images. */

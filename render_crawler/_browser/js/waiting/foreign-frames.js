@@ -1,7 +1,8 @@
 // Waits for frames from other origins, which only plain mode loads. All that shows of one is its load and its messages.
 
 const { isFrame } = require("dom/elements");
-const { Boolean, listen, selectAll } = require("natives");
+const { listenForGood } = require("dom/lasting-listeners");
+const { Boolean, selectAll } = require("natives");
 const { state } = require("state");
 const { resolveUrl } = require("urls");
 const { TIMEOUT_MS, beginWait, endOnEvent, noteStir } = require("waiting/pending");
@@ -11,7 +12,7 @@ const { TIMEOUT_MS, beginWait, endOnEvent, noteStir } = require("waiting/pending
 /** @param {PageWindow} win */
 function watchForeignFrames(win) {
   const { loaded, heardFrom, messageWaits } = state.waiting.foreignFrames;
-  listen(
+  listenForGood(
     win.document,
     "load",
     (event) => {
@@ -24,7 +25,7 @@ function watchForeignFrames(win) {
     },
     { capture: true },
   );
-  listen(win, "message", (/** @type {MessageEvent} */ { source }) => {
+  listenForGood(win, "message", (/** @type {MessageEvent} */ { source }) => {
     noteStir();
     if (source) {
       heardFrom.add(source);

@@ -1,0 +1,71 @@
+// What a page leaves in its window for the next one, if the document is rewritten instead of replaced.
+
+const { Boolean, Set, deleteProperty, getProperty, keys, selectAll, trySet } = require("natives");
+const { watchConstructor, watchMethod } = require("patching");
+const { reportDoubts } = require("stand-ins/doubts");
+const { reachableWindows, state } = require("state");
+
+/** A module runs only once in a window, and a policy cannot be taken back. */
+const LASTING_ELEMENTS = `script[type=module i], script[type=importmap i], link[rel~=modulepreload i],
+  meta[http-equiv=content-security-policy i], meta[name=referrer i]`;
+/** The browser keeps the timings of so many requests, and drops later ones. */
+const MAX_TIMINGS = 250;
+
+/** To be called after all patching, and before the page's own scripts. */
+function watchLeftovers() {
+  const { rewriting } = state;
+  const noteLeftover = () => {
+    rewriting.hasLastingLeftover = true;
+  };
+  watchConstructor(window, "MutationObserver", noteLeftover);
+  watchMethod(window.CustomElementRegistry.prototype, "define", noteLeftover);
+  rewriting.ownGlobals = new Set(keys(window));
+}
+
+/** True if the page has no router, and nothing of it would outlast `removeLeftovers`. Python checks for `const`. */
+function isRewritable() {
+  const { rewriting, view } = state;
+  if (rewriting.hasLastingLeftover || hasRouter() || view.errors.size > 0) {
+    return false;
+  }
+  return !hasWorkUnderWay() && selectAll(document, LASTING_ELEMENTS).length === 0 && !mayHaveImportedModules();
+}
+
+/** Every router must follow the back button. */
+function hasRouter() {
+  return state.listeners.followsHistory || Boolean(window.onpopstate);
+}
+
+function hasWorkUnderWay() {
+  const { waiting, rendering } = state;
+  const open = [waiting.pending, waiting.abandoned, waiting.connections, waiting.unansweredKeys];
+  const observed = [rendering.intersectionTargets, rendering.resizeObservers];
+  const hasInnerRoots = reachableWindows().length > 1 || rendering.roots.length > 1;
+  return [...open, ...observed].some(({ size }) => size > 0) || hasInnerRoots || reportDoubts().length > 0;
+}
+
+/** `import()` cannot be watched, but it shows as a request for a script that no element names. */
+function mayHaveImportedModules() {
+  const timings = /** @type {PerformanceResourceTiming[]} */ (window.performance.getEntriesByType("resource"));
+  const named = new Set([...selectAll(document, "script[src]")].map((script) => getProperty(script, "src")));
+  return (
+    timings.length >= MAX_TIMINGS ||
+    timings.some(({ initiatorType, name }) => initiatorType === "script" && !named.has(name))
+  );
+}
+
+function removeLeftovers() {
+  for (const name of keys(window)) {
+    // What `var` or `function` has declared cannot be deleted.
+    if (!state.rewriting.ownGlobals.has(name) && !deleteProperty(window, name)) {
+      trySet(window, name, undefined);
+    }
+  }
+  for (const name of keys(document)) {
+    deleteProperty(document, name);
+  }
+  trySet(window, "name", "");
+  window.performance.clearResourceTimings();
+}
+
+module.exports = { isRewritable, removeLeftovers, watchLeftovers };
