@@ -12,7 +12,7 @@ from render_crawler._cli.terminal import tell
 from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.setup import open_crawl
 from render_crawler._inputs.request import CrawlRequest
-from render_crawler._model.enums import UrlState
+from render_crawler._model.enums import Mode, UrlState
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
@@ -21,7 +21,8 @@ def run_crawl(request: CrawlRequest) -> None:
     # What has been imported stays for good, so the collector need not go through it again and again.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    _run_as_batch_job()
+    if request.options.mode != Mode.STATIC:
+        _run_as_batch_job()
     can_continue = not _streams_to_stdout(request) and request.targets.folder is None
     stop_signal = StopSignal(
         "Stopped. Nothing is lost: run the same command to continue." if can_continue else "Stopped."
@@ -32,7 +33,7 @@ def run_crawl(request: CrawlRequest) -> None:
 def _run_as_batch_job() -> None:
     """Linux then lets a process finish its turn, instead of switching to whichever one it has just sent a message.
 
-    The priority stays the same. Workers and browsers inherit it.
+    A browser's processes send hundreds for each page. They inherit this, and their priority stays the same.
     """
     if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
         with suppress(OSError):

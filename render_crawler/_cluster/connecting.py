@@ -6,10 +6,10 @@ import socket
 
 import ray
 
-from render_crawler._browser.process.machine import usable_cores
 from render_crawler._cluster.messages import cluster_name
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.options import LOCAL_CLUSTER
+from render_crawler._workers.machine import usable_cores
 
 _CONNECT_SECONDS = 10
 _HIGHEST_PORT = 65535

@@ -79,7 +79,7 @@ class Crawl:
         self._recorder = Recorder(log, self.state, listener)
         self._admission = Admission(settings, frontier, fetcher.robots.known_refusal)
         self._states = VisitorStates(settings, frontier.entries, fetcher.jar)
-        self._jobs = Jobs(settings, frontier.scope, fetcher.robots, frontier.entries, self._states)
+        self._jobs = Jobs(settings, frontier.scope, fetcher.robots, frontier.entries, self._states, self.state.novelty)
         self._opening = Opening(
             settings, frontier, self.state.runs, self._admission, fetcher.robots, self._jobs.secrets
         )

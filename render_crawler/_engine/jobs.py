@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from render_crawler._engine.visitor_states import VisitorStates
 from render_crawler._frontier.entry import Entry
+from render_crawler._frontier.novelty import Novelty
 from render_crawler._http.robots_cache import RobotsCache
 from render_crawler._model.enums import Via
 from render_crawler._model.limits import REDIRECT_HOPS
@@ -25,11 +26,13 @@ class Jobs:
         robots: RobotsCache,
         entries: Mapping[str, Entry],
         states: VisitorStates,
+        novelty: Novelty,
     ) -> None:
         self._scope = scope
         self._robots = robots
         self._entries = entries
         self._states = states
+        self._novelty = novelty
         self._secret_headers = SecretHeaders(settings)
         # By origin: the first page that was seen to be good.
         self._first_pages: dict[str, Entry] = {}
@@ -38,7 +41,9 @@ class Jobs:
         return self._secret_headers.for_origins(self._scope.start_folders.keys())
 
     def for_visit(self, entry: Entry, state: VisitorState) -> Job:
-        return self._job(entry.url, _referrer_of(entry), state, shortcuts={})
+        may_sample_gist = not entry.parent_trail.repeats and self._novelty.accepts_samples(entry.url)
+        job = self._job(entry.url, _referrer_of(entry), state, shortcuts={})
+        return replace(job, may_sample_gist=may_sample_gist)
 
     def for_comparing(self, url: str, shortcuts: dict[str, Shortcut], *, is_probe: bool) -> Job:
         """A known URL is loaded as it was before, and a made-up one as if its origin's first page linked to it."""

@@ -1,5 +1,6 @@
 """Takes a page apart into the things that it shows, so that a crawl can tell whether any of them is new."""
 
+import heapq
 import re
 import zlib
 from collections import Counter
@@ -21,8 +22,9 @@ from render_crawler._extract.lasting_words import (
     vocabulary_of,
     words_of_address,
 )
+from render_crawler._extract.main_text import main_lines, main_text
 from render_crawler._extract.media import media_addresses
-from render_crawler._extract.parsed_page import ParsedPage
+from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 from render_crawler._model.gist import Gist
 from render_crawler._urls.parts import host_of, origin_of, path_of
 
@@ -41,6 +43,10 @@ _MOST_WORDS_AROUND_AN_ECHO = 24
 # With more, they are the page's content, such as a list of commits.
 _MOST_TOKEN_LINES = 10
 _LONGEST_ADDRESS_READ = 200
+_SHORTEST_SAMPLED_TEXT = 2_000
+_LINES_IN_A_SAMPLE = 16
+# Shorter ones, such as names and labels, are on many pages.
+_SHORTEST_SAMPLED_LINE = 30
 _DOCUMENT_ENDING = re.compile(
     r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|gz|7z|jpe?g|png|gif|webp|avif|tiff?|mp[34]|ogg|webm)$", re.IGNORECASE
 )
@@ -48,13 +54,11 @@ _DOCUMENT_ENDING = re.compile(
 
 def read_gist(page: ParsedPage) -> Gist:
     """What the HTML contributes. The links are added later, since a browser may report more of them."""
-    surroundings = _surroundings(page)
-    content = TextReader(left_out=[*page.not_text, *surroundings])
+    content = _content(page)
     own_words = words_of_address(page.url)
     body_lines = list(_body_lines(page, content))
     lines = {*_head_lines(page), *body_lines}
-    sentences_around = set(_sentences_in(surroundings, page))
-    media = media_addresses(page, content)
+    sentences_around = set(_sentences_in(_surroundings(page), page))
     parts = {
         *_parts_of_lines(lines, own_words),
         *_parts_of_lines(sentences_around, own_words),
@@ -62,14 +66,33 @@ def read_gist(page: ParsedPage) -> Gist:
         *rows_of_figures(page, content, lines, own_words),
         *codes_in_headings(page),
         *equations(lines),
-        *media,
+        *_media(page),
     }
     return Gist(
         parts=_checksums(parts),
-        words_hash=_words_hash(page, media),
         token_lines=_token_lines(lines | sentences_around),
         figure_lines=_checksums(figure_lines(page, body_lines, own_words)),
     )
+
+
+def sample_of_gist(page: ParsedPage) -> Gist:
+    """Only of a long page, whose whole gist costs twice as much as all else that is read from it."""
+    if len(main_text(page)) < _SHORTEST_SAMPLED_TEXT:
+        return read_gist(page)
+    lines = {line for line in main_lines(page) if len(line) >= _SHORTEST_SAMPLED_LINE}
+    if len(lines) < _LINES_IN_A_SAMPLE:
+        return read_gist(page)
+    # Picked by checksum, the lines that two pages share are likely to be picked on both.
+    sample = [*_head_lines(page), *heapq.nsmallest(_LINES_IN_A_SAMPLE, lines, key=_checksum)]
+    parts = _parts_of_lines(sample, words_of_address(page.url))
+    return Gist(parts=_checksums(parts), is_sample=True)
+
+
+def read_words_hash(page: ParsedPage) -> str:
+    """Stands for the words and pictures, however the text is divided."""
+    if page.long_text_hash:
+        return page.long_text_hash
+    return digest(" ".join(sorted(vocabulary_of(page.text) | _media(page))))
 
 
 def with_links(gist: Gist, url: str, targets: Iterable[str]) -> Gist:
@@ -102,12 +125,23 @@ def _is_other_document(path: str, own_numbers: set[int]) -> bool:
     return not numbers or not numbers <= own_numbers
 
 
+@once_per_page
 def _surroundings(page: ParsedPage) -> list[LexborNode]:
     return [
         element
         for element in page.select(_SURROUNDINGS)
         if not is_inside(element, "main", "article") and not element.css_first(_HOLDS_CONTENT)
     ]
+
+
+@once_per_page
+def _content(page: ParsedPage) -> TextReader:
+    return TextReader(left_out=[*page.not_text, *_surroundings(page)])
+
+
+@once_per_page
+def _media(page: ParsedPage) -> set[str]:
+    return media_addresses(page, _content(page))
 
 
 def _sentences_in(elements: Iterable[LexborNode], page: ParsedPage) -> Iterator[str]:
@@ -175,9 +209,9 @@ def _token_lines(lines: Iterable[str]) -> frozenset[int]:
 
 
 def _checksums(parts: Iterable[str]) -> frozenset[int]:
+    return frozenset(_checksum(part) for part in parts if part)
+
+
+def _checksum(text: str) -> int:
     """Unlike `hash`, the same in every process."""
-    return frozenset(zlib.crc32(part.encode(errors="replace")) for part in parts if part)
-
-
-def _words_hash(page: ParsedPage, media: set[str]) -> str:
-    return page.long_text_hash or digest(" ".join(sorted(vocabulary_of(page.text) | media)))
+    return zlib.crc32(text.encode(errors="replace"))

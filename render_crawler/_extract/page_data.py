@@ -10,7 +10,7 @@ from render_crawler._extract.assets import read_assets
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.facts import read_facts
 from render_crawler._extract.forms import form_links
-from render_crawler._extract.gist import read_gist
+from render_crawler._extract.gist import read_gist, read_words_hash, sample_of_gist
 from render_crawler._extract.links import read_links
 from render_crawler._extract.main_text import main_text
 from render_crawler._extract.parsed_page import ParsedPage, Side
@@ -40,6 +40,9 @@ class Extra(Enum):
     FINGERPRINT = auto()
     # Of a scripted page too, for a mode that may record it without rendering it.
     GIST_BEFORE_SCRIPTS = auto()
+    # In place of the whole gist.
+    SAMPLE_OF_GIST = auto()
+    WORDS_HASH = auto()
     VIEW_HASH = auto()
     ELEMENT_IDS = auto()
     CONTENT = auto()
@@ -68,6 +71,7 @@ class PageData(Struct, frozen=True, kw_only=True):
     fingerprint: str
     # Only for a page that is not scripted, since it stands for what a visitor sees in the end.
     view_hash: str | None
+    words_hash: str
     element_ids: frozenset[str]
     # The parts that one side alone can give.
     audit: Audit
@@ -95,14 +99,16 @@ def extract(
     if Extra.FORM_LINKS in extras:
         for target, link in form_links(read_forms(page), url, identity, rendered=links_rendered).items():
             links.setdefault(target, link)
+    gist_of = sample_of_gist if Extra.SAMPLE_OF_GIST in extras else read_gist
     return PageData(
         facts=read_facts(page),
-        gist=read_gist(page) if Extra.GIST_BEFORE_SCRIPTS in extras or not scripted else None,
+        gist=gist_of(page) if Extra.GIST_BEFORE_SCRIPTS in extras or not scripted else None,
         refresh=read_refresh(page),
         scripted=scripted,
         links=links,
         fingerprint=script_fingerprint(page) if Extra.FINGERPRINT in extras and scripted else "",
         view_hash=read_view_hash(page) if Extra.VIEW_HASH in extras and not scripted else None,
+        words_hash=read_words_hash(page) if Extra.WORDS_HASH in extras else "",
         element_ids=_element_ids(page) if Extra.ELEMENT_IDS in extras else frozenset(),
         audit=Audit(
             text_sketch=sketch_of(main_text(page)),

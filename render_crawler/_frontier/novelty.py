@@ -15,6 +15,10 @@ from render_crawler._urls.parts import origin_of
 _PARTS_REMEMBERED = 50_000
 # A page with thousands of new parts would push out all others. Those that come again are learnt the next time.
 _PARTS_LEARNT_FROM_A_PAGE = 5_000
+# One new part may be a token that looks like a word.
+_NEW_PARTS_OF_A_SAMPLE = 2
+# After a sample that shows nothing new, pages are judged whole until so many in a row have been new.
+_PAGES_JUDGED_WHOLE = 30
 
 
 def gist_hash_of(gist: Gist) -> str:
@@ -32,14 +36,35 @@ class Novelty:
         self._older_parts: set[int] = set()
         self._token_lines = TokenLines()
         self._figure_changes = FigureChanges()
+        # By origin, for those whose pages are judged whole just now.
+        self._pages_to_judge_whole: dict[str, int] = {}
 
     def apply(self, record: Record) -> None:
         if isinstance(record, Page) and record.gist_hash:
             self._pages.add(hash((origin_of(record.url), record.gist_hash)))
 
+    def accepts_samples(self, url: str) -> bool:
+        return origin_of(url) not in self._pages_to_judge_whole
+
     def learn(self, page: Page, gist: Gist) -> bool:
-        """Remembers the parts of a page that is about to be recorded. True if any is new."""
+        """Remembers the parts of a page that is about to be recorded. False only if it is certain that none is new."""
         origin = origin_of(page.url)
+        if gist.is_sample:
+            self._learn_sample(origin, page, gist)
+            return True
+        is_new = self._learn_whole(origin, page, gist)
+        if origin in self._pages_to_judge_whole:
+            pages_left = self._pages_to_judge_whole.pop(origin) - 1 if is_new else _PAGES_JUDGED_WHOLE
+            if pages_left:
+                self._pages_to_judge_whole[origin] = pages_left
+        return is_new
+
+    def _learn_sample(self, origin: str, page: Page, gist: Gist) -> None:
+        new_part_count = self._learn_parts(origin, gist.parts)
+        if new_part_count < _NEW_PARTS_OF_A_SAMPLE or hash((origin, page.gist_hash)) in self._pages:
+            self._pages_to_judge_whole[origin] = _PAGES_JUDGED_WHOLE
+
+    def _learn_whole(self, origin: str, page: Page, gist: Gist) -> bool:
         new_part_count = self._learn_parts(origin, gist.parts)
         is_changed_token = new_part_count == 1 and self._token_lines.count_missing(origin, gist.token_lines) == 1
         self._token_lines.note_page(origin, gist.token_lines)

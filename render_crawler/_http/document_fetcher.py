@@ -25,7 +25,7 @@ from render_crawler._http.served_page import ServedPageReader, redirect_link
 from render_crawler._http.well_formed import has_ordinary_type
 from render_crawler._model.enums import LoadError, Mode
 from render_crawler._model.limits import BODY_BYTES
-from render_crawler._model.loading import Failure, Fault, Job, Shortcut, Snapshot
+from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.settings import Settings
 from render_crawler._model.sources import Sources
 from render_crawler._policy.request_rules import robots_refusal
@@ -77,9 +77,7 @@ class DocumentFetcher:
         if response.truncated:
             return Failure(LoadError.TOO_LARGE, f"body over the limit of {BODY_BYTES // _BYTES_PER_MB} MB", Fault.PAGE)
         from_headers = replace(from_headers, sources=Sources(document=source_of(SourceRequest(), answer_of(response))))
-        will_render = self._renders and Shortcut.HTTP not in job.shortcuts.values()
-        seconds = deadline - time.monotonic()
-        return await self._reader.read(response, from_headers, shown, seconds, will_render=will_render)
+        return await self._reader.read(job, response, from_headers, shown, deadline - time.monotonic())
 
     async def request(self, job: Job, jar: CookieJar, conditions: Mapping[str, str]) -> Response | Failure:
         """`conditions` are headers such as If-None-Match.

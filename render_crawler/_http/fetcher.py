@@ -74,9 +74,7 @@ class Fetcher:
         self.robots = RobotsCache(settings.options, self.fetch, self.hosts, notify)
         self.sender = Sender(settings, self.jar, self.proxies)
         self.browser_trust = BrowserTrust(self.sender)
-        # Without a browser to feed, parsing is what sets the pace.
-        parsers = 2 if settings.options.mode == Mode.STATIC else 1
-        self.workers = WorkerPool(settings.options.timeout, quick_calls_at_once=parsers)
+        self.workers = WorkerPool(settings.options.timeout, beside_browser=settings.options.mode != Mode.STATIC)
         self._retries = settings.options.retries
         self._on_room = on_room
 

@@ -19,7 +19,7 @@ from render_crawler._http.document import Document, headers_by_name, too_many_li
 from render_crawler._http.page_kinds import HTML_TYPE
 from render_crawler._http.response import Response
 from render_crawler._model.enums import LoadedBy, Mode, Via
-from render_crawler._model.loading import Failure, Snapshot
+from render_crawler._model.loading import Failure, Job, Shortcut, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._model.records import Link
 from render_crawler._policy.not_found import may_be_app_shell
@@ -69,16 +69,14 @@ class ServedPageReader:
         if options.mode != Mode.STATIC:
             extras += [Extra.VIEW_HASH, Extra.CONTENT, Extra.FINGERPRINT]
         self._extras = extras
+        self._is_static = options.mode == Mode.STATIC
         self._parse = partial(_parse, identity=identity, keeps_html=bool(options.save))
 
     async def read(
-        self, response: Response, from_headers: Snapshot, shown: Shown, seconds: float, *, will_render: bool
+        self, job: Job, response: Response, from_headers: Snapshot, shown: Shown, seconds: float
     ) -> Document | Failure:
-        """`from_headers` is what the status and the headers alone say. `seconds` is what is left of the timeout.
-
-        `will_render` is false if the page may be recorded as served although it has scripts.
-        """
-        parse = partial(self._parse, extras=self._extras if will_render else [*self._extras, Extra.GIST_BEFORE_SCRIPTS])
+        """`from_headers` is what the status and the headers alone say. `seconds` is what is left of the timeout."""
+        parse = partial(self._parse, extras=self._extras_for(job))
         media_type = shown.content_type or HTML_TYPE
         content_type = f"{media_type}; charset={shown.encoding}" if shown.encoding else response.header("Content-Type")
         served = _Served(
@@ -92,10 +90,8 @@ class ServedPageReader:
         )
         began = time.monotonic()
         # The entities of a small XML document can stand for a large one.
-        if not served.is_xml and is_small_page(served.body, served.headers, reads_forms=self._reads_forms):
-            parsed = parse(served)
-        else:
-            parsed = await self._workers.run(partial(parse, served), seconds)
+        is_small = not served.is_xml and is_small_page(served.body, served.headers, reads_forms=self._reads_forms)
+        parsed = await self._workers.run(partial(parse, served), seconds, is_quick=is_small)
         if parsed is None:
             return Document(response, from_headers)
         if isinstance(parsed, Failure):
@@ -111,6 +107,15 @@ class ServedPageReader:
             scripted=parsed.scripted,
             seconds_waited=time.monotonic() - began - parsed.seconds,
         )
+
+    def _extras_for(self, job: Job) -> list[Extra]:
+        extras = list(self._extras)
+        may_be_recorded_as_served = self._is_static or Shortcut.HTTP in job.shortcuts.values()
+        if may_be_recorded_as_served:
+            extras.append(Extra.GIST_BEFORE_SCRIPTS)
+        if job.may_sample_gist:
+            extras.append(Extra.SAMPLE_OF_GIST)
+        return extras
 
 
 def _parse(served: _Served, *, identity: Identity, extras: list[Extra], keeps_html: bool) -> _Parsed | Failure | None:

@@ -11,9 +11,9 @@ class Gist(Struct, frozen=True):
 
     # A checksum of each line of text, picture and row of figures. Trap detection looks for one that is new.
     parts: frozenset[int]
-    # Stands for the words and pictures, however the text is divided. --mode auto compares two loads of a page by it.
-    words_hash: str
     # A checksum of each short line that holds a token, taken without the token.
     token_lines: frozenset[int] = frozenset()
     # A checksum of each short line that states a figure.
     figure_lines: frozenset[int] = frozenset()
+    # True if it has only a few parts of a long page. Those can show that the page is new, but not that it is not.
+    is_sample: bool = False

@@ -60,6 +60,8 @@ class Job(Struct, frozen=True, kw_only=True):
     # The page whose link led here. It is cut down by the referrer policy before it is sent.
     referrer: str | None = None
     state: VisitorState = VisitorState()
+    # True while nothing suggests a trap, so that a sample of a long page's gist will do.
+    may_sample_gist: bool = False
     # Fragments with which other pages link here. Those that turn out to be routes come back in `Snapshot.routes`.
     fragments: tuple[str, ...] = ()
     # The robots.txt rules of the URL's origin, for the requests that the page makes.
@@ -102,6 +104,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     live: Facts | None = None
     view_hash: str | None = None
     gist: Gist | None = None
+    # Of the live page. --mode auto compares two loads by it, since dates, counters and tokens make no difference.
+    words_hash: str = ""
     clickables: int = 0
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)

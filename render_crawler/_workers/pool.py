@@ -1,7 +1,9 @@
 """Runs calls in worker processes, each within a limit of time and of memory."""
 
 import asyncio
+import math
 import pickle
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
 from typing import TypeVar
@@ -9,6 +11,7 @@ from typing import TypeVar
 from render_crawler._model.enums import LoadError
 from render_crawler._model.limits import PARSING_MEMORY_BYTES
 from render_crawler._model.loading import Failure, Fault, shortage
+from render_crawler._workers.machine import usable_cores
 from render_crawler._workers.worker import Worker
 
 T = TypeVar("T")
@@ -16,8 +19,15 @@ T = TypeVar("T")
 # Calls take turns, which saves memory. One that takes longer than this lets the next have another.
 # Starting a worker costs about half of this, and does not count.
 _TURN_SECONDS = 1.0
-_MOST_WORKERS = 4
-_MOST_IDLE_WORKERS = 2
+# Beyond those that take turns, for the calls that have taken longer.
+_SPARE_WORKERS = 2
+# One event loop cannot keep more than this many busy.
+_MOST_TURNS = 8
+# A browser needs about this many cores to feed one worker.
+_CORES_PER_TURN_BESIDE_A_BROWSER = 4
+# Quick calls run on the event loop, until they have taken this long there, and this share of the time since the first.
+_SECONDS_ON_THE_LOOP = 0.5
+_SHARE_OF_THE_LOOP = 0.25
 # A process seldom gives memory back, so one that a huge page has grown past this is replaced.
 _MOST_IDLE_BYTES = 256 * 1024 * 1024
 _CHECK_SECONDS = 0.1
@@ -35,18 +45,28 @@ _CRASHED = Failure(LoadError.CRASHED, "the process that parsed it ended", Fault.
 class WorkerPool:
     """No process is started until a call needs one."""
 
-    def __init__(self, timeout: float, quick_calls_at_once: int = 1) -> None:
+    def __init__(self, timeout: float, *, beside_browser: bool = True) -> None:
         """`timeout` is the value of --timeout."""
+        cores = usable_cores()
+        turns = min(_MOST_TURNS, math.ceil(cores / _CORES_PER_TURN_BESIDE_A_BROWSER if beside_browser else cores))
         self._timeout = timeout
         self._idle: list[Worker] = []
-        self._turn = asyncio.Semaphore(quick_calls_at_once)
-        self._room = asyncio.Semaphore(_MOST_WORKERS)
+        self._most_idle = max(turns, _SPARE_WORKERS)
+        self._turn = asyncio.Semaphore(turns)
+        self._room = asyncio.Semaphore(self._most_idle + _SPARE_WORKERS)
+        self._has_cores_to_spare = turns > 1
+        self._takes_quick_calls = False
+        self._first_quick_call_at: float | None = None
+        self._seconds_of_quick_calls = 0.0
 
-    async def run(self, call: Callable[[], T], seconds: float | None = None) -> T | Failure:
+    async def run(self, call: Callable[[], T], seconds: float | None = None, *, is_quick: bool = False) -> T | Failure:
         """`call` and its result must be picklable. Cancelling kills the worker.
 
         `seconds` is what is left of the timeout, if not all. The wait for a worker does not count against it.
+        A call that `is_quick` needs no limits, and gets a worker only if the event loop is what sets the pace.
         """
+        if is_quick and not self._takes_quick_calls:
+            return self._run_on_the_loop(call)
         seconds = self._timeout if seconds is None else min(self._timeout, max(seconds, _LEAST_SECONDS))
         async with self._room, self._taking_turns() as end_turn:
             answer = await self._answer_to(pickle.dumps(call), seconds, end_turn)
@@ -64,6 +84,16 @@ class WorkerPool:
         """Calls that are under way must have been cancelled."""
         while self._idle:
             self._idle.pop().stop()
+
+    def _run_on_the_loop(self, call: Callable[[], T]) -> T:
+        began = time.monotonic()
+        self._first_quick_call_at = self._first_quick_call_at or began
+        result = call()
+        ended = time.monotonic()
+        self._seconds_of_quick_calls += ended - began
+        too_long = max(_SECONDS_ON_THE_LOOP, _SHARE_OF_THE_LOOP * (ended - self._first_quick_call_at))
+        self._takes_quick_calls = self._has_cores_to_spare and self._seconds_of_quick_calls > too_long
+        return result
 
     @asynccontextmanager
     async def _taking_turns(self) -> AsyncIterator[Callable[[], None]]:
@@ -92,7 +122,7 @@ class WorkerPool:
             return content
         finally:
             answer.cancel()
-            if is_worth_keeping and len(self._idle) < _MOST_IDLE_WORKERS:
+            if is_worth_keeping and len(self._idle) < self._most_idle:
                 self._idle.append(worker)
             else:
                 worker.stop()

@@ -16,7 +16,7 @@ _ALLOWED_SHARE_OF_WORDS = 0.05
 def show_same_page(one: Snapshot, other: Snapshot) -> bool:
     """True if two loads show the same page, numbers and dates aside."""
     return (
-        _words_hash(one) == _words_hash(other)
+        one.words_hash == other.words_hash
         and one.redirect_to == other.redirect_to
         and one.final_url == other.final_url
         and _apart_from_text(one.live) == _apart_from_text(other.live)
@@ -68,10 +68,6 @@ def _requests_data_about_itself(url: str, data_requests: list[str]) -> bool:
     if not page_name:
         return False
     return any(page_name in target_of(request) for request in data_requests)
-
-
-def _words_hash(snapshot: Snapshot) -> str | None:
-    return snapshot.gist.words_hash if snapshot.gist else None
 
 
 def _urls_read(loaded: Loaded) -> set[str]:

@@ -74,7 +74,7 @@ class PageReader:
     ) -> Snapshot:
         # The workers keep the time themselves, so that a wait behind another page does not fail this one.
         seconds = deadline - asyncio.get_running_loop().time()
-        page = await read_live_page(document, rendered, self._options, self._identity, self._workers, seconds)
+        page = await read_live_page(job, document, rendered, self._options, self._identity, self._workers, seconds)
         if isinstance(page, Failure):
             raise UnreadablePageError(replace(page, loaded=LoadedBy.BROWSER))
         snapshot = snapshot_of(document, rendered, page, self._identity, loaded)

@@ -17,9 +17,9 @@ from render_crawler._extract.script_changes import distinct_references
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._http.document import Document, headers_by_name, too_many_links
 from render_crawler._model.audit import Audit, Reference
-from render_crawler._model.enums import LoadedBy, Via
+from render_crawler._model.enums import LoadedBy, Mode, Via
 from render_crawler._model.limits import REPORTED_PER_PAGE
-from render_crawler._model.loading import Failure, Snapshot
+from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._model.records import Link
 from render_crawler._policy.read_only import held_back_detail
@@ -32,7 +32,13 @@ _POST_NOT_SENT = "it tried to submit a form by POST, which was not sent"
 
 
 async def read_live_page(
-    document: Document, rendered: Rendered, options: Options, identity: Identity, workers: WorkerPool, seconds: float
+    job: Job,
+    document: Document,
+    rendered: Rendered,
+    options: Options,
+    identity: Identity,
+    workers: WorkerPool,
+    seconds: float,
 ) -> LivePage | Failure | None:
     """None if the page left before it could be read."""
     if rendered.reading is None:
@@ -42,6 +48,10 @@ async def read_live_page(
     extras = [Extra.VIEW_HASH, Extra.CONTENT, *extras_for_checks(options)]
     if needs_element_ids(found.url for found in reported):
         extras.append(Extra.ELEMENT_IDS)
+    if options.mode == Mode.AUTO:
+        extras.append(Extra.WORDS_HASH)
+    if job.may_sample_gist:
+        extras.append(Extra.SAMPLE_OF_GIST)
     url = document.response.url
     if Extra.ASSETS in extras and folder_of(reading.url) != folder_of(url):
         # Relative addresses now mean something else than when they were loaded. The requests tell what they meant.
@@ -59,7 +69,7 @@ async def read_live_page(
     )
     read = partial(read_and_compare, extract_live, document.content, document.snapshot.audit)
     is_small = is_small_page(reading.html, headers) and is_small_page(document.response.body, headers)
-    return read() if is_small else await workers.run(read, seconds)
+    return await workers.run(read, seconds, is_quick=is_small)
 
 
 def snapshot_of(
@@ -132,6 +142,7 @@ def _with_live_page(
         final_url=final_url if final_url != url else None,
         live=page.facts,
         gist=page.gist and with_links(page.gist, url, (link.url for link in links)),
+        words_hash=page.words_hash,
         view_hash=page.view_hash,
         clickables=reading.clickables,
         # A missing script is usually the cause of whatever follows.

@@ -18,13 +18,13 @@ from render_crawler._browser.cdp.proxy import proxy_rules
 from render_crawler._browser.process.driver import cause_of, driver_of, kill_if_left_running, start_driver
 from render_crawler._browser.process.flags import crawl_flags, plain_flags
 from render_crawler._browser.process.launch import candidate_executables, first_that_starts, launch
-from render_crawler._browser.process.machine import browser_descriptors
 from render_crawler._browser.process.piped_browser import PipedBrowser
 from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import Mode
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.settings import Settings
+from render_crawler._workers.machine import browser_descriptors
 
 # Windows hands a pipe to a process in another way, which we leave to Playwright.
 HAS_OWN_PIPE = sys.platform != "win32"

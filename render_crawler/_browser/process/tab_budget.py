@@ -3,9 +3,9 @@
 import math
 import time
 
-from render_crawler._browser.process.machine import browser_descriptors, busy_cpu_seconds, usable_cores, usable_memory
 from render_crawler._model.enums import Mode
 from render_crawler._model.options import Options
+from render_crawler._workers.machine import browser_descriptors, busy_cpu_seconds, usable_cores, usable_memory
 
 TAB_BYTES = 400 * 1024 * 1024
 MOST_TABS_PER_CORE = 8
@@ -18,10 +18,10 @@ _FEWEST_ORIGINS_PER_TAB = 8
 # An app that is only moved from route to route spends more of its time waiting.
 _FIRST_TABS_PER_CORE: dict[str, float] = {Mode.RENDER: 1.5, Mode.AUTO: 2, Mode.PLAIN: 2}
 # Load is the share of the time for which the cores were busy.
-_GROW_BELOW_LOAD = 0.88
+_GROW_BELOW_LOAD = 0.92
 _SHRINK_ABOVE_LOAD = 0.98
-_SATURATED_SAMPLES_TO_SHRINK = 10
-_SAMPLE_SECONDS = 0.7
+_SATURATED_SAMPLES_TO_SHRINK = 14
+_SAMPLE_SECONDS = 0.5
 
 
 class TabBudget:
