@@ -10,7 +10,9 @@ from render_crawler._cli.option_flags import given_options, with_option_flags
 from render_crawler._cli.prompts import ask_for_options, ask_for_target
 from render_crawler._inputs.config import find_config
 from render_crawler._inputs.request import make_request
+from render_crawler._model.enums import Mode
 from render_crawler._model.option_spec import OptionGroup
+from render_crawler._model.options import Options
 from render_crawler._model.version import __version__
 
 EXAMPLES = """Examples:
@@ -65,6 +67,14 @@ def crawl(
     if flags["verbose"] >= _DEBUG_VERBOSITY and not request.options.quiet:
         show_debug_lines()
     # Imported late, so that --help and mistakes are answered without loading the HTTP client.
+    _look_for_browser_meanwhile(request.options)
     from render_crawler._cli.running import run_crawl
 
     run_crawl(request)
+
+
+def _look_for_browser_meanwhile(options: Options) -> None:
+    if options.mode in (Mode.RENDER, Mode.AUTO) and not (options.browser_url or options.ray):
+        from render_crawler._browser.process.playwright_browser import begin_lookup
+
+        begin_lookup()

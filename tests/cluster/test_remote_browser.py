@@ -6,19 +6,18 @@ import urllib.request
 import pytest
 from browser.transports import on_both_transports, transport, using  # noqa: F401
 from cluster.nodes import Program, free_port, is_listening
-from playwright.sync_api import sync_playwright
 from support.results import wait_until
 from support.site import scripted
 
 from render_crawler import CrawlError
 from render_crawler._browser.process.launch import candidate_executables
+from render_crawler._browser.process.playwright_browser import begin_lookup
 from render_crawler._model.settings import BrowserSettings
 
 
 @pytest.fixture(scope="module")
 def executable():
-    with sync_playwright() as playwright:
-        return next(candidate_executables(playwright, BrowserSettings()))
+    return next(candidate_executables(begin_lookup().result(), BrowserSettings()))
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from render_crawler._browser.process.driver import cause_of, driver_of, kill_if_
 from render_crawler._browser.process.flags import crawl_flags, plain_flags
 from render_crawler._browser.process.launch import candidate_executables, first_that_starts, launch
 from render_crawler._browser.process.piped_browser import PipedBrowser
+from render_crawler._browser.process.playwright_browser import path_of_playwrights_browser
 from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import Mode
@@ -112,11 +113,11 @@ class Chromium:
         return await self._start()
 
     async def _start(self) -> Contexts:
-        self._playwright = await start_driver()
         try:
             if HAS_OWN_PIPE and not self._remote_url and not self.plain:
-                self._contexts = await self._start_over_pipe(self._playwright)
+                self._contexts = await self._start_over_pipe()
             else:
+                self._playwright = await start_driver()
                 self._contexts = await self._start_through_playwright(self._playwright)
         except CrawlError:
             raise
@@ -125,15 +126,13 @@ class Chromium:
             raise CrawlError(f"The browser cannot be set up ({cause_of(error)}). Try 'render-crawl doctor'.") from None
         return self._contexts
 
-    async def _start_over_pipe(self, playwright: Playwright) -> Contexts:
-        """Playwright only says where its browser is."""
+    async def _start_over_pipe(self) -> Contexts:
         browser_settings = self._settings.browser
-        executables = list(candidate_executables(playwright, browser_settings))
+        executables = candidate_executables(await path_of_playwrights_browser(), browser_settings)
         start = partial(PipedBrowser.start, browser_settings, crawl_flags(self._settings, self._proxy))
         launched = await first_that_starts(executables, start)
         self._piped = launched.browser
         self._note_launch(launched.name, self._piped.version, sandboxed=launched.sandboxed)
-        await self._stop_driver(driver=None)
         async with asyncio.timeout(_SETUP_SECONDS):
             return await Contexts.over_pipe(self._piped.pipe, self._settings, self._proxy)
 

@@ -36,6 +36,8 @@ _V8_FLAGS = (
     "--no-turbofan",
     "--no-flush-bytecode",
     "--min-semi-space-size=16",
+    # The other cores are busy with other tabs, so helper threads would only add their overhead.
+    "--single-threaded-gc",
     f"--max-old-space-size={PAGE_HEAP_MEGABYTES}",
 )
 # Unlike imagesEnabled=false, this still loads images from data: addresses.
@@ -99,9 +101,8 @@ def images_are_off(settings: Settings) -> bool:
 def crawl_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
     """For the browser of the fast tabs."""
     v8_flags = list(_V8_FLAGS)
-    if settings.options.mode != Mode.AUTO:
-        # Only in auto mode does an app run long enough to gain from the quicker of the two optimisers.
-        v8_flags.append("--no-maglev")
+    # Only in auto mode does an app run long enough to gain from the quicker optimiser, for its hottest code.
+    v8_flags.append("--invocation-count-for-maglev=2000" if settings.options.mode == Mode.AUTO else "--no-maglev")
 
     flags = [
         *_common_flags(settings, proxy, also_disabled=_FEATURES_DISABLED_FOR_SPEED),

@@ -58,7 +58,8 @@ class Launched(Generic[AnyBrowser]):
 async def launch(playwright: Playwright, settings: BrowserSettings, flags: list[str]) -> Launched[Browser]:
     """The configured browser; or else the first of Playwright's own and the system's that starts."""
     start = partial(_start_with_playwright, playwright, settings, flags)
-    return await first_that_starts(candidate_executables(playwright, settings), start)
+    executables = candidate_executables(Path(playwright.chromium.executable_path), settings)
+    return await first_that_starts(executables, start)
 
 
 async def first_that_starts(
@@ -80,14 +81,13 @@ async def first_that_starts(
     )
 
 
-def candidate_executables(playwright: Playwright, settings: BrowserSettings) -> Iterator[str]:
-    """Best first."""
+def candidate_executables(own_full_browser: Path, settings: BrowserSettings) -> Iterator[str]:
+    """Best first. `own_full_browser` is where Playwright would have its own."""
     if configured := _configured_executable(settings):
         yield configured
         return
 
     # They are looked for, not just tried, because a launch that finds no executable leaves temporary folders behind.
-    own_full_browser = Path(playwright.chromium.executable_path)
     if settings.headless:
         yield from map(str, _headless_shells_beside(own_full_browser))
     if own_full_browser.is_file():
