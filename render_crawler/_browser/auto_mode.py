@@ -54,6 +54,7 @@ class AutoMode:
         self._clicks = clicks
         self._routine_writes = RoutineWrites()
         self._kind_sizes = KindSizes()
+        self._apps_without_router: set[AppId] = set()
 
     async def render(
         self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
@@ -63,7 +64,10 @@ class AutoMode:
         app = tab.running_app
         if shortcut and app and (move := await self._possible_move(tab, app, job, document, deadline)):
             routed = await self._route(tab, app, job, document, move, deadline)
-            if shortcut is Shortcut.CHECK:
+            if self._has_found_no_router(app, routed.rendered):
+                log_page(logger, job.url, "loading in full, as the site has no router")
+                routed = None
+            elif shortcut is Shortcut.CHECK:
                 log_page(logger, job.url, "loading in full, to check the %s", move.value)
             elif not routed.rendered.suspicion and route_led_to_new_page(routed.snapshot, app.snapshot):
                 log_page(logger, job.url, "took a shortcut: %s", move.value)
@@ -86,13 +90,13 @@ class AutoMode:
             return _Move.ROUTER
         if not self._routine_writes.explain(tab.state.current, job.state):
             return None
-        if app.window_terms is None:
+        if app.id not in self._apps_without_router:
             return _Move.ROUTER
+        fits = app.window_terms is not None and app.window_terms == window_terms(document)
+        if not fits or job.state.storage.databases or not self._kind_sizes.is_worth_rewriting(job, document):
+            return None
         async with _unless_stuck(job, deadline) as halfway, asyncio.timeout_at(halfway):
-            if await tab.has_lexical_globals():
-                return _Move.ROUTER
-        fits = app.window_terms == window_terms(document) and not job.state.storage.databases
-        return _Move.REWRITE if fits and self._kind_sizes.is_worth_rewriting(job, document) else None
+            return None if await tab.has_lexical_globals() else _Move.REWRITE
 
     async def _route(
         self, tab: Tab, app: RunningApp, job: Job, document: Document, move: _Move, deadline: float
@@ -101,6 +105,14 @@ class AutoMode:
             return Loaded(app.snapshot, Rendered(state=tab.state.current))
         async with _unless_stuck(job, deadline) as halfway:
             return await self._reader.load_by_route(tab, job, document, halfway, rewrites=move is _Move.REWRITE)
+
+    def _has_found_no_router(self, app: RunningApp, rendered: Rendered) -> bool:
+        """That is no verdict on the shortcut, since the app's documents may yet be rewritten."""
+        ignored_click = rendered.reading is not None and rendered.reading.ignored_click
+        if app.window_terms is None or not ignored_click or app.id in self._apps_without_router:
+            return False
+        self._apps_without_router.add(app.id)
+        return True
 
     def _accept(self, tab: Tab, job: Job, document: Document, routed: Loaded, earlier: AppSources) -> Loaded:
         self._routine_writes.note(job.state, routed.rendered.state)

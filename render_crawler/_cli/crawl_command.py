@@ -66,8 +66,8 @@ def crawl(
     request = make_request(targets or [], given, config_file)
     if flags["verbose"] >= _DEBUG_VERBOSITY and not request.options.quiet:
         show_debug_lines()
-    # Imported late, so that --help and mistakes are answered without loading the HTTP client.
     _look_for_browser_meanwhile(request.options)
+    # Imported late, so that --help and mistakes are answered without loading the HTTP client.
     from render_crawler._cli.running import run_crawl
 
     run_crawl(request)

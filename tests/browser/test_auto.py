@@ -46,8 +46,8 @@ def test_a_router_that_takes_over_clicks_is_used(site, crawl):
     assert is_exact(result) and count(result, "route") > 15
 
 
-def test_an_app_without_a_router_is_loaded_in_full(site, crawl):
-    app(site, "")
+def test_an_app_without_a_router_that_cannot_be_rewritten_is_loaded_in_full(site, crawl):
+    app(site, "const declaredOnce = 1")
 
     result = crawl(mode="auto")
 

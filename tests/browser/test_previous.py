@@ -1,6 +1,7 @@
 """--previous with pages that are rendered: a record is reused only if nothing that it was made from has changed."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from browser.transports import on_both_transports
@@ -155,7 +156,8 @@ def test_a_later_sample_that_disagrees_withdraws_the_pages_of_its_kind(site, cra
     crawl(concurrency=1)
     draws = iter([1, 1, 1, 1, 0])
     monkeypatch.setattr("render_crawler._engine.previous.samples._GREATEST_CHANCE", 1)
-    monkeypatch.setattr("random.Random.random", lambda _: next(draws, 1))
+    chance = SimpleNamespace(random=lambda: next(draws, 1))
+    monkeypatch.setattr("render_crawler._engine.previous.reuse.random", SimpleNamespace(Random=lambda: chance))
 
     result = again(concurrency=1)
 

@@ -78,6 +78,7 @@ function readPage() {
     doubts: reportDoubts(),
     wroteState: mayHaveWrittenState(),
     rewritable: leftovers?.isRewritable() ?? false,
+    ignoredClick: !state.navigation.routerHandlesClicks,
     waits: reportWaits(),
   };
 }

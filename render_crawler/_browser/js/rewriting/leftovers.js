@@ -25,14 +25,14 @@ function watchLeftovers() {
 /** True if the page has no router, and nothing of it would outlast `removeLeftovers`. Python checks for `const`. */
 function isRewritable() {
   const { rewriting, view } = state;
-  if (rewriting.hasLastingLeftover || hasRouter() || view.errors.size > 0) {
+  if (rewriting.hasLastingLeftover || followsHistory() || view.errors.size > 0) {
     return false;
   }
   return !hasWorkUnderWay() && selectAll(document, LASTING_ELEMENTS).length === 0 && !mayHaveImportedModules();
 }
 
-/** Every router must follow the back button. */
-function hasRouter() {
+/** A page that follows the back button has a router. */
+function followsHistory() {
   return state.listeners.followsHistory || Boolean(window.onpopstate);
 }
 
