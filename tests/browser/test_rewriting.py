@@ -1,7 +1,7 @@
 """Without a router, --mode auto writes a document over the previous one, unless that could leave anything behind."""
 
 import pytest
-from support.site import api, html, javascript
+from support.site import Answer, api, html, javascript
 
 PAGES = [f"/item/{n}" for n in range(14)]
 # It comes after the first samples and before the first later check, so only the rules can get it and the next right.
@@ -50,13 +50,13 @@ def test_a_rewritten_page_has_what_a_full_load_has(site, crawl):
           document.addEventListener('DOMContentLoaded', () => link('//outside.test/parsed' + location.pathname));
           addEventListener('load', () => setTimeout(() => link('//outside.test/late' + location.pathname), 500));
           setTimeout(() => link('//outside.test/never'), 1e6);
-          Object.assign(new Image(), { src: '/a.png' }).onload = () => link('//outside.test/image');
+          Object.assign(new Image(), { src: '/a.svg' }).onload = () => link('//outside.test/image');
         """,
         code_by_path={
             ODD: "window.extra = 'left'; addEventListener('load', () => location.pathname == '/item/9' && link('/stale'))"
         },
     )
-    site["/a.png"] = api()
+    site["/a.svg"] = Answer("<svg xmlns='http://www.w3.org/2000/svg'/>", content_type="image/svg+xml")
     full = shown(crawl())
 
     result = crawl(mode="auto", concurrency=1, fresh=True)
