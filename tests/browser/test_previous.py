@@ -260,3 +260,27 @@ def test_a_build_folder_is_reused_with_its_saved_files_at_todays_address(cli, tm
     assert (home["loaded"], changed["title"], home["links"][0]["url"]) == ("previous", "Changed", changed["url"])
     assert changed["url"] in (tmp_path / "new" / home["files"]["markdown"]).read_text()
     assert "Reused 1 of 2 pages" in done.stderr
+
+
+def test_odd_values_among_the_old_sources_only_cost_a_full_load(site, crawl, again, log):
+    odd_sources = [
+        "no such digest",
+        {"digest": "x", "target": "/\0 é"},
+        {"digest": "x", "target": "http://["},
+        {"digest": "x", "target": "file:///nothing"},
+        {"digest": "x", "target": "/api", "kind": "unknown"},
+        {"digest": "x", "target": "/api", "headers": {"a\n": "b\r\n"}},
+        {"digest": "x", "target": "/api", "etag": "é\n"},
+    ]
+    paths = [f"/{number}" for number in range(len(odd_sources))]
+    site |= {"/": html(*paths)} | dict.fromkeys(paths, html(script="link('/')"))
+    crawl()
+    records = [json.loads(line) for line in log.read_text().splitlines()]
+    pages = [record for record in records if record["type"] == "page" and record["url"] != site.url()]
+    for page, source in zip(pages, odd_sources, strict=True):
+        page["sources"]["requests"] = [source]
+    log.write_text("".join(json.dumps(record) + "\n" for record in records))
+
+    result = again()
+
+    assert result.ok == {"/", *paths} and reused(result) == {"/"}

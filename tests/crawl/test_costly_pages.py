@@ -52,6 +52,19 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.parametrize(("cores", "uses_a_worker"), [(1, False), (4, True)])
+async def test_quick_calls_move_to_workers_once_they_keep_the_loop_busy(cores, uses_a_worker, monkeypatch):
+    monkeypatch.setattr(pool, "usable_cores", lambda: cores)
+    monkeypatch.setattr(pool, "_SECONDS_ON_THE_LOOP", 0)
+    workers = pool.WorkerPool(timeout=60, beside_browser=False)
+    try:
+        first, second = [await workers.run(os.getpid, is_quick=True) for _ in range(2)]
+    finally:
+        workers.close()
+
+    assert first == os.getpid() and (second != first) is uses_a_worker
+
+
 def test_a_page_that_is_not_parsed_in_time_fails_alone(site, crawl):
     site |= {"/": html("/endless", "/a"), "/endless": html(body=ENDLESS), "/a": html()}
     earlier_workers = set(workers_of(os.getpid()))

@@ -63,6 +63,27 @@ def test_the_trap_ends_by_itself(site, crawl, small_budget, name):
     assert result.reason == "finished" and "trap" in result.skipped.values()
 
 
+LONG_TEXT = "".join(f"<p>{words(line)}" for line in range(60))
+
+
+def test_a_trap_of_long_pages_ends(site, crawl, small_budget):
+    site["/"] = html("/list?page=0")
+    site.otherwise = lambda visit: html(f"/list?page={number(visit) + 1}", body=LONG_TEXT)
+
+    result = crawl(max_pages=100)
+
+    assert len(result.ok) < 40 and "trap" in result.skipped.values()
+
+
+def test_long_pages_that_differ_in_one_line_are_all_new(site, crawl, small_budget):
+    site["/"] = html("/list?page=0")
+    site.otherwise = lambda v: html(f"/list?page={number(v) + 1}", body=f"{LONG_TEXT}<p>{words(v.target)}")
+
+    result = crawl(max_pages=100)
+
+    assert len(result.ok) == 100 and not any(page.nothing_new for page in result.of("page"))
+
+
 def test_include_and_no_traps_override_the_verdict(site, crawl, small_budget):
     site["/"], site.otherwise = html("/list?page=0"), empty_pager
 

@@ -154,3 +154,13 @@ def test_a_sketch_tells_an_edited_text_from_one_that_shares_half(seed):
 
     assert likeness(original, near) >= 0.8 > likeness(original, far)
     assert sketch_of(" ".join(words[:30])) == ""
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_leaving_out_the_high_runs_of_a_long_text_does_not_change_its_sketch(seed, monkeypatch):
+    text = " ".join(prose(seed, 5_000))
+    sketch = sketch_of(text)
+
+    monkeypatch.setattr("render_crawler._extract.text_sketch._LOW_RUNS", 10_000)
+
+    assert sketch_of(text) == sketch
