@@ -62,9 +62,11 @@ class AutoMode:
         """`shortcut` is ROUTE, CHECK or None. Leaves the tab ready for its next page."""
         routed = None
         app = tab.running_app
+        if shortcut and self._may_rewrite(job, document):
+            tab.script.watch_leftovers()
         if shortcut and app and (move := await self._possible_move(tab, app, job, document, deadline)):
             routed = await self._route(tab, app, job, document, move, deadline)
-            if self._has_found_no_router(app, routed.rendered):
+            if move is _Move.ROUTER and self._has_found_no_router(app, routed.rendered):
                 log_page(logger, job.url, "loading in full, as the site has no router")
                 routed = None
             elif shortcut is Shortcut.CHECK:
@@ -92,11 +94,15 @@ class AutoMode:
             return None
         if app.id not in self._apps_without_router:
             return _Move.ROUTER
-        fits = app.window_terms is not None and app.window_terms == window_terms(document)
-        if not fits or job.state.storage.databases or not self._kind_sizes.is_worth_rewriting(job, document):
+        if not self._may_rewrite(job, document) or window_terms(document) != app.window_terms:
             return None
         async with _unless_stuck(job, deadline) as halfway, asyncio.timeout_at(halfway):
             return None if await tab.has_lexical_globals() else _Move.REWRITE
+
+    def _may_rewrite(self, job: Job, document: Document) -> bool:
+        if app_id_of(job, document) not in self._apps_without_router or job.state.storage.databases:
+            return False
+        return self._kind_sizes.is_worth_rewriting(job, document) and window_terms(document) is not None
 
     async def _route(
         self, tab: Tab, app: RunningApp, job: Job, document: Document, move: _Move, deadline: float
@@ -108,8 +114,7 @@ class AutoMode:
 
     def _has_found_no_router(self, app: RunningApp, rendered: Rendered) -> bool:
         """That is no verdict on the shortcut, since the app's documents may yet be rewritten."""
-        ignored_click = rendered.reading is not None and rendered.reading.ignored_click
-        if app.window_terms is None or not ignored_click or app.id in self._apps_without_router:
+        if rendered.reading is None or not rendered.reading.lacks_router:
             return False
         self._apps_without_router.add(app.id)
         return True

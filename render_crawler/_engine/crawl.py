@@ -19,6 +19,7 @@ from render_crawler._engine.page_writer import PageWriter
 from render_crawler._engine.previous.old_log import OldLog
 from render_crawler._engine.previous.reuse import Reuse
 from render_crawler._engine.previous.revalidation import Revalidation
+from render_crawler._engine.previous.skipped_writes import SkippedWrites
 from render_crawler._engine.previous.source_rules import SourceRules
 from render_crawler._engine.previous.unlinked_pages import unlinked_pages
 from render_crawler._engine.previous.withdrawal import Withdrawal
@@ -245,6 +246,7 @@ class Crawl:
             loader=loader,
             revalidation=Revalidation(self.settings, fetcher, self._tasks),
             source_rules=SourceRules(self.settings, fetcher.robots),
+            skipped_writes=SkippedWrites(self._states, self._jobs, loader, self._tasks),
             withdrawal=Withdrawal(self.state.frontier.entries, self._recorder, self._notify),
         )
 

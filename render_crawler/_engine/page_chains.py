@@ -37,10 +37,11 @@ class PageChains:
         if page.parent in self._waiting_children:
             self._note_loaded(page.parent, page)
 
-    def cut_at(self, page: Entry) -> None:
-        """The page passes on nothing."""
-        self.add(page, own={}, children=())
-        self._passed_on.pop(page, None)
+    def add_late(self, page: Entry, own: Changes) -> None:
+        """For a page that has been added already. It also takes what its parent has gained since."""
+        changes = merged(merged(self.passed_on_by(page.parent), self.passed_on_by(page)), own)
+        if changes:
+            self._passed_on[page] = _without_piled_up_cookies(changes, own)
 
     def _note_loaded(self, parent: Entry, child: Entry) -> None:
         waiting = self._waiting_children[parent]

@@ -22,6 +22,7 @@ from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.enums import Outcome
 from render_crawler._model.loading import Failure, Job, Loader, Snapshot
+from render_crawler._policy.state_digests import digest_of_state
 
 
 @dataclass(frozen=True)
@@ -101,17 +102,27 @@ class Visitor:
     async def _load(self, entry: Entry) -> Snapshot | Failure:
         """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
         try:
-            arrival = self.states.arrive(entry)
-            job = self.fragment_routes.with_fragments(self.jobs.for_visit(entry, arrival.state))
-            result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
-            self.states.leave(arrival, result.state_after)
-            return result
+            while True:
+                arrival = self.states.arrive(entry)
+                job = self.fragment_routes.with_fragments(self.jobs.for_visit(entry, arrival.state))
+                result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
+                # Without a result, the pages above it have just passed on more state.
+                if result is not None:
+                    self.states.leave(arrival, result.state_after)
+                    return _with_state_digests(result, job)
         finally:
             # The later steps ask nothing of the host for this page, so its next page need not wait for them.
             self.hosts.end_request(self.hosts.of(entry.url))
 
     async def _load_anew(self, job: Job) -> Snapshot | Failure:
         return await self.loader.load(replace(job, shortcuts=self.shortcuts.allowed_for(job.url)))
+
+
+def _with_state_digests(result: Snapshot | Failure, job: Job) -> Snapshot | Failure:
+    if isinstance(result, Failure) or result.reused or not (result.sources and result.sources.scripts):
+        return result
+    after = None if result.state_after is None else digest_of_state(result.state_after)
+    return replace(result, sources=replace(result.sources, state_before=digest_of_state(job.state), state_after=after))
 
 
 def _trouble(result: Snapshot | Failure) -> str:

@@ -12,7 +12,6 @@ from render_crawler._engine.state_changes import Area, Change, Changes, ItemKey,
 from render_crawler._frontier.entry import Entry
 from render_crawler._http.cookies import CookieJar
 from render_crawler._model.cookie import Cookie
-from render_crawler._model.enums import LoadedBy
 from render_crawler._model.records import Page
 from render_crawler._model.settings import Settings, StorageState
 from render_crawler._model.visitor_state import Storage, VisitorState
@@ -75,10 +74,6 @@ class VisitorStates:
     def pass_on(self, entry: Entry, page: Page | None) -> None:
         """For when the URL's result is in the log. `page` is None if it failed."""
         own = self._unrecorded.pop(entry, {})
-        if page and page.loaded == LoadedBy.PREVIOUS:
-            # What its scripts would have stored is not known, and half of a chain is no visitor's state.
-            self._chains.cut_at(entry)
-            return
         children = []
         if own and page:
             targets = (self._entries.get(link.url) for link in page.links)
@@ -86,6 +81,14 @@ class VisitorStates:
             if page.redirect_to:
                 self._of_redirects[entry] = own
         self._chains.add(entry, own, children)
+
+    def pass_on_late(self, entry: Entry, before: VisitorState, after: VisitorState) -> None:
+        """For a page that --previous reused, and that has now been loaded for what it writes."""
+        self._chains.add_late(entry, changes_between(before, after, origin_of(entry.url), next(self._job_numbers)))
+
+    def pass_on_again(self, entry: Entry) -> None:
+        """For when its parent has passed something on late."""
+        self._chains.add_late(entry, {})
 
     def _renewals_in(self, changes: Changes) -> Changes:
         renewals: dict[ItemKey, Change] = {}

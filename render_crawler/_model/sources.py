@@ -37,8 +37,11 @@ class Sources(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     requests: tuple[Source | str, ...] = ()
     # The same for pages that run the same code.
     scripts: str = ""
-    # True if the page was reached by in-app navigation.
+    # True if the page was reached without a navigation.
     by_route: bool = False
+    # Digests of the cookies and storage that its scripts found, and of those that it left if it changed any.
+    state_before: str = ""
+    state_after: str | None = None
 
 
 def spelled_out(sources: Sources) -> list[Source]:

@@ -12,6 +12,7 @@ from render_crawler._model.enums import LoadError
 from render_crawler._model.loading import Failure
 from render_crawler._model.sources import Source, SourceKind
 from render_crawler._policy.http_dates import parse_http_date, server_time
+from render_crawler._policy.state_digests import readable_cookies_in, without_codes
 
 _DIGEST_BYTES = 9
 _HEADER_DIGEST_BYTES = 6
@@ -23,7 +24,7 @@ _CHANGES_A_PAGE = re.compile(
     r"""
     ^ (?: location | link | refresh | content-range | content-disposition | content-security-policy
         | x-robots-tag | x-frame-options ) $
-    | total | count$ | page$ | pages$ | pagination | cursor
+    | total | count$ | page$ | pages$ | pagination | cursor | more$ | next$
     """,
     re.VERBOSE,
 )
@@ -61,8 +62,12 @@ def url_of(request: SourceRequest, page_origin: str) -> str:
 
 
 def has_body_that_counts(request: SourceRequest, status: int) -> bool:
-    """The browser drops the body of a redirect and of a missing script. A 404 may be an app's shell."""
-    return status < HTTPStatus.MULTIPLE_CHOICES or not request.target
+    """The browser drops the body of a redirect and of a missing script. A 404 may be an app's shell, or its data."""
+    return status < HTTPStatus.MULTIPLE_CHOICES or not request.target or _is_error_data(request, status)
+
+
+def _is_error_data(request: SourceRequest, status: int) -> bool:
+    return request.kind == SourceKind.DATA and status >= HTTPStatus.BAD_REQUEST
 
 
 def source_of(request: SourceRequest, answer: Answer) -> Source:
@@ -70,7 +75,11 @@ def source_of(request: SourceRequest, answer: Answer) -> Source:
     has_body = has_body_that_counts(request, answer.status)
     content_type = answer.headers.get("content-type", "") if has_body else ""
     description = repr((*request, answer.status, content_type, header_digest))
-    digest = _digest(description.encode(), answer.body if has_body else b"", size=_DIGEST_BYTES)
+    body = answer.body if has_body else b""
+    if _is_error_data(request, answer.status):
+        # Such a message often has the time, or the id of the request.
+        body = without_codes(body.decode(errors="replace")).encode()
+    digest = _digest(description.encode(), body, size=_DIGEST_BYTES)
     etag = _etag(answer)
     last_modified = "" if etag else _last_modified(answer)
     return Source(
@@ -89,8 +98,10 @@ def header_digest_of(request: SourceRequest, headers: Mapping[str, str]) -> str:
     names = sorted(filter(_CHANGES_A_PAGE.search, headers))
     if is_foreign_data(request) and _ALLOWED_ORIGIN in headers:
         names.append(_ALLOWED_ORIGIN)
-    lines = "\n".join(f"{name}: {headers[name]}" for name in names)
-    return _digest(lines.encode(errors="replace"), size=_HEADER_DIGEST_BYTES) if names else ""
+    lines = [f"{name}: {headers[name]}" for name in names]
+    if not request.target:
+        lines += readable_cookies_in(headers.get("set-cookie", ""))
+    return _digest("\n".join(lines).encode(errors="replace"), size=_HEADER_DIGEST_BYTES) if lines else ""
 
 
 def is_foreign_data(request: SourceRequest) -> bool:

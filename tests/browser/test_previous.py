@@ -1,6 +1,7 @@
 """--previous with pages that are rendered: a record is reused only if nothing that it was made from has changed."""
 
 import json
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -173,6 +174,69 @@ def test_children_of_a_changed_page_see_what_it_stores(site, crawl, again):
     site["/api"] = api("/new")
 
     assert list(again().links("/b")) == ["/new"]
+
+
+def test_a_changed_page_gets_what_reused_pages_above_it_would_have_written(site, crawl, again, monkeypatch):
+    monkeypatch.setattr("render_crawler._engine.previous.samples.FIRST_SAMPLES", 0)
+    site["/"] = html("/section", script="document.cookie = 'region=eu'; localStorage.visitor = Date.now()")
+    site["/section"] = html("/between", "/file", script="sessionStorage.shop = 'north'")
+    site["/between"] = html("/same", "/changed", script=";")
+    site["/file"] = api()
+    product = html(script="document.title = sessionStorage.shop + ' ' + document.cookie")
+    site["/same"] = site["/changed"] = product
+    crawl()
+
+    assert reused(again()) == {"/", "/section", "/between", "/same", "/changed"}
+    assert len(site.asked("/section")) == 2
+
+    site["/changed"] = html("/walled", script="document.title = sessionStorage.shop + '! ' + document.cookie")
+    site["/walled"] = lambda visit: html(status=200 if visit.headers["Cookie"] else 403)
+    result = again()
+    assert result.pages["/changed"].title == "north! region=eu" and "/walled" in result.ok
+    assert reused(result) == {"/", "/section", "/between", "/same"}
+
+    assert reused(again()) == {"/", "/section", "/between", "/same", "/changed", "/walled"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_reused"),
+    [
+        ("document.cookie = 'offer=v1'", "document.cookie = 'offer=v2'", False),
+        ("localStorage.offer = 'v1'", ";", False),
+        ("localStorage.id = 'u' + Math.random()", "localStorage.id = 'v' + Math.random()", True),
+    ],
+)
+def test_a_page_is_loaded_if_it_comes_with_other_state(before, after, is_reused, site, crawl, again, monkeypatch):
+    monkeypatch.setattr("render_crawler._engine.previous.samples.FIRST_SAMPLES", 0)
+    site |= {"/": html("/child", script=before), "/child": html(script=";")}
+    crawl()
+    site["/"] = html("/child", script=after)
+
+    assert reused(again()) == ({"/child"} if is_reused else set())
+
+
+def test_answers_that_differ_by_page_and_the_bodies_of_errors_count(site, crawl, again, monkeypatch):
+    monkeypatch.setattr("render_crawler._engine.previous.samples.FIRST_SAMPLES", 0)
+    version = "one"
+
+    def for_page(visit):
+        return version if visit.headers["Referer"].endswith("/b") else "one"
+
+    show = "fetch('{}').then(answer => answer.text()).then(text => document.title = text.slice(0, 5))"
+    site["/"] = html("/vary/a", "/vary/b", "/code/a", "/code/b", "/gone/a", "/gone/b", "/cookie")
+    site |= dict.fromkeys(["/vary/a", "/vary/b"], html(script=show.format("/banner")))
+    site |= dict.fromkeys(["/code/a", "/code/b"], html(body="<script src=/title.js></script>"))
+    site |= {f"/gone/{name}": html(script=show.format(f"/error?{name}")) for name in "ab"}
+    site["/cookie"] = lambda _: html(
+        script="document.title = document.cookie", headers={"Set-Cookie": f"a={version}; Path=/cookie"}
+    )
+    site["/banner"] = lambda visit: Answer(for_page(visit), headers={"Vary": "Referer"})
+    site["/title.js"] = lambda visit: javascript(f"document.title = '{for_page(visit)}'", headers={"Vary": "Referer"})
+    site["/error"] = lambda visit: Answer(f"{for_page(visit)} at {time.time_ns()}", status=404)
+    crawl(concurrency=1)
+    version = "two"
+
+    assert reused(again(concurrency=1)) == {"/", "/vary/a", "/code/a", "/gone/a"}
 
 
 def test_todays_robots_txt_and_scope_apply(site, crawl, again):

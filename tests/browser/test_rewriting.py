@@ -49,6 +49,7 @@ def test_a_rewritten_page_has_what_a_full_load_has(site, crawl):
           link(`//outside.test/visits/${visits}/${document.seen}/${window.extra}${new URL(document.referrer).pathname}`);
           document.addEventListener('DOMContentLoaded', () => link('//outside.test/parsed' + location.pathname));
           addEventListener('load', () => setTimeout(() => link('//outside.test/late' + location.pathname), 500));
+          window[Symbol.for('once')] ??= link('//outside.test/once/' + document.lastModified);
           setTimeout(() => link('//outside.test/never'), 1e6);
           Object.assign(new Image(), { src: '/a.svg' }).onload = () => link('//outside.test/image');
         """,
@@ -56,6 +57,8 @@ def test_a_rewritten_page_has_what_a_full_load_has(site, crawl):
             ODD: "window.extra = 'left'; addEventListener('load', () => location.pathname == '/item/9' && link('/stale'))"
         },
     )
+    for day, path in enumerate(PAGES, start=1):
+        site[path].headers["Last-Modified"] = f"Mon, {day:02} Jan 2024 00:05:09 GMT"
     site["/a.svg"] = Answer("<svg xmlns='http://www.w3.org/2000/svg'/>", content_type="image/svg+xml")
     full = shown(crawl())
 
@@ -72,8 +75,11 @@ def test_a_rewritten_page_has_what_a_full_load_has(site, crawl):
         ("customElements.define('x-odd', class extends HTMLElement {})", "customElements.get('x-odd') && link('/stale')"),
         ("new MutationObserver(() => document.links.length == 1 && location.pathname == '/item/9' && link('/stale')).observe(document, { childList: true, subtree: true })", ""),
         ("import('/once.js')", "import('/once.js').then(() => document.links.length == 1 && link('/stale'))"),
+        ("fetch = (real => url => real(url.replace('/9', '/8')))(fetch)", ""),
+        ("Element.prototype.isSetUp = true", "document.body.isSetUp && link('/stale')"),
+        ("Object.defineProperty(window, 'isSetUp', { value: true })", "window.isSetUp && link('/stale')"),
     ],
-    ids=["const", "custom element", "observer", "module"],
+    ids=["const", "custom element", "observer", "module", "wrapped function", "prototype", "fixed global"],
 )  # fmt: skip
 def test_a_page_that_leaves_something_behind_is_not_overwritten(leaves, reads, site, crawl):
     documents(site, code_by_path={ODD: leaves, AFTER_ODD: reads})
@@ -82,7 +88,7 @@ def test_a_page_that_leaves_something_behind_is_not_overwritten(leaves, reads, s
     result = crawl(mode="auto", concurrency=1)
 
     assert ODD in rewritten(result) and AFTER_ODD not in rewritten(result)
-    assert not site.asked("/stale")
+    assert not site.asked("/stale") and result.pages[AFTER_ODD].title == AFTER_ODD
 
 
 def test_errors_redirects_forms_and_policies_of_one_page_are_its_own(site, crawl):
@@ -105,7 +111,7 @@ def test_errors_redirects_forms_and_policies_of_one_page_are_its_own(site, crawl
 
 
 def test_what_no_rule_sees_is_found_by_the_first_sample(site, crawl):
-    documents(site, script="Array.runs = (Array.runs || 0) + 1; link('//outside.test/runs/' + Array.runs)")
+    documents(site, script="screen.runs = (screen.runs || 0) + 1; link('//outside.test/runs/' + screen.runs)")
 
     result = crawl(mode="auto", concurrency=1)
 

@@ -29,7 +29,6 @@ const { waitForMessages } = require("waiting/messages");
 const { waitForRequests } = require("waiting/requests");
 
 const clicking = config.clicks ? require("clicking/handlers") : null;
-const leftovers = config.rewrites ? require("rewriting/leftovers") : null;
 
 /** @import { AddedListener } from "dom/listeners" */
 /** @import { PageWindow } from "patching" */
@@ -97,7 +96,6 @@ function instrumentTopWindow() {
   if (!config.takesPictures && !config.plain) {
     simulatePainting();
   }
-  leftovers?.watchLeftovers();
 }
 
 /** Also called for a document that is written into the window later. */

@@ -23,7 +23,7 @@ const CALLS = {
   scrollOrRead,
   read: readPage,
   goToRoute,
-  rewriteDocument: rewriting?.rewriteDocument,
+  ...rewriting?.REWRITING_CALLS,
   finish: finishPage,
   ...EXPLORING_CALLS,
   ...STORAGE_CALLS,

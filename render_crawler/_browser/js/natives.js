@@ -3,7 +3,7 @@
 
 const { Boolean, Map, Math, Number, Promise, Proxy, Set, String, Symbol, WeakMap, WeakSet } = window;
 const { DOMParser, Event, MutationObserver, URL } = window;
-const { apply, construct, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
+const { apply, construct, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
 const getProperty = Reflect.get;
 const { assign, entries, keys } = Object;
 
@@ -136,6 +136,7 @@ module.exports = {
   dispatch,
   entries,
   getAttribute,
+  getOwnPropertyDescriptor,
   getProperty,
   getPrototypeOf,
   isReallyHidden,
@@ -143,6 +144,7 @@ module.exports = {
   listen,
   matches,
   nodeTypeOf,
+  ownKeys,
   postToPort,
   realClearTimeout,
   realGetComputedStyle,

@@ -8,6 +8,7 @@ const { changedHrefs, collectLinks, linkRows, looseFragments } = require("dom/li
 const { removeUnloadHandlers } = require("dom/listeners");
 const { unseenText } = require("dom/unseen-text");
 const { trySet } = require("natives");
+const { lacksRouter } = require("routing");
 const { scrollUntilPageReacts } = require("scrolling/scroll");
 const { reportDoubts } = require("stand-ins/doubts");
 const { Phase, state } = require("state");
@@ -78,7 +79,7 @@ function readPage() {
     doubts: reportDoubts(),
     wroteState: mayHaveWrittenState(),
     rewritable: leftovers?.isRewritable() ?? false,
-    ignoredClick: !state.navigation.routerHandlesClicks,
+    lacksRouter: lacksRouter(),
     waits: reportWaits(),
   };
 }

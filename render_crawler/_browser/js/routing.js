@@ -39,4 +39,9 @@ function clickLinkTo(url) {
   state.navigation.isTryingRouter = false;
 }
 
-module.exports = { goToRoute };
+/** True once the page has left a click on a link to the browser, if it does not follow the back button either. */
+function lacksRouter() {
+  return !state.navigation.routerHandlesClicks && !state.listeners.followsHistory && !window.onpopstate;
+}
+
+module.exports = { goToRoute, lacksRouter };

@@ -15,6 +15,7 @@ const { StorageUse } = require("state/storage-use");
 /** @import { Links } from "dom/links" */
 /** @import { PageWindow } from "patching" */
 /** @import { SizeWatch } from "rendering/resize-observers" */
+/** @import { Builtins } from "rewriting/builtins" */
 /** @import { ScrollPosition } from "scrolling/containers" */
 /** @import { Connection } from "waiting/messages" */
 /** @import { WaitLog } from "waiting/log" */
@@ -228,7 +229,9 @@ const state = {
   rewriting: {
     /** @type {(() => void)[]} Each adds one of this script's own listeners to the window or the document. */
     listenerAdders: [],
-    /** @type {Set<string>} The window's properties from before the page's scripts ran. */
+    /** @type {Builtins | null} Null unless leftovers are watched. */
+    builtins: null,
+    /** @type {Set<string | symbol>} The window's properties from before the page's scripts ran. */
     ownGlobals: new Set(),
     hasLastingLeftover: false,
   },

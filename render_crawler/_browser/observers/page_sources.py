@@ -139,9 +139,10 @@ class PageSources(Observer[tuple[Source, ...] | None]):
         if STUB_HEADER in answer.headers:
             return
         origin = origin_of(self._seen.job.url)
-        # Data may differ from page to page under the same headers. Code is taken to change only with a release.
+        # Data may differ from page to page under the same headers. Code with a date changes only with a release.
         is_from_cache = waiting.is_from_cache or response.get("fromDiskCache")
-        may_be_known = waiting.request.kind != SourceKind.DATA or is_from_cache or "etag" in answer.headers
+        is_released_code = waiting.request.kind != SourceKind.DATA and "last-modified" in answer.headers
+        may_be_known = is_released_code or is_from_cache or "etag" in answer.headers
         if answer.status == HTTPStatus.NOT_MODIFIED:
             _add(self._seen, waiting.url, self._known.get(origin, waiting.request, None))
         elif not has_body_that_counts(waiting.request, answer.status):

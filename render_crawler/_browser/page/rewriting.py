@@ -46,7 +46,12 @@ def window_terms(document: Document) -> WindowTerms | None:
 def page_to_write(job: Job, document: Document) -> dict[str, str]:
     """The argument of `rewriteDocument` in js/rewriting/rewrite.js."""
     html = decode_body(body_for_tab(document), f"text/html; charset={document.encoding}").text
-    return {"url": job.url, "html": html, "referrer": referrer_for(job.url, job.referrer) or ""}
+    return {
+        "url": job.url,
+        "html": html,
+        "referrer": referrer_for(job.url, job.referrer) or "",
+        "lastModified": document.response.header("Last-Modified"),
+    }
 
 
 class KindSizes:

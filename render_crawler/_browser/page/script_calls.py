@@ -26,12 +26,21 @@ class ScriptCalls:
     def __init__(self, session: TabSession) -> None:
         self._session = session
         self._shown = False
+        self._watches_leftovers = False
 
     async def begin(self, endless_keys: list[str], *, may_reload: bool) -> Idle:
         return await self.call(Idle, "begin", {"endlessKeys": endless_keys, "mayReload": may_reload})
 
     async def go_to_route(self, url: str) -> Idle:
         return await self.call(Idle, "goToRoute", url)
+
+    def watch_leftovers(self) -> None:
+        """In the tab's later documents. Only those can be rewritten, and the others are spared the cost."""
+        if not self._watches_leftovers:
+            self._watches_leftovers = True
+            # Frames have no such global.
+            source = f'globalThis.{script.NAME}?.call("watchLeftovers")'
+            self._session.post("Page.addScriptToEvaluateOnNewDocument", {"source": source})
 
     async def rewrite_document(self, page: dict[str, str]) -> Idle:
         return await self.call(Idle, "rewriteDocument", page)

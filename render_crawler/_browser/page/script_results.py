@@ -62,7 +62,7 @@ class Reading(Struct, rename="camel"):
     wrote_state: bool
     # True if another document could be written into its window. Only --mode auto asks.
     rewritable: bool = False
-    # True if it was to be moved by a click on a link, and left that to the browser.
-    ignored_click: bool = False
+    # True if it was to be moved to another route, and has turned out to have no means for that.
+    lacks_router: bool = False
     # Empty unless debug logging is on.
     waits: list[Wait] = field(default_factory=list)

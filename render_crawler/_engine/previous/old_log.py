@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 from render_crawler._engine.ways_of_reading import reason_against_reuse
 from render_crawler._log.reader import decode_line, scan
 from render_crawler._model.enums import Mode, Outcome
+from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Page, Queued, Record, Skipped, Start
 from render_crawler._model.settings import Settings
 from render_crawler._model.sources import Source, spelled_out
@@ -24,6 +25,7 @@ class OldPage(NamedTuple):
     document: Source
     requests: list[Source]
     scripts: str
+    state_before: str
 
 
 class OldLog:
@@ -41,6 +43,8 @@ class OldLog:
         # Hashes of the URLs with a fragment that pages linked to, and of those that proved to be routes.
         self._linked_fragments: set[int] = set()
         self._routes: set[int] = set()
+        # By the hash of each URL that gave an answer but no page: the hash of that answer.
+        self._other_answers: dict[int, int] = {}
         self._old_folder_origin: re.Pattern[bytes] | None = None
         self._reason_against_run: str | None = None
         # How many good pages each reason keeps from being reused.
@@ -75,7 +79,16 @@ class OldLog:
             if source is None:
                 return None
             requests.append(source)
-        return OldPage(record, record.sources.document, requests, record.sources.scripts)
+        return OldPage(record, record.sources.document, requests, record.sources.scripts, record.sources.state_before)
+
+    def was_no_page(self, url: str) -> bool:
+        return hash(url) in self._other_answers
+
+    def had_answer(self, url: str, snapshot: Snapshot) -> bool:
+        """True if it was no page, and has the same status, type and target today."""
+        return self._other_answers.get(hash(url)) == hash(
+            (snapshot.status, snapshot.content_type, snapshot.redirect_to)
+        )
 
     def routes_among(self, url: str, fragments: tuple[str, ...]) -> tuple[str, ...] | None:
         """None if one of them is new, since only the page itself can tell whether that is a route."""
@@ -109,7 +122,11 @@ class OldLog:
     def _apply_page(self, page: Page, offset: int) -> None:
         url = self._today(page.url)
         self._offsets.pop(url, None)
+        self._other_answers.pop(hash(url), None)
         if page.outcome != Outcome.OK:
+            target = page.redirect_to and self._today(page.redirect_to)
+            if page.outcome != Outcome.FAILED:
+                self._other_answers[hash(url)] = hash((page.status, page.content_type, target))
             return
         self._offsets[url] = offset if self._can_be_reused(page) else None
         if self._reason_against_run:

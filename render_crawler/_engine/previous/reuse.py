@@ -13,6 +13,7 @@ from render_crawler._engine.previous.old_log import OldLog, OldPage
 from render_crawler._engine.previous.old_records import agrees_with, read_saved_files, snapshot_of_record
 from render_crawler._engine.previous.revalidation import DocumentToday, Revalidation
 from render_crawler._engine.previous.samples import Plan, Samples
+from render_crawler._engine.previous.skipped_writes import SkippedWrites
 from render_crawler._engine.previous.source_rules import SourceRules
 from render_crawler._engine.previous.withdrawal import Withdrawal, kind_of
 from render_crawler._frontier.entry import Entry
@@ -20,7 +21,6 @@ from render_crawler._http.cookies import CookieJar
 from render_crawler._http.visitor_fetch import state_with_cookies, with_state_after
 from render_crawler._model.loading import Failure, Job, Loader, Snapshot
 from render_crawler._model.options import Options
-from render_crawler._model.visitor_state import VisitorState
 from render_crawler._policy.retries import may_pass
 
 logger = logging.getLogger(__name__)
@@ -29,6 +29,10 @@ logger = logging.getLogger(__name__)
 _MOST_REVALIDATING = 32
 
 Load = Callable[[Job], Awaitable[Snapshot | Failure]]
+
+
+class _NeedsWholeStateError(Exception):
+    """The page is to be loaded, but lacks what reused pages above it would have written."""
 
 
 class _Asked(NamedTuple):
@@ -47,6 +51,7 @@ class Reuse:
         loader: Loader,
         revalidation: Revalidation,
         source_rules: SourceRules,
+        skipped_writes: SkippedWrites,
         withdrawal: Withdrawal,
     ) -> None:
         self._options = options
@@ -54,24 +59,47 @@ class Reuse:
         self._loader = loader
         self._revalidation = revalidation
         self._source_rules = source_rules
+        self._skipped_writes = skipped_writes
         self._withdrawal = withdrawal
         self._samples = Samples(random.Random())
         self._revalidating_count = 0
-        # The changed pages that pass on storage, from which their children may show something new without a request.
-        self._passing_on_news: set[Entry] = set()
+        # The URLs that were picked as samples, and wait for their whole state.
+        self._samples_put_off: set[str] = set()
 
     @property
     def extra_capacity(self) -> int:
         """How many of the pages under way do not count against the loader's capacity."""
         return 0 if self._options.concurrency else min(self._revalidating_count, _MOST_REVALIDATING)
 
-    async def load(self, entry: Entry, job: Job, load_anew: Load) -> Snapshot | Failure:
+    async def load(self, entry: Entry, job: Job, load_anew: Load) -> Snapshot | Failure | None:
+        """None if the page needed what reused pages above it write. A new job will have that."""
+        lacks_state = self._skipped_writes.affect(entry)
+        try:
+            result = await self._load(entry, job, load_anew, lacks_state=lacks_state)
+        except _NeedsWholeStateError:
+            await self._skipped_writes.make_up_for(entry)
+            return None
+        old_sources = result.sources if isinstance(result, Snapshot) and result.reused else None
+        self._skipped_writes.note_page(entry, job, old_sources.state_after if old_sources else None)
+        return result
+
+    def is_withdrawn(self, url: str, snapshot: Snapshot) -> bool:
+        """True for an old record whose kind of page has disagreed since it was given."""
+        if snapshot.reused is None or not self._withdrawal.has_happened:
+            return False
+        old = self._old_log.page(url)
+        return old is not None and self._samples.has_disagreed(kind_of(old))
+
+    async def _load(self, entry: Entry, job: Job, load_anew: Load, *, lacks_state: bool) -> Snapshot | Failure:
+        if lacks_state and self._old_log.was_no_page(job.url):
+            return await self._same_answer_again(job, load_anew)
+        load = _ask_for_whole_state if lacks_state else load_anew
         old = self._old_log.page(job.url)
-        if old is None or self._samples.has_disagreed(kind_of(old)) or entry.parent in self._passing_on_news:
-            result = await load_anew(job)
-            if old is None or isinstance(result, Failure) or not agrees_with(old.record, result):
-                self._note_changed(entry, job, result)
-            return result
+        if old is None or self._samples.has_disagreed(kind_of(old)):
+            return await load(job)
+        if old.scripts and old.state_before != self._skipped_writes.digest_on_arrival(entry, job):
+            _not_reused(job, "it comes with other cookies or storage")
+            return await load(job)
 
         self._revalidating_count += 1
         try:
@@ -81,18 +109,17 @@ class Reuse:
         if isinstance(asked, Failure):
             return asked
         if asked.reused is None:
-            result = await load_anew(asked.job)
-            self._note_changed(entry, job, result)
+            result = await load(asked.job)
         else:
-            result = await self._reuse_or_sample(asked.job, old, asked.reused, load_anew)
+            result = await self._reuse_or_sample(asked.job, old, asked.reused, load, lacks_state=lacks_state)
         return with_state_after(result, job, asked.job.state)
 
-    def is_withdrawn(self, url: str, snapshot: Snapshot) -> bool:
-        """True for an old record whose kind of page has disagreed since it was given."""
-        if snapshot.reused is None or not self._withdrawal.has_happened:
-            return False
-        old = self._old_log.page(url)
-        return old is not None and self._samples.has_disagreed(kind_of(old))
+    async def _same_answer_again(self, job: Job, load_anew: Load) -> Snapshot:
+        """A redirect, a file or an error that has not changed is no reason to load the pages above it."""
+        result = await load_anew(job)
+        if isinstance(result, Failure) or not self._old_log.had_answer(job.url, result):
+            raise _NeedsWholeStateError
+        return result
 
     async def _ask(self, job: Job, old: OldPage) -> _Asked | Failure:
         jar = CookieJar(job.state.cookies)
@@ -124,14 +151,20 @@ class Reuse:
         snapshot = snapshot_of_record(old.record, document.source, requests, files, self._options)
         return replace(snapshot, routes=routes, latency=document.response.latency)
 
-    async def _reuse_or_sample(self, job: Job, old: OldPage, reused: Snapshot, load_anew: Load) -> Snapshot | Failure:
+    async def _reuse_or_sample(
+        self, job: Job, old: OldPage, reused: Snapshot, load: Load, *, lacks_state: bool
+    ) -> Snapshot | Failure:
         # The same bytes without scripts make the same page.
         if job.fetched and not old.scripts:
             return reused
-        async with self._samples.plan(kind_of(old)) as plan:
+        async with self._samples.plan(kind_of(old), must_sample=job.url in self._samples_put_off) as plan:
+            if plan is Plan.SAMPLE and lacks_state:
+                self._samples_put_off.add(job.url)
+                raise _NeedsWholeStateError
             if plan is Plan.SAMPLE:
+                self._samples_put_off.discard(job.url)
                 return await self._sample(job, old, reused)
-        return reused if plan is Plan.REUSE else await load_anew(job)
+        return reused if plan is Plan.REUSE else await load(job)
 
     async def _sample(self, job: Job, old: OldPage, reused: Snapshot) -> Snapshot | Failure:
         logger.debug("%s: loading in full, to check its old record", job.url)
@@ -145,14 +178,12 @@ class Reuse:
                 self._withdrawal.withdraw(kind, job.url)
             return loaded
         self._samples.note_agreement(kind)
-        # A reused page passes on no state, which the samples among its children may need.
-        has_state = loaded.state_after is not None or job.state != VisitorState()
-        return loaded if has_state else reused
+        # The load is recorded if it wrote, so that it passes that on.
+        return reused if loaded.state_after is None else loaded
 
-    def _note_changed(self, entry: Entry, job: Job, result: Snapshot | Failure) -> None:
-        has_stored = result.state_after is not None and result.state_after.storage != job.state.storage
-        if has_stored or entry.parent in self._passing_on_news:
-            self._passing_on_news.add(entry)
+
+async def _ask_for_whole_state(job: Job) -> Snapshot | Failure:
+    raise _NeedsWholeStateError
 
 
 def _not_reused(job: Job, reason: str) -> Snapshot | None:

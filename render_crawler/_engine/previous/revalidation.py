@@ -1,7 +1,7 @@
 """Asks a site whether the sources of an old record are unchanged."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
@@ -26,8 +26,25 @@ _ANSWERS_REMEMBERED = 20_000
 # What a browser takes text for whose type names no encoding.
 _DEFAULT_TEXT_TYPE = "text/plain; charset=windows-1252"
 
-# By digest: what a request's answer is today. It has several if its text can be read in several ways.
-_Today = dict[str, Source]
+
+class _Asker(NamedTuple):
+    page_url: str
+    cookies_hash: int
+
+
+class _Today(NamedTuple):
+    """What a request's answer is today."""
+
+    # By digest. It has several if its text can be read in several ways.
+    sources: dict[str, Source]
+    # Its Vary header.
+    vary: str
+    asker: _Asker
+
+    def holds_for(self, job: Job) -> bool:
+        if "*" in self.vary or "referer" in self.vary:
+            return job.url == self.asker.page_url
+        return "cookie" not in self.vary or _asker_of(job).cookies_hash == self.asker.cookies_hash
 
 
 class DocumentToday(NamedTuple):
@@ -69,14 +86,18 @@ class Revalidation:
             for source, answer in zip(batch, answers, strict=True):
                 # Other pages may wait for the same answer.
                 today = await asyncio.shield(answer)
-                if source.digest not in today:
+                if not today.holds_for(job):
+                    today = await self._ask(job, source, jar)
+                if source.digest not in today.sources:
                     return None
-                unchanged.append(today[source.digest])
+                unchanged.append(today.sources[source.digest])
         return unchanged
 
     def _is_known_to_have_changed(self, job: Job, old: Source) -> bool:
         answer = self._answers.get((origin_of(job.url), request_of(old)))
-        return answer is not None and answer.done() and old.digest not in answer.result()
+        if answer is None or not answer.done():
+            return False
+        return answer.result().holds_for(job) and old.digest not in answer.result().sources
 
     def _answer_to(self, job: Job, old: Source, jar: CookieJar) -> asyncio.Future[_Today]:
         key = (origin_of(job.url), request_of(old))
@@ -92,12 +113,12 @@ class Revalidation:
         answer = await send(self._conditions(job, old))
         if answer and answer.status == HTTPStatus.NOT_MODIFIED:
             if self._confirms(job, old, answer):
-                return {old.digest: old}
+                return _today([old], answer, job)
             answer = await send({})
         if answer is None:
-            return {}
+            return _Today({}, vary="", asker=_asker_of(job))
         sources = (source_of(request, answer._replace(body=body)) for body in _as_a_tab_may_report(answer))
-        return {source.digest: source for source in sources}
+        return _today(sources, answer, job)
 
     def _conditions(self, job: Job, old: Source) -> dict[str, str]:
         # A build gives its files new dates, or the same fixed date whatever they hold. Reading them costs little.
@@ -118,6 +139,15 @@ class Revalidation:
             self._terse_origins.add(origin_of(job.url))
             return False
         return not old.last_modified or not_modified.headers.get("last-modified") in (None, old.last_modified)
+
+
+def _today(sources: Iterable[Source], answer: Answer, job: Job) -> _Today:
+    vary = answer.headers.get("vary", "").lower()
+    return _Today({source.digest: source for source in sources}, vary, _asker_of(job))
+
+
+def _asker_of(job: Job) -> _Asker:
+    return _Asker(job.url, hash(tuple((cookie.name, cookie.value) for cookie in job.state.cookies)))
 
 
 def _as_a_tab_may_report(answer: Answer) -> Iterator[bytes]:

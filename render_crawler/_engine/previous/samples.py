@@ -53,12 +53,12 @@ class Samples:
         return kind in self._trust and self._trust[kind].has_disagreed
 
     @asynccontextmanager
-    async def plan(self, kind: PageKind) -> AsyncIterator[Plan]:
+    async def plan(self, kind: PageKind, *, must_sample: bool = False) -> AsyncIterator[Plan]:
         """Waits for the first samples of the kind. Take a sample, and tell its result, inside the block."""
         trust = self._trust.setdefault(kind, _Trust())
         trust.page_count += 1
         self._first_samples_left += _SHARE_ALLOWED
-        while (plan := self._plan_now(kind, trust)) is None:
+        while (plan := Plan.SAMPLE if must_sample else self._plan_now(kind, trust)) is None:
             await trust.sample_ended.wait()
         if plan is not Plan.SAMPLE:
             yield plan

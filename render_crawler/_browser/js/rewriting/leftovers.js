@@ -1,7 +1,8 @@
 // What a page leaves in its window for the next one, if the document is rewritten instead of replaced.
 
-const { Boolean, Set, deleteProperty, getProperty, keys, selectAll, trySet } = require("natives");
+const { Set, deleteProperty, getOwnPropertyDescriptor, getProperty, ownKeys, selectAll, trySet } = require("natives");
 const { watchConstructor, watchMethod } = require("patching");
+const { Builtins } = require("rewriting/builtins");
 const { reportDoubts } = require("stand-ins/doubts");
 const { reachableWindows, state } = require("state");
 
@@ -11,7 +12,7 @@ const LASTING_ELEMENTS = `script[type=module i], script[type=importmap i], link[
 /** The browser keeps the timings of so many requests, and drops later ones. */
 const MAX_TIMINGS = 250;
 
-/** To be called after all patching, and before the page's own scripts. */
+/** Python has this called before the page's own scripts, once it means to rewrite. */
 function watchLeftovers() {
   const { rewriting } = state;
   const noteLeftover = () => {
@@ -19,21 +20,22 @@ function watchLeftovers() {
   };
   watchConstructor(window, "MutationObserver", noteLeftover);
   watchMethod(window.CustomElementRegistry.prototype, "define", noteLeftover);
-  rewriting.ownGlobals = new Set(keys(window));
+  rewriting.ownGlobals = new Set(ownKeys(window));
+  rewriting.builtins = new Builtins();
 }
 
-/** True if the page has no router, and nothing of it would outlast `removeLeftovers`. Python checks for `const`. */
+/** True if nothing of the page would outlast `removeLeftovers`. Python checks for `const` and the like. */
 function isRewritable() {
-  const { rewriting, view } = state;
-  if (rewriting.hasLastingLeftover || followsHistory() || view.errors.size > 0) {
+  const { builtins, hasLastingLeftover } = state.rewriting;
+  if (!builtins || hasLastingLeftover || state.view.errors.size > 0 || hasWorkUnderWay()) {
     return false;
   }
-  return !hasWorkUnderWay() && selectAll(document, LASTING_ELEMENTS).length === 0 && !mayHaveImportedModules();
-}
-
-/** A page that follows the back button has a router. */
-function followsHistory() {
-  return state.listeners.followsHistory || Boolean(window.onpopstate);
+  return (
+    selectAll(document, LASTING_ELEMENTS).length === 0 &&
+    !mayHaveImportedModules() &&
+    !builtins.haveChanged() &&
+    !hasFixedGlobals()
+  );
 }
 
 function hasWorkUnderWay() {
@@ -54,14 +56,21 @@ function mayHaveImportedModules() {
   );
 }
 
+function hasFixedGlobals() {
+  const added = ownKeys(window).filter((name) => !state.rewriting.ownGlobals.has(name));
+  return added
+    .map((name) => getOwnPropertyDescriptor(window, name))
+    .some((own) => !own?.configurable && !own?.writable);
+}
+
 function removeLeftovers() {
-  for (const name of keys(window)) {
+  for (const name of ownKeys(window)) {
     // What `var` or `function` has declared cannot be deleted.
     if (!state.rewriting.ownGlobals.has(name) && !deleteProperty(window, name)) {
       trySet(window, name, undefined);
     }
   }
-  for (const name of keys(document)) {
+  for (const name of ownKeys(document)) {
     deleteProperty(document, name);
   }
   trySet(window, "name", "");
