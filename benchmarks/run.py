@@ -130,7 +130,8 @@ async def main(options):
             await race_static()
             continue
         new_site, size = races[name]
-        for peer in options.peers:
+        # The tiny pages are there to be fair to Lightpanda. The other peers would need minutes for them.
+        for peer in [peer for peer in options.peers if name == "app" or peer == "lightpanda"]:
             await race_peer(peer, new_site, size, browser)
         for mode in options.modes:
             await race_ours(mode, new_site(size))
@@ -139,7 +140,7 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sites", nargs="*", default=SITES, choices=SITES)
-    parser.add_argument("--recipes", type=int, default=300, help="the size of the app")
+    parser.add_argument("--recipes", type=int, default=150, help="the size of the app")
     parser.add_argument("--terms", type=int, default=600, help="the size of the site of tiny pages")
     parser.add_argument("--round-trip", type=int, default=30, help="milliseconds")
     parser.add_argument("--peers", nargs="*", default=list(PEERS), choices=PEERS)

@@ -84,11 +84,7 @@ async def crawl(port):
 def main():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    program = next(
-        file
-        for file in files("lightpanda")
-        if file.match("lightpanda/**/lightpanda") or file.match("lightpanda/lightpanda")
-    )
+    program = next(file for file in files("lightpanda") if file.name == "lightpanda" and file.parts[0] == "lightpanda")
     options = ["--host", "127.0.0.1", "--port", port, "--cdp-max-connections", 64, "--http-cache-dir", "cache"]
     environment = {**os.environ, "LIGHTPANDA_DISABLE_TELEMETRY": "true"}
     browser = subprocess.Popen([program.locate(), "serve", *map(str, options)], env=environment)

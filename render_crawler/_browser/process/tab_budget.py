@@ -15,8 +15,8 @@ _DESCRIPTORS_OF_BROWSER = 50
 _DESCRIPTORS_PER_TAB = 30
 _DESCRIPTORS_PER_ORIGIN = 2
 _FEWEST_ORIGINS_PER_TAB = 8
-# An app that is only moved from route to route spends more of its time waiting.
-_FIRST_TABS_PER_CORE: dict[str, float] = {Mode.RENDER: 1.5, Mode.AUTO: 2, Mode.PLAIN: 2}
+# A page in a plain tab spends more of its time waiting.
+_FIRST_TABS_PER_CORE: dict[str, float] = {Mode.RENDER: 1.5, Mode.AUTO: 1.5, Mode.PLAIN: 2}
 # Load is the share of the time for which the cores were busy.
 _GROW_BELOW_LOAD = 0.92
 _SHRINK_ABOVE_LOAD = 0.98
