@@ -1,4 +1,4 @@
-"""One Playwright driver for the crawls of a test module. Starting one is half the cost of a small crawl.
+"""One Playwright driver for the crawls of a test module that need one, since it is slow to start.
 
 Each crawl still starts and closes a browser of its own. The command and `crawl_sync` start their own driver too.
 """
