@@ -1,7 +1,7 @@
 """Parses HTML, and answers the questions about a tree that selectolax does not."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -90,7 +90,17 @@ class TextReader:
         """With its whitespace collapsed. `separator` goes between text nodes."""
         if element.mem_id not in self._ancestors and element.mem_id not in self._left_out:
             return collapse_whitespace(element.text(separator=separator))
-        pieces = []
+        pieces = (node.text(separator=separator) for node in self._whole_nodes_in(element))
+        return collapse_whitespace(separator.join(pieces))
+
+    def trimmed_text_of(self, element: LexborNode, separator: str) -> str:
+        """Like `text_of`, but no whitespace is left beside a separator."""
+        nodes = self._whole_nodes_in(element)
+        pieces = (node.text(separator=separator, strip=True, skip_empty=True) for node in nodes)
+        return collapse_whitespace(separator.join(pieces))
+
+    def _whole_nodes_in(self, element: LexborNode) -> Iterator[LexborNode]:
+        """The largest that hold nothing that is left out. selectolax reads such a node at once, which is far faster."""
         pending = [element]
         while pending:
             node = pending.pop()
@@ -100,6 +110,4 @@ class TextReader:
                 children = list(node.iter(include_text=True))
                 pending.extend(reversed(children))
             elif not node.is_comment_node:
-                # Nothing in here is left out, so selectolax can read all of it at once, which is far faster.
-                pieces.append(node.text(separator=separator))
-        return collapse_whitespace(separator.join(pieces))
+                yield node

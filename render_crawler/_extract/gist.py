@@ -77,10 +77,9 @@ def read_gist(page: ParsedPage) -> Gist:
 
 def sample_of_gist(page: ParsedPage) -> Gist:
     """Only of a long page, whose whole gist costs twice as much as all else that is read from it."""
-    if len(main_text(page)) < _SHORTEST_SAMPLED_TEXT:
-        return read_gist(page)
     lines = {line for line in main_lines(page) if len(line) >= _SHORTEST_SAMPLED_LINE}
-    if len(lines) < _LINES_IN_A_SAMPLE:
+    is_long = len(lines) >= _LINES_IN_A_SAMPLE and len(main_text(page)) >= _SHORTEST_SAMPLED_TEXT
+    if not is_long:
         return read_gist(page)
     # Picked by checksum, the lines that two pages share are likely to be picked on both.
     sample = [*_head_lines(page), *heapq.nsmallest(_LINES_IN_A_SAMPLE, lines, key=_checksum)]
@@ -105,11 +104,12 @@ def with_links(gist: Gist, url: str, targets: Iterable[str]) -> Gist:
     own_words = words_of_address(url)
     parts: set[str] = set()
     for target in targets:
+        path = path_of(target)
         if not target.startswith(own_origin):
             # Without the query, where a link for sharing has the page's own address.
-            parts.update(_parts_of_lines([_as_line(host_of(target) + path_of(target))], own_words))
-        if _is_other_document(path_of(target), own_numbers):
-            parts.add(path_of(target))
+            parts.update(_parts_of_lines([_as_line(host_of(target) + path)], own_words))
+        if _is_other_document(path, own_numbers):
+            parts.add(path)
     return replace(gist, parts=gist.parts | _checksums(parts)) if parts else gist
 
 

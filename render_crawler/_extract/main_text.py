@@ -47,7 +47,8 @@ def main_lines(page: ParsedPage) -> list[str]:
     lines = _lines_of_content(page)
     text = _LINE_END.join(lines)
     if "\\" in text or "$$" in text or "{{" in text:
-        return _split(_SOURCE_FOR_SCRIPTS.sub(_LINE_END, text))
+        pieces = _SOURCE_FOR_SCRIPTS.sub(_LINE_END, text).split(_LINE_END)
+        return _with_words(map(str.strip, pieces))
     return lines
 
 
@@ -76,11 +77,12 @@ def _lines_of(roots: Sequence[LexborNode], left_out: Iterable[LexborNode]) -> li
     if not roots:
         return []
     reader = TextReader(left_out)
-    return _split(_LINE_END.join(reader.text_of(root, _LINE_END) for root in roots if not reader.leaves_out(root)))
+    texts = (reader.trimmed_text_of(root, _LINE_END) for root in roots if not reader.leaves_out(root))
+    return _with_words(_LINE_END.join(texts).split(_LINE_END))
 
 
-def _split(text: str) -> list[str]:
-    return list(filter(_HAS_A_WORD.search, map(str.strip, text.split(_LINE_END))))
+def _with_words(lines: Iterable[str]) -> list[str]:
+    return list(filter(_HAS_A_WORD.search, lines))
 
 
 def _seen(lines: list[str], page: ParsedPage) -> list[str]:

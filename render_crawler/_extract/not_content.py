@@ -22,7 +22,7 @@ _MARKED = """
 """
 # An article's own header holds its title, and an aside in it is a note.
 _CONTENT_INSIDE = {"header": ("main", "article", "section"), "footer": ("article",), "aside": ("article",)}
-_HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
+_HIDDEN = "[hidden], [style*=none]:is([style*='display:none'], [style*='display: none'])"
 # As served, these wait for a script to fill them, to show them or to drop them.
 _NOT_READY = "[aria-busy=true], [v-cloak], [v-if], [v-else-if], [v-else], [ng-cloak], [ng-if], [x-cloak]"
 _NAMED = ":is(div, section, ul, ol, form, pre, pre > code):is([id], [class])"
@@ -64,7 +64,7 @@ def elements_around_content(page: ParsedPage) -> Iterator[LexborNode]:
     yield from _asking_about_cookies(page)
     yield from wiped_by_scripts(page)
     if page.side is Side.SERVED and page.elements("script"):
-        yield from page.select(f":not(html, body):is({_HIDDEN}, {_NOT_READY})")
+        yield from _inside_the_body(page, f"{_HIDDEN}, {_NOT_READY}")
 
 
 @once_per_page
@@ -72,7 +72,12 @@ def wiped_by_scripts(page: ParsedPage) -> list[LexborNode]:
     """What hides the live page's `<main>`, as a script does that shows an error in its place."""
     if page.side is not Side.LIVE:
         return []
-    return [element for element in page.select(f":not(html, body):is({_HIDDEN})") if element.css_first(MAIN)]
+    return [element for element in _inside_the_body(page, _HIDDEN) if element.css_first(MAIN)]
+
+
+def _inside_the_body(page: ParsedPage, selector: str) -> list[LexborNode]:
+    """Saying so in the selector would cost a further comparison for every element of the page."""
+    return [element for element in page.select(selector) if element.tag not in ("html", "body")]
 
 
 def _marked(page: ParsedPage) -> Iterator[LexborNode]:

@@ -1,15 +1,12 @@
 """A fetched document: the server's answer, and what a client without JavaScript makes of it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from render_crawler._extract.script_changes import Content
 from render_crawler._http.response import Response
-from render_crawler._model.enums import LoadError
-from render_crawler._model.limits import LINK_CHARACTERS_PER_PAGE, LINKS_PER_PAGE
-from render_crawler._model.loading import Failure, Fault, Job, Snapshot
+from render_crawler._model.loading import Job, Snapshot
 from render_crawler._model.records import Link
 from render_crawler._policy.sources import Answer
 
@@ -52,15 +49,6 @@ def headers_by_name(response: Response) -> dict[str, str]:
 
 def answer_of(response: Response) -> Answer:
     return Answer(response.status, headers_by_name(response), response.body)
-
-
-def too_many_links(links: Collection[Link]) -> Failure | None:
-    if len(links) > LINKS_PER_PAGE:
-        return Failure(LoadError.TOO_LARGE, f"over the limit of {LINKS_PER_PAGE:,} links per page", Fault.PAGE)
-    if sum(len(link.url) for link in links) > LINK_CHARACTERS_PER_PAGE:
-        detail = f"over the limit of {LINK_CHARACTERS_PER_PAGE:,} characters in the links of a page"
-        return Failure(LoadError.TOO_LARGE, detail, Fault.PAGE)
-    return None
 
 
 def snapshot_without_tab(document: Document, job: Job, save: tuple[str, ...]) -> Snapshot:

@@ -21,7 +21,8 @@ from render_crawler._http.navigation_headers import navigation_headers
 from render_crawler._http.page_kinds import HTML_TYPE, is_page, may_be_page, may_go_on_as_page, stated_type
 from render_crawler._http.request import FIRST_BYTES, Purpose, Request
 from render_crawler._http.response import Response
-from render_crawler._http.served_page import ServedPageReader, redirect_link
+from render_crawler._http.served_page import ServedPageReader
+from render_crawler._http.served_parsing import redirect_link
 from render_crawler._http.well_formed import has_ordinary_type
 from render_crawler._model.enums import LoadError, Mode
 from render_crawler._model.limits import BODY_BYTES

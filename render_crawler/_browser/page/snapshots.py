@@ -8,6 +8,7 @@ from render_crawler._browser.page.exploring import Explored
 from render_crawler._browser.page.rendering import Rendered
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._extract.gist import with_links
+from render_crawler._extract.link_limits import too_many_links
 from render_crawler._extract.live_links import join_sides, links_by_target, needs_element_ids, with_replacements_marked
 from render_crawler._extract.live_page import LivePage, read_and_compare
 from render_crawler._extract.page_data import Extra, extract, extras_for_checks
@@ -15,7 +16,7 @@ from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.reported_urls import reported_source, reported_url
 from render_crawler._extract.script_changes import distinct_references
 from render_crawler._extract.small_pages import is_small_page
-from render_crawler._http.document import Document, headers_by_name, too_many_links
+from render_crawler._http.document import Document, headers_by_name
 from render_crawler._model.audit import Audit, Reference
 from render_crawler._model.enums import LoadedBy, Mode, Via
 from render_crawler._model.limits import REPORTED_PER_PAGE
