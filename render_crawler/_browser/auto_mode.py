@@ -7,7 +7,6 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from enum import Enum
 from http import HTTPStatus
 
 from msgspec.structs import replace
@@ -16,15 +15,14 @@ from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.page.app_sources import AppSources
 from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
+from render_crawler._browser.page.moves import Move, Moves
 from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
 from render_crawler._browser.page.rendering import Rendered
-from render_crawler._browser.page.rewriting import KindSizes, window_terms
-from render_crawler._browser.page.tab import AppId, RunningApp, StuckTabError, Tab
+from render_crawler._browser.page.rewriting import window_settings
+from render_crawler._browser.page.tab import RunningApp, StuckTabError, Tab
 from render_crawler._browser.page.unreadable import UnreadablePageError
-from render_crawler._browser.state.routine_writes import RoutineWrites
 from render_crawler._http.document import Document
 from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Job, Shortcut, Snapshot
-from render_crawler._urls.parts import origin_of
 
 logger = logging.getLogger(__name__)
 
@@ -37,24 +35,11 @@ def allowed_shortcut(job: Job, document: Document) -> Shortcut | None:
     return job.shortcuts.get(document.snapshot.fingerprint) or job.shortcuts.get(ANY_OTHER_FINGERPRINT)
 
 
-def app_id_of(job: Job, document: Document) -> AppId:
-    return AppId(origin_of(job.url), document.snapshot.fingerprint)
-
-
-class _Move(Enum):
-    """How a tab that shows one page gets to the next without a navigation. The values are for the log."""
-
-    ROUTER = "in-app navigation"
-    REWRITE = "rewrite of the document"
-
-
 class AutoMode:
     def __init__(self, reader: PageReader, *, clicks: bool) -> None:
         self._reader = reader
         self._clicks = clicks
-        self._routine_writes = RoutineWrites()
-        self._kind_sizes = KindSizes()
-        self._apps_without_router: set[AppId] = set()
+        self._moves = Moves()
 
     async def render(
         self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
@@ -62,18 +47,20 @@ class AutoMode:
         """`shortcut` is ROUTE, CHECK or None. Leaves the tab ready for its next page."""
         routed = None
         app = tab.running_app
-        if shortcut and self._may_rewrite(job, document):
+        if shortcut and self._moves.may_rewrite(job, document):
             tab.script.watch_leftovers()
         if shortcut and app and (move := await self._possible_move(tab, app, job, document, deadline)):
             routed = await self._route(tab, app, job, document, move, deadline)
-            if move is _Move.ROUTER and self._has_found_no_router(app, routed.rendered):
+            if move is Move.ROUTER and routed.rendered.reading and routed.rendered.reading.lacks_router:
+                # That is no verdict on the shortcut, since the app's documents may yet be rewritten.
+                self._moves.note_missing_router(app)
                 log_page(logger, job.url, "loading in full, as the site has no router")
                 routed = None
             elif shortcut is Shortcut.CHECK:
                 log_page(logger, job.url, "loading in full, to check the %s", move.value)
             elif not routed.rendered.suspicion and route_led_to_new_page(routed.snapshot, app.snapshot):
                 log_page(logger, job.url, "took a shortcut: %s", move.value)
-                earlier = app.sources.without_data() if move is _Move.REWRITE else app.sources
+                earlier = app.sources.without_data() if move is Move.REWRITE else app.sources
                 return self._accept(tab, job, document, routed, earlier)
             else:
                 log_page(logger, job.url, "loading in full, as %s gave an error or no new page", move.value)
@@ -85,42 +72,20 @@ class AutoMode:
 
     async def _possible_move(
         self, tab: Tab, app: RunningApp, job: Job, document: Document, deadline: float
-    ) -> _Move | None:
-        if app.id != app_id_of(job, document):
-            return None
-        if app.url == job.url:
-            return _Move.ROUTER
-        if not self._routine_writes.explain(tab.state.current, job.state):
-            return None
-        if app.id not in self._apps_without_router:
-            return _Move.ROUTER
-        if not self._may_rewrite(job, document) or window_terms(document) != app.window_terms:
-            return None
+    ) -> Move | None:
         async with _unless_stuck(job, deadline) as halfway, asyncio.timeout_at(halfway):
-            return None if await tab.has_lexical_globals() else _Move.REWRITE
-
-    def _may_rewrite(self, job: Job, document: Document) -> bool:
-        if app_id_of(job, document) not in self._apps_without_router or job.state.storage.databases:
-            return False
-        return self._kind_sizes.is_worth_rewriting(job, document) and window_terms(document) is not None
+            return await self._moves.choose(tab, app, job, document)
 
     async def _route(
-        self, tab: Tab, app: RunningApp, job: Job, document: Document, move: _Move, deadline: float
+        self, tab: Tab, app: RunningApp, job: Job, document: Document, move: Move, deadline: float
     ) -> Loaded:
         if app.url == job.url:
             return Loaded(app.snapshot, Rendered(state=tab.state.current))
         async with _unless_stuck(job, deadline) as halfway:
-            return await self._reader.load_by_route(tab, job, document, halfway, rewrites=move is _Move.REWRITE)
-
-    def _has_found_no_router(self, app: RunningApp, rendered: Rendered) -> bool:
-        """That is no verdict on the shortcut, since the app's documents may yet be rewritten."""
-        if rendered.reading is None or not rendered.reading.lacks_router:
-            return False
-        self._apps_without_router.add(app.id)
-        return True
+            return await self._reader.load_by_route(tab, job, document, halfway, rewrites=move is Move.REWRITE)
 
     def _accept(self, tab: Tab, job: Job, document: Document, routed: Loaded, earlier: AppSources) -> Loaded:
-        self._routine_writes.note(job.state, routed.rendered.state)
+        self._moves.note_moved_page(job, routed.rendered)
         self._keep_or_release(tab, job, document, routed, earlier.with_page(job.url, routed.snapshot))
         sources = earlier.for_routed_page(job.url, routed.snapshot)
         return Loaded(replace(routed.snapshot, sources=sources), routed.rendered)
@@ -129,8 +94,7 @@ class AutoMode:
         self, tab: Tab, job: Job, document: Document, routed: Snapshot | None, deadline: float
     ) -> Loaded:
         full_load = await self._reader.load_in_full(tab, job, document, deadline)
-        self._routine_writes.note(job.state, full_load.rendered.state)
-        self._kind_sizes.note_full_load(job, document)
+        self._moves.note_full_load(job, document, full_load.rendered)
         agreed = _agreement(job, full_load, routed)
         full_load = Loaded(replace(full_load.snapshot, agreed=agreed), full_load.rendered)
         if agreed.get(Shortcut.HTTP) is False:
@@ -148,8 +112,8 @@ class AutoMode:
             release_tab(tab, loaded)
             return
         is_rewritable = rendered.reading.rewritable and not loaded.snapshot.js_errors
-        terms = window_terms(document) if is_rewritable and not rendered.state.storage.databases else None
-        tab.keep_app_running(RunningApp(job.url, loaded.snapshot, sources, terms))
+        settings = window_settings(document) if is_rewritable and not rendered.state.storage.databases else None
+        tab.keep_app_running(RunningApp(job.url, loaded.snapshot, sources, settings))
 
 
 @asynccontextmanager

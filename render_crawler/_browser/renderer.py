@@ -4,7 +4,7 @@ import asyncio
 import logging
 from typing import NamedTuple
 
-from render_crawler._browser.auto_mode import AutoMode, app_id_of
+from render_crawler._browser.auto_mode import AutoMode
 from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
 from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.network.dns_cache import DnsCache
@@ -12,6 +12,7 @@ from render_crawler._browser.network.known_sources import KnownSources
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.page import script
 from render_crawler._browser.page.handover import Handover
+from render_crawler._browser.page.moves import app_id_of
 from render_crawler._browser.page.pool import TabPool
 from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
 from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab

@@ -62,6 +62,8 @@ class Visitor:
         """Returns None once a result is in the log."""
         began = time.monotonic()
         result = await self._load(entry)
+        if result is None:
+            return TryAgain("the reused pages above it have passed on more state")
         seconds = time.monotonic() - began
 
         wait = await self.retries.delay_until_next_attempt(entry.url, result, began)
@@ -99,17 +101,16 @@ class Visitor:
         self.probes.start_probes_for(page)
         return None
 
-    async def _load(self, entry: Entry) -> Snapshot | Failure:
+    async def _load(self, entry: Entry) -> Snapshot | Failure | None:
         """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
         try:
-            while True:
-                arrival = self.states.arrive(entry)
-                job = self.fragment_routes.with_fragments(self.jobs.for_visit(entry, arrival.state))
-                result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
-                # Without a result, the pages above it have just passed on more state.
-                if result is not None:
-                    self.states.leave(arrival, result.state_after)
-                    return _with_state_digests(result, job)
+            arrival = self.states.arrive(entry)
+            job = self.fragment_routes.with_fragments(self.jobs.for_visit(entry, arrival.state))
+            result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
+            if result is None:
+                return None
+            self.states.leave(arrival, result.state_after)
+            return _with_state_digests(result, job)
         finally:
             # The later steps ask nothing of the host for this page, so its next page need not wait for them.
             self.hosts.end_request(self.hosts.of(entry.url))

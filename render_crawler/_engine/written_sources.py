@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from render_crawler._model.recent_set import RecentSet
 from render_crawler._model.records import Page
 from render_crawler._model.sources import Source, spelled_out
 from render_crawler._urls.parts import origin_of
@@ -13,8 +14,7 @@ _REMEMBERED = 5_000
 class WrittenSources:
     def __init__(self) -> None:
         # Hashes of a page's origin and a digest.
-        self._recent: set[int] = set()
-        self._older: set[int] = set()
+        self._written = RecentSet(_REMEMBERED)
 
     def shortened(self, page: Page) -> Page:
         """For a page that is recorded next."""
@@ -26,9 +26,6 @@ class WrittenSources:
 
     def _shortened(self, origin: str, source: Source) -> Source | str:
         key = hash((origin, source.digest))
-        was_written = key in self._recent or key in self._older
-        if len(self._recent) >= _REMEMBERED:
-            self._older = self._recent
-            self._recent = set()
-        self._recent.add(key)
+        was_written = key in self._written
+        self._written.update([key])
         return source.digest if was_written else source

@@ -7,6 +7,8 @@ To add a fact, give `Facts` in `_model/records.py` a field with a default, and w
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside
 from render_crawler._extract.hashing import digest
 from render_crawler._extract.head_links import canonicals, hreflang
@@ -38,6 +40,11 @@ def fact(field: str) -> Callable[[_Extractor], _Extractor]:
 
 def read_facts(page: ParsedPage) -> Facts:
     return Facts(**{field: extractor(page) for field, extractor in _EXTRACTORS.items()})
+
+
+def apart_from_layout(facts: Facts | None) -> Facts | None:
+    """What is hidden or laid over the page depends on the moment, and so does the count of its main words."""
+    return facts and replace(facts, main_words=0)
 
 
 @fact("title")

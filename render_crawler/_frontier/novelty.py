@@ -8,6 +8,7 @@ from render_crawler._extract.hashing import digest
 from render_crawler._frontier.figure_changes import FigureChanges
 from render_crawler._frontier.token_lines import TokenLines
 from render_crawler._model.gist import Gist
+from render_crawler._model.recent_set import RecentSet
 from render_crawler._model.records import Page, Record
 from render_crawler._urls.parts import origin_of
 
@@ -32,8 +33,7 @@ class Novelty:
 
     def __init__(self) -> None:
         self._pages: set[int] = set()
-        self._recent_parts: set[int] = set()
-        self._older_parts: set[int] = set()
+        self._parts = RecentSet(_PARTS_REMEMBERED)
         self._token_lines = TokenLines()
         self._figure_changes = FigureChanges()
         # By origin, for those whose pages are judged whole just now.
@@ -86,10 +86,7 @@ class Novelty:
     def _learn_parts(self, origin: str, parts: frozenset[int]) -> int:
         """Returns how many of them are new."""
         origin_checksum = zlib.crc32(origin.encode())
-        not_recent = {part ^ origin_checksum for part in parts} - self._recent_parts
-        new_count = len(not_recent - self._older_parts)
-        if len(self._recent_parts) >= _PARTS_REMEMBERED:
-            self._older_parts = self._recent_parts
-            self._recent_parts = set()
-        self._recent_parts.update(islice(not_recent, _PARTS_LEARNT_FROM_A_PAGE))
+        not_recent = self._parts.not_recent({part ^ origin_checksum for part in parts})
+        new_count = len(self._parts.missing(not_recent))
+        self._parts.update(islice(not_recent, _PARTS_LEARNT_FROM_A_PAGE))
         return new_count

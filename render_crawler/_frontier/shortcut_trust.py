@@ -27,7 +27,7 @@ class _Load(NamedTuple):
 
 
 @dataclass
-class _PageKind:
+class _Trust:
     # The shortcuts that have not yet disagreed with a full load, best first.
     candidates: list[Shortcut]
     agreeing_samples: int = 0
@@ -72,10 +72,10 @@ class _PageKind:
 
 class ShortcutTrust:
     def __init__(self, options: Options, history: ShortcutHistory) -> None:
-        self._allowed = _allowed_shortcuts(options)
+        self._allowed = allowed_shortcuts(options)
         self._history = history
         # By URL pattern, then by fingerprint.
-        self._kinds: dict[str, dict[str, _PageKind]] = {}
+        self._kinds: dict[str, dict[str, _Trust]] = {}
         self._load_numbers = itertools.count(1)
         self._loads_under_way: dict[str, int] = {}
 
@@ -116,15 +116,15 @@ class ShortcutTrust:
                     newest.append(max(kind.unverified).url)
         return newest
 
-    def _kind_of(self, url: str, fingerprint: str) -> _PageKind | None:
+    def _kind_of(self, url: str, fingerprint: str) -> _Trust | None:
         if not self._allowed or not fingerprint:
             return None
         kinds = self._kinds.setdefault(url_pattern(url), {})
         if fingerprint not in kinds and len(kinds) < FINGERPRINTS_PER_PATTERN:
-            kinds[fingerprint] = _PageKind(list(self._allowed))
+            kinds[fingerprint] = _Trust(list(self._allowed))
         return kinds.get(fingerprint)
 
-    def _learn_from_full_load(self, kind: _PageKind, load: _Load, agreed: dict[Shortcut, bool]) -> list[str]:
+    def _learn_from_full_load(self, kind: _Trust, load: _Load, agreed: dict[Shortcut, bool]) -> list[str]:
         doubtful: list[str] = []
         # One load may have tried several shortcuts.
         while kind.candidate and agreed.get(kind.candidate) is False:
@@ -138,7 +138,7 @@ class ShortcutTrust:
         return doubtful
 
 
-def _allowed_shortcuts(options: Options) -> list[Shortcut]:
+def allowed_shortcuts(options: Options) -> list[Shortcut]:
     if options.mode is not Mode.AUTO or options.takes_pictures:
         return []
     if options.click:

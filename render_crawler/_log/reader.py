@@ -3,6 +3,7 @@
 A crawl that is killed may leave a last line without its line feed. Such a torn line is not part of the log.
 """
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, get_args
@@ -13,6 +14,8 @@ from render_crawler._model.errors import InputError
 from render_crawler._model.records import FORMAT, Page, Record, Start
 
 _FIRST_BYTES = b'{"type":"start"'
+_FIRST_BYTES_IN_UTF16 = codecs.BOM_UTF16_LE + _FIRST_BYTES.decode().encode("utf-16-le")
+_GZIP_START = b"\x1f\x8b"
 # The first line lists the start URLs. The bound keeps a large foreign file out of memory.
 _LONGEST_FIRST_LINE = 256 * 1024 * 1024
 _KNOWN_TYPES = {record_class.type for record_class in get_args(Record)}
@@ -69,7 +72,9 @@ def scan(file: BinaryIO, path: Path) -> Iterator[tuple[int, Record]]:
 
 def first_record(file: BinaryIO, path: Path) -> Start | None:
     """None for an empty log or a torn first line. Raises if the file is not a log."""
-    line = file.readline(_LONGEST_FIRST_LINE)
+    # Some editors add a byte order mark on saving.
+    line = file.readline(_LONGEST_FIRST_LINE).removeprefix(codecs.BOM_UTF8)
+    _refuse_other_form(line, path)
     if _is_torn(line):
         begins_like_a_log = _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)])
         if begins_like_a_log:
@@ -123,6 +128,14 @@ def _fields(line: bytes) -> dict[str, object]:
         return msgspec.json.decode(line, type=dict[str, object])
     except _UNREADABLE:
         return {}
+
+
+def _refuse_other_form(first_line: bytes, path: Path) -> None:
+    """Records are read again by their place in the file, so it must be as it was written."""
+    if first_line.startswith(_GZIP_START):
+        raise InputError(f"{path} is compressed. Unpack it with gunzip, and name the result.")
+    if first_line.startswith(_FIRST_BYTES_IN_UTF16):
+        raise InputError(f"{path} was saved as UTF-16, as PowerShell's > does. Save it as UTF-8.")
 
 
 def _refuse_newer(log_format: int, path: Path) -> None:

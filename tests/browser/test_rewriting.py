@@ -18,7 +18,7 @@ fetch('/data' + location.pathname).then(answer => answer.json()).then(({ title, 
 
 @pytest.fixture(autouse=True)
 def rewrites_early(monkeypatch):
-    monkeypatch.setattr("render_crawler._browser.page.rewriting._FULL_LOADS_BEFORE", 1)
+    monkeypatch.setattr("render_crawler._browser.page.moves._FULL_LOADS_BEFORE_REWRITING", 1)
 
 
 def documents(site, *, script="", code_by_path=None, **parts):

@@ -1,5 +1,6 @@
 """--previous without a browser: validators, which logs can be used, and pages that are no longer linked."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -166,6 +167,20 @@ def test_a_wrong_name_changes_nothing_but_the_crawls_own_log_may_be_missing(site
         with pytest.raises(CrawlError, match=message):
             crawl(previous=name)
     assert log.read_bytes() == before
+
+
+def test_an_old_log_that_was_saved_in_another_form_is_read_or_the_form_is_named(site, crawl, log, tmp_path):
+    site["/"] = html()
+    crawl()
+    text = log.read_text()
+    (tmp_path / "edited.jsonl").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    (tmp_path / "redirected.jsonl").write_text(text, encoding="utf-16")
+    (tmp_path / "old.jsonl.gz").write_bytes(gzip.compress(text.encode()))
+
+    assert crawl(previous="edited.jsonl").pages["/"].loaded == "previous"
+    for name, message in (("redirected.jsonl", "saved as UTF-16"), ("old.jsonl.gz", "is compressed")):
+        with pytest.raises(CrawlError, match=message):
+            crawl(previous=name)
 
 
 def test_saved_files_are_copied_and_only_from_beside_the_old_log(site, crawl, log, tmp_path):

@@ -1,6 +1,6 @@
 // Records the errors that a page's scripts leave uncaught while it loads.
 
-const { listenForGood } = require("dom/lasting-listeners");
+const { addLastingListener } = require("dom/lasting-listeners");
 const { Phase, state } = require("state");
 const { shortLine } = require("text");
 
@@ -13,8 +13,8 @@ const STACK_FRAME = /^ +at [^\n]*?(https?:\/\/\S+?:\d+:\d+)/m;
 const RESIZE_LOOP_NOTICE = /^ResizeObserver loop/;
 
 function recordErrors() {
-  listenForGood(window, "error", onError);
-  listenForGood(window, "unhandledrejection", onUnhandledRejection);
+  addLastingListener(window, "error", onError);
+  addLastingListener(window, "unhandledrejection", onUnhandledRejection);
 }
 
 /** @param {ErrorEvent} event */

@@ -232,7 +232,7 @@ const state = {
     /** @type {Builtins | null} Null unless leftovers are watched. */
     builtins: null,
     /** @type {Set<string | symbol>} The window's properties from before the page's scripts ran. */
-    ownGlobals: new Set(),
+    globalsBeforeScripts: new Set(),
     hasLastingLeftover: false,
   },
 

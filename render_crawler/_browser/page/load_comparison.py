@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from render_crawler._browser.page.reader import Loaded
 from render_crawler._browser.page.script_results import Reading
+from render_crawler._extract.facts import apart_from_layout
 from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Facts
 from render_crawler._urls.parts import path_of, target_of
@@ -31,7 +32,7 @@ def plain_mode_agrees(fast: Loaded, plain: Loaded) -> bool:
         fast.snapshot.redirect_to == plain.snapshot.redirect_to
         and fast.snapshot.final_url == plain.snapshot.final_url
         and fast.snapshot.settled == plain.snapshot.settled
-        and _apart_from_layout(fast.snapshot.live) == _apart_from_layout(plain.snapshot.live)
+        and apart_from_layout(fast.snapshot.live) == apart_from_layout(plain.snapshot.live)
         and _urls_read(fast) == _urls_read(plain)
     )
 
@@ -83,8 +84,3 @@ def _apart_from_text(facts: Facts | None) -> Facts | None:
     if facts is None:
         return None
     return replace(facts, words=0, main_words=0, text_hash="")
-
-
-def _apart_from_layout(facts: Facts | None) -> Facts | None:
-    """What is hidden or laid over the page depends on the moment, and so does the count of its main words."""
-    return facts and replace(facts, main_words=0)

@@ -7,8 +7,9 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 from render_crawler._browser.process.flags import images_are_off
-from render_crawler._model.enums import Mode
+from render_crawler._frontier.shortcut_trust import allowed_shortcuts
 from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
+from render_crawler._model.loading import Shortcut
 from render_crawler._model.settings import Settings
 from render_crawler._policy.request_rules import IMAGE_ACCEPT
 from render_crawler._policy.trackers import AD_NETWORKS, TRACKER_DOMAINS
@@ -72,8 +73,7 @@ def _is_needed(module_name: str, settings: Settings) -> bool:
 
 
 def _rewrites(settings: Settings) -> bool:
-    options = settings.options
-    return options.mode == Mode.AUTO and not options.click and not options.takes_pictures
+    return Shortcut.ROUTE in allowed_shortcuts(settings.options)
 
 
 def _as_function(module_name: str, code: str) -> str:

@@ -16,7 +16,7 @@ from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.page.app_sources import AppSources
-from render_crawler._browser.page.rewriting import WindowTerms, page_to_write
+from render_crawler._browser.page.rewriting import WindowSettings, page_to_write
 from render_crawler._browser.page.script_calls import ScriptCalls
 from render_crawler._browser.page.script_results import Idle, ScriptRedirect
 from render_crawler._browser.page.tab_setup import set_up_tab
@@ -67,7 +67,7 @@ class RunningApp(NamedTuple):
     snapshot: Snapshot
     sources: AppSources
     # Set if it has no router, and the next document can be written into its window.
-    window_terms: WindowTerms | None
+    window_settings: WindowSettings | None
 
     @property
     def id(self) -> AppId:

@@ -5,11 +5,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from render_crawler._engine.previous.old_log import OldLog
+from render_crawler._extract.facts import apart_from_layout
 from render_crawler._model.audit import Audit
 from render_crawler._model.enums import CheckKind, LoadedBy, Via
 from render_crawler._model.loading import Reused, Snapshot
 from render_crawler._model.options import PICTURE_KINDS, Options
-from render_crawler._model.records import Facts, Link, Page
+from render_crawler._model.records import Link, Page
 from render_crawler._model.sources import Source, SourceKind
 from render_crawler._policy.sources import request_of, url_of
 from render_crawler._urls.parts import origin_of
@@ -61,7 +62,7 @@ def agrees_with(page: Page, loaded: Snapshot) -> bool:
         page.status == loaded.status
         and loaded.redirect_to is None
         and page.final_url == loaded.final_url
-        and _apart_from_layout(page.live or page.served) == _apart_from_layout(loaded.live or loaded.served)
+        and apart_from_layout(page.live or page.served) == apart_from_layout(loaded.live or loaded.served)
         and _apart_from_clicks(page.links) == _apart_from_clicks(loaded.links)
     )
 
@@ -84,11 +85,6 @@ def _audit_for_today(audit: Audit, options: Options) -> Audit:
     if CheckKind.ANCHORS not in options.check_kinds:
         audit = replace(audit, anchors=(), anchor_links=())
     return audit
-
-
-def _apart_from_layout(facts: Facts | None) -> Facts | None:
-    """What is hidden or laid over the page depends on the moment, and so does the count of its main words."""
-    return facts and replace(facts, main_words=0)
 
 
 def _apart_from_clicks(links: list[Link]) -> set[str]:

@@ -73,11 +73,11 @@ class Reuse:
 
     async def load(self, entry: Entry, job: Job, load_anew: Load) -> Snapshot | Failure | None:
         """None if the page needed what reused pages above it write. A new job will have that."""
-        lacks_state = self._skipped_writes.affect(entry)
+        lacks_state = self._skipped_writes.lacks_state(entry)
         try:
             result = await self._load(entry, job, load_anew, lacks_state=lacks_state)
         except _NeedsWholeStateError:
-            await self._skipped_writes.make_up_for(entry)
+            await self._skipped_writes.load_writers_above(entry)
             return None
         old_sources = result.sources if isinstance(result, Snapshot) and result.reused else None
         self._skipped_writes.note_page(entry, job, old_sources.state_after if old_sources else None)

@@ -9,7 +9,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+
+from render_crawler._frontier.shortcut_history import PageKind
 
 # No page of a kind is reused before so many have agreed with their records.
 FIRST_SAMPLES = 2
@@ -20,11 +21,6 @@ _SHARE_ALLOWED = 0.05
 _GREATEST_CHANCE = 1 / 20
 _LEAST_CHANCE = 1 / 200
 _EXPECTED_PER_KIND = 2
-
-
-class PageKind(NamedTuple):
-    url_pattern: str
-    scripts: str
 
 
 class Plan(Enum):

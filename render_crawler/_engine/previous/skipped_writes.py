@@ -31,7 +31,8 @@ class SkippedWrites:
         self._skipped: dict[Entry, _Skipped] = {}
         self._loads: dict[Entry, asyncio.Future[None]] = {}
 
-    def affect(self, entry: Entry) -> bool:
+    def lacks_state(self, entry: Entry) -> bool:
+        """True if a reused page above it would have written something."""
         return entry.parent in self._skipped
 
     def digest_on_arrival(self, entry: Entry, job: Job) -> str:
@@ -43,12 +44,12 @@ class SkippedWrites:
         """`skipped_digest` is that of the state after the page's scripts, if they write and were not run."""
         if skipped_digest is not None:
             self._skipped[entry] = _Skipped(writes=True, state_digest=skipped_digest)
-        elif self.affect(entry):
+        elif self.lacks_state(entry):
             self._skipped[entry] = _Skipped(writes=False, state_digest=self.digest_on_arrival(entry, job))
         else:
             self._skipped.pop(entry, None)
 
-    async def make_up_for(self, entry: Entry) -> None:
+    async def load_writers_above(self, entry: Entry) -> None:
         """Loads the reused pages above it that write. Their records stay as they are."""
         chain: dict[Entry, _Skipped] = {}
         page = entry.parent

@@ -10,7 +10,7 @@ const { state } = require("state");
  * @param {(event: Kind) => void} listener
  * @param {AddEventListenerOptions} [options]
  */
-function listenForGood(target, type, listener, options) {
+function addLastingListener(target, type, listener, options) {
   const add = () => listen(target, type, listener, options);
   add();
   if (target === window || target === document) {
@@ -22,4 +22,4 @@ function addLastingListenersAgain() {
   state.rewriting.listenerAdders.forEach((add) => add());
 }
 
-module.exports = { addLastingListenersAgain, listenForGood };
+module.exports = { addLastingListenersAgain, addLastingListener };

@@ -1,4 +1,4 @@
-const { listenForGood } = require("dom/lasting-listeners");
+const { addLastingListener } = require("dom/lasting-listeners");
 const { apply, getAttribute, listen } = require("natives");
 const { wrapMethod } = require("patching");
 const { Phase, state } = require("state");
@@ -15,7 +15,7 @@ const OWN_WINDOW = ["", "_self", "_parent", "_top"];
  * @param {PageWindow} win
  */
 function guardForms(win) {
-  listenForGood(win, "submit", onSubmit, { capture: true });
+  addLastingListener(win, "submit", onSubmit, { capture: true });
   // This method sends a form without a submit event.
   wrapMethod(win.HTMLFormElement.prototype, "submit", (submit) => {
     return function (...args) {

@@ -20,7 +20,7 @@ function watchLeftovers() {
   };
   watchConstructor(window, "MutationObserver", noteLeftover);
   watchMethod(window.CustomElementRegistry.prototype, "define", noteLeftover);
-  rewriting.ownGlobals = new Set(ownKeys(window));
+  rewriting.globalsBeforeScripts = new Set(ownKeys(window));
   rewriting.builtins = new Builtins();
 }
 
@@ -57,7 +57,7 @@ function mayHaveImportedModules() {
 }
 
 function hasFixedGlobals() {
-  const added = ownKeys(window).filter((name) => !state.rewriting.ownGlobals.has(name));
+  const added = ownKeys(window).filter((name) => !state.rewriting.globalsBeforeScripts.has(name));
   return added
     .map((name) => getOwnPropertyDescriptor(window, name))
     .some((own) => !own?.configurable && !own?.writable);
@@ -66,7 +66,7 @@ function hasFixedGlobals() {
 function removeLeftovers() {
   for (const name of ownKeys(window)) {
     // What `var` or `function` has declared cannot be deleted.
-    if (!state.rewriting.ownGlobals.has(name) && !deleteProperty(window, name)) {
+    if (!state.rewriting.globalsBeforeScripts.has(name) && !deleteProperty(window, name)) {
       trySet(window, name, undefined);
     }
   }

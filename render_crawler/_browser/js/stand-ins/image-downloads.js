@@ -1,7 +1,7 @@
 // Downloads, as data, the few images that a page's scripts depend on. The browser itself loads none.
 
 const config = require("config");
-const { String, apply, realNow, unboundGetter, unboundSetter } = require("natives");
+const { String, apply, realGetComputedStyle, realNow, unboundGetter, unboundSetter } = require("natives");
 const { Doubt, noteDoubt, noteLastingDoubt, standInsOfView } = require("stand-ins/doubts");
 const { nextTurn } = require("waiting/event-loop");
 const { TIMEOUT_MS, beginWait } = require("waiting/pending");
@@ -10,7 +10,6 @@ const { CSSStyleSheet, Image, XMLHttpRequest } = window;
 const { open, send } = XMLHttpRequest.prototype;
 const readBlob = Response.prototype.blob;
 const realFetch = fetch.bind(window);
-const realGetComputedStyle = getComputedStyle.bind(window);
 const realCreateImageBitmap = createImageBitmap.bind(window);
 const setRealSource = unboundSetter(HTMLImageElement.prototype, "src");
 const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");

@@ -1,7 +1,7 @@
 // In a fast tab every video and sound is a moment of silence, and every font is blank.
 
 const config = require("config");
-const { listenForGood } = require("dom/lasting-listeners");
+const { addLastingListener } = require("dom/lasting-listeners");
 const {
   Proxy,
   construct,
@@ -47,7 +47,7 @@ function waitForMedia(win) {
     },
   });
   watchMethod(prototype, "load", followMedia);
-  listenForGood(win, "loadstart", ({ target }) => followMedia(/** @type {HTMLMediaElement} */ (target)), {
+  addLastingListener(win, "loadstart", ({ target }) => followMedia(/** @type {HTMLMediaElement} */ (target)), {
     capture: true,
   });
 }

@@ -1,6 +1,6 @@
 // A fast tab is hidden, and transparent while it is shown. These make up for what a page could notice of that.
 
-const { listenForGood } = require("dom/lasting-listeners");
+const { addLastingListener } = require("dom/lasting-listeners");
 const { Proxy, apply, entries, getProperty, listen, realGetComputedStyle, selectAll, then } = require("natives");
 const { wrapMethod } = require("patching");
 const { nextTurn } = require("waiting/event-loop");
@@ -16,7 +16,7 @@ const PAINT_ENTRIES = { paint: ["first-paint", "first-contentful-paint"], "large
 function simulatePainting() {
   hideTransparency();
   reportPaints();
-  listenForGood(document, "DOMContentLoaded", autofocus);
+  addLastingListener(document, "DOMContentLoaded", autofocus);
 }
 
 /** A script may ask whether anything above an element is transparent. */

@@ -1,7 +1,7 @@
 // Waits for frames from other origins, which only plain mode loads. All that shows of one is its load and its messages.
 
 const { isFrame } = require("dom/elements");
-const { listenForGood } = require("dom/lasting-listeners");
+const { addLastingListener } = require("dom/lasting-listeners");
 const { Boolean, selectAll } = require("natives");
 const { state } = require("state");
 const { resolveUrl } = require("urls");
@@ -12,7 +12,7 @@ const { TIMEOUT_MS, beginWait, endOnEvent, noteStir } = require("waiting/pending
 /** @param {PageWindow} win */
 function watchForeignFrames(win) {
   const { loaded, heardFrom, messageWaits } = state.waiting.foreignFrames;
-  listenForGood(
+  addLastingListener(
     win.document,
     "load",
     (event) => {
@@ -25,7 +25,7 @@ function watchForeignFrames(win) {
     },
     { capture: true },
   );
-  listenForGood(win, "message", (/** @type {MessageEvent} */ { source }) => {
+  addLastingListener(win, "message", (/** @type {MessageEvent} */ { source }) => {
     noteStir();
     if (source) {
       heardFrom.add(source);

@@ -2,7 +2,7 @@
 
 const config = require("config");
 const { contentSize } = require("dom/content");
-const { listenForGood } = require("dom/lasting-listeners");
+const { addLastingListener } = require("dom/lasting-listeners");
 const { String, URL, WeakMap, listen, realNow } = require("natives");
 const { doNothing, watchConstructor, watchMethod } = require("patching");
 const { state } = require("state");
@@ -120,7 +120,7 @@ class Connection {
 function waitForMessages(win) {
   waitForConnections(win);
   waitForPortMessages(win);
-  listenForGood(win, "message", noteActivity);
+  addLastingListener(win, "message", noteActivity);
   if (config.plain) {
     waitForServiceWorkers(win);
     watchForeignFrames(win);
