@@ -24,9 +24,11 @@ from render_crawler._model.records import (
     Page,
     Queued,
     Record,
+    RobotsTxt,
     Skipped,
     StartMoved,
 )
+from render_crawler._policy.robots import RobotsFile
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of, target_of
 from render_crawler._urls.scope import Scope
@@ -61,6 +63,8 @@ class CrawlIndex:
         self.structured_data_differs: set[int] = set()
         # What --check was told, by URL.
         self.checked: dict[str, Checked] = {}
+        # The newest of each origin.
+        self.robots_files: dict[str, RobotsFile] = {}
         # Set when there is a baseline.
         self.earlier_pages: EarlierPages | None = None
         # By start URL: the origins that it took the scope to.
@@ -190,6 +194,8 @@ class CrawlIndex:
             self._forget_earlier_record(record.url)
         elif isinstance(record, Checked):
             self.checked[record.target] = record
+        elif isinstance(record, RobotsTxt):
+            self.robots_files[record.origin] = RobotsFile(record.text.encode())
         elif isinstance(record, StartMoved):
             self._moved_origins.setdefault(record.url, []).append(origin_of(record.moved_to))
         elif isinstance(record, Skipped):

@@ -10,7 +10,8 @@ from render_crawler._model.records import FACT_NAMES
 
 def scripts_ran(index: CrawlIndex) -> str | None:
     if not index.ran_scripts:
-        return "--mode static ran no scripts; crawl without it"
+        option = "--as" if index.runs.bot and not index.runs.bot.runs_scripts else "--mode static"
+        return f"{option} ran no scripts; crawl without it"
     return None
 
 

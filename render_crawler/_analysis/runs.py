@@ -3,6 +3,7 @@
 from typing import Any
 
 from render_crawler._frontier.check_progress import CheckProgress
+from render_crawler._model.bots import BOTS, Bot
 from render_crawler._model.enums import EndReason
 from render_crawler._model.records import FACT_NAMES, End, Record, Start
 from render_crawler._urls.parts import origin_of, path_of
@@ -18,6 +19,11 @@ class Runs:
         # The URLs, without a query, of the files that our folder server did not serve.
         self.withheld: frozenset[str] = frozenset()
         self._ran_out_of_time = False
+
+    @property
+    def bot(self) -> Bot | None:
+        """That of --as."""
+        return BOTS.get(str(self.last_options.get("as_")))
 
     @property
     def last_requests_are_due(self) -> bool:

@@ -34,6 +34,7 @@ class CrawlOptions(TypedDict, total=False):
     sitemaps: bool
     check: Several
     mode: Literal["render", "static", "auto", "plain"]
+    as_: str | None
     click: bool
     forms: bool
     read_only: bool

@@ -16,8 +16,9 @@ from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.page.app_sources import AppSources
 from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
 from render_crawler._browser.page.moves import Move, Moves
+from render_crawler._browser.page.page_dependencies import with_inherited_dependencies
 from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
-from render_crawler._browser.page.rendering import Rendered
+from render_crawler._browser.page.rendered import Rendered
 from render_crawler._browser.page.rewriting import window_settings
 from render_crawler._browser.page.tab import RunningApp, StuckTabError, Tab
 from render_crawler._browser.page.unreadable import UnreadablePageError
@@ -61,6 +62,7 @@ class AutoMode:
             elif not routed.rendered.suspicion and route_led_to_new_page(routed.snapshot, app.snapshot):
                 log_page(logger, job.url, "took a shortcut: %s", move.value)
                 earlier = app.sources.without_data() if move is Move.REWRITE else app.sources
+                routed = routed._replace(snapshot=with_inherited_dependencies(routed.snapshot, app.snapshot))
                 return self._accept(tab, job, document, routed, earlier)
             else:
                 log_page(logger, job.url, "loading in full, as %s gave an error or no new page", move.value)

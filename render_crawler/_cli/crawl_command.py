@@ -23,7 +23,7 @@ render-crawl ./dist --click
 
 render-crawl docs.example.com/guide/ --scope prefix --save markdown
 
-Other commands: status, compare, report, why, export, reset, login, doctor. Each has its own --help."""
+Other commands: status, compare, bots, inspect, report, why, export, reset, login, doctor. Each has its own --help."""
 
 
 # How often -v must be given to show debug lines.

@@ -84,6 +84,19 @@ def compare(
         raise typer.Exit(gate.result.value)
 
 
+def bots(log: LogFile, json: JsonSwitch = False) -> None:
+    """Say which pages each search and AI crawler can read, and why not the rest."""
+    from render_crawler._output.bots.report import BotsReport
+
+    bots_report = BotsReport(log)
+    if not json:
+        write_lines(bots_report.lines())
+        return
+    write_lines([as_json(bots_report.as_data())])
+    for caveat in bots_report.caveats():
+        tell(caveat)
+
+
 def report(
     log: LogFile,
     output: Annotated[
@@ -112,7 +125,7 @@ def why(
     log: LogFile,
     url: Annotated[str, typer.Argument(metavar="URL", help="A URL, or a path on the site.", show_default=False)],
 ) -> None:
-    """Show the chain of links that led to a URL, or the rule that refused it."""
+    """Show the chain of links that led to a URL or the rule that refused it, and which bots miss it."""
     from render_crawler._output.why import explain
 
     try:
@@ -203,4 +216,4 @@ def _export_sitemap(log: Path, path: Path | None) -> None:
         tell(f"{path} is an index of {part_count} files beside it; publish them together at the site's root.")
 
 
-LOG_COMMANDS: list[Callable[..., None]] = [status, compare, report, why, export]
+LOG_COMMANDS: list[Callable[..., None]] = [status, compare, bots, report, why, export]

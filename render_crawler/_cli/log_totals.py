@@ -3,6 +3,7 @@
 import sys
 from collections import deque
 
+from render_crawler._analysis.derived.dead_ends import REFUSAL_STATUSES
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._model.enums import LoadedBy, Outcome, SkipReason
 from render_crawler._model.limits import REDIRECT_HOPS
@@ -38,6 +39,8 @@ class LogTotals:
         self.plain_reasons: dict[str, str] = {}
         self.sitemaps: set[str] = set()
         self.not_found = 0
+        # The URLs whose status turned the crawler away.
+        self.refused: set[str] = set()
         # By the address that --check asked for.
         self.check_outcomes: dict[str, str] = {}
         # The same for the old pages that --previous asked for, and for where they redirect.
@@ -98,10 +101,13 @@ class LogTotals:
             self._count_good_page(page)
         elif page.status == 404:
             self.not_found += 1
+        elif page.status in REFUSAL_STATUSES:
+            self.refused.add(page.url)
 
     def _forget_earlier_record(self, url: str) -> None:
         self.unsettled.pop(url, None)
         self.routed.discard(url)
+        self.refused.discard(url)
         self.reused.discard(url)
         self.held_back.discard(url)
         self.plain_reasons.pop(url, None)

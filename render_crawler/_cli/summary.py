@@ -56,6 +56,7 @@ class Summary:
         self._entries = frontier.entries.values()
         self._counts = frontier.counts
         self._log_path = log_path
+        self._could_click = not settings.options.click and not settings.options.bot
         self._totals = LogTotals()
         self._skips = Counter(entry.skip_reason for entry in self._entries if entry.skip_reason)
 
@@ -74,6 +75,7 @@ class Summary:
         return [
             self._headline(page_counts),
             *self._other_results(page_counts.soft_404s if page_counts else 0),
+            *self._as_bot(),
             *self._reuse(),
             *self._checks(),
             *self._skipped(),
@@ -105,6 +107,14 @@ class Summary:
         if unlinked := counts.by_reach[ReachClass.UNLINKED]:
             point += f", and {unlinked:,} only through a sitemap"
         return f"{pages}; {point}.{reading}"
+
+    def _as_bot(self) -> Iterator[str]:
+        if bot := self._options.bot:
+            line = f"Crawled as {bot.title}."
+            if refused := self._totals.refused:
+                example = min(refused)[:_URL_SHOWN_LENGTH]
+                line += f" The server turned it away from {counted(len(refused), 'URL')}, such as {example}"
+            yield line
 
     def _reuse(self) -> Iterator[str]:
         if self._options.previous or self._totals.reused:
@@ -208,12 +218,13 @@ class Summary:
             yield f"Most of the last pages redirected to a sign-in page. {remedy}, then crawl with --fresh."
         if totals.first_page and self._counts[UrlState.OK] == 1 and not self._counts[UrlState.QUEUED]:
             yield f"Only one page was found. {self._why_only(totals.first_page)}"
-        elif totals.mostly_clickable and not self._options.click:
+        elif totals.mostly_clickable and self._could_click:
             yield "Many pages have few links but many clickable things; --click may find more."
 
     def _why_only(self, page: Page) -> str:
         if self._options.mode is Mode.STATIC and page.live is None:
-            return "It has scripts, which --mode static does not run."
+            reader = self._options.bot.title if self._options.bot else "--mode static"
+            return f"It has scripts, which {reader} does not run."
         if page.js_errors:
             return f"Its scripts failed: {page.js_errors[0]}"
         if not page.settled:
@@ -221,7 +232,7 @@ class Summary:
         if self._options.strict_robots and page.blocked:
             return f"robots.txt forbids what it needs, such as {page.blocked[0]}"
         only_left_the_scope = set(self._skips) <= {SkipReason.SCOPE}
-        if page.clickables and not self._options.click and only_left_the_scope:
+        if page.clickables and self._could_click and only_left_the_scope:
             return "It may navigate with buttons instead of links: try --click."
         if self._skips:
             [(commonest_reason, _)] = self._skips.most_common(1)

@@ -4,12 +4,12 @@ import asyncio
 import time
 
 from render_crawler._analysis.wording import counted
+from render_crawler._engine.bot_rules import BotRules
 from render_crawler._engine.control_pages import ControlPages
 from render_crawler._engine.dispatcher import Dispatcher
 from render_crawler._engine.empty_crawl import EmptyCrawl
 from render_crawler._engine.extra_loads import ExtraLoads
 from render_crawler._engine.fragment_routes import FragmentRoutes
-from render_crawler._engine.googlebot_rules import GooglebotRules
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.link_checks import LinkChecks
 from render_crawler._engine.loop import CrawlLoop
@@ -27,6 +27,7 @@ from render_crawler._engine.probes import Probes
 from render_crawler._engine.recorder import Recorder, timestamp
 from render_crawler._engine.resume import has_work_left, options_allow_continuing
 from render_crawler._engine.retries import Retries
+from render_crawler._engine.robots_records import RobotsRecords
 from render_crawler._engine.saved_files import SavedFiles
 from render_crawler._engine.shortcuts import Shortcuts
 from render_crawler._engine.sitemaps import Sitemaps
@@ -158,6 +159,9 @@ class Crawl:
             raise
         finally:
             await self._tasks.cancel_all()
+            for seed in self.settings.seeds:
+                # The file may have forbidden every page.
+                self._visitor.robots_records.record_for(seed)
             end = End(time=timestamp(), reason=reason, detail=detail, checked=checked, withheld=self._withheld_urls())
             self._recorder.record([end])
             self.log.sync()
@@ -189,7 +193,11 @@ class Crawl:
         self._report_hosts_given_up()
         if not frontier.counts[UrlState.OK]:
             empty_crawl = EmptyCrawl(
-                frontier.entries, self._admission, self._recorder.recorded_page, self._sitemaps.first_pages
+                frontier.entries,
+                self._admission,
+                self._recorder.recorded_page,
+                self._sitemaps.first_pages,
+                self.settings.options.bot,
             )
             raise CrawlError(empty_crawl.explain(self.settings.seeds[0]))
         if unread := self._sitemaps.unread.left_for_next_run:
@@ -233,7 +241,8 @@ class Crawl:
             cookie_gates=CookieGates(frontier.entries, self.state.redirects),
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),
             fragment_routes=FragmentRoutes(self.state.fragments, frontier.entries, self._admission, self._recorder),
-            googlebot_rules=GooglebotRules(options, fetcher.robots, self._jobs.secrets),
+            bot_rules=BotRules(options, fetcher.robots, self._jobs.secrets),
+            robots_records=RobotsRecords(options, fetcher.robots, self._recorder, self._notify),
             saved_files=SavedFiles(options.save, self.settings.files_folder, fetcher.workers),
             writer=PageWriter(self._recorder, frontier, self._admission, links, self.state.novelty),
             reuse=self._new_reuse(fetcher, loader) if options.previous else None,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
+from render_crawler._model.bots import Bot
 from render_crawler._model.enums import Outcome, SkipReason, UrlState
 from render_crawler._model.records import Page
 from render_crawler._urls.parts import origin_of
@@ -18,6 +19,8 @@ _REMEDY_BY_STATUS: dict[int | None, str] = {
     403: f"The site may refuse crawlers. {_SIGN_IN}",
     407: "Check --proxy.",
 }
+# What servers and firewalls answer a bot that they do not want.
+_REFUSALS = (401, 402, 403, 406, 418, 429, 451)
 _REMEDY_BY_SKIP_REASON: dict[str | None, str] = {
     SkipReason.ROBOTS: "If the site is yours, pass --ignore-robots-txt.",
     SkipReason.ROBOTS_UNREACHABLE: "That allows nothing; check the address and that the site is up.",
@@ -32,8 +35,12 @@ class EmptyCrawl:
     recorded_page: Callable[[Entry], Page]
     # For each URL that was read as a sitemap: the first page that it lists, if any.
     first_listed_pages: Mapping[str, str | None]
+    # Of --as.
+    bot: Bot | None
 
     def explain(self, start_url: str) -> str:
+        if self.bot and (refusal := self._refusal_of_bot(start_url, self.bot)):
+            return f"{self.bot.title} is shut out: {refusal}"
         sitemaps = (hop.url for hop in self._hops_from(start_url) if hop.url in self.first_listed_pages)
         sitemap = next(sitemaps, None)
         if sitemap is None:
@@ -46,6 +53,17 @@ class EmptyCrawl:
             site = f"{origin_of(listed)}/"
             return f"{beginning} lists pages of another site. To crawl them, give {site} as a start URL too."
         return f"{beginning} its first page {self._what_became_of(listed)}"
+
+    def _refusal_of_bot(self, start_url: str, bot: Bot) -> str | None:
+        last = self._hops_from(start_url)[-1]
+        if last.skip_reason == SkipReason.ROBOTS:
+            return f"{last.url} {self._why_skipped(last)}"
+        if last.state is not UrlState.HTTP_ERROR or (status := self.recorded_page(last).status) not in _REFUSALS:
+            return None
+        return (
+            f"the server answered its user agent with status {status} at {last.url}. If a crawl without --as gets in, "
+            f"a rule is aimed at {bot.title}, or at imitations that do not come from its real addresses."
+        )
 
     def _what_became_of(self, url: str) -> str:
         last = self._hops_from(url)[-1]

@@ -33,6 +33,7 @@ class Jobs:
         self._entries = entries
         self._states = states
         self._novelty = novelty
+        self._sends_referrer = settings.options.bot is None
         self._secret_headers = SecretHeaders(settings)
         # By origin: the first page that was seen to be good.
         self._first_pages: dict[str, Entry] = {}
@@ -57,9 +58,10 @@ class Jobs:
     def _job(self, url: str, referrer: str | None, state: VisitorState, shortcuts: dict[str, Shortcut]) -> Job:
         return Job(
             url=url,
-            referrer=referrer,
+            referrer=referrer if self._sends_referrer else None,
             state=state,
             robots_rules=self._robots.known_rules(url),
+            rules_for_bots=self._robots.rules_for_bots(url),
             scope_folders=self._scope.folders_holding(url),
             secrets=self.secrets(),
             shortcuts=shortcuts,

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from render_crawler._engine.bot_rules import BotRules
 from render_crawler._engine.demand import Demand
 from render_crawler._engine.fragment_routes import FragmentRoutes
-from render_crawler._engine.googlebot_rules import GooglebotRules
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.page_records import failure_record, outcome_of, page_record
 from render_crawler._engine.page_writer import PageWriter
 from render_crawler._engine.previous.reuse import Reuse
 from render_crawler._engine.probes import Probes
 from render_crawler._engine.retries import Retries
+from render_crawler._engine.robots_records import RobotsRecords
 from render_crawler._engine.saved_files import SavedFiles
 from render_crawler._engine.shortcuts import Shortcuts
 from render_crawler._engine.visitor_states import VisitorStates
@@ -46,7 +47,8 @@ class Visitor:
     cookie_gates: CookieGates
     probes: Probes
     fragment_routes: FragmentRoutes
-    googlebot_rules: GooglebotRules
+    bot_rules: BotRules
+    robots_records: RobotsRecords
     saved_files: SavedFiles
     writer: PageWriter
     # Only with --previous.
@@ -83,13 +85,14 @@ class Visitor:
         outcome = outcome_of(result, is_real_page=is_real_page)
         result, files = await self.saved_files.save(entry.url, result, outcome)
         if outcome is Outcome.OK:
-            result = await self.googlebot_rules.with_refusals(entry.url, result)
+            result = await self.bot_rules.with_refusals(entry.url, result)
             await self.demand.until_page_is_wanted()
         if not self.shortcuts.is_still_accepted(entry.url):
             return TryAgain("its shortcut is no longer trusted")
         if self.reuse and self.reuse.is_withdrawn(entry.url, result):
             return TryAgain("its old record is no longer trusted")
         page = page_record(entry, result, outcome, files, seconds)
+        self.robots_records.record_for(entry.url)
         gate = self.cookie_gates.after_answer(entry, result)
         self.states.share_cookies_of(gate.hops)
         self.fragment_routes.queue_routes(entry.url, result)
@@ -110,6 +113,8 @@ class Visitor:
             if result is None:
                 return None
             self.states.leave(arrival, result.state_after)
+            if not self.states.keeps_writes:
+                result = replace(result, state_after=None)
             return _with_state_digests(result, job)
         finally:
             # The later steps ask nothing of the host for this page, so its next page need not wait for them.

@@ -35,6 +35,8 @@ class VisitorStates:
         """`shared_jar` serves the requests that are for no page, and is given each cookie that is shared."""
         self._entries = entries
         self._shared_jar = shared_jar
+        # A bot has only what was supplied.
+        self.keeps_writes = settings.options.bot is None
         self._signed_in = has_sign_in(settings)
         self._shared = _supplied(settings.state)
         self._supplied_names = {key.name for key in self._shared} | _cookie_names_in(settings.options.header)
@@ -62,7 +64,8 @@ class VisitorStates:
             return
         entry = arrival.entry
         changes = changes_between(arrival.state, state_after, origin_of(entry.url), arrival.job_number)
-        self._unrecorded[entry] = merged(self._unrecorded.get(entry, {}), changes)
+        if self.keeps_writes:
+            self._unrecorded[entry] = merged(self._unrecorded.get(entry, {}), changes)
         if self._signed_in:
             self._share(self._renewals_in(changes))
 

@@ -27,6 +27,8 @@ def device_of(settings: Settings) -> str:
 
 def changed_way_of_reading(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     """The first option that keeps the pages of two runs out of one log, as words for a message."""
+    if old.get("as_") != new["as_"]:
+        return "setting of --as"
     was_static = old.get("mode") == Mode.STATIC
     is_static = new["mode"] == Mode.STATIC
     if was_static != is_static:

@@ -11,6 +11,7 @@ from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
+from render_crawler._model.bots import RENDERING_BOTS, Bot
 from render_crawler._model.enums import LoadError, SkipReason
 from render_crawler._model.limits import ROBOTS_BYTES
 from render_crawler._model.listener import Notify
@@ -18,7 +19,7 @@ from render_crawler._model.loading import Failure, Fault, Secrets
 from render_crawler._model.options import Options
 from render_crawler._model.refusal import Refusal
 from render_crawler._policy.retries import wait_asked_for
-from render_crawler._policy.robots import GOOGLEBOT, Robots, parse_robots
+from render_crawler._policy.robots import Robots, RobotsFile
 from render_crawler._policy.url_rules import private_address_refusal
 from render_crawler._urls.parts import origin_of
 
@@ -41,7 +42,7 @@ class _Copy:
     unreadable: Refusal | None = None
     # Set if that was because the host gave no answer.
     failure: Failure | None = None
-    for_googlebot: Robots = _NO_RULES
+    file: RobotsFile | None = None
 
     @property
     def is_stale(self) -> bool:
@@ -51,7 +52,7 @@ class _Copy:
 class RobotsCache:
     def __init__(self, options: Options, fetch: Fetch, hosts: HostLimits, notify: Notify) -> None:
         self._ignored = options.ignore_robots_txt
-        self._agent = options.robots_agent
+        self._agents = options.robots_groups
         self._fetch = fetch
         self._hosts = hosts
         self._notify = notify
@@ -97,10 +98,20 @@ class RobotsCache:
         """True if its origin's file has been read, or has turned out to be unreadable."""
         return origin_of(url) in self._copies
 
-    def line_against_googlebot(self, url: str) -> str | None:
-        """The line that forbids Googlebot the URL, by what has been read so far."""
+    def file_of(self, url: str) -> RobotsFile | None:
+        """That of its origin, if it has been read. A missing file is an empty one."""
         copy = self._copies.get(origin_of(url))
-        return copy.for_googlebot.refusal(url) if copy else None
+        return copy.file if copy else None
+
+    def line_against(self, bot: Bot, url: str) -> str | None:
+        """The line that forbids the bot the URL, by what has been read so far."""
+        file = self.file_of(url)
+        return file.rules_for(bot.robots_groups).refusal(url) if file else None
+
+    def rules_for_bots(self, url: str) -> tuple[str, ...] | None:
+        """Like `known_rules`, for the bots that render. None if the file has not been read."""
+        file = self.file_of(url)
+        return tuple({file.rules_for(bot.robots_groups).rules for bot in RENDERING_BOTS}) if file else None
 
     def failure_at(self, url: str) -> Failure | None:
         """Why its origin gave no answer when it was asked for the file, if it gave none."""
@@ -166,10 +177,8 @@ class RobotsCache:
     def _new_copy(self, origin: str, result: Response | Failure) -> _Copy:
         now = time.monotonic()
         if isinstance(result, Response) and not _means_not_now(result.status):
-            body = self._whole_lines(origin, result)
-            return _Copy(
-                parse_robots(body, self._agent), now, LIFETIME_SECONDS, for_googlebot=parse_robots(body, GOOGLEBOT)
-            )
+            file = RobotsFile(self._whole_lines(origin, result))
+            return _Copy(file.rules_for(self._agents), now, LIFETIME_SECONDS, file=file)
         earlier = self._copies.get(origin)
         if earlier and not earlier.unreadable:
             return replace(earlier, read_at=now, lifetime=_GRACE_SECONDS)

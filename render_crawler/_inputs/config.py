@@ -12,12 +12,15 @@ from render_crawler._inputs.text import read_text
 from render_crawler._model.enums import ScopeKind
 from render_crawler._model.errors import InputError
 from render_crawler._model.option_parsing import did_you_mean, parse_value
+from render_crawler._model.option_spec import config_key
 from render_crawler._model.options import SPECS
 from render_crawler._model.settings import BrowserSettings
 
 CONFIG_NAME = "playwright.config.toml"
 # Scripts tell a phone by its width too.
 _PHONE_VIEWPORT = (412, 915)
+# By key. An option's name in Python is a key too.
+_OPTION_NAMES = {key: name for name in SPECS for key in (config_key(name), name)}
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,13 @@ class _Table:
 def _is_allowed_crawl_option(key: str, value: object) -> bool:
     if key == "scope" and value == ScopeKind.ANY:
         return False
-    return SPECS[key].allowed_in_found_config
+    return SPECS[_OPTION_NAMES[key]].allowed_in_found_config
 
 
 _CRAWL = _Table(
     name="crawl",
-    keys=SPECS,
-    parse=parse_value,
+    keys=_OPTION_NAMES,
+    parse=lambda key, value: parse_value(_OPTION_NAMES[key], value),
     is_allowed_in_found_config=_is_allowed_crawl_option,
 )
 _BROWSER = _Table(
@@ -73,7 +76,7 @@ def read_config(path: Path, *, trusted: bool = True) -> Config:
     for name, content in document.items():
         if name not in (_CRAWL.name, _BROWSER.name) or not isinstance(content, dict):
             raise InputError(f"{path} has the unknown entry {name!r}. Keys belong under [crawl] or [browser].")
-    crawl = _read_table(_CRAWL, document, path, trusted)
+    crawl = {_OPTION_NAMES[key]: value for key, value in _read_table(_CRAWL, document, path, trusted).items()}
     browser = _read_table(_BROWSER, document, path, trusted)
     if browser.get("is_mobile"):
         browser.setdefault("viewport", _PHONE_VIEWPORT)

@@ -1,7 +1,7 @@
 """Joins arguments, options and the config file into one checked request for a crawl."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from render_crawler._inputs.config import Config
 from render_crawler._inputs.targets import Targets, read_targets
@@ -32,4 +32,7 @@ def make_request(arguments: Sequence[str], given: Mapping[str, object], config: 
     notices: list[str] = []
     with explaining_file_errors():
         targets = read_targets(arguments, options, notices.append)
-    return CrawlRequest(targets, options, config.browser, tuple(notices))
+    browser = config.browser
+    if options.bot and options.bot.tall_viewport:
+        browser = replace(browser, viewport=options.bot.tall_viewport, is_mobile=True)
+    return CrawlRequest(targets, options, browser, tuple(notices))

@@ -18,6 +18,20 @@ class TagChange(Struct, frozen=True, gc=False):
     live: str | None
 
 
+class ForbiddenRequest(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """A script or data request of a page that some bots cannot make."""
+
+    url: str
+    bots: tuple[str, ...] = ()
+    # Of robots.txt. Empty for a WebSocket, which they do not open.
+    line: str = ""
+    # True if all scripts of the page's own site are forbidden, and this is the first of them.
+    stops_scripts: bool = False
+    # What its answer holds of the text and the links that scripts add.
+    holds_text: bool = False
+    holds_links: tuple[str, ...] = ()
+
+
 class Audit(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """Most pages have little of this, so what is empty is left out of the log."""
 
@@ -35,6 +49,9 @@ class Audit(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     # The line of robots.txt that forbids Googlebot the page, and by URL those that forbid it the page's requests.
     line_against_google: str = ""
     blocked_for_google: dict[str, str] = field(default_factory=dict)
+    forbidden_to_bots: tuple[ForbiddenRequest, ...] = ()
+    # True if scrolling added links, and the page watches what comes into view. A tall window may then do the same.
+    loads_what_is_in_view: bool = False
     # With --check assets.
     assets: tuple[Reference, ...] = ()
     # With --check anchors: the names that a fragment can jump to, and the page's links that have a fragment.

@@ -40,6 +40,22 @@ class Fault(StrEnum):
     OURS = auto()
 
 
+class DependencyKind(StrEnum):
+    SCRIPT = auto()
+    DATA = auto()
+    SOCKET = auto()
+
+
+class Dependency(Struct, frozen=True, gc=False):
+    """A request without which a page might lack text or links."""
+
+    url: str
+    kind: DependencyKind
+    # As in `ForbiddenRequest`. Only looked for where a bot may be unable to make the request.
+    holds_text: bool = False
+    holds_links: tuple[str, ...] = ()
+
+
 class Fetched(Struct, frozen=True, kw_only=True):
     """The answer for a page's document. `Response` explains the fields."""
 
@@ -66,6 +82,8 @@ class Job(Struct, frozen=True, kw_only=True):
     fragments: tuple[str, ...] = ()
     # The robots.txt rules of the URL's origin, for the requests that the page makes.
     robots_rules: str = ""
+    # The same for the bots that render. None if they are not known yet.
+    rules_for_bots: tuple[str, ...] | None = ()
     # With --scope prefix: the folders of the scope that hold the page. Frames outside them are out of scope.
     scope_folders: tuple[str, ...] = ()
     secrets: Secrets = field(default_factory=dict)
@@ -115,6 +133,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     first_words: str = ""
     # The scripts, styles and data that it loaded.
     needed_requests: tuple[str, ...] = ()
+    dependencies: tuple[Dependency, ...] = ()
     # The page's scripts and data requests that met trouble which may pass, and words for it, by URL.
     passing_failures: dict[str, str] = field(default_factory=dict)
     # Those of `Job.fragments` that are routes.

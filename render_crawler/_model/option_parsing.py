@@ -1,11 +1,13 @@
 """Turns the values that a user gave, as flags, TOML or Python keywords, into checked `Options`."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from render_crawler._model import values
+from render_crawler._model.bots import Bot
 from render_crawler._model.enums import Mode
 from render_crawler._model.errors import InputError
 from render_crawler._model.option_spec import OptionSpec, flag
@@ -17,6 +19,9 @@ _CONTRADICTIONS = (
     ("browser_url", "ray"),
     ("strict_robots", "ignore_robots_txt"),
     ("fresh", "retry_failed"),
+    ("as_", "user_agent"),
+    ("as_", "click"),
+    ("as_", "forms"),
 )
 
 
@@ -33,10 +38,24 @@ def parse_options(given: Mapping[str, object]) -> Options:
         except ValueError as error:
             raise InputError(f"{flag(name)} {error}.") from None
     options = Options(**parsed)
+    _refuse_contradictions(options)
+    if options.bot:
+        options = _as_bot(options, options.bot, parsed.keys())
     if options.mode == Mode.STATIC:
         _refuse_browser_options(options)
-    _refuse_contradictions(options)
     return options
+
+
+def _as_bot(options: Options, bot: Bot, given: Collection[str]) -> Options:
+    """Sets the options that say what the bot does."""
+    if "robots_agent" in given and options.robots_agent.lower() != bot.name:
+        raise InputError("--as and --robots-agent contradict each other. Drop one of the two.")
+    options = replace(options, robots_agent=bot.name)
+    if bot.runs_scripts:
+        return replace(options, strict_robots=not options.ignore_robots_txt)
+    if "mode" in given and options.mode != Mode.STATIC:
+        raise InputError(f"{bot.title} runs no scripts, but --mode {options.mode} does. Drop --as or --mode.")
+    return replace(options, mode=Mode.STATIC)
 
 
 def parse_value(name: str, value: object) -> object:
@@ -82,7 +101,8 @@ def _refuse_browser_options(options: Options) -> None:
     flags = [flag(name) for name in _NEED_A_BROWSER if getattr(options, name)]
     flags += [f"--save {kind}" for kind in options.save if kind in PICTURE_KINDS]
     if flags:
-        raise InputError(f"{flags[0]} needs a browser, but --mode static uses none. Drop one of the two.")
+        cause = f"--as {options.as_}" if options.bot and not options.bot.runs_scripts else "--mode static"
+        raise InputError(f"{flags[0]} needs a browser, but {cause} uses none. Drop one of the two.")
 
 
 def _refuse_contradictions(options: Options) -> None:

@@ -67,4 +67,9 @@ def specs_of(options_class: type) -> dict[str, OptionSpec]:
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + config_key(name).replace("_", "-")
+
+
+def config_key(name: str) -> str:
+    """Without the underscore that a name needs if it is a keyword of Python."""
+    return name.removesuffix("_")

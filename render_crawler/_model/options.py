@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from render_crawler._model import values
+from render_crawler._model.bots import BOTS, Bot
 from render_crawler._model.enums import CheckKind, CrawlOrder, Mode, SaveKind, ScopeKind
 from render_crawler._model.option_spec import OptionGroup, option, specs_of
 
@@ -172,6 +173,13 @@ class Options:
         parse=values.one_of(*Mode),
         metavar="MODE",
         allowed_in_found_config=True,
+    )
+    as_: str | None = option(
+        default=None,
+        group=OptionGroup.READING,
+        help=f"Crawl as this bot does, with its user agent and its robots.txt rules: {', '.join(BOTS)}.",
+        parse=values.one_of(*BOTS),
+        metavar="BOT",
     )
     click: bool = option(
         default=False,
@@ -355,6 +363,15 @@ class Options:
         parse=values.one_line,
         metavar="ADDRESS",
     )
+
+    @property
+    def bot(self) -> Bot | None:
+        return BOTS[self.as_] if self.as_ else None
+
+    @property
+    def robots_groups(self) -> tuple[str, ...]:
+        """The names to look for in robots.txt. The first that has a group counts."""
+        return self.bot.robots_groups if self.bot else (self.robots_agent,)
 
     @property
     def takes_pictures(self) -> bool:

@@ -128,6 +128,15 @@ class Listed(Struct, frozen=True, kw_only=True, tag="listed"):
     has_hreflang: bool = False
 
 
+class RobotsTxt(Struct, frozen=True, kw_only=True, tag="robots_txt"):
+    """What the robots.txt of an origin says."""
+
+    type: ClassVar[Literal["robots_txt"]] = "robots_txt"
+    origin: str
+    # Its directives, each on its original line. Empty if there is no such file.
+    text: str
+
+
 class Page(Struct, frozen=True, kw_only=True, tag="page"):
     """What came of loading one URL."""
 
@@ -218,4 +227,4 @@ class End(Struct, frozen=True, kw_only=True, tag="end"):
     withheld: tuple[str, ...] = ()
 
 
-Record = Start | Queued | Skipped | ShorterPath | StartMoved | Listed | Page | Probe | Checked | End
+Record = Start | Queued | Skipped | ShorterPath | StartMoved | Listed | RobotsTxt | Page | Probe | Checked | End

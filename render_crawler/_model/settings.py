@@ -73,6 +73,8 @@ class Settings:
     def user_agent(self) -> str:
         if self.options.user_agent:
             return self.options.user_agent
+        if self.options.bot:
+            return f"{self.options.bot.user_agent} render-crawl/{__version__}"
         system = "Linux; Android 10; K" if self.browser.is_mobile else "X11; Linux x86_64"
         safari = "Mobile Safari" if self.browser.is_mobile else "Safari"
         return (

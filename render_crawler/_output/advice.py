@@ -10,6 +10,7 @@ from render_crawler._analysis.edges import costs_a_click, is_form, is_served
 from render_crawler._analysis.results import Fix
 from render_crawler._analysis.shell_groups import ShellGroup, shell_groups
 from render_crawler._analysis.wording import counted
+from render_crawler._output.inspect_command import inspect_command
 
 
 class Step(NamedTuple):
@@ -28,6 +29,8 @@ class Advice(NamedTuple):
     steps: list[Step]
     # A sentence to follow the steps, such as how many were left out. It may be empty.
     footnote: str
+    # The `inspect` command for the page of the first step, if it is about one.
+    command: str = ""
 
 
 def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
@@ -39,7 +42,7 @@ def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
     fixes = [fix for fix in analysis.fixes if fix.unlocks > 1 or index.graph.nodes[fix.from_] not in shell_nodes]
     fixes = [fix for fix in fixes if fix.to not in soft_404s(index)]
     serve_links = _serve_links(fixes, index, most_steps)
-    prerender = _prerender(shells, most_steps)
+    prerender = _prerender(shells, index, most_steps)
 
     route_count = _count_hash_routes(index)
     hidden_paths = analysis.counts.hidden - route_count
@@ -68,13 +71,14 @@ def _use_paths(route_count: int) -> Advice:
     return Advice("Give each view a real address", [step], "No link can lead a crawler past a #.")
 
 
-def _prerender(shells: list[ShellGroup], most_steps: int) -> Advice:
+def _prerender(shells: list[ShellGroup], index: CrawlIndex, most_steps: int) -> Advice:
     steps = [_prerender_step(group) for group in shells[:most_steps]]
     footnote = ""
     if left_out := shells[most_steps:]:
         page_count = sum(len(group.nodes) for group in left_out)
         footnote = f"And {counted(len(left_out), 'more route')} with {counted(page_count, 'page')}."
-    return Advice("Prerender these routes: they are served as empty shells", steps, footnote)
+    command = inspect_command(index.graph.urls[shells[0].nodes[0]], index) if shells else ""
+    return Advice("Prerender these routes: they are served as empty shells", steps, footnote, command)
 
 
 def _prerender_step(group: ShellGroup) -> Step:
@@ -90,7 +94,10 @@ def _serve_links(fixes: list[Fix], index: CrawlIndex, most_steps: int) -> Advice
     if left_out := fixes[most_steps:]:
         page_count = sum(fix.unlocks for fix in left_out)
         footnote = f"And {counted(len(left_out), 'more link')} for {counted(page_count, 'page')}."
-    return Advice("Serve these links", steps, footnote)
+    # `inspect` would follow a redirect, and show another page.
+    sources = (fix.from_ for fix in shown[:1] if index.graph.nodes[fix.from_] in index.ok_pages)
+    command = next((inspect_command(source, index) for source in sources), "")
+    return Advice("Serve these links", steps, footnote, command)
 
 
 def _count_scripted_links(target_urls: set[str], index: CrawlIndex) -> Counter[str]:

@@ -87,7 +87,9 @@ def caveats(analysis: Analysis) -> list[str]:
         )
     elif analysis.index.entry_points.home_pages:
         sentences.append("The crawl began at a sitemap, so chains of links are counted from the home page.")
-    if not analysis.index.ran_scripts:
+    if bot := analysis.index.runs.bot:
+        sentences.append(f"The crawl was made as {bot.title}. To learn what that bot misses, crawl without --as.")
+    elif not analysis.index.ran_scripts:
         sentences.append("To compare, crawl again without --mode static.")
     if soft_404s := analysis.counts.soft_404s:
         sentences.append(f"Not counted among the pages: {counted(soft_404s, 'soft 404')}.")

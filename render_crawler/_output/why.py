@@ -17,6 +17,7 @@ from render_crawler._log.reader import read_records
 from render_crawler._model.enums import Outcome, SkipReason, UrlState, Via
 from render_crawler._model.errors import InputError
 from render_crawler._model.records import Link, Page, Skipped
+from render_crawler._output.bots.why import describe_bots
 from render_crawler._output.escaping import one_line
 from render_crawler._output.url_lookup import near_matches, possible_urls
 from render_crawler._output.why_signals import describe_signals
@@ -91,6 +92,7 @@ def _explain_seen(url: str, index: CrawlIndex) -> Iterator[str]:
         elif is_ok:
             yield _REACH_SENTENCES[index.reach.class_of(node)]
         yield from _describe_chains(node, easiest, index)
+    yield from describe_bots(node, index)
     coverage = Coverage(index)
     if is_ok and node not in index.reach.without_scripts and not coverage.complete:
         yield ""

@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from render_crawler._policy.robots_lines import Directive, DirectiveName, read_directives
 from render_crawler._policy.robots_patterns import comparable, rules_of_line
 from render_crawler._policy.robots_tree import RuleTree
 from render_crawler._urls.parts import target_of, without_route
 
-GOOGLEBOT = "googlebot"
-_ANY_AGENT = "*"
+ANY_AGENT = "*"
 _ALWAYS_ALLOWED = "/robots.txt"
 # The RFC's agent names have no digits, but real ones do (MJ12bot), and --robots-agent may be one of them.
 _END_OF_RFC_AGENT_NAME = re.compile(r"[^a-z_-].*")
@@ -47,22 +47,56 @@ def robots_of(rules: str) -> Robots:
     return Robots(rules)
 
 
-def parse_robots(body: bytes, token: str) -> Robots:
-    """`token` is the name that we look for in User-agent lines."""
-    directives = list(read_directives(body))
-    group = _group_for(token.lower(), directives)
-    if group is None:
-        group = _group_for(_ANY_AGENT, directives) or []
+class RulePlace(NamedTuple):
+    line_number: int
+    # Whose group it is in.
+    agent: str
 
-    rules = []
-    crawl_delay = 0.0
-    for name, value in group:
-        if name is DirectiveName.CRAWL_DELAY:
-            crawl_delay = max(crawl_delay, _seconds(value))
-        elif value:
-            rules.append(f"{name.value.title()}: {value}")
-    sitemaps = tuple(value for name, value in directives if name is DirectiveName.SITEMAP)
-    return Robots("\n".join(rules), crawl_delay, sitemaps)
+
+class RobotsFile:
+    """One origin's file, with the groups of all agents."""
+
+    def __init__(self, body: bytes) -> None:
+        self._directives = list(read_directives(body))
+        self._rules_by_agents: dict[tuple[str, ...], Robots] = {}
+
+    @property
+    def text(self) -> str:
+        """A file that means the same. Each directive is on its original line, and all other lines are empty."""
+        lines = [""] * (self._directives[-1].line_number if self._directives else 0)
+        for directive in self._directives:
+            lines[directive.line_number - 1] = directive.line
+        return "\n".join(lines)
+
+    def rules_for(self, agents: tuple[str, ...]) -> Robots:
+        """Those of the first of the agents that has a group, or else those for all robots."""
+        if agents not in self._rules_by_agents:
+            self._rules_by_agents[agents] = self._read_rules(agents)
+        return self._rules_by_agents[agents]
+
+    def place_of(self, line: str, agents: tuple[str, ...]) -> RulePlace | None:
+        """Where a line of `rules_for` stands."""
+        agent, group = self._group(agents)
+        return next((RulePlace(directive.line_number, agent) for directive in group if directive.line == line), None)
+
+    def _read_rules(self, agents: tuple[str, ...]) -> Robots:
+        _agent, group = self._group(agents)
+        rules = []
+        crawl_delay = 0.0
+        for directive in group:
+            if directive.name is DirectiveName.CRAWL_DELAY:
+                crawl_delay = max(crawl_delay, _seconds(directive.value))
+            elif directive.value:
+                rules.append(directive.line)
+        sitemaps = tuple(each.value for each in self._directives if each.name is DirectiveName.SITEMAP)
+        return Robots("\n".join(rules), crawl_delay, sitemaps)
+
+    def _group(self, agents: tuple[str, ...]) -> tuple[str, list[Directive]]:
+        for agent in (*agents, ANY_AGENT):
+            group = _group_for(agent.lower(), self._directives)
+            if group is not None:
+                return agent, group
+        return ANY_AGENT, []
 
 
 def _group_for(agent: str, directives: Iterable[Directive]) -> list[Directive] | None:
@@ -90,8 +124,8 @@ def _group_for(agent: str, directives: Iterable[Directive]) -> list[Directive] |
 
 def _agent_names(value: str) -> set[str]:
     """The names that a User-agent line may mean, without a version or a comment."""
-    if value == _ANY_AGENT or value.startswith(f"{_ANY_AGENT} "):
-        return {_ANY_AGENT}
+    if value == ANY_AGENT or value.startswith(f"{ANY_AGENT} "):
+        return {ANY_AGENT}
     name = value.lower()
     return {_END_OF_RFC_AGENT_NAME.sub("", name), _END_OF_REAL_AGENT_NAME.sub("", name)}
 

@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 _BYTE_FOR_BYTE = "x-user-defined"
 # The first bytes of a UTF-8 byte order mark that was cut short.
 _BROKEN_BYTE_ORDER_MARK = re.compile(r"\A\uf7ef\uf7bb?")
-_LINE_BREAK = re.compile(r"[\r\n]")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 _BLANKS = re.compile(r"\s+", re.ASCII)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LONGEST_LINE = 16_000
@@ -38,6 +38,12 @@ class DirectiveName(Enum):
 class Directive(NamedTuple):
     name: DirectiveName
     value: str
+    line_number: int
+
+    @property
+    def line(self) -> str:
+        """In the usual spelling."""
+        return f"{self.name.value.capitalize()}: {self.value}"
 
 
 # In lower case, and without spaces or hyphens.
@@ -56,11 +62,12 @@ def read_directives(body: bytes) -> Iterator[Directive]:
     codec, text = html_to_unicode(f"text/plain; charset={_BYTE_FOR_BYTE}", body)
     # URLs are in UTF-8, so a file in UTF-16 is compared as if it were too.
     url_codec = _BYTE_FOR_BYTE if codec == _BYTE_FOR_BYTE else "utf-8"
-    for line in _LINE_BREAK.split(_BROKEN_BYTE_ORDER_MARK.sub("", text)):
+    lines = _LINE_BREAK.split(_BROKEN_BYTE_ORDER_MARK.sub("", text))
+    for line_number, line in enumerate(lines, start=1):
         content, _, _comment = line.partition("#")
         content = _BLANKS.sub(" ", content[:_LONGEST_LINE]).strip(" ")
         content = _BEYOND_ASCII.sub(lambda run: quote(run[0], encoding=url_codec), content)
         if parts := _DIRECTIVE.match(content):
             spelling = re.sub("[ -]", "", parts["name"].lower())
             if spelling in _SPELLINGS:
-                yield Directive(_SPELLINGS[spelling], parts["value"])
+                yield Directive(_SPELLINGS[spelling], parts["value"], line_number)

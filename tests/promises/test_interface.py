@@ -19,10 +19,11 @@ FLAGS = {
         --drop-param --exclude --fresh --header --ignore-robots-txt --include --input-file --insecure --keep-param
         --max-depth --max-pages --max-time --mode --no-traps --order --output --per-host --proxy --quiet --ray --retries
         --retry-failed --robots-agent --save --scope --sitemaps --spa --storage-state --strict-robots --timeout
-        --user-agent --verbose --version --wait-for --forms --read-only --wait --check --previous
+        --user-agent --verbose --version --wait-for --forms --read-only --wait --check --previous --as
         -A -H -i -o -q -v""",
     "status": "--json",
     "compare": "--all --allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
+    "bots": "--json",
     "report": "--output -o",
     "why": "",
     "export": "--baseline --format --output --what -o",

@@ -1,6 +1,11 @@
 import pytest
 
-from render_crawler._policy.robots import parse_robots
+from render_crawler._policy.robots import RobotsFile
+
+
+def parse_robots(body, agent):
+    return RobotsFile(body).rules_for((agent,))
+
 
 RULES = b"User-agent: *\nDisallow: /no\n"
 

@@ -3,7 +3,11 @@ import re
 
 import pytest
 
-from render_crawler._policy.robots import parse_robots, robots_of
+from render_crawler._policy.robots import RobotsFile, robots_of
+
+
+def parse_robots(body, agent):
+    return RobotsFile(body).rules_for((agent,))
 
 
 def parsed(*lines):

@@ -14,9 +14,9 @@ from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
 from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.results import Finding
+from render_crawler._model.bots import GOOGLEBOT
 from render_crawler._model.enums import SkipReason
 from render_crawler._model.records import Facts, Page
-from render_crawler._policy.robots import GOOGLEBOT
 from render_crawler._policy.sign_in import is_sign_in_page
 
 _NOT_REACHED = "no link leads there any more"
@@ -122,7 +122,7 @@ def _shows_the_same_text(url: str, earlier: EarlierPage, index: CrawlIndex) -> b
 
 def _would_have_seen_noindex(url: str, earlier: EarlierPage, index: CrawlIndex) -> bool:
     page = index.page_at(url)
-    agent = None if earlier.was_read_by_first_release else GOOGLEBOT
+    agent = None if earlier.was_read_by_first_release else GOOGLEBOT.name
     return page is None or any("noindex" in robots_rules(facts, agent) for facts in _sides_seen_before(page, earlier))
 
 

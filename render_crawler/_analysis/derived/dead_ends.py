@@ -7,7 +7,7 @@ from render_crawler._model.enums import LoadError, Outcome
 from render_crawler._model.records import Page
 from render_crawler._urls.parts import origin_of
 
-_REFUSAL_STATUSES = (
+REFUSAL_STATUSES = (
     HTTPStatus.UNAUTHORIZED,
     HTTPStatus.FORBIDDEN,
     HTTPStatus.PROXY_AUTHENTICATION_REQUIRED,
@@ -39,7 +39,7 @@ def dead_ends(index: CrawlIndex) -> dict[int, str]:
 
 def turned_crawler_away(page: Page, index: CrawlIndex) -> bool:
     """True for an answer that is about the crawler, not the address."""
-    if page.outcome != Outcome.HTTP_ERROR or page.status not in _REFUSAL_STATUSES:
+    if page.outcome != Outcome.HTTP_ERROR or page.status not in REFUSAL_STATUSES:
         return False
     return not is_forbidden_for_missing(page.url, page.status, index)
 

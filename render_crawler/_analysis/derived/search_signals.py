@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._extract.robots_rules import split_agent
+from render_crawler._model.bots import GOOGLEBOT
 from render_crawler._model.records import Facts, Page
 from render_crawler._policy.http_dates import parse_http_date
-from render_crawler._policy.robots import GOOGLEBOT
 from render_crawler._urls.parts import is_http, origin_of, target_of
 
 _DEFAULT_ROBOTS_RULES = {"", "all", "index", "follow"}
@@ -18,7 +18,7 @@ _SPACE_AROUND_A_COLON = re.compile(r" ?: ?")
 _SLASH_ENDING_A_PATH = re.compile(r"/(?=\?|#|$)")
 
 
-def robots_rules(facts: Facts, agent: str | None = GOOGLEBOT) -> set[str]:
+def robots_rules(facts: Facts, agent: str | None = GOOGLEBOT.name) -> set[str]:
     """The rules for all robots and for this one, where they differ from saying nothing."""
     rules = set()
     for named_agent, rule in _addressed_rules(facts):

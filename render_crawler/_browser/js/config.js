@@ -12,6 +12,7 @@
  * @property {string[]} adDomains The part of `trackerDomains` whose scripts load only in plain mode.
  * @property {string} platform The `navigator.platform` that goes with the user agent.
  * @property {boolean} readOnly
+ * @property {boolean} refusesSockets True for a bot that opens no WebSocket.
  * @property {boolean} clicks Without it, the modules in clicking/ are left out.
  * @property {boolean} takesPictures Without it, the modules in capture/ are left out.
  * @property {boolean} rewrites Without it, the modules in rewriting/ are left out.

@@ -9,6 +9,7 @@ const { answerDialogs } = require("guards/dialogs");
 const { guardForms } = require("guards/forms");
 const { disableHistoryTraversal, guardNavigation } = require("guards/navigation");
 const { guardPopups } = require("guards/popups");
+const { refuseSockets } = require("guards/refused-sockets");
 const { guardSockets } = require("guards/sockets");
 const { defineProperty, trySet } = require("natives");
 const { watchAnimations } = require("rendering/animations");
@@ -21,7 +22,6 @@ const { installStandIns, tellStandInsOfListener } = require("stand-ins/install")
 const { waitForMedia } = require("stand-ins/media");
 const { simulatePainting } = require("stand-ins/painting");
 const { answerPermissionRequests } = require("stand-ins/permissions");
-const { refuseTrackerSockets } = require("stand-ins/trackers");
 const { state } = require("state");
 const { watchStorage } = require("storage");
 const { waitForBrowserApis, waitForLoadEvents } = require("waiting/browser-apis");
@@ -76,7 +76,7 @@ function patchBuiltins(win) {
   guardPopups(win);
   guardForms(win);
   guardSockets(win);
-  refuseTrackerSockets(win);
+  refuseSockets(win);
   disableHistoryTraversal(win);
 }
 
@@ -113,7 +113,7 @@ function instrumentForeignFrame() {
     trySet(window, name, () => null);
   }
   guardSockets(window);
-  refuseTrackerSockets(window);
+  refuseSockets(window);
 }
 
 module.exports = { instrumentForeignFrame, instrumentTopWindow, instrumentWindow, watchTopDocument };

@@ -78,6 +78,7 @@ function readPage() {
     unfinished: view.triedToPost ? null : reportUnfinished(),
     doubts: reportDoubts(),
     wroteState: mayHaveWrittenState(),
+    scrolledToTarget: view.scrolling.hasScrolledToTarget,
     rewritable: leftovers?.isRewritable() ?? false,
     lacksRouter: lacksRouter(),
     waits: reportWaits(),

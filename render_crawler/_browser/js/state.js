@@ -48,6 +48,7 @@ class TimerBudget {
 class ScrollProgress {
   steps = 0;
   hasScrolled = false;
+  hasScrolledToTarget = false;
   /** True if the page has been scrolled or given input. */
   wasDisturbed = false;
   isAtEnd = false;

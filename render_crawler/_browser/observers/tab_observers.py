@@ -6,6 +6,7 @@ from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.known_sources import KnownSources
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
+from render_crawler._browser.observers.dependencies import Dependencies
 from render_crawler._browser.observers.failed_images import FailedImages
 from render_crawler._browser.observers.failed_requests import FailedRequests
 from render_crawler._browser.observers.forbidden_requests import ForbiddenRequests
@@ -38,6 +39,7 @@ class TabObservers:
         self.passing_failures = self._add(PassingFailures(session))
         self.failed_requests = self._add(FailedRequests(session))
         self.made_requests = self._add(MadeRequests(session))
+        self.dependencies = self._add(Dependencies(session))
         self.page_sources = self._add(PageSources(session, known_sources, settings.browser.locale))
         self.failed_images = self._add(FailedImages(session))
         self.response_cookies = self._add(ResponseCookies(session, browser_trust))

@@ -3,7 +3,7 @@
 from collections import Counter
 from enum import Enum
 
-from render_crawler._browser.page.rendering import Rendered
+from render_crawler._browser.page.rendered import Rendered
 from render_crawler._browser.page.rewriting import window_settings
 from render_crawler._browser.page.tab import AppId, RunningApp, Tab
 from render_crawler._browser.state.routine_writes import RoutineWrites

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.page.exploring import Explorer
 from render_crawler._browser.page.handover import Handover
-from render_crawler._browser.page.rendering import Rendered, Rendering
+from render_crawler._browser.page.rendered import Rendered
+from render_crawler._browser.page.rendering import Rendering
 from render_crawler._browser.page.snapshots import read_live_page, snapshot_of
 from render_crawler._browser.page.tab import Tab
 from render_crawler._browser.page.unreadable import UnreadablePageError

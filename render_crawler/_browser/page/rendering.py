@@ -4,15 +4,15 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page, shown_url
 from render_crawler._browser.page.doubts import Doubt
-from render_crawler._browser.page.exploring import Explored, Explorer
+from render_crawler._browser.page.exploring import Explorer
 from render_crawler._browser.page.handover import Handover, Suspicion, suspicion_of
 from render_crawler._browser.page.pictures import take_pictures
+from render_crawler._browser.page.rendered import Rendered
 from render_crawler._browser.page.script_results import Reading, ScriptRedirect
 from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
@@ -20,7 +20,6 @@ from render_crawler._model.enums import CheckKind
 from render_crawler._model.errors import InputError
 from render_crawler._model.loading import Job
 from render_crawler._model.options import Options
-from render_crawler._model.sources import Source
 from render_crawler._model.visitor_state import VisitorState
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.resolving import resolve
@@ -39,42 +38,6 @@ _SECONDS_FOR_SOURCES = 3.0
 _LEAST_SECONDS_LEFT = 0.5
 # With less time left than this, plain mode would see less than the fast tab has.
 _LEAST_SECONDS_FOR_PLAIN = 2.0
-
-
-@dataclass
-class Rendered:
-    """All that the tab has learnt about a page."""
-
-    # None if the page left before it could be read.
-    reading: Reading | None = None
-    redirect: ScriptRedirect | None = None
-    # True if the deadline ended the waiting, the scrolling or the clicking.
-    cut_off: bool = False
-    # True if the page had to do without something that it seemed to need, such as the answer to a request.
-    gave_up: bool = False
-    detail: str | None = None
-    cookies_changed: bool = False
-    # As it was when the page was read, before any exploring.
-    state: VisitorState = field(default_factory=VisitorState)
-    # Set if the page must be loaded again in plain mode. It then has no pictures, and was not explored.
-    suspicion: Suspicion | None = None
-    # Requests that robots.txt forbids.
-    forbidden_requests: list[str] = field(default_factory=list)
-    missing_scripts: list[str] = field(default_factory=list)
-    passing_failures: dict[str, str] = field(default_factory=dict)
-    failed_requests: dict[str, str] = field(default_factory=dict)
-    needed_requests: tuple[str, ...] = ()
-    # Only with --check assets.
-    asset_requests: tuple[str, ...] = ()
-    # What it loaded, apart from its document. None if that cannot be asked for again.
-    sources: tuple[Source, ...] | None = None
-    explored: Explored = field(default_factory=Explored)
-    pictures: dict[str, bytes] = field(default_factory=dict)
-
-    @property
-    def settled(self) -> bool:
-        looks_unfinished = self.reading is not None and self.reading.unfinished is not None
-        return not (self.cut_off or self.gave_up or looks_unfinished)
 
 
 class Rendering:
@@ -233,7 +196,8 @@ class Rendering:
 
     async def _scroll_and_read(self) -> Reading:
         script = self._tab.script
-        if self._result.cut_off:
+        # No bot scrolls.
+        if self._result.cut_off or self._options.bot:
             return await script.read()
         began = _now()
         stop_at = self._stop_waiting_at
@@ -262,6 +226,9 @@ class Rendering:
             result.failed_requests |= observers.failed_requests.overdue()
         requested = observers.made_requests.result()
         result.needed_requests = requested.needed
+        result.dependencies = observers.dependencies.result()
+        if not result.cut_off and not self._job.is_probe:
+            result.answers = await observers.dependencies.read_answers()
         if CheckKind.ASSETS in self._options.check_kinds:
             result.asset_requests = requested.assets
         await self._read_state(scripts_may_have_written=reading.wrote_state)

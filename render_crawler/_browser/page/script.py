@@ -43,6 +43,7 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "adDomains": [] if settings.options.allow_trackers else sorted(AD_NETWORKS),
         "platform": settings.client_hints.platform.legacy_name,
         "readOnly": settings.options.read_only,
+        "refusesSockets": settings.options.bot is not None and not settings.options.bot.opens_sockets,
         "clicks": settings.options.click,
         "takesPictures": settings.options.takes_pictures,
         "rewrites": _rewrites(settings) and not plain,

@@ -60,6 +60,8 @@ class Reading(Struct, rename="camel"):
     # The values of `Doubt` that the page has given cause for.
     doubts: list[str]
     wrote_state: bool
+    # True if it was scrolled to something that an IntersectionObserver watches.
+    scrolled_to_target: bool
     # True if another document could be written into its window. Only --mode auto asks.
     rewritable: bool = False
     # True if it was to be moved to another route, and has turned out to have no means for that.

@@ -5,7 +5,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from render_crawler._browser.page.exploring import Explored
-from render_crawler._browser.page.rendering import Rendered
+from render_crawler._browser.page.page_dependencies import dependencies_of
+from render_crawler._browser.page.rendered import Rendered
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._extract.gist import with_links
 from render_crawler._extract.link_limits import too_many_links
@@ -151,6 +152,7 @@ def _with_live_page(
         audit=_with_observations(page.audit, rendered, reading, identity),
         first_words=page.first_words,
         needed_requests=rendered.needed_requests,
+        dependencies=dependencies_of(rendered, page.audit.text_added, links),
         pictures=rendered.pictures,
     )
 
@@ -161,6 +163,7 @@ def _with_observations(audit: Audit, rendered: Rendered, reading: Reading, ident
         audit,
         error_sources={message: reported_source(source, identity) for message, source in reading.error_sources},
         failed_requests={reported_url(url, identity): trouble for url, trouble in rendered.failed_requests.items()},
+        loads_what_is_in_view=reading.scrolled_to_target and any(link.via == Via.SCROLL for link in reading.links),
         assets=distinct_references([*audit.assets, *requested_assets]),
     )
 

@@ -1,18 +1,21 @@
 """Turns an old record back into a snapshot, and compares it with a real load."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from render_crawler._engine.previous.old_log import OldLog
 from render_crawler._extract.facts import apart_from_layout
+from render_crawler._extract.reported_urls import reported_url
 from render_crawler._model.audit import Audit
 from render_crawler._model.enums import CheckKind, LoadedBy, Via
-from render_crawler._model.loading import Reused, Snapshot
+from render_crawler._model.loading import Dependency, DependencyKind, Reused, Snapshot
 from render_crawler._model.options import PICTURE_KINDS, Options
 from render_crawler._model.records import Link, Page
 from render_crawler._model.sources import Source, SourceKind
 from render_crawler._policy.sources import request_of, url_of
+from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of
 
 _NEEDED_TO_RENDER = (SourceKind.SCRIPT, SourceKind.STYLE, SourceKind.DATA)
@@ -40,6 +43,7 @@ def snapshot_of_record(
         audit=_audit_for_today(page.audit, options),
         links=page.links,
         needed_requests=tuple(url_of(request_of(source), origin_of(page.url)) for source in needed),
+        dependencies=tuple(_dependencies_of(page, requests, Identity(options.drop_param, options.keep_param))),
         sources=replace(page.sources, document=document, requests=tuple(requests)),
         reused=Reused(gist_hash=page.gist_hash, nothing_new=page.nothing_new, files=files),
     )
@@ -67,6 +71,17 @@ def agrees_with(page: Page, loaded: Snapshot) -> bool:
     )
 
 
+def _dependencies_of(page: Page, requests: list[Source], identity: Identity) -> Iterator[Dependency]:
+    """What an answer holds is known only if the request was forbidden to a bot before."""
+    known = {request.url: request for request in page.audit.forbidden_to_bots}
+    for source in requests:
+        if source.kind in (SourceKind.SCRIPT, SourceKind.DATA):
+            url = url_of(request_of(source), origin_of(page.url))
+            kind = DependencyKind(source.kind)
+            old = known.get(reported_url(url, identity)) if known else None
+            yield Dependency(url, kind, old.holds_text, old.holds_links) if old else Dependency(url, kind)
+
+
 def _read_beside(log_path: Path, name: str) -> bytes | None:
     """A log may come from elsewhere, and must not have us copy any file that it names."""
     try:
@@ -79,7 +94,7 @@ def _read_beside(log_path: Path, name: str) -> bytes | None:
 
 def _audit_for_today(audit: Audit, options: Options) -> Audit:
     """Today's robots.txt is applied to it later."""
-    audit = replace(audit, line_against_google="", blocked_for_google={})
+    audit = replace(audit, line_against_google="", blocked_for_google={}, forbidden_to_bots=())
     if CheckKind.ASSETS not in options.check_kinds:
         audit = replace(audit, assets=())
     if CheckKind.ANCHORS not in options.check_kinds:

@@ -9,6 +9,7 @@ from render_crawler._analysis.gate import Gate
 from render_crawler._analysis.items import worst_severity
 from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
+from render_crawler._output.bots.report import headline
 from render_crawler._output.escaping import as_markdown, as_markdown_code
 from render_crawler._output.finding_wording import describe_finding, describe_item
 from render_crawler._output.sentences import caveats, findings_heading, link_summary, reach_labels, verdict
@@ -28,6 +29,8 @@ def markdown_lines(analysis: Analysis, gate: Gate | None, kinds: Sequence[str]) 
         lines += [f"> {as_markdown(caveat)}", ""]
     lines += _reach_table(analysis)
     lines += ["", link_summary(analysis), ""]
+    if about_bots := headline(analysis.index):
+        lines += [about_bots, ""]
     for advice in advise(analysis, _MOST_STEPS):
         lines += _advice_section(advice)
     lines.append(f"### {as_markdown(findings_heading(analysis))}")
@@ -61,6 +64,9 @@ def _advice_section(advice: Advice) -> Iterator[str]:
     yield ""
     if advice.footnote:
         yield advice.footnote
+        yield ""
+    if advice.command:
+        yield f"What the first depends on: {as_markdown_code(advice.command)}"
         yield ""
 
 

@@ -7,6 +7,7 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.wording import listed
 from render_crawler._output.advice import Advice, advise
+from render_crawler._output.bots.report import headline
 from render_crawler._output.escaping import one_line
 from render_crawler._output.finding_wording import describe_finding
 from render_crawler._output.formats.text_items import item_lines
@@ -26,6 +27,8 @@ def overview_lines(analysis: Analysis) -> list[str]:
     lines = [verdict(analysis), *caveats(analysis), ""]
     lines += _reach_bars(analysis)
     lines.append(f"  {link_summary(analysis)}")
+    if about_bots := headline(analysis.index):
+        lines.append(f"  {about_bots}")
     all_advice = advise(analysis, _MOST_STEPS)
     for advice in all_advice if len(all_advice) == 1 else advise(analysis, _MOST_STEPS_OF_SEVERAL_SORTS):
         lines += _advice_lines(advice)
@@ -78,6 +81,8 @@ def _advice_lines(advice: Advice) -> Iterator[str]:
         yield f"  {number}. {step.action.format(*step.addresses)}: {step.gain}{remark}"
     if advice.footnote:
         yield f"  {advice.footnote}"
+    if advice.command:
+        yield f"  What the first depends on:  {advice.command}"
 
 
 def _footer(analysis: Analysis) -> list[str]:
@@ -85,8 +90,10 @@ def _footer(analysis: Analysis) -> list[str]:
     if analysis.not_checked:
         kinds = listed(list(analysis.not_checked), _MOST_UNCHECKED_KINDS)
         lines.append(f"Not checked: {kinds}.")
+    log = shlex.quote(str(analysis.index.log))
+    if analysis.index.robots_files:
+        lines.append(f"Each bot:  render-crawl bots {log}")
     if analysis.findings:
-        log = shlex.quote(str(analysis.index.log))
         baseline_option = f" --baseline {shlex.quote(str(analysis.baseline.log))}" if analysis.baseline else ""
         lines.append(
             f"All of one kind:  render-crawl compare {log}{baseline_option} --kind {analysis.headings[0].kind}"

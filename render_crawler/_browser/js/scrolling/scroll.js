@@ -80,6 +80,7 @@ async function scrollOneStep() {
   noteStir();
   scrolling.isAtEnd = false;
   scrolling.hasScrolled = true;
+  scrolling.hasScrolledToTarget ||= !scrolledContainer;
   scrolling.wasDisturbed = true;
   return true;
 }

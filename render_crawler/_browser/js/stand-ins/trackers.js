@@ -1,15 +1,10 @@
 // The rules about trackers that Python cannot apply. _policy/trackers.py has the lists.
 
 const config = require("config");
-const { Proxy, construct, selectAll } = require("natives");
+const { selectAll } = require("natives");
 const { Doubt, noteLastingDoubt } = require("stand-ins/doubts");
 const { state } = require("state");
 const { resolveUrl } = require("urls");
-
-/** @import { PageWindow } from "patching" */
-
-/** Browsers refuse to connect to this port, before they look the host up. */
-const FORBIDDEN_PORT = "1";
 
 /**
  * @param {string | URL} address
@@ -26,25 +21,6 @@ function isTracker(address) {
   return isOnAny(address, config.trackerDomains) && !isOnAny(location.href, config.trackerDomains);
 }
 
-/**
- * Session recorders report over a WebSocket, which the browser does not let Python intercept.
- * @param {PageWindow} win
- */
-function refuseTrackerSockets(win) {
-  win.WebSocket = new Proxy(win.WebSocket, {
-    construct(target, args, newTarget) {
-      const [address, ...rest] = args;
-      const url = resolveUrl(address, win.document.baseURI);
-      if (!url || !isTracker(url)) {
-        return construct(target, args, newTarget);
-      }
-      url.port = FORBIDDEN_PORT;
-      return construct(target, [url, ...rest], newTarget);
-    },
-  });
-  win.WebSocket.prototype.constructor = win.WebSocket;
-}
-
 /** In a fast tab, the scripts of ad networks are empty. */
 function doubtErrorsBesideAds() {
   noteLastingDoubt(Doubt.AD_SCRIPT, () => state.view.errors.size > 0 && hasAdScript());
@@ -55,4 +31,4 @@ function hasAdScript() {
   return scripts.some((script) => isOnAny(script.src, config.adDomains));
 }
 
-module.exports = { doubtErrorsBesideAds, isTracker, refuseTrackerSockets };
+module.exports = { doubtErrorsBesideAds, isTracker };

@@ -1,0 +1,111 @@
+"""What one bot may do with a single page, and what it gets from it. How it comes there is left to reach.py."""
+
+from http import HTTPStatus
+
+from render_crawler._analysis.bots.change import NO_CHANGE, Change
+from render_crawler._analysis.bots.verdicts import Cause, Rule, Verdict
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.page_text import (
+    has_no_text,
+    is_text_served,
+    loses_its_text,
+    needs_scripts_to_read,
+)
+from render_crawler._analysis.derived.search_signals import has_expired, robots_rules
+from render_crawler._model.audit import ForbiddenRequest
+from render_crawler._model.bots import GOOGLEBOT, Bot
+from render_crawler._model.records import Facts, Page
+from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
+from render_crawler._policy.robots import Robots
+from render_crawler._urls.parts import origin_of
+
+
+class PageAccess:
+    def __init__(self, index: CrawlIndex, bot: Bot, change: Change = NO_CHANGE) -> None:
+        self.index = index
+        self.bot = bot
+        self.change = change
+        self._robots = {origin: self._rules_at(origin) for origin in index.robots_files}
+
+    def knows_robots_txt(self, url: str) -> bool:
+        return origin_of(url) in self._robots
+
+    def forbidding_rule(self, url: str) -> Rule | None:
+        origin = origin_of(url)
+        line = self._robots[origin].refusal(url) if origin in self._robots else None
+        return Rule(origin, line) if line else None
+
+    def gets_error(self, page: Page) -> bool:
+        """An app's shell may come with status 404. A visitor sees the page all the same, but a bot stops there."""
+        return page.status == HTTPStatus.NOT_FOUND and not self.change.answers_with_200
+
+    def is_told(self, rule: str, facts: Facts | None) -> bool:
+        if facts is None or not facts.robots or (rule == "noindex" and self.change.drops_noindex):
+            return False
+        return rule in robots_rules(facts, self.bot.name)
+
+    def sees_live_page(self, node: int, page: Page) -> bool:
+        if node in self.change.prerendered:
+            return True
+        if not self.bot.runs_scripts or any(request.stops_scripts for request in self.forbidden_requests(page)):
+            return False
+        return self.bot is not GOOGLEBOT or not self.is_told("noindex", page.served)
+
+    def forbidden_requests(self, page: Page) -> list[ForbiddenRequest]:
+        return [
+            request
+            for request in page.audit.forbidden_to_bots
+            if self.bot.name in request.bots and rule_of(request) != self.change.dropped_rule
+        ]
+
+    def is_noindex(self, node: int, page: Page) -> bool:
+        if self.is_told("noindex", page.served):
+            return True
+        if self.is_told("noindex", page.live) and self.sees_live_page(node, page):
+            return True
+        return self.bot is GOOGLEBOT and not self.change.drops_noindex and has_expired(page)
+
+    def verdict_on_text(self, node: int, page: Page) -> Verdict | None:
+        """None if the bot gets the main text."""
+        if self.gets_error(page):
+            return Verdict(Cause.STATUS_404)
+        if page.live is None:
+            return self._verdict_on_unrendered(page)
+        if node in self.change.prerendered:
+            return None
+        if self.index.options.get("strict_robots") and page.blocked and has_no_text(page):
+            return Verdict(Cause.NOT_DRAWN)
+        if is_text_served(page, self.index):
+            is_removed = loses_its_text(page, self.index) and self.sees_live_page(node, page)
+            return Verdict(Cause.TEXT_REMOVED) if is_removed else None
+        return self._verdict_on_scripted_text(page) if self.bot.runs_scripts else Verdict(Cause.NEEDS_SCRIPTS)
+
+    def _verdict_on_unrendered(self, page: Page) -> Verdict | None:
+        # `--mode auto` leaves a page unrendered only where scripts add nothing to others of its kind.
+        if self.index.ran_scripts:
+            return None
+        serves_text = page.served is not None and main_words_of(page.served) >= SHELL_WORDS
+        return None if serves_text and not self.bot.runs_scripts else Verdict(Cause.SCRIPTS_NOT_RUN)
+
+    def _verdict_on_scripted_text(self, page: Page) -> Verdict | None:
+        forbidden = self.forbidden_requests(page)
+        for request in forbidden:
+            if request.stops_scripts or request.holds_text:
+                return Verdict(Cause.REQUEST_FORBIDDEN, rule_of(request), request.url)
+        if forbidden:
+            return Verdict(Cause.MAY_NEED_REQUEST, rule_of(forbidden[0]), forbidden[0].url)
+        if not needs_scripts_to_read(page, self.index):
+            return Verdict(Cause.NOT_DRAWN)
+        # Release 0.1.0 did not hold a page's requests against the bots' rules.
+        return Verdict(Cause.NO_ROBOTS_TXT) if page.live and page.live.main_words is None else None
+
+    def _rules_at(self, origin: str) -> Robots:
+        robots = self.index.robots_files[origin].rules_for(self.bot.robots_groups)
+        dropped = self.change.dropped_rule
+        if dropped is None or dropped.origin != origin:
+            return robots
+        return Robots("\n".join(line for line in robots.rules.split("\n") if line != dropped.line))
+
+
+def rule_of(request: ForbiddenRequest) -> Rule:
+    return Rule(origin_of(request.url), request.line)

@@ -1,0 +1,65 @@
+"""What can be said of one page for one bot. docs/bots.md has the rules."""
+
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple
+
+
+class Reason(StrEnum):
+    """Why a bot misses a page, in the order in which they are tried. These are the words of the JSON."""
+
+    ROBOTS = auto()
+    LINKS = auto()
+    NOINDEX = auto()
+    CONTENT = auto()
+
+
+class Cause(Enum):
+    """Finer than `Reason`. Those without one say why the log cannot judge a page."""
+
+    PAGE_FORBIDDEN = auto()
+    NOT_REACHED = auto()
+    HASH_ROUTE = auto()
+    NOINDEX = auto()
+    NEEDS_SCRIPTS = auto()
+    REQUEST_FORBIDDEN = auto()
+    STATUS_404 = auto()
+    TEXT_REMOVED = auto()
+
+    NO_ROBOTS_TXT = auto()
+    SCRIPTS_NOT_RUN = auto()
+    NOT_DRAWN = auto()
+    MAY_NEED_REQUEST = auto()
+    MAY_BE_REACHED = auto()
+
+
+_REASONS = {
+    Cause.PAGE_FORBIDDEN: Reason.ROBOTS,
+    Cause.NOT_REACHED: Reason.LINKS,
+    Cause.HASH_ROUTE: Reason.LINKS,
+    Cause.NOINDEX: Reason.NOINDEX,
+    Cause.NEEDS_SCRIPTS: Reason.CONTENT,
+    Cause.REQUEST_FORBIDDEN: Reason.CONTENT,
+    Cause.STATUS_404: Reason.CONTENT,
+    Cause.TEXT_REMOVED: Reason.CONTENT,
+}
+
+
+class Rule(NamedTuple):
+    """A line of one origin's robots.txt. The line is empty for a WebSocket."""
+
+    origin: str
+    line: str
+
+
+class Verdict(NamedTuple):
+    """On a page that is not known to be readable."""
+
+    cause: Cause
+    # These two are set where a cause is about them.
+    rule: Rule | None = None
+    request: str | None = None
+
+    @property
+    def reason(self) -> Reason | None:
+        """None if the log cannot judge."""
+        return _REASONS.get(self.cause)

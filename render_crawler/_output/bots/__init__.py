@@ -1,0 +1,1 @@
+"""What is said about the bots: in `bots`, in `compare` and in `why`."""

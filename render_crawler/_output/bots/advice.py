@@ -1,0 +1,93 @@
+"""Puts into words the change that helps each bot most."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+
+from render_crawler._analysis.bots.best_change import Effect, best_change
+from render_crawler._analysis.bots.followed_links import followed_links
+from render_crawler._analysis.bots.results import BotResult
+from render_crawler._analysis.bots.verdicts import Rule
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.edges import ABILITY_MASK, TARGET_SHIFT, Ability, costs_a_click, is_form
+from render_crawler._analysis.wording import counted, listed
+from render_crawler._model.bots import Bot
+from render_crawler._output.bots.wording import address, describe_rule, grouped, named
+
+_EXAMPLES = 3
+
+
+def advice_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str]:
+    effects = {result: best_change(result) for result in set(results.values())}
+
+    def advice_for(bot: Bot) -> tuple[str, ...]:
+        effect = effects[results[bot]]
+        return (_action(effect, bot, results[bot]), _gain(effect, index)) if effect else ()
+
+    groups = {advice: bots for advice, bots in grouped(results, advice_for).items() if advice}
+    if groups:
+        yield "The change that helps most"
+    for advice, bots in groups.items():
+        yield f"  For {named(bots)}:"
+        for sentence in advice:
+            yield f"    {sentence}"
+
+
+def _gain(effect: Effect, index: CrawlIndex) -> str:
+    if not effect.gained:
+        pages = counted(len(effect.still_missed), "page")
+        return f"That is the first of several reasons for {pages}: {_examples(effect.still_missed, index)}"
+    return f"{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
+
+
+def _action(effect: Effect, bot: Bot, result: BotResult) -> str:
+    index = result.access.index
+    change = effect.change
+    if change.dropped_rule:
+        return _about_rule(change.dropped_rule, bot, result)
+    if change.page_with_plain_links is not None:
+        return _about_links(change.page_with_plain_links, result)
+    if change.prerendered:
+        return f"Prerender {counted(len(change.prerendered), 'page')}, or render on the server."
+    if change.uses_paths_for_routes:
+        return "Switch the router from hash routes to paths."
+    if change.answers_with_200:
+        return f"Have {index.origin} answer the app's routes with status 200 in place of 404."
+    return "Take away noindex, unless it is meant."
+
+
+def _about_rule(rule: Rule, bot: Bot, result: BotResult) -> str:
+    index = result.access.index
+    if not rule.line:
+        return "Send the content in the HTML or by an ordinary request, and not over a WebSocket."
+    requests = (request for page in index.ok_pages.values() for request in result.access.forbidden_requests(page))
+    urls = (request.url for request in requests if request.line == rule.line and request.url.startswith(rule.origin))
+    if needed := next(urls, None):
+        return f"Take away {describe_rule(rule, bot, index)}, which forbids requests such as {address(needed, index)}."
+    return f"Take away {describe_rule(rule, bot, index)}, unless it is meant."
+
+
+def _about_links(node: int, result: BotResult) -> str:
+    """Speaks of the commonest sort among the links that the bot does not follow."""
+    index = result.access.index
+    page = address(index.graph.urls[node], index)
+    followed = set(followed_links(node, result.access).certain)
+    edges = [edge for edge in index.graph.edges(node) if edge >> TARGET_SHIFT not in followed and not is_form(edge)]
+    unreached = [edge for edge in edges if not result.reach.is_certain(edge >> TARGET_SHIFT)]
+    if not all(map(costs_a_click, unreached)):
+        return f"Replace the script's redirect from {page} with an HTTP redirect."
+    [(ability, _count)] = Counter(edge & ABILITY_MASK for edge in unreached).most_common(1)
+    if ability == Ability.SCROLL_AND_CLICK:
+        return f"Put the links that scrolling or clicking adds to {page} in its served HTML."
+    if ability == Ability.RUN_SCRIPTS and not _has_only_nofollow_in_the_way(node, result):
+        return f"Put the links that scripts add to {page} in its served HTML."
+    return f"Take away nofollow on {page}."
+
+
+def _has_only_nofollow_in_the_way(node: int, result: BotResult) -> bool:
+    page = result.access.index.pages[node]
+    return result.access.sees_live_page(node, page) and not result.access.forbidden_requests(page)
+
+
+def _examples(nodes: Collection[int], index: CrawlIndex) -> str:
+    first = [address(index.graph.urls[node], index) for node in sorted(nodes)[:_EXAMPLES]]
+    return listed(first, unlisted=len(nodes) - len(first))

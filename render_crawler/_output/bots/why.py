@@ -1,0 +1,95 @@
+"""What `why` says about the bots that miss a page."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from render_crawler._analysis.bots.page_access import rule_of
+from render_crawler._analysis.bots.results import BotResult, results_by_bot
+from render_crawler._analysis.bots.verdicts import Cause, Rule
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.edges import ABILITY_MASK, TARGET_SHIFT, Ability
+from render_crawler._model.bots import Bot
+from render_crawler._model.enums import SkipReason
+from render_crawler._output.bots.wording import address, describe_rule, grouped, named
+
+_WORDINGS = {
+    Cause.HASH_ROUTE: "it is a hash route, and bots drop what follows the #",
+    Cause.NOINDEX: "it asks not to be indexed",
+    Cause.NEEDS_SCRIPTS: "its main text needs scripts",
+    Cause.STATUS_404: "it comes with status 404",
+    Cause.TEXT_REMOVED: "scripts take its main text away",
+    Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
+    Cause.SCRIPTS_NOT_RUN: "the crawl did not run its scripts",
+    Cause.NOT_DRAWN: "it showed no text even to the crawl",
+    Cause.MAY_BE_REACHED: "the log cannot tell whether a link on the way there is shown to a bot",
+}
+
+
+def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
+    is_forbidden_to_us = node in index.skips and index.skips[node].reason == SkipReason.ROBOTS
+    if node not in index.ok_pages and not is_forbidden_to_us:
+        return
+    results = results_by_bot(index)
+    yield ""
+    for (heading, explanation), bots in grouped(results, lambda bot: _describe(node, bot, results[bot])).items():
+        yield f"{heading} {named(bots)}{explanation and ': '}{explanation}."
+
+
+def _describe(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
+    index = result.access.index
+    if rule := result.access.forbidding_rule(index.graph.urls[node]):
+        return "Missed by", f"{describe_rule(rule, bot, index)} forbids it"
+    if node not in index.ok_pages:
+        return "Unknown for", "the crawl itself was not allowed to load it"
+    verdict = result.verdicts.get(node)
+    if verdict is None:
+        return "Readable by", ""
+    heading = "Missed by" if verdict.reason else "Unknown for"
+    if verdict.rule and verdict.request:
+        needs = "needs" if verdict.reason else "may need"
+        return heading, f"its main text {needs} {_describe_request(verdict.request, verdict.rule, bot, index)}"
+    return heading, _WORDINGS.get(verdict.cause) or _describe_way(node, bot, result)
+
+
+def _describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:
+    if not rule.line:
+        return f"a WebSocket to {address(url, index)}"
+    return f"{address(url, index)}, which {describe_rule(rule, bot, index)} forbids"
+
+
+def _describe_way(node: int, bot: Bot, result: BotResult) -> str:
+    """Says where the easiest chain of links to the page ends for the bot."""
+    index = result.access.index
+    paths = index.reach.easiest_paths(node)
+    steps = pairwise(paths.chain(node)) if paths else ()
+    reached_steps = [(source, target) for source, target in steps if result.reach.is_certain(source)]
+    if not reached_steps:
+        return "no link leads there"
+    source, target = reached_steps[-1]
+    source_address = address(index.graph.urls[source], index)
+    if rule := result.reach.stopped_by.get(source):
+        return f"the way there leads through {source_address}, which {describe_rule(rule, bot, index)} forbids"
+    link = f"the link {source_address} → {address(index.graph.urls[target], index)}"
+    return f"{link} {_describe_link(source, target, bot, result)}"
+
+
+def _describe_link(source: int, target: int, bot: Bot, result: BotResult) -> str:
+    access = result.access
+    index = access.index
+    page = index.pages[source]
+    if index.graph.is_route(source):
+        return "is on a hash route"
+    if access.gets_error(page):
+        return "is on a page with status 404"
+    ability = min(edge & ABILITY_MASK for edge in index.graph.edges(source) if edge >> TARGET_SHIFT == target)
+    if ability == Ability.SEND_FORMS:
+        return "is a form"
+    if ability == Ability.SCROLL_AND_CLICK:
+        return "needs scrolling or a click"
+    if ability == Ability.RUN_SCRIPTS:
+        for request in access.forbidden_requests(page):
+            if request.stops_scripts or index.graph.urls[target] in request.holds_links:
+                return f"needs {_describe_request(request.url, rule_of(request), bot, index)}"
+        if not access.sees_live_page(source, page):
+            return "needs scripts, which it does not run on a noindex page" if bot.runs_scripts else "needs scripts"
+    return "is nofollow"

@@ -1,0 +1,44 @@
+"""Phrases that the texts about bots share."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from render_crawler._analysis.bots.verdicts import Rule
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.wording import clipped
+from render_crawler._model.bots import BOTS, Bot
+from render_crawler._policy.robots import ANY_AGENT
+
+_Value = TypeVar("_Value", bound=Hashable)
+_LONGEST_ADDRESS = 100
+
+
+def grouped(bots: Iterable[Bot], value_of: Callable[[Bot], _Value]) -> dict[_Value, list[Bot]]:
+    groups: dict[_Value, list[Bot]] = {}
+    for bot in bots:
+        groups.setdefault(value_of(bot), []).append(bot)
+    return groups
+
+
+def named(bots: Sequence[Bot]) -> str:
+    """Such as "Googlebot, bingbot and Applebot"."""
+    if len(bots) == len(BOTS):
+        return f"all {len(BOTS)} bots"
+    *others, last = (bot.title for bot in bots)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def address(url: str, index: CrawlIndex) -> str:
+    return clipped(index.short_url(url), _LONGEST_ADDRESS)
+
+
+def describe_rule(rule: Rule, bot: Bot, index: CrawlIndex) -> str:
+    """Such as '"Disallow: /paid" (line 2 of /robots.txt, for GPTBot)'."""
+    file_name = address(f"{rule.origin}/robots.txt", index)
+    quoted_line = f'"{clipped(rule.line, _LONGEST_ADDRESS)}"'
+    file = index.robots_files.get(rule.origin)
+    place = file.place_of(rule.line, bot.robots_groups) if file else None
+    if place is None:
+        return f"{quoted_line} (in {file_name})"
+    whom = "all robots" if place.agent == ANY_AGENT else BOTS[place.agent].title
+    return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {whom})"
