@@ -1,12 +1,10 @@
 """What a signed-in crawl leaves alone, and what --read-only holds back."""
 
-import base64
-import hashlib
 import json
 
 import pytest
 from support.results import Result
-from support.site import Site, html, javascript, redirect
+from support.site import Site, accept_web_socket, html, javascript, redirect
 
 from render_crawler import crawl_sync
 
@@ -81,12 +79,7 @@ def socket_that_keeps(received):
     """Keeps the first message of each connection, and hangs up."""
 
     def route(visit):
-        key = visit.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
-        accept = base64.b64encode(hashlib.sha1(key.encode()).digest()).decode()
-        protocol = "".join(
-            f"Sec-WebSocket-Protocol: {name}\r\n" for name in visit.headers.get_all("Sec-WebSocket-Protocol", ())
-        )
-        visit.socket.sendall(f"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n{protocol}Sec-WebSocket-Accept: {accept}\r\n\r\n".encode() + b"\x81\x02hi")  # fmt: skip
+        accept_web_socket(visit, "hi")
         stream = visit.socket.makefile("rb")
         if (head := stream.read(2))[:1] == b"\x81":
             mask = stream.read(4)

@@ -1,6 +1,7 @@
 """Builds logs without crawling. Paths stand for URLs on the log's origin."""
 
 import msgspec
+from support.results import verdicts_by_bot
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.comparison import compare
@@ -15,6 +16,7 @@ from render_crawler._model.records import (
     Page,
     Probe,
     Queued,
+    RobotsTxt,
     Skipped,
     Start,
 )
@@ -114,6 +116,13 @@ class LogBuilder:
 
     def listed(self, *paths):
         return self.add(Listed(pages=dict.fromkeys(map(self.url, paths))))
+
+    def robots(self, text=""):
+        return self.add(RobotsTxt(origin=self.origin, text=text))
+
+    def bots(self):
+        """By bot and path: "readable", "unknown" or the reason."""
+        return verdicts_by_bot(self.write(), self.origin)
 
     def checked(self, path, outcome, **fields):
         return self.add(Checked(target=self.url(path), outcome=outcome, **self._with_urls(fields)))

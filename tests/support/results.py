@@ -3,6 +3,7 @@
 import time
 
 from render_crawler import read_log
+from render_crawler._output.bots.report import BotsReport
 
 
 class Result:
@@ -28,6 +29,16 @@ class Result:
     @property
     def reason(self):
         return self.of("end")[-1].reason
+
+
+def verdicts_by_bot(log, origin):
+    """By bot and path: "readable", "unknown" or the reason."""
+    table = {}
+    for name, row in BotsReport(log).as_data()["bots"].items():
+        verdicts = dict.fromkeys(row["readable"], "readable") | row["missed"] | dict.fromkeys(row["unknown"], "unknown")
+        assert len(verdicts) == len(row["readable"]) + len(row["missed"]) + len(row["unknown"])
+        table[name] = {url.removeprefix(origin): str(verdict) for url, verdict in verdicts.items()}
+    return table
 
 
 def wait_until(condition, seconds=180):

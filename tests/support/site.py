@@ -1,5 +1,7 @@
 """A loopback web site for tests: routes are set one by one, and every request is kept."""
 
+import base64
+import hashlib
 import json
 import sys
 import threading
@@ -67,6 +69,25 @@ def raw(head, forever=b"", pause=0):
             visit.socket.sendall(forever)
 
     return route
+
+
+def web_socket(greeting):
+    """Accepts a WebSocket, sends one short message, and stays open."""
+
+    def route(visit):
+        accept_web_socket(visit, greeting)
+        never(visit)
+
+    return route
+
+
+def accept_web_socket(visit, greeting):
+    key = visit.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+    accept = base64.b64encode(hashlib.sha1(key.encode()).digest()).decode()
+    lines = ["HTTP/1.1 101 OK", "Upgrade: websocket", "Connection: Upgrade", f"Sec-WebSocket-Accept: {accept}"]
+    lines += [f"Sec-WebSocket-Protocol: {name}" for name in visit.headers.get_all("Sec-WebSocket-Protocol", ())]
+    text_frame = bytes([0x81, len(greeting)]) + greeting.encode()
+    visit.socket.sendall("\r\n".join([*lines, "", ""]).encode() + text_frame)
 
 
 def one_after_another(*routes):

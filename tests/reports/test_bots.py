@@ -1,0 +1,162 @@
+"""`bots`, on logs that are written without a crawl."""
+
+import json
+import re
+
+from reports.logs import facts, scripted, served, shell
+from support.bot_sites import RUNS_SCRIPTS, BotSite
+
+from render_crawler._model.audit import Audit, ForbiddenRequest
+from render_crawler._model.records import Link
+
+RENDERERS = ("googlebot", "bingbot", "applebot")
+LINKS = {
+    "served": served,
+    "scripted": scripted,
+    "data": scripted,
+    "scroll": lambda url: scripted(url, via="scroll"),
+    "nofollow": lambda url: Link(url, "on", True, True, "anchor", rel="nofollow"),
+    "nofollow added": lambda url: Link(url, "on", True, True, "anchor", rel="nofollow", nofollow_changed=True),
+    "nofollow lifted": lambda url: Link(url, "on", True, True, "anchor", nofollow_changed=True),
+}
+
+
+def log_of(site, log):
+    log.robots(site.robots_txt)
+    for path in sorted(site.crawled()):
+        spec = site.pages[path]
+        if spec.redirect_to:
+            log.redirect(path, spec.redirect_to)
+            continue
+        as_served, after_scripts = (
+            ", ".join(f"{agent}: {rule}".removeprefix("robots: ") for agent, rule in rules)
+            for rules in (spec.served_rules, spec.served_rules + spec.scripted_rules)
+        )
+        added = 0 if spec.text == "served" else 100
+        from_data = tuple(log.url(target) for target, sort in spec.links.items() if sort == "data")
+        forbidden = tuple(
+            ForbiddenRequest(
+                url=log.url(f"/api{path}"), bots=(bot,), line=line, holds_text=bool(added), holds_links=from_data
+            )
+            for bot in RENDERERS
+            if from_data and (line := site.forbidding_line(bot, f"/api{path}"))
+        )
+        log.page(
+            path,
+            *(LINKS[sort](target) for target, sort in spec.links.items()),
+            served=facts(f"served {path}", robots=as_served, main_words=100 - added),
+            live=facts(path, robots=after_scripts),
+            audit=Audit(words_added=added, forbidden_to_bots=forbidden),
+        )
+    return log.listed(*site.sitemap).end()
+
+
+def test_every_verdict_is_that_of_a_brute_force_oracle(new_log):
+    seen = set()
+    for seed in range(120):
+        site = BotSite(seed, size=20)
+        expected = {bot: site.verdicts(bot) for bot in RUNS_SCRIPTS}
+
+        assert log_of(site, new_log()).bots() == expected, seed
+        seen.update(expected["googlebot"].values())
+    assert seen == {"readable", "robots", "links", "noindex", "content"}
+
+
+def test_the_gain_of_taking_a_line_away_is_what_the_oracle_finds_without_it(new_log, run):
+    checked = 0
+    for seed in range(40):
+        site = BotSite(seed, size=20)
+        log = log_of(site, new_log())
+        text = run("bots", log).out
+        run("why", log, sorted(site.crawled())[-1])
+        if advice := re.search(r'For .*GPTBot.*:\n +Take away "Disallow: (\S+)" .* for (.*?)\).*\n +(\d+) more', text):
+            before = list(site.verdicts("gptbot").values()).count("readable")
+            site.groups["*" if advice[2] == "all robots" else "gptbot"].remove((False, advice[1]))
+            assert list(site.verdicts("gptbot").values()).count("readable") - before == int(advice[3]), seed
+            checked += 1
+    assert checked >= 3
+
+
+def test_the_table_the_advice_and_the_line(new_log, run):
+    log = new_log().robots("\nUser-agent: GPTBot\nDisallow: /paid")
+    log.page("/", "/paid", "/free", scripted("/menu")).page("/paid", "/behind").pages("/free", "/menu", "/behind").end()
+
+    text = run("bots", log).out
+
+    assert re.search(r"Googlebot +yes +5 +- +- +- +- +-\n", text)
+    assert re.search(r"GPTBot +no +2 +1 +2 +- +- +-\n", text)
+    assert 'For GPTBot:\n    Take away "Disallow: /paid" (line 3 of /robots.txt, for GPTBot)' in text
+    assert "2 more pages can then be read: /paid, /behind" in text
+    assert "For OAI-SearchBot, ClaudeBot, PerplexityBot and CCBot:\n    Put the links that scripts add to / " in text
+    assert "5 for Googlebot, bingbot and Applebot; 2 for GPTBot; 4 for OAI-SearchBot," in run("compare", log).out
+    assert "2 for GPTBot" in run("compare", log, "--markdown").out
+    why = run("why", log, "/behind").out
+    assert 'Missed by GPTBot: the way there leads through /paid, which "Disallow: /paid" (line 3' in why
+    assert "the link / → /menu needs scripts" in run("why", log, "/menu").out
+
+
+def test_a_line_is_named_even_where_scripts_are_a_second_reason(new_log, run):
+    log = new_log().robots("User-agent: GPTBot\nDisallow: /").page("/", scripted("/a"), **shell("/"))
+    log.page("/a", **shell("/a")).end()
+
+    text = run("bots", log).out
+
+    assert re.search(r'For GPTBot:\n +Take away "Disallow: /".*\n +That is the first of several reasons for 2', text)
+    assert re.search(r"CCBot:\n +Prerender 2 pages, or render on the server.\n +2 more pages", text)
+    assert "render-crawl inspect https://shop.test/\n" in run("compare", log).out
+
+
+def test_what_the_crawl_did_not_load_is_unknown(new_log, run):
+    log = new_log().robots("User-agent: *\nDisallow: /private\nUser-agent: bingbot\nDisallow:")
+    log.page("/", "/private", "/later", "/slow", "/guarded", "/gone", "https://else.test/")
+    log.skip("/private", "robots").queue("/later").failure("/slow", "timeout").error("/guarded", 403).error("/gone")
+    log.skip("https://else.test/", "scope").end("max_pages")
+
+    unknown = dict.fromkeys(("/private", "/later", "/slow", "/guarded"), "unknown")
+    assert log.bots() == {bot: {"/": "readable", **unknown} for bot in RUNS_SCRIPTS}
+    as_json = run("bots", log, "--json")
+    assert json.loads(as_json.out)["complete"] is False
+    assert "Provisional" in as_json.err and "Some are open to bingbot" in as_json.err
+    assert "Unknown for bingbot: the crawl itself" in run("why", log, "/private").out
+
+
+def test_a_site_that_forbids_the_crawl_everything_still_gets_an_answer(new_log, run):
+    log = new_log().robots("User-agent: *\nDisallow: /\nUser-agent: Googlebot\nAllow: /").skip("/", "robots").end()
+
+    assert "open to Googlebot and Applebot; on your own site, crawl with --ignore-robots-txt" in run("bots", log).out
+
+
+def test_without_robots_txt_in_the_log_no_page_is_called_readable(new_log, run):
+    log = new_log().page("/", "/a", scripted("/b")).page("/a", **shell("/a")).page("/b").end()
+
+    assert log.bots()["gptbot"] == {"/": "unknown", "/a": "content", "/b": "links"}
+    assert set(log.bots()["googlebot"].values()) == {"unknown"}
+    assert "lacks the robots.txt" in run("bots", log).out
+    assert "bots" not in run("compare", log).out.replace("robots", "")
+
+
+def test_a_static_crawl_judges_only_what_needs_no_scripts(new_log, run):
+    log = new_log(mode="static").robots()
+    log.page("/", "/shell", "/plain", LINKS["nofollow"]("/ad"), served=facts("/"), live=None)
+    log.page("/shell", served=facts("shell", main_words=2), live=None).pages("/plain", "/ad").end()
+
+    assert log.bots()["gptbot"] == {"/": "readable", "/shell": "unknown", "/plain": "readable", "/ad": "links"}
+    assert log.bots()["bingbot"] == {"/": "unknown", "/shell": "unknown", "/plain": "readable", "/ad": "unknown"}
+    assert "The crawl ran no scripts" in run("bots", log).out
+
+
+def test_no_bot_gets_past_a_hash_or_a_status_of_404(new_log, run):
+    routes = new_log().robots().page("/", scripted("/#/a"), "/other#/b").page("/#/a", "/c").pages("/c", "/other").end()
+    refused = new_log(name="404.jsonl").robots().page("/", "/a").page("/a", "/b", status=404).page("/b").end()
+
+    assert routes.bots()["googlebot"] == {"/": "readable", "/#/a": "links", "/c": "links", "/other": "readable"}
+    assert "from hash routes to paths" in run("bots", routes).out
+    assert refused.bots()["googlebot"] == {"/": "readable", "/a": "content", "/b": "links"}
+    assert "status 200 in place of 404" in run("bots", refused).out
+
+
+def test_text_from_the_site_stays_text(new_log, run):
+    log = new_log().robots("User-agent: CCBot\nDisallow: /a*\x1b[2J\nDisallow: /a").page("/", "/a\x1b[2J")
+    log.page("/a\x1b[2J").end()
+
+    assert "\x1b" not in run("bots", log).out + run("why", log, "/a\x1b[2J").out
