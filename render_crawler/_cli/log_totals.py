@@ -33,6 +33,8 @@ class LogTotals:
         self.reused: set[str] = set()
         # Good pages that sent something which --read-only held back.
         self.held_back: set[str] = set()
+        # By the URL of a good page: the first of its requests that robots.txt forbids.
+        self.forbidden_requests: dict[str, str] = {}
         # The first URL that was skipped because it may change something.
         self.harmful_example: str | None = None
         # By URL: why a page was loaded in plain mode.
@@ -107,6 +109,7 @@ class LogTotals:
     def _forget_earlier_record(self, url: str) -> None:
         self.unsettled.pop(url, None)
         self.routed.discard(url)
+        self.forbidden_requests.pop(url, None)
         self.refused.discard(url)
         self.reused.discard(url)
         self.held_back.discard(url)
@@ -127,6 +130,8 @@ class LogTotals:
             self.routed.add(page.url)
         if page.plain and page.loaded != LoadedBy.PREVIOUS:
             self.plain_reasons[page.url] = sys.intern(page.plain)
+        if page.blocked:
+            self.forbidden_requests[page.url] = page.blocked[0]
         if page.live is None:
             self.unrendered.add(page.url)
         if len(page.links) < _FEW_LINKS and page.clickables >= _MANY_CLICKABLES:

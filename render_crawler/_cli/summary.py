@@ -115,6 +115,9 @@ class Summary:
                 example = min(refused)[:_URL_SHOWN_LENGTH]
                 line += f" The server turned it away from {counted(len(refused), 'URL')}, such as {example}"
             yield line
+            if bot.runs_scripts and (forbidden := self._totals.forbidden_requests):
+                example = min(forbidden.values())[:_URL_SHOWN_LENGTH]
+                yield f"On {counted(len(forbidden), 'page')}, robots.txt kept it from a request such as {example}"
 
     def _reuse(self) -> Iterator[str]:
         if self._options.previous or self._totals.reused:

@@ -101,8 +101,8 @@ def test_a_line_is_named_even_where_scripts_are_a_second_reason(new_log, run):
 
     text = run("bots", log).out
 
-    assert re.search(r'For GPTBot:\n +Take away "Disallow: /".*\n +That is the first of several reasons for 2', text)
-    assert re.search(r"CCBot:\n +Prerender 2 pages, or render on the server.\n +2 more pages", text)
+    assert re.search(r'For GPTBot:\n +Take away "Disallow: /".*\n +That removes the first obstacle for 2', text)
+    assert re.search(r"CCBot:\n +Prerender the 2 pages .*\n +2 more pages", text)
     assert "render-crawl inspect https://shop.test/\n" in run("compare", log).out
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from render_crawler._analysis.bots.best_change import Effect, best_change
 from render_crawler._analysis.bots.followed_links import followed_links
 from render_crawler._analysis.bots.results import BotResult
-from render_crawler._analysis.bots.verdicts import Rule
+from render_crawler._analysis.bots.verdicts import Reason, Rule
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.edges import ABILITY_MASK, TARGET_SHIFT, Ability, costs_a_click, is_form
 from render_crawler._analysis.wording import counted, listed
@@ -20,8 +20,11 @@ def advice_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterato
     effects = {result: best_change(result) for result in set(results.values())}
 
     def advice_for(bot: Bot) -> tuple[str, ...]:
-        effect = effects[results[bot]]
-        return (_action(effect, bot, results[bot]), _gain(effect, index)) if effect else ()
+        result = results[bot]
+        effect = effects[result]
+        if effect is None:
+            return ()
+        return _action(effect, bot, result), _gain(effect, index), *_about_other_rule(effect, bot, result)
 
     groups = {advice: bots for advice, bots in grouped(results, advice_for).items() if advice}
     if groups:
@@ -32,10 +35,19 @@ def advice_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterato
             yield f"    {sentence}"
 
 
+def _about_other_rule(effect: Effect, bot: Bot, result: BotResult) -> Iterator[str]:
+    """Names the line behind the `robots` column, if the advice does not."""
+    verdicts = result.counted_verdicts.values()
+    rules = Counter(verdict.rule for verdict in verdicts if verdict.rule and verdict.reason is Reason.ROBOTS)
+    for rule, count in rules.most_common(1):
+        if rule != effect.change.dropped_rule:
+            yield f"Besides, {describe_rule(rule, bot, result.access.index)} forbids {counted(count, 'page')}."
+
+
 def _gain(effect: Effect, index: CrawlIndex) -> str:
     if not effect.gained:
         pages = counted(len(effect.still_missed), "page")
-        return f"That is the first of several reasons for {pages}: {_examples(effect.still_missed, index)}"
+        return f"That removes the first obstacle for {pages}, though not every one: {_examples(effect.still_missed, index)}"
     return f"{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
 
 
@@ -47,7 +59,8 @@ def _action(effect: Effect, bot: Bot, result: BotResult) -> str:
     if change.page_with_plain_links is not None:
         return _about_links(change.page_with_plain_links, result)
     if change.prerendered:
-        return f"Prerender {counted(len(change.prerendered), 'page')}, or render on the server."
+        pages = counted(len(change.prerendered), "page")
+        return f"Prerender the {pages} whose text or links come from scripts, or render on the server."
     if change.uses_paths_for_routes:
         return "Switch the router from hash routes to paths."
     if change.answers_with_200:

@@ -24,7 +24,9 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
     yield from _about_unloaded_urls(index, results)
     yield from _about_unknown_pages(index, results)
     if sitemaps_were_read(index) is not None and _pages_with(Cause.NOT_REACHED, results):
-        yield "The crawl read no sitemap. If the site has one, bots may find more: crawl with --sitemaps."
+        is_named = any(file.rules_for(()).sitemaps for file in index.robots_files.values())
+        sitemap = "the sitemap that robots.txt names" if is_named else "a sitemap, if the site has one"
+        yield f"Bots may find more pages through {sitemap}. Crawl with --sitemaps to count those."
     if soft_404s := len(index.ok_pages) - len(real_pages(index)):
         yield f"Not counted among the pages: {counted(soft_404s, 'soft 404')}."
     if unsettled := sum(not page.settled for page in index.ok_pages.values()):

@@ -66,7 +66,7 @@ def _advice_section(advice: Advice) -> Iterator[str]:
         yield advice.footnote
         yield ""
     if advice.command:
-        yield f"What the first depends on: {as_markdown_code(advice.command)}"
+        yield f"Why the first needs scripts: {as_markdown_code(advice.command)}"
         yield ""
 
 

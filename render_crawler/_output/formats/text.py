@@ -82,7 +82,7 @@ def _advice_lines(advice: Advice) -> Iterator[str]:
     if advice.footnote:
         yield f"  {advice.footnote}"
     if advice.command:
-        yield f"  What the first depends on:  {advice.command}"
+        yield f"  Why the first needs scripts:  {advice.command}"
 
 
 def _footer(analysis: Analysis) -> list[str]:
