@@ -54,7 +54,8 @@ def test_records_stream_to_stdout_and_start_urls_come_from_stdin(site, cli, tmp_
     done = cli("-i", "-", "-o", "-", "-q", "--mode", "static", input=f"{site.url('/a')}\n{site.url('/b')}\n")
 
     types = [json.loads(line)["type"] for line in done.stdout.splitlines()]
-    assert (types, done.stderr, list(tmp_path.iterdir())) == (["start", *["queued"] * 2, *["page"] * 2, "end"], "", [])
+    assert types == ["start", "queued", "queued", "robots_txt", "page", "page", "end"]
+    assert (done.stderr, list(tmp_path.iterdir())) == ("", [])
 
 
 def test_flags_beat_the_config_file(site, cli, log, result, tmp_path):

@@ -27,7 +27,7 @@ _WORDINGS = {
 
 def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
     is_forbidden_to_us = node in index.skips and index.skips[node].reason == SkipReason.ROBOTS
-    if node not in index.ok_pages and not is_forbidden_to_us:
+    if not index.robots_files or (node not in index.ok_pages and not is_forbidden_to_us):
         return
     results = results_by_bot(index)
     yield ""
