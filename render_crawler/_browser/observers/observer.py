@@ -1,11 +1,13 @@
 """The shape that every observer has."""
 
 from abc import ABC, abstractmethod
+from http import HTTPStatus
 from typing import Generic, TypeVar
 
 from render_crawler._browser.cdp.protocol import EventListener, Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.page_load import PageLoad
+from render_crawler._model.limits import REQUESTS_PER_PAGE
 
 Result = TypeVar("Result")
 
@@ -52,11 +54,26 @@ class RequestObserver(Observer[Result]):
 
     def listeners(self) -> dict[str, EventListener]:
         return {
-            "Network.requestWillBeSent": self._on_request,
+            "Network.requestWillBeSent": self._catch_up_on_request,
             "Network.responseReceived": self._on_response,
-            "Network.responseReceivedExtraInfo": self._on_raw_response,
+            "Network.responseReceivedExtraInfo": self._keep_raw_error,
             "Network.loadingFailed": self._on_failure,
         }
+
+    def start(self, page_load: PageLoad) -> None:
+        super().start(page_load)
+        self._raw_errors_by_request_id: dict[str, Json] = {}
+
+    def _keep_raw_error(self, event: Json) -> None:
+        """It comes from another process than the request's event, and on a busy machine may overtake that."""
+        if event["statusCode"] >= HTTPStatus.BAD_REQUEST and len(self._raw_errors_by_request_id) < REQUESTS_PER_PAGE:
+            self._raw_errors_by_request_id[event["requestId"]] = event
+        self._on_raw_response(event)
+
+    def _catch_up_on_request(self, event: Json) -> None:
+        self._on_request(event)
+        if early_error := self._raw_errors_by_request_id.pop(event["requestId"], None):
+            self._on_raw_response(early_error)
 
     @abstractmethod
     def _on_request(self, event: Json) -> None: ...
