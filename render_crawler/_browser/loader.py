@@ -14,7 +14,7 @@ from render_crawler._browser.page.handover import Handover, Suspicion
 from render_crawler._browser.page.load_comparison import plain_mode_agrees
 from render_crawler._browser.page.reader import Loaded
 from render_crawler._browser.process.chromium import Chromium
-from render_crawler._browser.renderer import Renderer
+from render_crawler._browser.renderer import Renderer, TimedLoad
 from render_crawler._http.document import Document, snapshot_without_tab
 from render_crawler._http.document_fetcher import DocumentFetcher
 from render_crawler._http.fetcher import Fetcher
@@ -95,7 +95,7 @@ class BrowserLoader:
             # Which scripts and data it would have loaded is not known.
             return replace(snapshot_without_tab(document, job, self._options.save), sources=None)
 
-        first = await self._first.render(job, document, shortcut, seconds)
+        first = await self._render(self._first, job, document, shortcut, seconds)
         if isinstance(first, Failure):
             return first
         if self._first is self._plain:
@@ -103,6 +103,12 @@ class BrowserLoader:
         if suspicion := first.loaded.rendered.suspicion:
             return await self._hand_over(job, document, first.loaded, suspicion, first.seconds_left)
         return first.loaded.snapshot
+
+    async def _render(
+        self, renderer: Renderer, job: Job, document: Document, shortcut: Shortcut | None, seconds: float
+    ) -> TimedLoad | Failure:
+        """Every load in a tab passes here, so that a subclass can record it."""
+        return await renderer.render(job, document, shortcut, seconds)
 
     def _needs_tab(self, job: Job, document: Document) -> bool:
         if document.scripted:
@@ -116,7 +122,7 @@ class BrowserLoader:
     ) -> Snapshot | Failure:
         reason = suspicion.reasons[0]
         log_page(logger, job.url, "handed to plain mode: %s", "; ".join(suspicion.reasons))
-        plain = await self._plain.render(job, document, None, seconds_left + self._options.wait)
+        plain = await self._render(self._plain, job, document, None, seconds_left + self._options.wait)
         if isinstance(plain, Failure):
             if plain.fault is Fault.OURS:
                 return plain

@@ -18,6 +18,7 @@ from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab
 from render_crawler._browser.page.unreadable import UnreadablePageError
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.process.tab_budget import TabBudget
+from render_crawler._browser.replay.playback import Playback
 from render_crawler._http.document import Document
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadError, Mode
@@ -68,14 +69,14 @@ class Renderer:
         await self.chromium.close()
 
     async def render(
-        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float
+        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float, playback: Playback | None = None
     ) -> TimedLoad | Failure:
         """Tries one tab after another. That ends, because a stuck tab is closed and a new one is never stuck."""
         self.page_count += 1
         try:
             while True:
                 try:
-                    return await self._render_in_free_tab(job, document, shortcut, seconds)
+                    return await self._render_in_free_tab(job, document, shortcut, seconds, playback)
                 except StuckTabError:
                     log_page(logger, job.url, "its tab is stuck on the previous page; loading in full in another")
                     shortcut = None
@@ -87,11 +88,13 @@ class Renderer:
             self.page_count -= 1
 
     async def _render_in_free_tab(
-        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float
+        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float, playback: Playback | None
     ) -> TimedLoad:
         loop = asyncio.get_running_loop()
         asked_at = loop.time()
         async with self._pool.lend(app_id_of(job, document) if shortcut else None) as tab:
+            if playback:
+                tab.use_playback(playback)
             waited_seconds = loop.time() - asked_at
             if waited_seconds >= _NOTICEABLE_WAIT_SECONDS:
                 log_page(logger, job.url, "waited %.0f ms for a tab", waited_seconds * 1000)

@@ -36,5 +36,10 @@ REQUESTS_PER_PAGE = 1_000
 # Of a script or a data file whose digest is recorded for --previous.
 SOURCE_BYTES = 16 * 1024 * 1024
 PATTERN_PROBES = 10
+# Of all the answers that `inspect` keeps for a page, in Base64.
+RECORDING_BYTES = 256 * 1024 * 1024
 # Of a style sheet or a canonical target that --check reads.
 CHECKED_BODY_BYTES = 8 * 1024 * 1024
+# The requests of a page that `inspect` fails in turn, and the time after which it starts on no further one.
+TRIED_REQUESTS = 40
+TRIAL_SECONDS = 120.0

@@ -1,6 +1,7 @@
 """Sends a paused request on to its server, with the secrets that it may carry."""
 
 from collections.abc import Callable, Coroutine, Mapping
+from functools import partial
 from typing import Any
 
 from render_crawler._browser.cdp.protocol import Json
@@ -11,6 +12,7 @@ from render_crawler._browser.network.own_client import fetch_for_tab
 from render_crawler._browser.network.paused_request import PausedRequest
 from render_crawler._browser.network.stub_responses import header_entries
 from render_crawler._browser.network.system_trust import SystemTrust
+from render_crawler._browser.replay.tab_player import TabPlayer
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.settings import Settings
 from render_crawler._policy.secrets import with_secrets
@@ -33,6 +35,11 @@ class Forwarder:
         self._start_task = start_task
         self._logins = Logins(session, fetcher)
         self._system_trust = SystemTrust(session, settings, fetcher)
+        self.player: TabPlayer | None = None
+
+    def use_player(self, player: TabPlayer) -> None:
+        self.player = player
+        self._system_trust.player = player
 
     def send(self, paused: PausedRequest) -> None:
         params: Json = {"requestId": paused.id}
@@ -45,6 +52,8 @@ class Forwarder:
             secrets = self._logins.allow(paused.id, paused.request.url, secrets)
             headers = with_secrets(headers, secrets)
             params["headers"] = header_entries(headers)
+        if self.player and self.player.answers(paused, partial(self._fetch_with_own_client, paused, headers)):
+            return
         folder_server = self._settings.folder_server
         if folder_server and origin == folder_server.public_origin and origin != folder_server.local_origin:
             params["url"] = folder_server.local_origin + target_of(paused.request.url)
@@ -53,13 +62,18 @@ class Forwarder:
             # For these the browser takes no other address, and asks nobody for a proxy's password.
             self._start_task(self._send_with_own_client(paused, headers))
             return
-        if self._system_trust.must_see_response(params.get("url", paused.request.url)):
+        if self.player or self._system_trust.must_see_response(params.get("url", paused.request.url)):
             params["interceptResponse"] = True
         self._session.post("Fetch.continueRequest", params)
 
     async def _send_with_own_client(self, paused: PausedRequest, headers: Mapping[str, str]) -> None:
-        request = {"url": paused.request.url, "method": paused.request.method, "headers": headers}
-        if response := await fetch_for_tab(self._fetcher, request):
+        if response := await self._fetch_with_own_client(paused, headers):
+            if self.player:
+                self.player.record_own(paused.id, response)
             self._answers.fulfill(paused.id, response)
         else:
             self._answers.fail(paused.id)
+
+    async def _fetch_with_own_client(self, paused: PausedRequest, headers: Mapping[str, str]) -> Json | None:
+        request = {"url": paused.request.url, "method": paused.request.method, "headers": headers}
+        return await fetch_for_tab(self._fetcher, request)

@@ -17,6 +17,8 @@ from render_crawler._browser.network.requesters import Requesters, is_from_servi
 from render_crawler._browser.network.stub_responses import document_response, stub_response
 from render_crawler._browser.network.system_trust import is_response
 from render_crawler._browser.observers.tab_observers import TabObservers
+from render_crawler._browser.replay.playback import Playback
+from render_crawler._browser.replay.tab_player import TabPlayer
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.settings import Settings
 from render_crawler._policy.request_rules import Action, RequestRules, ResourceType, is_image_download
@@ -56,6 +58,9 @@ class Interceptor:
         session.on("Fetch.requestPaused", self._on_request)
         self._answers = Answers(session)
         self._forwarder = Forwarder(session, settings, fetcher, self._answers, self._start_task)
+
+    def use_playback(self, playback: Playback) -> None:
+        self._forwarder.use_player(TabPlayer(self._session, playback))
 
     def start(self, page_load: PageLoad) -> None:
         self._page_load = page_load
@@ -134,7 +139,10 @@ class Interceptor:
             self._send(paused)
 
     def _send(self, paused: PausedRequest) -> None:
-        if paused.page_load is self._page_load:
+        if self._forwarder.player:
+            # Or else the code of workers would be requested once more, for its digest.
+            self._observers.page_sources.note_unrepeatable()
+        elif paused.page_load is self._page_load:
             self._observers.page_sources.note_sent(paused.request)
         self._forwarder.send(paused)
 

@@ -13,7 +13,7 @@ from render_crawler._http.response import Response
 from render_crawler._model.limits import BODY_BYTES
 
 # No longer true of the body that we hand over.
-_TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
 async def fetch_for_tab(fetcher: Fetcher, request: Json) -> Json | None:
@@ -41,7 +41,7 @@ def _whole_body(status: int, headers: CIMultiDictProxy[str]) -> int:
 
 
 def _for_tab(response: Response) -> Json:
-    headers = [(name, value) for name, value in response.headers.items() if name.lower() not in _TRANSPORT_HEADERS]
+    headers = [(name, value) for name, value in response.headers.items() if name.lower() not in TRANSPORT_HEADERS]
     return {
         "responseCode": response.status,
         # Without one, the browser refuses a status that it has no phrase for.

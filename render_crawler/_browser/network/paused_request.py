@@ -18,13 +18,15 @@ class PausedRequest(NamedTuple):
     # True if a service worker makes it by itself, as when it fills its cache.
     unasked: bool = False
     is_service_worker_script: bool = False
+    follows_redirect: bool = False
 
 
 def paused_request(event: Json, page_load: PageLoad, requesters: Requesters | None) -> PausedRequest:
     """A fast tab has no `requesters`."""
     request = _page_request(event)
+    follows_redirect = "redirectedRequestId" in event
     if requesters is None:
-        return PausedRequest(event["requestId"], request, page_load)
+        return PausedRequest(event["requestId"], request, page_load, follows_redirect=follows_redirect)
     unasked = False
     is_workers_script = False
     if is_from_service_worker(event):
@@ -33,7 +35,9 @@ def paused_request(event: Json, page_load: PageLoad, requesters: Requesters | No
         unasked = asked_type is None and not is_workers_script
         request = replace(request, resource_type=asked_type or request.resource_type)
     from_stranger = requesters.is_stranger(event, page_load.job)
-    return PausedRequest(event["requestId"], request, page_load, from_stranger, unasked, is_workers_script)
+    return PausedRequest(
+        event["requestId"], request, page_load, from_stranger, unasked, is_workers_script, follows_redirect
+    )
 
 
 def _page_request(event: Json) -> PageRequest:

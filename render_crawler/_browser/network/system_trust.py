@@ -9,6 +9,7 @@ import asyncio
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.own_client import fetch_for_tab
+from render_crawler._browser.replay.tab_player import TabPlayer
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.settings import Settings
 from render_crawler._urls.parts import origin_of, scheme_of
@@ -28,17 +29,23 @@ class SystemTrust:
         self._fetcher = fetcher
         self._verifies = not settings.options.insecure
         self._tasks: set[asyncio.Task[None]] = set()
+        # With one, every response is paused, and goes on through it.
+        self.player: TabPlayer | None = None
         session.on("Fetch.requestPaused", self._on_pause)
         session.on_gone(self._cancel_tasks)
 
     def must_see_response(self, url: str) -> bool:
         """True until the browser has had an answer from the URL's origin."""
-        if scheme_of(url) != "https" or not self._verifies:
-            return False
-        return not self._fetcher.browser_trust.is_proven(origin_of(url))
+        return self._has_certificate_to_verify(url) and not self._fetcher.browser_trust.is_proven(origin_of(url))
+
+    def _has_certificate_to_verify(self, url: str) -> bool:
+        return self._verifies and scheme_of(url) == "https"
 
     def _on_pause(self, event: Json) -> None:
         if not is_response(event):
+            return
+        if not self._has_certificate_to_verify(event["request"]["url"]):
+            self._continue(event)
             return
         if event.get("responseErrorReason") == _UNNAMED_ERROR:
             task = asyncio.create_task(self._answer_in_browsers_place(event))
@@ -47,7 +54,7 @@ class SystemTrust:
             return
         if "responseStatusCode" in event:
             self._fetcher.browser_trust.note_answer(origin_of(event["request"]["url"]))
-        self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
+        self._continue(event)
 
     async def _answer_in_browsers_place(self, event: Json) -> None:
         """The browser sent nothing to a server that it does not trust, so no request is made twice."""
@@ -55,7 +62,15 @@ class SystemTrust:
         if await self._fetcher.browser_trust.issuer_is_unknown(origin_of(event["request"]["url"])):
             response = await fetch_for_tab(self._fetcher, event["request"])
         if response:
+            if self.player:
+                self.player.record_own(event["requestId"], response)
             self._session.post("Fetch.fulfillRequest", {"requestId": event["requestId"], **response})
+        else:
+            self._continue(event)
+
+    def _continue(self, event: Json) -> None:
+        if self.player:
+            self.player.record(event)
         else:
             self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
 

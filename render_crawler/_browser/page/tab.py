@@ -20,6 +20,7 @@ from render_crawler._browser.page.rewriting import WindowTerms, page_to_write
 from render_crawler._browser.page.script_calls import ScriptCalls
 from render_crawler._browser.page.script_results import Idle, ScriptRedirect
 from render_crawler._browser.page.tab_setup import set_up_tab
+from render_crawler._browser.replay.playback import Playback
 from render_crawler._browser.state.tab_state import TabState
 from render_crawler._http.document import Document
 from render_crawler._http.fetcher import Fetcher
@@ -206,6 +207,11 @@ class Tab:
         self.running_app = None
         self._stop_page()
         self.script.finish()
+
+    def use_playback(self, playback: Playback) -> None:
+        """The tab serves no further page, whose requests its cache would keep from being recorded or from failing."""
+        self._interceptor.use_playback(playback)
+        self.retire()
 
     def retire(self) -> None:
         """Has the pool close the tab when it is given back."""
