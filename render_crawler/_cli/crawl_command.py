@@ -23,11 +23,11 @@ render-crawl ./dist --click
 
 render-crawl docs.example.com/guide/ --scope prefix --save markdown
 
-Other commands: status, compare, report, why, export, reset, login, doctor. Each has its own --help."""
+Other commands: inspect, status, compare, report, why, export, reset, login, doctor. Each has its own --help."""
 
 
 # How often -v must be given to show debug lines.
-_DEBUG_VERBOSITY = 2
+DEBUG_VERBOSITY = 2
 
 
 def _show_version(asked: bool) -> None:
@@ -37,6 +37,12 @@ def _show_version(asked: bool) -> None:
 
 
 Version = Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")]
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Settings. Default: playwright.config.toml, if here.", rich_help_panel=OptionGroup.LOG
+    ),
+]
 
 
 @with_option_flags
@@ -45,14 +51,7 @@ def crawl(
         list[str] | None,
         typer.Argument(metavar="URL...", help="Start URLs, or one build folder.", show_default=False),
     ] = None,
-    config: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="Settings. Default: playwright.config.toml, if here.",
-            rich_help_panel=OptionGroup.LOG,
-        ),
-    ] = None,
+    config: ConfigFile = None,
     version: Version = False,
     **flags: Any,
 ) -> None:
@@ -64,16 +63,16 @@ def crawl(
         targets = [ask_for_target()]
         given |= ask_for_options(already_given=given)
     request = make_request(targets or [], given, config_file)
-    if flags["verbose"] >= _DEBUG_VERBOSITY and not request.options.quiet:
+    if flags["verbose"] >= DEBUG_VERBOSITY and not request.options.quiet:
         show_debug_lines()
-    _look_for_browser_meanwhile(request.options)
+    look_for_browser_meanwhile(request.options)
     # Imported late, so that --help and mistakes are answered without loading the HTTP client.
     from render_crawler._cli.running import run_crawl
 
     run_crawl(request)
 
 
-def _look_for_browser_meanwhile(options: Options) -> None:
+def look_for_browser_meanwhile(options: Options) -> None:
     if options.mode in (Mode.RENDER, Mode.AUTO) and not (options.browser_url or options.ray):
         from render_crawler._browser.process.playwright_browser import begin_lookup
 

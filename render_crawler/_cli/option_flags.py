@@ -1,7 +1,7 @@
 """Makes a command-line flag of each declared crawl option."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any
 
 import typer
@@ -13,11 +13,11 @@ from render_crawler._model.options import SPECS
 _COUNTED_SWITCH = "verbose"
 
 
-def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer reads a function's signature. This one lists every option in place of the function's `**flags`."""
+def with_option_flags(command: Callable[..., None], names: Iterable[str] = SPECS) -> Callable[..., None]:
+    """Typer reads a function's signature. This one lists the options in place of the function's `**flags`."""
     declared = inspect.signature(command).parameters.values()
     parameters = [parameter for parameter in declared if parameter.kind is not parameter.VAR_KEYWORD]
-    parameters += [_parameter(name, spec) for name, spec in SPECS.items()]
+    parameters += [_parameter(name, SPECS[name]) for name in names]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command

@@ -9,6 +9,7 @@ from render_crawler._model.enums import Outcome, SkipReason, UrlState
 from render_crawler._model.records import Page
 from render_crawler._urls.parts import origin_of
 
+NO_PAGE = "No start URL gave a page: "
 _SIGN_IN = "Sign in with user:password@ in the URL, -H or --storage-state."
 _CHECK_THE_SITE = "Check the address and that the site is up."
 # A cause that names one of these is that of a site which is up.
@@ -37,11 +38,11 @@ class EmptyCrawl:
         sitemaps = (hop.url for hop in self._hops_from(start_url) if hop.url in self.first_listed_pages)
         sitemap = next(sitemaps, None)
         if sitemap is None:
-            return f"No start URL gave a page: {self._what_became_of(start_url)}"
+            return f"{NO_PAGE}{self._what_became_of(start_url)}"
         listed = self.first_listed_pages[sitemap]
         if listed is None:
-            return f"No start URL gave a page: the sitemap {start_url} leads to none. Start from the site's address."
-        beginning = f"No start URL gave a page: {start_url} is a sitemap, and"
+            return f"{NO_PAGE}the sitemap {start_url} leads to none. Start from the site's address."
+        beginning = f"{NO_PAGE}{start_url} is a sitemap, and"
         if self.entries[listed].skip_reason == SkipReason.SCOPE:
             site = f"{origin_of(listed)}/"
             return f"{beginning} lists pages of another site. To crawl them, give {site} as a start URL too."

@@ -17,6 +17,8 @@ _SAMPLE_LENGTH = 80
 class MissingText(NamedTuple):
     words: int
     samples: tuple[str, ...]
+    # The missing words of each line that has any.
+    by_line: dict[str, float]
 
 
 def missing_text(lines: Sequence[str], other_lines: Sequence[str]) -> MissingText:
@@ -24,7 +26,7 @@ def missing_text(lines: Sequence[str], other_lines: Sequence[str]) -> MissingTex
     unchanged = set(other_lines)
     changed = [line for line in lines if line not in unchanged]
     if not changed:
-        return MissingText(0, ())
+        return MissingText(0, (), {})
 
     other_words = words_to_compare(" ".join(other_lines))
     vocabulary = set(other_words)
@@ -32,14 +34,15 @@ def missing_text(lines: Sequence[str], other_lines: Sequence[str]) -> MissingTex
     letters = "".join(other_words)
     if len(changed) * len(letters) <= _MOST_LETTERS_SEARCHED:
         changed = [line for line in changed if not _is_only_split_otherwise(line, letters)]
-    words = 0.0
+    by_line: dict[str, float] = {}
     missing_lines = []
     for line in changed:
         share = _missing_share(words_to_compare(line), vocabulary, runs)
-        words += share * word_count(line)
+        if share:
+            by_line[line] = by_line.get(line, 0) + share * word_count(line)
         if share > 1 / 2:
             missing_lines.append(line)
-    return MissingText(round(words), _samples_of(missing_lines))
+    return MissingText(round(sum(by_line.values())), _samples_of(missing_lines), by_line)
 
 
 def _is_only_split_otherwise(line: str, other_letters: str) -> bool:
