@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from functools import partial
 from typing import NamedTuple
 
 from render_crawler._browser.auto_mode import AutoMode, app_id_of
@@ -59,7 +60,8 @@ class Renderer:
         shared = SharedTabState(settings, plain, page_script, fetcher, self._dns_cache, unanswered, self._known_sources)
         self._pool = TabPool(self.chromium, shared, self.budget)
         identity = Identity(options.drop_param, options.keep_param)
-        self._reader = PageReader(options, identity, unanswered, handover, fetcher.workers)
+        self._new_reader = partial(PageReader, options, identity, unanswered, handover, fetcher.workers)
+        self._reader = self._new_reader()
         takes_shortcuts = options.mode == Mode.AUTO and not plain
         self._auto_mode = AutoMode(self._reader, clicks=options.click) if takes_shortcuts else None
 
@@ -93,15 +95,18 @@ class Renderer:
         loop = asyncio.get_running_loop()
         asked_at = loop.time()
         async with self._pool.lend(app_id_of(job, document) if shortcut else None) as tab:
+            reader = self._reader
             if playback:
                 tab.use_playback(playback)
+                # What a load with a failure has learnt about the page's fragments must not reach another.
+                reader = self._new_reader()
             waited_seconds = loop.time() - asked_at
             if waited_seconds >= _NOTICEABLE_WAIT_SECONDS:
                 log_page(logger, job.url, "waited %.0f ms for a tab", waited_seconds * 1000)
             # The wait for a tab is not the page's doing, so it does not count against the timeout.
             deadline = loop.time() + seconds
             try:
-                loaded = await self._render_in_tab(tab, job, document, shortcut, deadline)
+                loaded = await self._render_in_tab(tab, reader, job, document, shortcut, deadline)
             except TimeoutError:
                 pending = tab.observers.pending_loads.describe()
                 log_page(logger, job.url, "the deadline passed before the page could be read; pending: %s", pending)
@@ -109,11 +114,11 @@ class Renderer:
             return TimedLoad(loaded, deadline - loop.time())
 
     async def _render_in_tab(
-        self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
+        self, tab: Tab, reader: PageReader, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
     ) -> Loaded:
         if self._auto_mode:
             return await self._auto_mode.render(tab, job, document, shortcut, deadline)
-        loaded = await self._reader.load_in_full(tab, job, document, deadline)
+        loaded = await reader.load_in_full(tab, job, document, deadline)
         release_tab(tab, loaded)
         return loaded
 

@@ -28,10 +28,15 @@ from render_crawler._urls.resolving import resolve
 
 @dataclass(frozen=True)
 class LoadedPage:
-    url: str
+    # As a crawl would log it, but without links.
+    record: Page
     snapshot: Snapshot
     # The addresses that led there, from the one that was asked for.
     redirects: tuple[str, ...]
+
+    @property
+    def url(self) -> str:
+        return self.record.url
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ class OnePage:
         if page.outcome != Outcome.OK:
             raise CrawlError(f"{page.url} gave no page ({page.detail or page.outcome}).")
         redirects = tuple(hop.url for hop in earlier if hop.redirect_to)
-        return LoadedPage(page.url, without_links.snapshots[page.url], redirects)
+        return LoadedPage(page, without_links.snapshots[page.url], redirects)
 
     def _reason(self, error: CrawlError, pages: list[Page]) -> str:
         """A crawl's own words speak of start URLs, sitemaps and the queue."""

@@ -35,6 +35,9 @@ class Loss(Struct, frozen=True, kw_only=True):
     moves_to: str | None = None
 
 
+NO_LOSS = Loss()
+
+
 class Need(Struct, frozen=True):
     request: RequestName
     # For each kind of failure that was judged.

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._analysis.wording import clipped, counted, listed
-from render_crawler._model.inspection import FailureKind, Inspection, Loss, Need, RequestName, ScriptLink
+from render_crawler._model.inspection import FailureKind, Inspection, Loss, Need, NotJudged, RequestName, ScriptLink
 from render_crawler._model.records import Facts
 from render_crawler._output.escaping import one_line
 from render_crawler._output.inspection_wording import loss_in_words, request_in_words, url_in_words
@@ -109,7 +109,7 @@ def _row(mark: str, name: str, served: str, live: str) -> str:
 def _text_section(verb: str, lines: Sequence[str]) -> list[str]:
     if not lines:
         return []
-    return [f"Text that scripts {verb}", *_indented(_cut([clipped(line, _LINE_LENGTH) for line in lines], "line"))]
+    return [f"Text that scripts {verb}", *_indented(_cut([clipped(line, _LINE_LENGTH) for line in lines]))]
 
 
 def _links_section(inspection: Inspection) -> list[str]:
@@ -122,7 +122,7 @@ def _links_section(inspection: Inspection) -> list[str]:
     for place, links in list(by_place.items())[:_MOST_PLACES]:
         described = [_link_in_words(link, inspection.url) for link in links]
         lines.append(f"  {place or 'In a frame, or in the page only for a while'}")
-        lines += _indented(_indented(_cut(described, "link")))
+        lines += _indented(_indented(_cut(described)))
     if further := list(by_place.values())[_MOST_PLACES:]:
         lines.append(f"  and {sum(map(len, further)):,} more in {counted(len(further), 'other place')}")
     return lines
@@ -135,28 +135,41 @@ def _link_in_words(link: ScriptLink, page_url: str) -> str:
 
 def _needs_section(inspection: Inspection) -> list[str]:
     verdicts = inspection.verdicts
-    lines = [line for need in verdicts.needs for line in _need_lines(need, inspection)]
+    # The chunks of one bundle all cost the same.
+    names_by_effect: dict[tuple[str, Loss], list[str]] = defaultdict(list)
+    for need in verdicts.needs:
+        for effect in _effects_of(need, verdicts.not_judged):
+            names_by_effect[effect].append(request_in_words(need.request, inspection.url))
+    lines = []
+    for (how, loss), names in names_by_effect.items():
+        lines += _need_lines(names, how, loss, inspection)
     if verdicts.not_needed:
         names = [request_in_words(request, inspection.url) for request in verdicts.not_needed]
-        lines.append(f"No link or word of the main text is lost without: {listed(names, 5)}")
+        lines += ["It loses no link and no main text without:", *_indented(_cut(names))]
     if not lines and not verdicts.not_judged:
-        lines.append("Its scripts are all in the HTML, and it made no data request.")
+        lines.append("It sent no script or data request, so there is none to fail.")
     return ["What the page needs", *_indented(lines)] if lines else []
 
 
-def _need_lines(need: Need, inspection: Inspection) -> Iterator[str]:
-    name = request_in_words(need.request, inspection.url)
+def _effects_of(need: Need, not_judged: Sequence[NotJudged]) -> list[tuple[str, Loss]]:
+    """Each loss with how the request fails, which is said only where it matters."""
+    distinct_losses = set(need.losses.values())
+    is_partly_judged = any(one.request is need.request for one in not_judged)
+    if len(distinct_losses) == 1 and not is_partly_judged:
+        return [("fails", distinct_losses.pop())]
+    return [(_HOW_IT_FAILS[kind], loss) for kind, loss in need.losses.items()]
+
+
+def _need_lines(names: list[str], how: str, loss: Loss, inspection: Inspection) -> list[str]:
     is_served_noindex = "noindex" in robots_rules(inspection.served)
-    is_partly_judged = any(one.request is need.request for one in inspection.verdicts.not_judged)
-    losses: dict[str, Loss] = {_HOW_IT_FAILS[kind]: loss for kind, loss in need.losses.items()}
-    if len(set(losses.values())) == 1 and not is_partly_judged:
-        losses = {"fails": next(iter(losses.values()))}
-    for how, loss in losses.items():
-        links = [url_in_words(link, inspection.url) for link in loss.links]
-        effect = loss_in_words(loss, inspection.url, is_served_noindex=is_served_noindex)
-        yield f"If {name} {how}, the page {effect}."
-        if links:
-            yield f"    {listed(links, _MOST_LINKS_OF_A_LOSS)}"
+    effect = loss_in_words(loss, inspection.url, is_served_noindex=is_served_noindex)
+    if len(names) == 1:
+        lines = [f"If {names[0]} {how}, the page {effect}."]
+    else:
+        lines = [f"If any of these {len(names)} {how}, the page {effect}:", *_indented(_cut(names))]
+    if links := [url_in_words(link, inspection.url) for link in loss.links]:
+        lines.append(f"  Lost: {listed(links, _MOST_LINKS_OF_A_LOSS)}")
+    return lines
 
 
 def _not_judged_section(inspection: Inspection) -> list[str]:
@@ -165,14 +178,14 @@ def _not_judged_section(inspection: Inspection) -> list[str]:
         by_reason[one.reason].append(request_in_words(one.request, inspection.url))
     lines = []
     for reason, names in by_reason.items():
-        lines += [f"{reason[0].upper()}{reason[1:]}:", *_indented(_cut(names, "request"))]
+        lines += [f"{reason[0].upper()}{reason[1:]}:", *_indented(_cut(names))]
     return ["Not judged", *_indented(lines)] if lines else []
 
 
-def _cut(lines: list[str], noun: str) -> list[str]:
+def _cut(lines: list[str]) -> list[str]:
     if len(lines) <= _MOST_LINES + 1:
         return lines
-    return [*lines[:_MOST_LINES], f"and {len(lines) - _MOST_LINES:,} more {noun}s (--json has all)"]
+    return [*lines[:_MOST_LINES], f"and {len(lines) - _MOST_LINES:,} more"]
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

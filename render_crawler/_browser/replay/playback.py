@@ -67,6 +67,9 @@ class Recorder(Playback):
         self._uses[exchange] += 1
         if earlier_uses < len(exchange.answers) and (writes or exchange.answers[earlier_uses].is_whole):
             return exchange.answers[earlier_uses]
+        if paused.page_load.clicking and exchange.answers:
+            # The page has been read, and asks again only because its fragments are being tried.
+            return exchange.answers[-1]
         if writes and earlier_uses < exchange.times_sent:
             return Step.HOLD
         exchange.times_sent += 1

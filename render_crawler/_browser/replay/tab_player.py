@@ -14,6 +14,7 @@ from render_crawler._browser.network.own_client import TRANSPORT_HEADERS
 from render_crawler._browser.network.paused_request import PausedRequest
 from render_crawler._browser.replay.playback import DATA_TYPES, Playback, Step, key_of_request
 from render_crawler._browser.replay.recording import Answer, Exchange
+from render_crawler._browser.replay.set_cookies import SetCookies
 from render_crawler._model.limits import RECORDING_BYTES, SOURCE_BYTES
 from render_crawler._policy.request_rules import ResourceType
 
@@ -33,6 +34,7 @@ class TabPlayer:
         # By the id that the tab's Network events have.
         self._streams: dict[str, Answer] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._set_cookies = SetCookies(session)
         session.on("Network.loadingFinished", self._on_finished)
 
     def answers(self, paused: PausedRequest, download: Download) -> bool:
@@ -82,7 +84,10 @@ class TabPlayer:
         headers = {header["name"].lower(): header["value"] for header in event.get("responseHeaders", ())}
         media_type = headers.get("content-type", "").partition(";")[0].strip().lower()
         has_body = event["responseStatusCode"] not in _WITHOUT_BODY
-        answer = Answer(_response_without_body(event), media_type=media_type, is_whole=not has_body)
+        network_id = event.get("networkId", "")
+        response = _response_without_body(event)
+        self._set_cookies.add_to(response, network_id)
+        answer = Answer(response, media_type=media_type, is_whole=not has_body)
         length = headers.get("content-length", "")
         is_too_large = length.isdecimal() and int(length) > SOURCE_BYTES
         kind = exchange.request.content_kind
@@ -90,7 +95,7 @@ class TabPlayer:
             return answer
         if kind in DATA_TYPES and not length and not _TYPE_THAT_ENDS.search(media_type):
             # The page gets nothing while we wait for the whole body, and this one may never end.
-            self._streams[event.get("networkId", "")] = answer
+            self._streams[network_id] = answer
         else:
             await self._read_body("Fetch.getResponseBody", event["requestId"], answer)
         return answer

@@ -39,7 +39,7 @@ def _is_data(exchange: Exchange) -> bool:
 def _is_script(exchange: Exchange) -> bool:
     if exchange.request.resource_type == ResourceType.OTHER:
         # The code of a worker has this type, and so has an icon.
-        return any("script" in answer.media_type for answer in exchange.answers)
+        return not exchange.request.headers.get("accept", "").startswith("image/")
     return exchange.request.resource_type == ResourceType.SCRIPT
 
 

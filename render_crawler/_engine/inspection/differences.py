@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from render_crawler._model.inspection import Loss
+from msgspec.structs import replace
+
+from render_crawler._model.inspection import NO_LOSS, Loss
 
 # Random content is not equally long each time. A shortfall within these bounds is no sign of a loss.
 _TOLERATED_WORDS = 5
@@ -55,30 +57,35 @@ class Noise:
         least = Amount(min(links for links, _ in shortfalls), min(words for _, words in shortfalls))
         return _not_negative(least) if _is_more(least, Amount(0, 0)) else None
 
-    def loss_in(self, trial: Difference) -> Loss:
-        return self.loss_in_all([trial])
-
-    def loss_in_all(self, trials: Sequence[Difference]) -> Loss:
+    def loss_in(self, trials: Sequence[Difference]) -> Loss:
         """What each of them has lost, apart from noise."""
         first = trials[0]
         links = set(first.lost_links).intersection(*(trial.lost_links for trial in trials)) - self.links
         lines = first.lost_lines.keys() - self.lines
         words = sum(min(trial.lost_lines.get(line, 0) for trial in trials) for line in lines)
-        return Loss(
+        loss = Loss(
             links=tuple(link for link in first.lost_links if link in links),
             words=round(words),
             noindex=all(trial.turns_noindex for trial in trials),
-            moves_to=first.moves_to if all(trial.moves_to for trial in trials) else None,
         )
+        # Another address explains a loss, but is none by itself.
+        return loss if loss == NO_LOSS else replace(loss, moves_to=first.moves_to)
+
+    def may_be_chance(self, trial: Difference) -> bool:
+        """True if it has about as much as a control, as when a page picks one of two texts and all controls agreed."""
+        return not trial.turns_noindex and not _is_more(trial.shortfall, self._greatest_shortfall)
 
     def lacks_varying_content(self, trial: Difference) -> bool:
         """True if it has less than any control, though no particular link or line can be named."""
-        shortfalls = [control.shortfall for control in self._controls]
-        most = Amount(max(links for links, _ in shortfalls), max(words for _, words in shortfalls))
         # The words of an error message must not make up for those that it replaces.
         has_lost_all = bool(self.lines) and self.lines <= trial.lost_lines.keys()
         has_less_instead = all(2 * trial.other_words < control.other_words for control in self._controls)
-        return _is_more(trial.shortfall, most) or (has_lost_all and has_less_instead)
+        return _is_more(trial.shortfall, self._greatest_shortfall) or (has_lost_all and has_less_instead)
+
+    @property
+    def _greatest_shortfall(self) -> Amount:
+        shortfalls = [control.shortfall for control in self._controls]
+        return Amount(max(links for links, _ in shortfalls), max(words for _, words in shortfalls))
 
 
 def _is_more(one: Amount, other: Amount) -> bool:

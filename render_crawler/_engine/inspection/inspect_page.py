@@ -5,10 +5,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from render_crawler._analysis.wording import counted, listed
+from render_crawler._analysis.wording import counted
 from render_crawler._browser.replay.recording_loader import RecordedLoad, RecordingLoader
 from render_crawler._browser.replay.replayer import Replayer
 from render_crawler._engine.inspection.candidates import candidates_among, name_of
+from render_crawler._engine.inspection.load_notes import notes_on_load
 from render_crawler._engine.inspection.replays import Replays, live_html_of, live_links
 from render_crawler._engine.inspection.trials import Judged, Trials, none_judged
 from render_crawler._engine.one_page import LoadedPage, OnePage, open_one_page
@@ -63,7 +64,7 @@ def _from_snapshot(page: LoadedPage) -> Inspection:
         has_scripts=False,
         served_link_count=sum(link.static for link in snapshot.links),
         live_link_count=len(live_links(snapshot)),
-        notes=_notes_on_load(page),
+        notes=notes_on_load(page),
     )
 
 
@@ -92,27 +93,3 @@ async def _judge_requests(
     async with aclosing(Replayer(one_page.settings, fetcher, load)) as replayer:
         replays = Replays(replayer, load, page.snapshot, real.content, identity, fetcher.workers)
         return await Trials(replays, page.url, identity).run(candidates)
-
-
-def _notes_on_load(page: LoadedPage) -> list[str]:
-    snapshot = page.snapshot
-    notes = []
-    if page.redirects:
-        notes.append(f"Redirected: {' -> '.join([*page.redirects, page.url])}")
-    if snapshot.final_url:
-        notes.append(f"Scripts change the address to {snapshot.final_url}")
-    if snapshot.status >= 300:
-        notes.append(f"It is served with status {snapshot.status}, though scripts show a real page.")
-    if snapshot.plain:
-        notes.append(f"Loaded in plain mode: {snapshot.plain}.")
-    if not snapshot.settled:
-        notes.append(f"The page may be incomplete: {snapshot.detail or 'something that it waited for did not come'}.")
-    elif snapshot.detail:
-        notes.append(f"While loading: {snapshot.detail}.")
-    if failed := [f"{url} ({trouble})" for url, trouble in snapshot.audit.failed_requests.items()]:
-        notes.append(f"Failed in the real load: {listed(failed, 3)}")
-    if snapshot.js_errors:
-        notes.append(f"Script errors in the real load: {listed(snapshot.js_errors, 3, '; ')}")
-    if snapshot.blocked:
-        notes.append(f"robots.txt forbids, so a search engine may have to do without: {listed(snapshot.blocked, 3)}")
-    return notes

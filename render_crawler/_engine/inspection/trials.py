@@ -10,14 +10,16 @@ from render_crawler._browser.replay.recording import Exchange
 from render_crawler._engine.inspection.candidates import failure_kinds_for, name_of
 from render_crawler._engine.inspection.differences import Difference, Noise
 from render_crawler._engine.inspection.replays import Replays
-from render_crawler._engine.inspection.verdicts import NO_LOSS, Trial, Tried, judge
+from render_crawler._engine.inspection.verdicts import Trial, Tried, judge
 from render_crawler._model import limits
-from render_crawler._model.inspection import FailureKind, NotJudged, RequestName, Verdicts
+from render_crawler._model.inspection import NO_LOSS, FailureKind, NotJudged, RequestName, Verdicts
 from render_crawler._output.inspection_wording import amount_in_words, request_in_words
 from render_crawler._urls.identity import Identity
 
 # So many run before the trials, and as many after them, to catch what changes with the time.
 _CONTROLS = 2
+_TRIALS_TO_CONFIRM = 2
+_TRIALS_TO_RULE_OUT_CHANCE = 7
 # The tabs set the real limit. This one keeps the likeliest requests ahead of the others.
 _REQUESTS_AT_ONCE = 4
 
@@ -94,14 +96,18 @@ class Trials:
         return Tried(name_of(exchange.request, self._identity), {kind: task.result() for kind, task in tasks.items()})
 
     async def _try_failure(self, exchange: Exchange, kind: FailureKind, noise: Noise) -> Sequence[Trial] | str:
-        """A loss counts only if it happens twice."""
-        first = await self._replays.trial(exchange, kind)
-        if isinstance(first, str):
-            return first
-        if noise.loss_in(first.difference) == NO_LOSS:
-            return [first]
-        second = await self._replays.trial(exchange, kind)
-        return second if isinstance(second, str) else [first, second]
+        """It is repeated for as long as there is a loss that is not yet confirmed."""
+        trials: list[Trial] = []
+        while True:
+            trial = await self._replays.trial(exchange, kind)
+            if isinstance(trial, str):
+                return trial
+            trials.append(trial)
+            differences = [one.difference for one in trials]
+            may_be_chance = any(map(noise.may_be_chance, differences))
+            is_confirmed = len(trials) >= (_TRIALS_TO_RULE_OUT_CHANCE if may_be_chance else _TRIALS_TO_CONFIRM)
+            if is_confirmed or noise.loss_in(differences) == NO_LOSS:
+                return trials
 
     def _notes_on_writes(self, repeats: Sequence[Sequence[Trial]]) -> list[str]:
         writes = {write: None for trials in repeats for trial in trials for write in trial.unsent_writes}

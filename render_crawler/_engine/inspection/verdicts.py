@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 from render_crawler._analysis.wording import listed
 from render_crawler._engine.inspection.differences import Difference, Noise
-from render_crawler._model.inspection import FailureKind, Loss, Need, NotJudged, RequestName, Verdicts
+from render_crawler._model.inspection import NO_LOSS, FailureKind, Loss, Need, NotJudged, RequestName, Verdicts
 from render_crawler._output.inspection_wording import loss_in_words, request_in_words
 
-NO_LOSS = Loss()
 _WHEN = {FailureKind.NO_ANSWER: "with no answer", FailureKind.STATUS_503: "with status 503"}
 
 
@@ -25,7 +24,7 @@ class Trial:
 @dataclass
 class Tried:
     request: RequestName
-    # For each kind of failure: the trial and its repeat, or why there is no result.
+    # For each kind of failure: the trial and its repeats, or why there is no result.
     results: dict[FailureKind, Sequence[Trial] | str] = field(default_factory=dict)
 
 
@@ -39,7 +38,9 @@ def judge(tried: Sequence[Tried], noise: Noise, page_url: str) -> Verdicts:
         if doubts:
             verdicts.not_judged.append(NotJudged(request.request, _joined(doubts, request)))
         elif not is_needed and noise.never_replayed:
-            verdicts.not_judged.append(NotJudged(request.request, "it may bring what replays lack anyway"))
+            verdicts.not_judged.append(
+                NotJudged(request.request, "replays lack a part of the page, which may depend on it")
+            )
         elif not is_needed:
             verdicts.not_needed.append(request.request)
     verdicts.needs.sort(key=_weight, reverse=True)
@@ -61,13 +62,13 @@ def _judge_request(tried: Tried, noise: Noise, page_url: str) -> tuple[dict[Fail
 def _judge_trials(trials: Sequence[Trial], noise: Noise, page_url: str) -> Loss | str:
     """Gives the reason if they cannot be judged."""
     differences = [trial.difference for trial in trials]
-    loss = noise.loss_in_all(differences)
-    each_loss = [noise.loss_in(difference) for difference in differences]
+    loss = noise.loss_in(differences)
+    each_loss = [noise.loss_in([difference]) for difference in differences]
     if any(one.noindex for one in each_loss) and not loss.noindex:
-        return "the page set noindex in only one of two trials"
+        return "the page set noindex in only some of the trials"
     if loss == NO_LOSS:
         if any(one != NO_LOSS for one in each_loss):
-            return "two trials gave different results"
+            return "repeated trials gave different results"
         if any(map(noise.lacks_varying_content, differences)):
             return "the page then has less of the content that differs from load to load"
     elif unsent := [request_in_words(name, page_url) for name in trials[0].unsent_reads]:
