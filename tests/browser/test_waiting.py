@@ -1,13 +1,11 @@
 """Content that comes late, pages that never finish, animated text, and scripts that wait for a visitor."""
 
-import base64
-import hashlib
 import json
 import logging
 
 import pytest
 from support.results import Result
-from support.site import Site, api, html, javascript, never
+from support.site import Site, accept_socket, api, html, javascript, never
 
 from render_crawler import crawl_sync
 
@@ -130,12 +128,6 @@ CONTROLS = {
     "dialog": "<div role=dialog>Details</div><script>document.onmousedown = () => hit()</script>",
     "exit-intent": "<script>document.onmouseout = e => e.relatedTarget || hit()</script>",
 }
-
-
-def accept_socket(visit, greeting):
-    digest = hashlib.sha1(f"{visit.headers['Sec-WebSocket-Key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11".encode()).digest()
-    head = b"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n"
-    visit.socket.sendall(head % base64.b64encode(digest) + greeting)
 
 
 def socket(visit, greeting=b"\x81\x02hi"):

@@ -21,6 +21,9 @@ FLAGS = {
         --retry-failed --robots-agent --save --scope --sitemaps --spa --storage-state --strict-robots --timeout
         --user-agent --verbose --version --wait-for --forms --read-only --wait --check --previous
         -A -H -i -o -q -v""",
+    "inspect": """--allow-private --allow-trackers --base-url --block --config --drop-param --header --ignore-robots-txt
+        --insecure --json --keep-param --mode --proxy --quiet --read-only --retries --robots-agent --spa --storage-state
+        --strict-robots --timeout --user-agent --verbose --wait --wait-for -A -H -q -v""",
     "status": "--json",
     "compare": "--all --allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
     "report": "--output -o",

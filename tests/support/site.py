@@ -1,5 +1,7 @@
 """A loopback web site for tests: routes are set one by one, and every request is kept."""
 
+import base64
+import hashlib
 import json
 import sys
 import threading
@@ -67,6 +69,12 @@ def raw(head, forever=b"", pause=0):
             visit.socket.sendall(forever)
 
     return route
+
+
+def accept_socket(visit, greeting):
+    digest = hashlib.sha1(f"{visit.headers['Sec-WebSocket-Key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11".encode()).digest()
+    head = b"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n"
+    visit.socket.sendall(head % base64.b64encode(digest) + greeting)
 
 
 def one_after_another(*routes):
