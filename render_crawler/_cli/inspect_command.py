@@ -21,7 +21,7 @@ def inspect(
     url: Annotated[str, typer.Argument(metavar="URL", help="The page, or a build folder.", show_default=False)],
     path: Annotated[
         str | None,
-        typer.Argument(metavar="[PATH]", help="With a folder: the page in it, such as /about.", show_default=False),
+        typer.Argument(metavar="PATH", help="With a folder: the page in it, such as /about.", show_default=False),
     ] = None,
     json: JsonSwitch = False,
     config: ConfigFile = None,

@@ -15,6 +15,7 @@ from render_crawler._extract.inspected_text import LiveHtml, TextDifference, com
 from render_crawler._extract.script_changes import Content
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._model.enums import Via
+from render_crawler._model.errors import CrawlError
 from render_crawler._model.inspection import FailureKind, RequestName
 from render_crawler._model.loading import Failure, Snapshot
 from render_crawler._model.records import Facts, Link
@@ -56,7 +57,11 @@ class Replays:
         return result
 
     async def _run(self, replay: Replay) -> Trial | str:
-        loaded = await self._replayer.load(replay)
+        try:
+            loaded = await self._replayer.load(replay)
+        except CrawlError as error:
+            # The browser cannot be started, or started again. What the real load has shown still holds.
+            return f"the replay failed: {str(error).removesuffix('.')}"
         if isinstance(loaded, Failure):
             return f"the replay failed: {loaded.detail}"
         snapshot, rendered = loaded
