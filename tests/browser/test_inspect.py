@@ -182,8 +182,12 @@ async def test_a_page_without_scripts(site):
     assert not site.asked("/a")
 
 
-def test_bad_input(cli):
-    assert "--mode static" in cli("inspect", "http://127.0.0.1/", "--mode", "static", code=2).stderr
+@pytest.mark.parametrize(("path", "options"), [(None, {"mode": "static"}), ("/about", {})])
+async def test_bad_input(site, path, options):
+    with pytest.raises(CrawlError) as raised:
+        await inspect(site.url(), path, **options)
+
+    assert (raised.value.exit_code, site.visits) == (2, [])
 
 
 def test_a_signal_during_the_trials_leaves_no_browser(site, start):
