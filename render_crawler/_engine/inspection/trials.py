@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from render_crawler._analysis.wording import counted, listed
@@ -90,24 +90,33 @@ class Trials:
         async with self._room:
             if time.monotonic() > self._stop_at:
                 return None
+            kinds = failure_kinds_for(exchange)
             async with asyncio.TaskGroup() as group:
-                kinds = failure_kinds_for(exchange)
-                tasks = {kind: group.create_task(self._try_failure(exchange, kind, noise)) for kind in kinds}
-        return Tried(name_of(exchange.request, self._identity), {kind: task.result() for kind, task in tasks.items()})
+                tasks = {kind: group.create_task(self._replays.trial(exchange, kind)) for kind in kinds}
+            first_trials = {kind: task.result() for kind, task in tasks.items()}
+            tried = Tried(name_of(exchange.request, self._identity))
+            for kind, first in first_trials.items():
+                if isinstance(first, str):
+                    tried.results[kind] = first
+                else:
+                    trials = [first, *_with_the_same_result(first, first_trials.values())]
+                    tried.results[kind] = await self._confirm(trials, exchange, kind, noise)
+            return tried
 
-    async def _try_failure(self, exchange: Exchange, kind: FailureKind, noise: Noise) -> Sequence[Trial] | str:
-        """It is repeated for as long as there is a loss that is not yet confirmed."""
-        trials: list[Trial] = []
+    async def _confirm(
+        self, trials: list[Trial], exchange: Exchange, kind: FailureKind, noise: Noise
+    ) -> Sequence[Trial] | str:
+        """Repeats a failure for as long as there is a loss that too few trials have shown."""
         while True:
-            trial = await self._replays.trial(exchange, kind)
-            if isinstance(trial, str):
-                return trial
-            trials.append(trial)
-            differences = [one.difference for one in trials]
+            differences = [trial.difference for trial in trials]
             may_be_chance = any(map(noise.may_be_chance, differences))
             is_confirmed = len(trials) >= (_TRIALS_TO_RULE_OUT_CHANCE if may_be_chance else _TRIALS_TO_CONFIRM)
             if is_confirmed or noise.loss_in(differences) == NO_LOSS:
                 return trials
+            repeat = await self._replays.trial(exchange, kind)
+            if isinstance(repeat, str):
+                return repeat
+            trials.append(repeat)
 
     def _notes_on_writes(self, repeats: Sequence[Sequence[Trial]]) -> list[str]:
         writes = {write: None for trials in repeats for trial in trials for write in trial.unsent_writes}
@@ -118,6 +127,11 @@ class Trials:
             f"After a failure the page made {counted(len(names), 'new request')} that could change something, which "
             f"failed too instead of being sent: {listed(names, 3)}."
         ]
+
+
+def _with_the_same_result(trial: Trial, others: Iterable[Trial | str]) -> list[Trial]:
+    """Where both kinds of failure do the same to a page, each confirms the other."""
+    return [other for other in others if other is not trial and isinstance(other, Trial) and other == trial]
 
 
 def _notes_on_noise(noise: Noise) -> list[str]:
