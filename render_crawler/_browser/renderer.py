@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from functools import partial
 from typing import NamedTuple
 
 from render_crawler._browser.auto_mode import AutoMode
@@ -19,6 +20,7 @@ from render_crawler._browser.page.tab import SharedTabState, StuckTabError, Tab
 from render_crawler._browser.page.unreadable import UnreadablePageError
 from render_crawler._browser.process.chromium import Chromium
 from render_crawler._browser.process.tab_budget import TabBudget
+from render_crawler._browser.replay.playback import Playback
 from render_crawler._http.document import Document
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadError, Mode
@@ -59,7 +61,8 @@ class Renderer:
         shared = SharedTabState(settings, plain, page_script, fetcher, self._dns_cache, unanswered, self._known_sources)
         self._pool = TabPool(self.chromium, shared, self.budget)
         identity = Identity(options.drop_param, options.keep_param)
-        self._reader = PageReader(options, identity, unanswered, handover, fetcher.workers)
+        self._new_reader = partial(PageReader, options, identity, unanswered, handover, fetcher.workers)
+        self._reader = self._new_reader()
         takes_shortcuts = options.mode == Mode.AUTO and not plain
         self._auto_mode = AutoMode(self._reader, clicks=options.click) if takes_shortcuts else None
 
@@ -69,14 +72,14 @@ class Renderer:
         await self.chromium.close()
 
     async def render(
-        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float
+        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float, playback: Playback | None = None
     ) -> TimedLoad | Failure:
         """Tries one tab after another. That ends, because a stuck tab is closed and a new one is never stuck."""
         self.page_count += 1
         try:
             while True:
                 try:
-                    return await self._render_in_free_tab(job, document, shortcut, seconds)
+                    return await self._render_in_free_tab(job, document, shortcut, seconds, playback)
                 except StuckTabError:
                     log_page(logger, job.url, "its tab is stuck on the previous page; loading in full in another")
                     shortcut = None
@@ -88,18 +91,23 @@ class Renderer:
             self.page_count -= 1
 
     async def _render_in_free_tab(
-        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float
+        self, job: Job, document: Document, shortcut: Shortcut | None, seconds: float, playback: Playback | None
     ) -> TimedLoad:
         loop = asyncio.get_running_loop()
         asked_at = loop.time()
         async with self._pool.lend(app_id_of(job, document) if shortcut else None) as tab:
+            reader = self._reader
+            if playback:
+                tab.use_playback(playback)
+                # What a load with a failure has learnt about the page's fragments must not reach another.
+                reader = self._new_reader()
             waited_seconds = loop.time() - asked_at
             if waited_seconds >= _NOTICEABLE_WAIT_SECONDS:
                 log_page(logger, job.url, "waited %.0f ms for a tab", waited_seconds * 1000)
             # The wait for a tab is not the page's doing, so it does not count against the timeout.
             deadline = loop.time() + seconds
             try:
-                loaded = await self._render_in_tab(tab, job, document, shortcut, deadline)
+                loaded = await self._render_in_tab(tab, reader, job, document, shortcut, deadline)
             except TimeoutError:
                 pending = tab.observers.pending_loads.describe()
                 log_page(logger, job.url, "the deadline passed before the page could be read; pending: %s", pending)
@@ -107,11 +115,11 @@ class Renderer:
             return TimedLoad(loaded, deadline - loop.time())
 
     async def _render_in_tab(
-        self, tab: Tab, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
+        self, tab: Tab, reader: PageReader, job: Job, document: Document, shortcut: Shortcut | None, deadline: float
     ) -> Loaded:
         if self._auto_mode:
             return await self._auto_mode.render(tab, job, document, shortcut, deadline)
-        loaded = await self._reader.load_in_full(tab, job, document, deadline)
+        loaded = await reader.load_in_full(tab, job, document, deadline)
         release_tab(tab, loaded)
         return loaded
 

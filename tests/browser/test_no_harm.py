@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.results import Result
-from support.site import Site, accept_web_socket, html, javascript, redirect
+from support.site import Site, accept_socket, html, javascript, redirect
 
 from render_crawler import crawl_sync
 
@@ -79,7 +79,7 @@ def socket_that_keeps(received):
     """Keeps the first message of each connection, and hangs up."""
 
     def route(visit):
-        accept_web_socket(visit, "hi")
+        accept_socket(visit, b"\x81\x02hi")
         stream = visit.socket.makefile("rb")
         if (head := stream.read(2))[:1] == b"\x81":
             mask = stream.read(4)

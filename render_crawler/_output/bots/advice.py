@@ -47,7 +47,8 @@ def _about_other_rule(effect: Effect, bot: Bot, result: BotResult) -> Iterator[s
 def _gain(effect: Effect, index: CrawlIndex) -> str:
     if not effect.gained:
         pages = counted(len(effect.still_missed), "page")
-        return f"That removes the first obstacle for {pages}, though not every one: {_examples(effect.still_missed, index)}"
+        examples = _examples(effect.still_missed, index)
+        return f"That removes the first obstacle for {pages}, though not every one: {examples}"
     return f"{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
 
 
