@@ -28,8 +28,9 @@ class Robots:
 
     def refusal(self, url: str) -> str | None:
         """The line that forbids the URL, or None if it may be requested."""
-        if not self.rules:
-            return None
+        return _cached_refusal(self, url) if self.rules else None
+
+    def _refusal(self, url: str) -> str | None:
         path_and_query = target_of(without_route(url)) or "/"
         if path_and_query == _ALWAYS_ALLOWED:
             return None
@@ -39,6 +40,10 @@ class Robots:
     @cached_property
     def _tree(self) -> RuleTree:
         return RuleTree(rule for line in self.rules.split("\n") for rule in rules_of_line(line))
+
+
+# The scripts that pages share are judged again for each page and each bot.
+_cached_refusal = lru_cache(maxsize=1024)(Robots._refusal)
 
 
 @lru_cache(maxsize=64)

@@ -5,6 +5,7 @@ Tag managers are left out on purpose: sites use them to add content and links.
 """
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from render_crawler._urls.parts import domains_of, host_of, path_of, without_route
@@ -77,6 +78,7 @@ _VERSION_PARAMETERS = frozenset({"v", "ver", "version", "ref"})
 _REPORTING_PATH = re.compile(r"/(collect|track|event|hit|log|pixel|rum|view|watch)s?(/|$)|\.gif$")
 
 
+@lru_cache(maxsize=1024)
 def is_tracker(url: str) -> bool:
     host = host_of(url)
     if TRACKER_DOMAINS.intersection(domains_of(host)):
