@@ -106,6 +106,15 @@ def test_a_line_is_named_even_where_scripts_are_a_second_reason(new_log, run):
     assert "render-crawl inspect https://shop.test/\n" in run("compare", log).out
 
 
+def test_no_way_is_advised_to_a_page_that_is_kept_from_search_anyway(new_log, run):
+    log = new_log().robots().page("/", LINKS["nofollow"]("/?reply=1"), LINKS["nofollow"]("/?print=1"))
+    log.page("/?reply=1", served=facts("reply", robots="noindex"))
+    log.page("/?print=1", served=facts("print", canonical=log.url("/"))).end()
+
+    assert log.bots()["googlebot"]["/?reply=1"] == "links"
+    assert "helps most" not in run("bots", log).out
+
+
 def test_what_the_crawl_did_not_load_is_unknown(new_log, run):
     log = new_log().robots("User-agent: *\nDisallow: /private\nUser-agent: bingbot\nDisallow:")
     log.page("/", "/private", "/later", "/slow", "/guarded", "/gone", "https://else.test/")

@@ -8,8 +8,9 @@ from render_crawler._analysis.bots.change import Change
 from render_crawler._analysis.bots.followed_links import followed_links
 from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult
-from render_crawler._analysis.bots.verdicts import Cause, Rule
+from render_crawler._analysis.bots.verdicts import Cause, Reason, Rule
 from render_crawler._analysis.derived.page_text import is_text_served
+from render_crawler._analysis.derived.search_signals import defers_to_another_page
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.edges import TARGET_SHIFT, is_form
 
@@ -44,14 +45,16 @@ def best_change(result: BotResult) -> Effect | None:
 
 
 def _effect_of(change: Change, before: BotResult) -> Effect:
-    after = BotResult(before.access.index, before.access.bot, change)
+    """Leaves out what the site keeps from search on purpose, such as the copies of a post that "Reply" leads to."""
+    index = before.access.index
+    after = BotResult(index, before.access.bot, change)
     effect = Effect(change, [], [])
     for node, verdict in before.counted_verdicts.items():
-        if verdict.reason is None:
+        if verdict.reason is None or defers_to_another_page(index.ok_pages[node], index):
             continue
         if node not in after.verdicts:
             effect.gained.append(node)
-        elif after.verdicts[node].reason != verdict.reason:
+        elif after.verdicts[node].reason not in (verdict.reason, Reason.NOINDEX):
             effect.still_missed.append(node)
     return effect
 

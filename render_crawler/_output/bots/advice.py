@@ -22,9 +22,8 @@ def advice_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterato
     def advice_for(bot: Bot) -> tuple[str, ...]:
         result = results[bot]
         effect = effects[result]
-        if effect is None:
-            return ()
-        return _action(effect, bot, result), _gain(effect, index), *_about_other_rule(effect, bot, result)
+        about_change = (_action(effect, bot, result), _gain(effect, index)) if effect else ()
+        return *about_change, *_about_other_rule(effect, bot, result)
 
     groups = {advice: bots for advice, bots in grouped(results, advice_for).items() if advice}
     if groups:
@@ -35,13 +34,13 @@ def advice_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterato
             yield f"    {sentence}"
 
 
-def _about_other_rule(effect: Effect, bot: Bot, result: BotResult) -> Iterator[str]:
+def _about_other_rule(effect: Effect | None, bot: Bot, result: BotResult) -> Iterator[str]:
     """Names the line behind the `robots` column, if the advice does not."""
     verdicts = result.counted_verdicts.values()
     rules = Counter(verdict.rule for verdict in verdicts if verdict.rule and verdict.reason is Reason.ROBOTS)
     for rule, count in rules.most_common(1):
-        if rule != effect.change.dropped_rule:
-            yield f"Besides, {describe_rule(rule, bot, result.access.index)} forbids {counted(count, 'page')}."
+        if effect is None or rule != effect.change.dropped_rule:
+            yield f"robots.txt forbids {counted(count, 'page')} by {describe_rule(rule, bot, result.access.index)}."
 
 
 def _gain(effect: Effect, index: CrawlIndex) -> str:
