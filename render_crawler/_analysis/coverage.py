@@ -43,6 +43,12 @@ class Coverage:
 
     def caveats(self) -> list[str]:
         """What a reader should know before trusting the result, completeness aside."""
+        sentences = self.doubts_about_pages()
+        if self._index.runs.withheld:
+            sentences.append(describe_withheld(self._index.runs.withheld))
+        return [*sentences, *filter(None, (self.unverified_addresses, self._unloaded_targets(), self.traps_cut))]
+
+    def doubts_about_pages(self) -> list[str]:
         index = self._index
         unrendered = index.unrendered_count if index.ran_scripts else 0
         routed = sum(1 for page in index.ok_pages.values() if page.loaded == LoadedBy.ROUTE)
@@ -58,10 +64,7 @@ class Coverage:
             (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
             (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
         )
-        sentences = [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
-        if index.runs.withheld:
-            sentences.append(describe_withheld(index.runs.withheld))
-        return [*sentences, *filter(None, (self.unverified_addresses, self._unloaded_targets(), self.traps_cut))]
+        return [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
 
     @cached_property
     def unverified_addresses(self) -> str | None:

@@ -240,6 +240,8 @@ class Summary:
         if self._skips:
             [(commonest_reason, _)] = self._skips.most_common(1)
             return f"Its links are {_SKIP_WORDS.get(commonest_reason, 'skipped')}."
+        if self._totals.refused:
+            return "The server turned the crawl away from its links."
         if page.links:
             return "None of its links leads to another HTML page."
         return "It has no links. If it needs a sign-in, see 'render-crawl login'; if it loads late, --wait-for."

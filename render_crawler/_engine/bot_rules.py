@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from render_crawler._extract.reported_urls import reported_url
 from render_crawler._http.robots_cache import RobotsCache
-from render_crawler._model.audit import Audit, ForbiddenRequest
+from render_crawler._model.audit import NO_SOCKETS, UNREADABLE_ROBOTS_TXT, Audit, ForbiddenRequest
 from render_crawler._model.bots import GOOGLEBOT, RENDERING_BOTS, Bot
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Dependency, DependencyKind, Secrets, Snapshot
@@ -19,6 +19,7 @@ from render_crawler._urls.parts import origin_of
 
 # A host that is slow to give its file must not hold up the crawl. Later pages are judged by it once it has come.
 _LONGEST_WAIT_SECONDS = 5.0
+_UNDER_ROBOTS_TXT = (DependencyKind.SCRIPT, DependencyKind.DATA)
 
 
 class BotRules:
@@ -34,12 +35,13 @@ class BotRules:
         """Fills in the fields of its audit that are about robots.txt."""
         # No page looks different for want of its analytics.
         requests = [request for request in (*snapshot.needed_requests, *snapshot.blocked) if not is_tracker(request)]
-        unread = {origin_of(address) for address in (url, *requests) if not self._robots.has_tried(address)}
+        addresses = (url, *requests, *(each.url for each in snapshot.dependencies if each.kind in _UNDER_ROBOTS_TXT))
+        unread = {origin_of(address) for address in addresses if not self._robots.has_tried(address)}
         if origins := unread - self._slow_origins:
             await asyncio.gather(*map(self._read, origins))
 
         audit = snapshot.audit
-        if self._judges_indexing:
+        if self._judges_indexing and not snapshot.redirect_to:
             audit = self._with_refusals_for_google(audit, url, requests)
         if forbidden := self._forbidden_to_bots(url, snapshot):
             audit = replace(audit, forbidden_to_bots=forbidden)
@@ -56,12 +58,13 @@ class BotRules:
         return replace(audit, line_against_google=own_line, blocked_for_google=blocked)
 
     def _forbidden_to_bots(self, url: str, snapshot: Snapshot) -> tuple[ForbiddenRequest, ...]:
-        has_scripted_parts = snapshot.audit.words_added or not all(link.static for link in snapshot.links)
-        if not has_scripted_parts and not snapshot.blocked:
-            return ()
+        dependencies = snapshot.dependencies
+        if not _is_changed_by_scripts(snapshot):
+            # Without its scripts it stays as it is. Without its data, they may show an error in its place.
+            dependencies = tuple(each for each in dependencies if each.kind is DependencyKind.DATA)
         bots_by_request: dict[ForbiddenRequest, list[str]] = {}
         for bot in RENDERING_BOTS:
-            for request in requests_that_matter(url, snapshot.dependencies, self._lines(bot, snapshot.dependencies)):
+            for request in requests_that_matter(url, dependencies, self._lines(bot, dependencies)):
                 reported = replace(request, url=reported_url(request.url, self._identity))
                 bots_by_request.setdefault(reported, []).append(bot.name)
         requests = [replace(request, bots=tuple(dict.fromkeys(bots))) for request, bots in bots_by_request.items()]
@@ -69,14 +72,16 @@ class BotRules:
         return tuple(requests[:REPORTED_PER_PAGE])
 
     def _lines(self, bot: Bot, dependencies: Iterable[Dependency]) -> dict[str, str]:
-        """By URL, for those that it cannot request. No line is to blame for a socket."""
+        """By URL, for those that it cannot request."""
         lines = {}
         for dependency in dependencies:
-            if dependency.kind is DependencyKind.SOCKET:
-                if not bot.opens_sockets:
-                    lines[dependency.url] = ""
-            elif line := self._robots.line_against(bot, dependency.url):
-                lines[dependency.url] = line
+            url = dependency.url
+            if dependency.kind is DependencyKind.SOCKET and not bot.opens_sockets:
+                lines[url] = NO_SOCKETS
+            elif dependency.kind in _UNDER_ROBOTS_TXT:
+                line = self._robots.line_against(bot, url) if self._robots.file_of(url) else UNREADABLE_ROBOTS_TXT
+                if line:
+                    lines[url] = line
         return lines
 
     async def _read(self, origin: str) -> None:
@@ -85,3 +90,12 @@ class BotRules:
                 await self._robots.read(origin, self._secrets())
         except TimeoutError:
             self._slow_origins.add(origin)
+
+
+def _is_changed_by_scripts(snapshot: Snapshot) -> bool:
+    """In a way that matters to a bot. Where robots.txt stopped the crawl's own requests, nobody knows."""
+    if snapshot.audit.words_added or snapshot.audit.words_removed or snapshot.blocked:
+        return True
+    if snapshot.served and snapshot.live and snapshot.served.robots != snapshot.live.robots:
+        return True
+    return any(not link.static or link.nofollow_changed for link in snapshot.links)

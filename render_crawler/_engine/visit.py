@@ -84,8 +84,11 @@ class Visitor:
         is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
         outcome = outcome_of(result, is_real_page=is_real_page)
         result, files = await self.saved_files.save(entry.url, result, outcome)
-        if outcome is Outcome.OK:
+        if outcome is Outcome.OK or (outcome is Outcome.REDIRECT and result.dependencies):
             result = await self.bot_rules.with_refusals(entry.url, result)
+        if outcome is Outcome.OK:
+            if self.cookie_gates.was_sent_to_a_gate(entry):
+                result = replace(result, audit=replace(result.audit, behind_cookie_gate=True))
             await self.demand.until_page_is_wanted()
         if not self.shortcuts.is_still_accepted(entry.url):
             return TryAgain("its shortcut is no longer trusted")

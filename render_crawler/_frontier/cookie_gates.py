@@ -46,6 +46,9 @@ class CookieGates:
             return False
         return self._count_reload(entry)
 
+    def was_sent_to_a_gate(self, entry: Entry) -> bool:
+        return entry in self._reloads
+
     def after_answer(self, entry: Entry, snapshot: Snapshot) -> GateAnswer:
         """What follows, now that `entry` has answered so."""
         loop: list[Entry] = []

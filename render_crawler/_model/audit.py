@@ -2,6 +2,10 @@
 
 from msgspec import Struct, field
 
+# What `ForbiddenRequest.line` holds where no line of robots.txt is to blame.
+NO_SOCKETS = ""
+UNREADABLE_ROBOTS_TXT = "robots.txt cannot be read"
+
 
 class Reference(Struct, frozen=True, omit_defaults=True, gc=False):
     """An address that a page or a style sheet names, with what helps to find it there."""
@@ -23,11 +27,11 @@ class ForbiddenRequest(Struct, frozen=True, kw_only=True, omit_defaults=True, gc
 
     url: str
     bots: tuple[str, ...] = ()
-    # Of robots.txt. Empty for a WebSocket, which they do not open.
-    line: str = ""
-    # True if all scripts of the page's own site are forbidden, and this is the first of them.
+    # Of robots.txt.
+    line: str = NO_SOCKETS
+    # True if all of the page's scripts are forbidden, and this is the first of them.
     stops_scripts: bool = False
-    # What its answer holds of the text and the links that scripts add.
+    # What its answer, and no allowed one, holds of the text and the links that scripts add.
     holds_text: bool = False
     holds_links: tuple[str, ...] = ()
 
@@ -52,6 +56,8 @@ class Audit(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     forbidden_to_bots: tuple[ForbiddenRequest, ...] = ()
     # True if scrolling added links, and the page watches what comes into view. A tall window may then do the same.
     loads_what_is_in_view: bool = False
+    # True if the crawl got the page only on coming back with a cookie.
+    behind_cookie_gate: bool = False
     # With --check assets.
     assets: tuple[Reference, ...] = ()
     # With --check anchors: the names that a fragment can jump to, and the page's links that have a fragment.

@@ -35,6 +35,8 @@ HREFLANG_PER_PAGE = 1_000
 REQUESTS_PER_PAGE = 1_000
 # Of a script or a data file whose digest is recorded for --previous.
 SOURCE_BYTES = 16 * 1024 * 1024
+# Of one page's answers together, in which its text and links are looked for on the event loop.
+SEARCHED_ANSWER_CHARACTERS = 1_000_000
 PATTERN_PROBES = 10
 # Of all the answers that `inspect` keeps for a page, in Base64.
 RECORDING_BYTES = 256 * 1024 * 1024

@@ -42,6 +42,8 @@ class Fault(StrEnum):
 
 class DependencyKind(StrEnum):
     SCRIPT = auto()
+    # Has no URL. It is there unless the document's own scripts are known to be too slight to make the page.
+    INLINE_SCRIPT = auto()
     DATA = auto()
     SOCKET = auto()
 
@@ -54,6 +56,8 @@ class Dependency(Struct, frozen=True, gc=False):
     # As in `ForbiddenRequest`. Only looked for where a bot may be unable to make the request.
     holds_text: bool = False
     holds_links: tuple[str, ...] = ()
+    # True if nothing suggests that the page's content depends on it. That counts only if it goes to another site.
+    may_be_a_widget: bool = False
 
 
 class Fetched(Struct, frozen=True, kw_only=True):

@@ -147,7 +147,7 @@ def _needs_section(inspection: Inspection) -> list[str]:
         names = [request_in_words(request, inspection.url) for request in verdicts.not_needed]
         lines += ["It loses no link and no main text without:", *_indented(_cut(names))]
     if not lines and not verdicts.not_judged:
-        lines.append("It sent no script or data request, so there is none to fail.")
+        lines.append("No script or data request reached the site, so there is none to fail.")
     return ["What the page needs", *_indented(lines)] if lines else []
 
 

@@ -12,6 +12,7 @@ from render_crawler._policy.robots_tree import RuleTree
 from render_crawler._urls.parts import target_of, without_route
 
 ANY_AGENT = "*"
+_OUTSIDE_THE_GROUPING = (DirectiveName.SITEMAP, DirectiveName.CRAWL_DELAY)
 _ALWAYS_ALLOWED = "/robots.txt"
 # The RFC's agent names have no digits, but real ones do (MJ12bot), and --robots-agent may be one of them.
 _END_OF_RFC_AGENT_NAME = re.compile(r"[^a-z_-].*")
@@ -56,6 +57,8 @@ class RulePlace(NamedTuple):
     line_number: int
     # Whose group it is in.
     agent: str
+    # True if no other rule follows the same User-agent lines. Without it, those would join the next group.
+    is_only_rule: bool
 
 
 class RobotsFile:
@@ -82,7 +85,13 @@ class RobotsFile:
     def place_of(self, line: str, agents: tuple[str, ...]) -> RulePlace | None:
         """Where a line of `rules_for` stands."""
         agent, group = self._group(agents)
-        return next((RulePlace(directive.line_number, agent) for directive in group if directive.line == line), None)
+        rule = next((directive for directive in group if directive.line == line), None)
+        if rule is None:
+            return None
+        grouping = [each for each in self._directives if each.name not in _OUTSIDE_THE_GROUPING]
+        position = grouping.index(rule)
+        neighbours = (*grouping[position - 1 : position], *grouping[position + 1 : position + 2])
+        return RulePlace(rule.line_number, agent, all(each.name is DirectiveName.USER_AGENT for each in neighbours))
 
     def _read_rules(self, agents: tuple[str, ...]) -> Robots:
         _agent, group = self._group(agents)

@@ -22,6 +22,10 @@ def from_data(*addresses, **parts):
     return html(body="<main id=m></main>", script=script, **parts)
 
 
+def with_scripts(*addresses):
+    return "<main id=m></main>" + "".join(f"<script src={address}></script>" for address in addresses)
+
+
 @pytest.fixture
 def verdicts(log, site):
     return lambda: verdicts_by_bot(log, site.origin)
@@ -99,8 +103,26 @@ def test_a_forbidden_request_is_blamed_only_with_evidence(site, new_site, crawl,
         ),
     }
     site["/open/none"] = api({})
+    down = new_site(host="127.0.0.3")
+    down |= {"/robots.txt": plain(status=503), "/story": other["/story"]}
+    other["/app.js"] = javascript(f"m.append('{prose('app')}')")
+    site |= {"/closed/slight.js": javascript(";"), "/open/slight.js": javascript(";")}
+    site["/open/app.js"] = other["/app.js"]
+    site["/closed/index"] = site["/open/story"]
+    site["/worker.js"] = javascript("fetch('/closed/story').then(answer => answer.json()).then(postMessage)")
+    site["/closed/leave.js"] = javascript("location.replace('/landing')")
+    site |= {"/leaves": html(head="<script src=/closed/leave.js></script>"), "/landing": html(body=prose("landing"))}
+    doubtful_for_google = {
+        "/twice": from_data("/closed/index", "/open/story"),
+        "/inline": html(body=with_scripts("/closed/slight.js"), script=f"m.append('{prose('inline')}')"),
+        "/beside": html(body=with_scripts("/closed/slight.js", "/open/app.js")),
+        "/worker": html(body=with_scripts(), script="new Worker('/worker.js').onmessage = e => m.append(e.data.text)"),
+    }
+    expected |= {path: (page, "unknown", "readable") for path, page in doubtful_for_google.items()}
+    expected["/cdn"] = (html(body=with_scripts("/open/slight.js", other.url("/app.js"))), "unknown", "unknown")
+    expected["/down"] = (from_data(down.url("/story")), "unknown", "unknown")
     site |= {path: page for path, (page, _google, _bing) in expected.items()}
-    site["/"] = html(*expected)
+    site["/"] = html(*expected, "/leaves")
 
     for options in ({}, {"previous": log}):
         crawl(**options)
@@ -110,6 +132,7 @@ def test_a_forbidden_request_is_blamed_only_with_evidence(site, new_site, crawl,
             path: row[1:] for path, row in expected.items()
         }
         assert table["applebot"]["/needs"] == "content"
+        assert (table["googlebot"]["/landing"], table["bingbot"]["/landing"]) == ("links", "readable")
 
 
 def test_a_page_that_an_app_routes_to_depends_on_the_apps_scripts(site, crawl, verdicts):

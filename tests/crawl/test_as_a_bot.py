@@ -80,3 +80,12 @@ def test_the_log_holds_the_directives_on_their_lines_even_if_they_are_ignored(si
 
     assert (record.origin, record.text) == (site.origin, "\nUser-agent: *\n\nDisallow: /caf%C3%A9")
     assert verdicts_by_bot(log, site.origin)["ccbot"] == {"/": "readable", "/caf%C3%A9": "robots"}
+
+
+def test_a_page_that_demands_a_cookie_is_unknown_and_so_is_what_lies_behind_it(site, crawl, log):
+    site["/"] = lambda visit: html("/a") if visit.headers["Cookie"] else redirect("/gate", Set_Cookie="in=1")
+    site |= {"/gate": redirect("/"), "/a": html()}
+
+    crawl(mode="static")
+
+    assert verdicts_by_bot(log, site.origin)["gptbot"] == {"/": "unknown", "/a": "unknown"}

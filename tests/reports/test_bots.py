@@ -59,7 +59,7 @@ def test_every_verdict_is_that_of_a_brute_force_oracle(new_log):
 
         assert log_of(site, new_log()).bots() == expected, seed
         seen.update(expected["googlebot"].values())
-    assert seen == {"readable", "robots", "links", "noindex", "content"}
+    assert seen >= {"readable", "robots", "links", "noindex", "content"}
 
 
 def test_the_gain_of_taking_a_line_away_is_what_the_oracle_finds_without_it(new_log, run):
@@ -69,7 +69,9 @@ def test_the_gain_of_taking_a_line_away_is_what_the_oracle_finds_without_it(new_
         log = log_of(site, new_log())
         text = run("bots", log).out
         run("why", log, sorted(site.crawled())[-1])
-        if advice := re.search(r'For .*GPTBot.*:\n +Take away "Disallow: (\S+)" .* for (.*?)\).*\n +(\d+) more', text):
+        if advice := re.search(
+            r'GPTBot.*:\n +(?:Take away|Change) "Disallow: (\S+)" .* for (.*?)\).*\n +(\d+) more', text
+        ):
             before = list(site.verdicts("gptbot").values()).count("readable")
             site.groups["*" if advice[2] == "all robots" else "gptbot"].remove((False, advice[1]))
             assert list(site.verdicts("gptbot").values()).count("readable") - before == int(advice[3]), seed
@@ -85,7 +87,7 @@ def test_the_table_the_advice_and_the_line(new_log, run):
 
     assert re.search(r"Googlebot +yes +5 +- +- +- +- +-\n", text)
     assert re.search(r"GPTBot +no +2 +1 +2 +- +- +-\n", text)
-    assert 'For GPTBot:\n    Take away "Disallow: /paid" (line 3 of /robots.txt, for GPTBot)' in text
+    assert 'For GPTBot:\n    Change "Disallow: /paid" (line 3 of /robots.txt, for GPTBot) to a bare' in text
     assert "2 more pages can then be read: /paid, /behind" in text
     assert "For OAI-SearchBot, ClaudeBot, PerplexityBot and CCBot:\n    Put the links that scripts add to / " in text
     assert "5 for Googlebot, bingbot and Applebot; 2 for GPTBot; 4 for OAI-SearchBot," in run("compare", log).out
@@ -101,7 +103,7 @@ def test_a_line_is_named_even_where_scripts_are_a_second_reason(new_log, run):
 
     text = run("bots", log).out
 
-    assert re.search(r'For GPTBot:\n +Take away "Disallow: /".*\n +That removes the first obstacle for 2', text)
+    assert re.search(r'For GPTBot:\n +Change "Disallow: /".*\n +That removes the first obstacle for 2', text)
     assert re.search(r"CCBot:\n +Prerender the 2 pages .*\n +2 more pages", text)
     assert "render-crawl inspect https://shop.test/\n" in run("compare", log).out
 
@@ -132,7 +134,7 @@ def test_what_the_crawl_did_not_load_is_unknown(new_log, run):
 def test_a_site_that_forbids_the_crawl_everything_still_gets_an_answer(new_log, run):
     log = new_log().robots("User-agent: *\nDisallow: /\nUser-agent: Googlebot\nAllow: /").skip("/", "robots").end()
 
-    assert "open to Googlebot and Applebot; on your own site, crawl with --ignore-robots-txt" in run("bots", log).out
+    assert re.search("open to Googlebot and Applebot.* crawl with --ignore-robots-txt", run("bots", log).out)
 
 
 def test_without_robots_txt_in_the_log_no_page_is_called_readable(new_log, run):
@@ -162,6 +164,42 @@ def test_no_bot_gets_past_a_hash_or_a_status_of_404(new_log, run):
     assert "from hash routes to paths" in run("bots", routes).out
     assert refused.bots()["googlebot"] == {"/": "readable", "/a": "content", "/b": "links"}
     assert "status 200 in place of 404" in run("bots", refused).out
+
+
+def test_a_line_is_only_to_be_taken_away_if_its_group_keeps_another(new_log, run):
+    log = new_log().robots(
+        "User-agent: GPTBot\nDisallow: /a\nCrawl-delay: 1\nUser-agent: CCBot\nDisallow: /a\nAllow: /b"
+    )
+    text = run("bots", log.page("/", "/a").page("/a").end()).out
+
+    assert re.search(r'For GPTBot:\n +Change "Disallow: /a" .* to a bare "Disallow:"', text)
+    assert re.search(r'For CCBot:\n +Take away "Disallow: /a"', text)
+
+
+def test_a_crawl_as_one_bot_says_nothing_of_what_another_is_shown(new_log):
+    log = new_log(as_="bingbot").robots("User-agent: CCBot\nDisallow: /").page("/").end()
+
+    assert [log.bots()[bot]["/"] for bot in ("bingbot", "gptbot", "ccbot")] == ["readable", "unknown", "robots"]
+
+
+def test_a_forbidden_sitemap_and_an_error_view_leave_a_page_unknown(new_log):
+    log = new_log(sitemaps=True).robots("User-agent: GPTBot\nDisallow: /*.xml$").page("/", "/down").page("/listed")
+    error_view = shell("/down", words=25) | {"audit": Audit(words_added=25, failed_requests={"/api": "status 500"})}
+    table = log.page("/down", **error_view).listed("/listed").end().bots()
+
+    assert (table["gptbot"]["/listed"], table["ccbot"]["/listed"]) == ("unknown", "readable")
+    assert table["googlebot"]["/down"] == "unknown"
+
+
+def test_what_the_verdict_readable_rests_on_is_said(new_log, run):
+    request = ForbiddenRequest(url="https://shop.test/api", bots=("googlebot",), line="Disallow: /api")
+    log = new_log(mode="auto").robots().page("/", "/a", audit=Audit(forbidden_to_bots=(request,)))
+    log.page("/a", served=facts("/a"), live=None).end()
+
+    text = run("bots", log).out
+    assert "For Googlebot, 1 readable page must do without" in text and "1 page took a shortcut" in text
+    assert "unless it shows an error or sets noindex without /api" in run("why", log, "/").out
+    assert "--mode auto did not run its scripts" in run("why", log, "/a").out
 
 
 def test_text_from_the_site_stays_text(new_log, run):

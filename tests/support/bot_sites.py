@@ -67,10 +67,14 @@ class BotSite:
             return "robots"
         if path not in reached:
             return "links"
-        if "noindex" in self._rules(bot, page, live=self._renders(bot, page)):
+        lacks_data = "data" in page.links.values() and self.forbidding_line(bot, f"/api{path}")
+        is_noindex = "noindex" in self._rules(bot, page, live=self._renders(bot, page))
+        # A crawl that got the data cannot tell whether scripts set the rule without it.
+        if is_noindex and (not lacks_data or "noindex" in self._rules(bot, page, live=False)):
             return "noindex"
-        lacks_data = page.text == "data" and self.forbidding_line(bot, f"/api{path}")
-        return "content" if lacks_data or (page.text != "served" and not RUNS_SCRIPTS[bot]) else "readable"
+        if (lacks_data and page.text == "data") or (page.text != "served" and not RUNS_SCRIPTS[bot]):
+            return "content"
+        return "unknown" if is_noindex else "readable"
 
     def _followed(self, bot, path):
         page = self.pages[path]

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from render_crawler._analysis.bots.change import NO_CHANGE, Change
 from render_crawler._analysis.bots.verdicts import Cause, Rule, Verdict
-from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.page_text import (
     has_no_text,
     is_text_served,
@@ -58,12 +58,15 @@ class PageAccess:
             if self.bot.name in request.bots and rule_of(request) != self.change.dropped_rule
         ]
 
-    def is_noindex(self, node: int, page: Page) -> bool:
-        if self.is_told("noindex", page.served):
-            return True
-        if self.is_told("noindex", page.live) and self.sees_live_page(node, page):
-            return True
-        return self.bot is GOOGLEBOT and not self.change.drops_noindex and has_expired(page)
+    def verdict_on_noindex(self, node: int, page: Page) -> Verdict | None:
+        has_date_passed = self.bot is GOOGLEBOT and not self.change.drops_noindex and has_expired(page)
+        if has_date_passed or self.is_told("noindex", page.served):
+            return Verdict(Cause.NOINDEX)
+        if not self.is_told("noindex", page.live) or not self.sees_live_page(node, page):
+            return None
+        for request in self.forbidden_requests(page):
+            return Verdict(Cause.MAY_NEED_REQUEST, rule_of(request), request.url)
+        return Verdict(Cause.NOINDEX)
 
     def verdict_on_text(self, node: int, page: Page) -> Verdict | None:
         """None if the bot gets the main text."""
@@ -94,7 +97,8 @@ class PageAccess:
                 return Verdict(Cause.REQUEST_FORBIDDEN, rule_of(request), request.url)
         if forbidden:
             return Verdict(Cause.MAY_NEED_REQUEST, rule_of(forbidden[0]), forbidden[0].url)
-        if not needs_scripts_to_read(page, self.index):
+        may_show_an_error = page.audit.failed_requests and main_words_of(shown_facts(page)) < SHELL_WORDS
+        if may_show_an_error or not needs_scripts_to_read(page, self.index):
             return Verdict(Cause.NOT_DRAWN)
         # Release 0.1.0 did not hold a page's requests against the bots' rules.
         return Verdict(Cause.NO_ROBOTS_TXT) if page.live and page.live.main_words is None else None

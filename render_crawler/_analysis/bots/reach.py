@@ -3,6 +3,9 @@
 from render_crawler._analysis.bots.followed_links import followed_links
 from render_crawler._analysis.bots.page_access import PageAccess
 from render_crawler._analysis.bots.verdicts import Rule
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
+from render_crawler._urls.resolving import resolve
 
 
 class BotReach:
@@ -19,7 +22,13 @@ class BotReach:
         # True if it would run scripts that the crawl did not, and those may link to anything.
         self._may_find_any = False
 
-        doubtful = self._search([*index.entry_points.nodes, *index.sitemaps.listed], self._is_certain)
+        listed = [*index.entry_points.listed_pages, *index.sitemaps.listed]
+        starts = [*index.entry_points.seeds, *index.entry_points.home_pages]
+        if any(map(access.forbidding_rule, _sitemap_urls(index))):
+            # The log does not say which sitemap lists which page.
+            doubtful = [*self._search(starts, self._is_certain), *listed]
+        else:
+            doubtful = self._search([*starts, *listed], self._is_certain)
         self._is_possible[:] = self._is_certain
         while doubtful:
             doubtful = self._search(doubtful, self._is_possible)
@@ -51,7 +60,8 @@ class BotReach:
             if lacks_scripts and node in index.ok_pages and index.ok_pages[node].live is None:
                 self._may_find_any = True
             doubtful += possible
-            if not access.knows_robots_txt(url):
+            is_behind_gate = node in index.ok_pages and index.ok_pages[node].audit.behind_cookie_gate
+            if is_behind_gate or not access.knows_robots_txt(url):
                 doubtful += certain
                 continue
             for target in certain:
@@ -59,3 +69,13 @@ class BotReach:
                     is_reached[target] = True
                     pending.append(target)
         return [node for node in set(doubtful) if not is_reached[node]]
+
+
+def _sitemap_urls(index: CrawlIndex) -> list[str]:
+    """Those that the crawl may have read, apart from the files that they list in turn."""
+    urls = [page.url for page in index.pages.values() if page.detail == SITEMAP_DETAIL]
+    if index.options.get("sitemaps"):
+        for origin, file in index.robots_files.items():
+            named = (resolve(address, f"{origin}/") for address in file.rules_for(()).sitemaps or ["/sitemap.xml"])
+            urls += filter(None, named)
+    return urls

@@ -39,16 +39,22 @@ class BotResult:
             return Verdict(Cause.PAGE_FORBIDDEN, rule)
         if access.index.graph.is_route(node) and not access.change.uses_paths_for_routes:
             return Verdict(Cause.HASH_ROUTE)
+        if access.index.runs.bot not in (None, access.bot):
+            return Verdict(Cause.CRAWLED_AS_ANOTHER)
         if not self.reach.is_possible(node):
             return Verdict(Cause.NOT_REACHED)
-        if access.is_noindex(node, page):
-            return Verdict(Cause.NOINDEX)
-        on_text = access.verdict_on_text(node, page)
-        if on_text and on_text.reason:
-            return on_text
+        on_page = [access.verdict_on_noindex(node, page), access.verdict_on_text(node, page)]
+        verdicts = [verdict for verdict in on_page if verdict]
+        for verdict in verdicts:
+            if verdict.reason:
+                return verdict
         if not access.knows_robots_txt(page.url):
             return Verdict(Cause.NO_ROBOTS_TXT)
-        return on_text or (None if self.reach.is_certain(node) else Verdict(Cause.MAY_BE_REACHED))
+        if verdicts:
+            return verdicts[0]
+        if page.audit.behind_cookie_gate:
+            return Verdict(Cause.COOKIE_GATE)
+        return None if self.reach.is_certain(node) else Verdict(Cause.MAY_BE_REACHED)
 
 
 def results_by_bot(index: CrawlIndex) -> dict[Bot, BotResult]:
@@ -72,7 +78,7 @@ def unloaded_urls(index: CrawlIndex) -> list[str]:
 
 
 def _treatment_of(bot: Bot, index: CrawlIndex) -> Hashable:
-    if bot.runs_scripts or bot.name in _agents_in_rules(index):
+    if bot.runs_scripts or bot is index.runs.bot or bot.name in _agents_in_rules(index):
         return bot
     return tuple(file.rules_for(bot.robots_groups).rules for file in index.robots_files.values())
 

@@ -3,6 +3,8 @@
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from render_crawler._model.audit import NO_SOCKETS, UNREADABLE_ROBOTS_TXT
+
 
 class Reason(StrEnum):
     """Why a bot misses a page, in the order in which they are tried. These are the words of the JSON."""
@@ -26,7 +28,9 @@ class Cause(Enum):
     TEXT_REMOVED = auto()
 
     NO_ROBOTS_TXT = auto()
+    CRAWLED_AS_ANOTHER = auto()
     SCRIPTS_NOT_RUN = auto()
+    COOKIE_GATE = auto()
     NOT_DRAWN = auto()
     MAY_NEED_REQUEST = auto()
     MAY_BE_REACHED = auto()
@@ -45,10 +49,14 @@ _REASONS = {
 
 
 class Rule(NamedTuple):
-    """A line of one origin's robots.txt. The line is empty for a WebSocket."""
+    """A line of one origin's robots.txt, or what `ForbiddenRequest.line` holds in place of one."""
 
     origin: str
     line: str
+
+    @property
+    def is_a_line(self) -> bool:
+        return self.line not in (NO_SOCKETS, UNREADABLE_ROBOTS_TXT)
 
 
 class Verdict(NamedTuple):

@@ -139,6 +139,8 @@ class Interceptor:
             self._send(paused)
 
     def _send(self, paused: PausedRequest) -> None:
+        if paused.page_load is self._page_load and not paused.unasked and not paused.from_stranger:
+            self._observers.dependencies.note_sent(paused.request)
         if self._forwarder.player:
             # Or else the code of workers would be requested once more, for its digest.
             self._observers.page_sources.note_unrepeatable()

@@ -34,6 +34,8 @@ class Rendered:
     failed_requests: dict[str, str] = field(default_factory=dict)
     needed_requests: tuple[str, ...] = ()
     dependencies: tuple[Dependency, ...] = ()
+    # False if every bot is known to be allowed one of its scripts.
+    may_lack_all_scripts: bool = False
     # By URL, for some of those.
     answers: dict[str, str] = field(default_factory=dict)
     # Only with --check assets.

@@ -18,7 +18,7 @@ from render_crawler._browser.page.tab import Tab
 from render_crawler._http.document import Document
 from render_crawler._model.enums import CheckKind
 from render_crawler._model.errors import InputError
-from render_crawler._model.loading import Job
+from render_crawler._model.loading import DependencyKind, Job
 from render_crawler._model.options import Options
 from render_crawler._model.visitor_state import VisitorState
 from render_crawler._urls.identity import Identity
@@ -226,12 +226,20 @@ class Rendering:
             result.failed_requests |= observers.failed_requests.overdue()
         requested = observers.made_requests.result()
         result.needed_requests = requested.needed
-        result.dependencies = observers.dependencies.result()
-        if not result.cut_off and not self._job.is_probe:
-            result.answers = await observers.dependencies.read_answers()
+        await self._collect_dependencies()
         if CheckKind.ASSETS in self._options.check_kinds:
             result.asset_requests = requested.assets
         await self._read_state(scripts_may_have_written=reading.wrote_state)
+
+    async def _collect_dependencies(self) -> None:
+        observer = self._tab.observers.dependencies
+        result = self._result
+        # A page that did without a request does not need it, unless robots.txt is why.
+        needless = observer.failed_urls.difference(result.forbidden_requests)
+        result.dependencies = tuple(each for url, each in observer.result().items() if url not in needless)
+        result.may_lack_all_scripts = observer.may_all_be_forbidden(DependencyKind.SCRIPT)
+        if not result.cut_off and not self._job.is_probe:
+            result.answers = await observer.read_answers()
 
     async def _read_state(self, *, scripts_may_have_written: bool) -> None:
         await self._tab.state.read(scripts_may_have_written=scripts_may_have_written)

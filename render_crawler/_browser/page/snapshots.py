@@ -101,7 +101,8 @@ def snapshot_of(
         return _with_live_page(served, document, rendered, reading, page, identity)
     assert rendered.redirect is not None
     target = identity.of(resolve(rendered.redirect.url) or document.response.url)
-    return _as_script_redirect(served, document, target)
+    redirect = _as_script_redirect(served, document, target)
+    return replace(redirect, dependencies=dependencies_of(document, rendered, (), redirect.links))
 
 
 def _with_live_page(
@@ -152,7 +153,7 @@ def _with_live_page(
         audit=_with_observations(page.audit, rendered, reading, identity),
         first_words=page.first_words,
         needed_requests=rendered.needed_requests,
-        dependencies=dependencies_of(rendered, page.audit.text_added, links),
+        dependencies=dependencies_of(document, rendered, page.audit.text_added, links),
         pictures=rendered.pictures,
     )
 

@@ -72,14 +72,20 @@ def agrees_with(page: Page, loaded: Snapshot) -> bool:
 
 
 def _dependencies_of(page: Page, requests: list[Source], identity: Identity) -> Iterator[Dependency]:
-    """What an answer holds is known only if the request was forbidden to a bot before."""
-    known = {request.url: request for request in page.audit.forbidden_to_bots}
+    """What a request means for the page is known only if it was forbidden to a bot before."""
+    mattered = {request.url: request for request in page.audit.forbidden_to_bots}
+    if not any(request.stops_scripts for request in mattered.values()):
+        yield Dependency("", DependencyKind.INLINE_SCRIPT)
+    was_any_forbidden = bool(mattered or page.audit.blocked_for_google)
     for source in requests:
         if source.kind in (SourceKind.SCRIPT, SourceKind.DATA):
             url = url_of(request_of(source), origin_of(page.url))
-            kind = DependencyKind(source.kind)
-            old = known.get(reported_url(url, identity)) if known else None
-            yield Dependency(url, kind, old.holds_text, old.holds_links) if old else Dependency(url, kind)
+            dependency = Dependency(url, DependencyKind(source.kind))
+            reported = reported_url(url, identity) if was_any_forbidden else url
+            if old := mattered.get(reported):
+                yield replace(dependency, holds_text=old.holds_text, holds_links=old.holds_links)
+            else:
+                yield replace(dependency, may_be_a_widget=reported in page.audit.blocked_for_google)
 
 
 def _read_beside(log_path: Path, name: str) -> bytes | None:

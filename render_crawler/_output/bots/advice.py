@@ -7,11 +7,11 @@ from render_crawler._analysis.bots.best_change import Effect, best_change
 from render_crawler._analysis.bots.followed_links import followed_links
 from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.bots.verdicts import Reason, Rule
-from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.edges import ABILITY_MASK, TARGET_SHIFT, Ability, costs_a_click, is_form
+from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.edges import ABILITY_MASK, NOFOLLOW, TARGET_SHIFT, Ability, costs_a_click, is_form
 from render_crawler._analysis.wording import counted, listed
 from render_crawler._model.bots import Bot
-from render_crawler._output.bots.wording import address, describe_rule, grouped, named
+from render_crawler._output.bots.wording import address, describe_rule, grouped, named, place_of
 
 _EXAMPLES = 3
 
@@ -70,13 +70,18 @@ def _action(effect: Effect, bot: Bot, result: BotResult) -> str:
 
 def _about_rule(rule: Rule, bot: Bot, result: BotResult) -> str:
     index = result.access.index
-    if not rule.line:
+    if not rule.is_a_line:
         return "Send the content in the HTML or by an ordinary request, and not over a WebSocket."
     requests = (request for page in index.ok_pages.values() for request in result.access.forbidden_requests(page))
     urls = (request.url for request in requests if request.line == rule.line and request.url.startswith(rule.origin))
+    place = place_of(rule, bot, index)
+    action = f"Take away {describe_rule(rule, bot, index)}"
+    if place is None or place.is_only_rule:
+        # A group without any rule would be joined to the next one.
+        action = f'Change {describe_rule(rule, bot, index)} to a bare "Disallow:"'
     if needed := next(urls, None):
-        return f"Take away {describe_rule(rule, bot, index)}, which forbids requests such as {address(needed, index)}."
-    return f"Take away {describe_rule(rule, bot, index)}, unless it is meant."
+        return f"{action}. It forbids requests such as {address(needed, index)}."
+    return f"{action}, unless it is meant."
 
 
 def _about_links(node: int, result: BotResult) -> str:
@@ -89,10 +94,12 @@ def _about_links(node: int, result: BotResult) -> str:
     if not all(map(costs_a_click, unreached)):
         return f"Replace the script's redirect from {page} with an HTTP redirect."
     [(ability, _count)] = Counter(edge & ABILITY_MASK for edge in unreached).most_common(1)
+    is_nofollow_page = result.access.is_told("nofollow", shown_facts(index.pages[node]))
+    how = ", without nofollow" if is_nofollow_page or any(edge & NOFOLLOW for edge in unreached) else ""
     if ability == Ability.SCROLL_AND_CLICK:
-        return f"Put the links that scrolling or clicking adds to {page} in its served HTML."
+        return f"Put the links that scrolling or clicking adds to {page} in its served HTML{how}."
     if ability == Ability.RUN_SCRIPTS and not _has_only_nofollow_in_the_way(node, result):
-        return f"Put the links that scripts add to {page} in its served HTML."
+        return f"Put the links that scripts add to {page} in its served HTML{how}."
     return f"Take away nofollow on {page}."
 
 

@@ -1,7 +1,9 @@
 """What a log cannot say about the bots, and how to find it out."""
 
+import shlex
 from collections.abc import Iterator, Mapping
 
+from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult, unloaded_urls
 from render_crawler._analysis.bots.verdicts import Cause
 from render_crawler._analysis.coverage import Coverage
@@ -11,30 +13,35 @@ from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import Bot
 from render_crawler._model.enums import SkipReason
-from render_crawler._output.bots.wording import address, describe_rule, grouped, named
+from render_crawler._output.bots.wording import address, describe_request, grouped, named
 from render_crawler._output.inspect_command import inspect_command
 from render_crawler._policy.not_found import SHELL_WORDS
 
 
 def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str]:
     coverage = Coverage(index)
+    if not index.ok_pages:
+        yield f"No page was loaded. This says why: render-crawl why {shlex.join([str(index.log), index.start_url])}"
     if not coverage.complete:
         yield f"Provisional: the crawl is incomplete ({coverage.shortfall}). An unread page may hold a missing link."
     yield from _about_the_way_of_crawling(index)
     yield from _about_unloaded_urls(index, results)
     yield from _about_unknown_pages(index, results)
+    yield from _about_served_text(results)
     if sitemaps_were_read(index) is not None and _pages_with(Cause.NOT_REACHED, results):
         is_named = any(file.rules_for(()).sitemaps for file in index.robots_files.values())
         sitemap = "the sitemap that robots.txt names" if is_named else "a sitemap, if the site has one"
         yield f"Bots may find more pages through {sitemap}. Crawl with --sitemaps to count those."
     if soft_404s := len(index.ok_pages) - len(real_pages(index)):
         yield f"Not counted among the pages: {counted(soft_404s, 'soft 404')}."
-    if unsettled := sum(not page.settled for page in index.ok_pages.values()):
-        yield f"{counted(unsettled, 'page')} had not finished loading, so links and text may be missing."
+    yield from coverage.doubts_about_pages()
     if coverage.traps_cut:
         yield coverage.traps_cut
     if imitated := index.runs.bot:
-        yield f"The crawl was made as {imitated.title}, and saw only what that bot is shown. Without --as it sees more."
+        yield (
+            f"The crawl was made as {imitated.title}, so it saw only the pages that this bot finds, and cannot judge "
+            "them for another. A crawl without --as answers for all."
+        )
     else:
         yield "A server or firewall may treat bots in its own way, which only a crawl with --as BOT shows."
 
@@ -57,7 +64,10 @@ def _about_unloaded_urls(index: CrawlIndex, results: Mapping[Bot, BotResult]) ->
         beginning = f"Unknown: robots.txt kept the crawl itself from {urls}."
         allowed = [bot for bot, result in results.items() if not all(map(result.access.forbidding_rule, forbidden))]
         if allowed:
-            yield f"{beginning} Some are open to {named(allowed)}; on your own site, crawl with --ignore-robots-txt."
+            yield (
+                f"{beginning} Some are open to {named(allowed)}, and may link to pages that count as missed; "
+                "on your own site, crawl with --ignore-robots-txt."
+            )
         else:
             yield f"{beginning} It keeps every bot out of there too."
     if others := sorted(set(unloaded_urls(index)).difference(forbidden)):
@@ -74,7 +84,11 @@ def _about_unknown_pages(index: CrawlIndex, results: Mapping[Bot, BotResult]) ->
     elif lacks_file:
         yield "Unknown: the log lacks the robots.txt of some pages. Crawl again with --fresh when the site gives it."
     if undrawn := _pages_with(Cause.NOT_DRAWN, results):
-        yield f"Unknown: {counted(len(undrawn), 'page')} showed no text even to the crawl. {_inspect(undrawn, index)}"
+        pages = counted(len(undrawn), "page")
+        yield f"Unknown: {pages} showed no text, or only an error, even to the crawl. {_inspect(undrawn, index)}"
+    if gated := _pages_with(Cause.COOKIE_GATE, results):
+        pages = f"{counted(len(gated), 'page')}, such as {address(index.graph.urls[gated[0]], index)}"
+        yield f"Unknown: the crawl got {pages}, only on coming back with a cookie, which a bot may not keep."
     for sentence, bots in grouped(results, lambda bot: _about_doubtful_requests(bot, results[bot])).items():
         if sentence:
             yield f"Unknown for {named(bots)}: {sentence}"
@@ -83,8 +97,8 @@ def _about_unknown_pages(index: CrawlIndex, results: Mapping[Bot, BotResult]) ->
             if nodes:
                 yield (
                     f"Unknown for {named(bots)}: the way to {counted(len(nodes), 'page')}, such as "
-                    f"{address(index.graph.urls[nodes[0]], index)}, has a link that loads as it comes into view, or "
-                    f"that may need a forbidden request. A crawl with --as {bots[0].name} shows which it finds."
+                    f"{address(index.graph.urls[nodes[0]], index)}, may be closed by a cookie, a forbidden request or "
+                    f"the need to scroll. A crawl with --as {bots[0].name} shows which are found."
                 )
 
 
@@ -95,10 +109,34 @@ def _about_doubtful_requests(bot: Bot, result: BotResult) -> str:
         return ""
     _cause, rule, request = result.verdicts[nodes[0]]
     assert rule and request
-    obstacle = f"{describe_rule(rule, bot, index)} forbids" if rule.line else "is a WebSocket"
     return (
-        f"the text of {counted(len(nodes), 'page')} may need a request such as {address(request, index)}, "
-        f"which {obstacle}. {_inspect(nodes, index)}"
+        f"what scripts do on {counted(len(nodes), 'page')} may depend on a request such as "
+        f"{describe_request(request, rule, bot, index)}. {_inspect(nodes, index)}"
+    )
+
+
+def _about_served_text(results: Mapping[Bot, BotResult]) -> Iterator[str]:
+    for sentence, bots in grouped(results, lambda bot: _about_risky_requests(bot, results[bot])).items():
+        if sentence:
+            yield f"For {named(bots)}, {sentence}"
+
+
+def _about_risky_requests(bot: Bot, result: BotResult) -> str:
+    """Only a trial shows how a page with served text takes the loss of a request."""
+    index = result.access.index
+    at_risk = {
+        node: request
+        for node, page in real_pages(index).items()
+        for request in reversed(result.access.forbidden_requests(page))
+        if node not in result.verdicts and not request.stops_scripts
+    }
+    if not at_risk:
+        return ""
+    first = next(iter(at_risk.values()))
+    return (
+        f"{counted(len(at_risk), 'readable page')} must do without a request such as "
+        f"{describe_request(first.url, rule_of(first), bot, index)}. Check that this causes no error view and no "
+        f"noindex. {_inspect(tuple(at_risk), index)}"
     )
 
 

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult, results_by_bot
-from render_crawler._analysis.bots.verdicts import Cause, Rule
+from render_crawler._analysis.bots.verdicts import Cause
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.edges import ABILITY_MASK, TARGET_SHIFT, Ability
 from render_crawler._model.bots import Bot
 from render_crawler._model.enums import SkipReason
-from render_crawler._output.bots.wording import address, describe_rule, grouped, named
+from render_crawler._model.records import Page
+from render_crawler._output.bots.wording import address, describe_request, describe_rule, grouped, named
 
 _WORDINGS = {
     Cause.HASH_ROUTE: "it is a hash route, and bots drop what follows the #",
@@ -20,8 +21,10 @@ _WORDINGS = {
     Cause.TEXT_REMOVED: "scripts take its main text away",
     Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
     Cause.SCRIPTS_NOT_RUN: "the crawl did not run its scripts",
-    Cause.NOT_DRAWN: "it showed no text even to the crawl",
-    Cause.MAY_BE_REACHED: "the log cannot tell whether a link on the way there is shown to a bot",
+    Cause.NOT_DRAWN: "it did not show its text even to the crawl",
+    Cause.CRAWLED_AS_ANOTHER: "the crawl was made as another bot",
+    Cause.COOKIE_GATE: "the crawl got it only on coming back with a cookie",
+    Cause.MAY_BE_REACHED: "the log cannot tell whether a bot finds the way there",
 }
 
 
@@ -43,18 +46,22 @@ def _describe(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
         return "Unknown for", "the crawl itself was not allowed to load it"
     verdict = result.verdicts.get(node)
     if verdict is None:
-        return "Readable by", ""
+        return "Readable by", _describe_reservation(index.ok_pages[node], bot, result)
     heading = "Missed by" if verdict.reason else "Unknown for"
     if verdict.rule and verdict.request:
-        needs = "needs" if verdict.reason else "may need"
-        return heading, f"its main text {needs} {_describe_request(verdict.request, verdict.rule, bot, index)}"
+        needs = "its main text needs" if verdict.reason else "what its scripts do may depend on"
+        return heading, f"{needs} {describe_request(verdict.request, verdict.rule, bot, index)}"
     return heading, _WORDINGS.get(verdict.cause) or _describe_way(node, bot, result)
 
 
-def _describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:
-    if not rule.line:
-        return f"a WebSocket to {address(url, index)}"
-    return f"{address(url, index)}, which {describe_rule(rule, bot, index)} forbids"
+def _describe_reservation(page: Page, bot: Bot, result: BotResult) -> str:
+    if page.live is None and result.access.index.ran_scripts:
+        return "going by pages like it, as --mode auto did not run its scripts"
+    for request in result.access.forbidden_requests(page):
+        if not request.stops_scripts:
+            lacking = describe_request(request.url, rule_of(request), bot, result.access.index)
+            return f"unless it shows an error or sets noindex without {lacking}"
+    return ""
 
 
 def _describe_way(node: int, bot: Bot, result: BotResult) -> str:
@@ -89,7 +96,7 @@ def _describe_link(source: int, target: int, bot: Bot, result: BotResult) -> str
     if ability == Ability.RUN_SCRIPTS:
         for request in access.forbidden_requests(page):
             if request.stops_scripts or index.graph.urls[target] in request.holds_links:
-                return f"needs {_describe_request(request.url, rule_of(request), bot, index)}"
+                return f"needs {describe_request(request.url, rule_of(request), bot, index)}"
         if not access.sees_live_page(source, page):
             return "needs scripts, which it does not run on a noindex page" if bot.runs_scripts else "needs scripts"
     return "is nofollow"

@@ -6,8 +6,9 @@ from typing import TypeVar
 from render_crawler._analysis.bots.verdicts import Rule
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.wording import clipped
+from render_crawler._model.audit import NO_SOCKETS, UNREADABLE_ROBOTS_TXT
 from render_crawler._model.bots import BOTS, Bot
-from render_crawler._policy.robots import ANY_AGENT
+from render_crawler._policy.robots import ANY_AGENT, RulePlace
 
 _Value = TypeVar("_Value", bound=Hashable)
 _LONGEST_ADDRESS = 100
@@ -36,9 +37,23 @@ def describe_rule(rule: Rule, bot: Bot, index: CrawlIndex) -> str:
     """Such as '"Disallow: /paid" (line 2 of /robots.txt, for GPTBot)'."""
     file_name = address(f"{rule.origin}/robots.txt", index)
     quoted_line = f'"{clipped(rule.line, _LONGEST_ADDRESS)}"'
-    file = index.robots_files.get(rule.origin)
-    place = file.place_of(rule.line, bot.robots_groups) if file else None
+    place = place_of(rule, bot, index)
     if place is None:
         return f"{quoted_line} (in {file_name})"
     whom = "all robots" if place.agent == ANY_AGENT else BOTS[place.agent].title
     return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {whom})"
+
+
+def describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:
+    """One that the bot cannot make, and why."""
+    if rule.line == NO_SOCKETS:
+        return f"a WebSocket to {address(url, index)}"
+    if rule.line == UNREADABLE_ROBOTS_TXT:
+        return f"{address(url, index)}, whose robots.txt could not be read"
+    return f"{address(url, index)}, which {describe_rule(rule, bot, index)} forbids"
+
+
+def place_of(rule: Rule, bot: Bot, index: CrawlIndex) -> RulePlace | None:
+    """None for an origin without pages, whose file the log does not hold."""
+    file = index.robots_files.get(rule.origin)
+    return file.place_of(rule.line, bot.robots_groups) if file else None
