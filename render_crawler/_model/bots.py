@@ -17,7 +17,7 @@ class Evidence(NamedTuple):
 
     basis: Basis
     source: str
-    # When it was observed, or when the statement was last taken over.
+    # Of the observation, or else of this entry.
     date: str
 
 

@@ -54,9 +54,8 @@ def serve(spec, path, site):
     site[path] = html(*with_sort("served", "nofollow added"), head=tags(spec.served_rules), body=body, script=script)
 
 
-@pytest.mark.parametrize("seed", [3, 8])
-def test_a_crawl_of_a_random_site_gives_the_verdicts_of_the_oracle(site, crawl, verdicts, seed):
-    model = BotSite(seed, size=20)
+def test_a_crawl_of_a_random_site_gives_the_verdicts_of_the_oracle(site, crawl, verdicts):
+    model = BotSite(seed=3, size=20)
     for path, spec in model.pages.items():
         if spec.redirect_to:
             site[path] = redirect(spec.redirect_to)

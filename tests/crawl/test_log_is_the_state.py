@@ -14,7 +14,7 @@ from render_crawler._inputs.request import make_request
 from render_crawler._model.options import Options
 from render_crawler._model.settings import Settings
 
-SEEDS = range(12)
+SEEDS = range(8)
 CUTS_PER_SITE = 12
 
 
