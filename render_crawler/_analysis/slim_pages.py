@@ -13,13 +13,13 @@ class PageSlimmer:
         self._hreflang_sets: dict[tuple[tuple[str, str], ...], tuple[tuple[str, str], ...]] = {}
 
     def slim(self, page: Page) -> Page:
-        """Without its links, its sources, its JSON-LD, and what it holds for --check."""
+        """Without its links, its sources, its content and data, its JSON-LD, and what it holds for --check."""
         served = page.served and self._slim_facts(page.served)
         live = served if page.live == page.served else page.live and self._slim_facts(page.live)
         audit = page.audit
         if audit.assets or audit.anchors or audit.anchor_links:
             audit = replace(audit, assets=(), anchors=(), anchor_links=())
-        return replace(page, links=[], sources=None, served=served, live=live, audit=audit)
+        return replace(page, links=[], sources=None, content={}, data={}, served=served, live=live, audit=audit)
 
     def _slim_facts(self, facts: Facts) -> Facts:
         if not facts.structured_data and not facts.hreflang:

@@ -12,13 +12,15 @@ from render_crawler._inputs.config import Config, read_config
 from render_crawler._inputs.request import CrawlRequest, make_request
 from render_crawler._log.reader import read_records
 from render_crawler._model.errors import InputError
+from render_crawler._model.options import TEXT_KINDS
 from render_crawler._model.records import Page, Record
 
 
 def crawl(url: FilePath | Iterable[str] = (), **options: Unpack[CrawlOptions]) -> AsyncGenerator[Page, None]:
     """Crawl from one URL, several, or a build folder, and yield each `ok` page that this run loads.
 
-    Keywords are the command's long options. Without `output`, no file is left and nothing is resumed.
+    Keywords are the command's long options. Without `output`, no file is left and nothing is resumed,
+    and what `save` asks for is in each page's `content`.
     Raises CrawlError where the command would exit with 1 or 2.
     """
     return stream_pages(_request(url, options))
@@ -41,8 +43,9 @@ def _request(url: FilePath | Iterable[str], options: CrawlOptions) -> CrawlReque
     request = make_request(_as_arguments(url), given, config)
     if str(request.options.output) == "-":
         raise InputError("output='-' is for the command line. Leave it out, and use the pages that are yielded.")
-    if request.options.save and not request.options.output:
-        raise InputError("save= writes files beside the log. Name one with output=.")
+    for kind in request.options.save:
+        if kind not in TEXT_KINDS and not request.options.output:
+            raise InputError(f"save='{kind}' writes files beside the log. Name one with output=.")
     return request
 
 

@@ -44,6 +44,9 @@ class CrawlOptions(TypedDict, total=False):
     retries: int
     block: Several
     allow_trackers: bool
+    content: str | None
+    extract: Several | Mapping[str, str]
+    eval: FilePath | Sequence[FilePath]
     concurrency: int | None
     per_host: int | None
     delay: Time

@@ -14,7 +14,12 @@ from msgspec.structs import replace
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page
 from render_crawler._browser.page.app_sources import AppSources
-from render_crawler._browser.page.load_comparison import route_led_to_new_page, scripts_added_nothing, show_same_page
+from render_crawler._browser.page.load_comparison import (
+    keeps_the_same_content,
+    route_led_to_new_page,
+    scripts_added_nothing,
+    show_same_page,
+)
 from render_crawler._browser.page.moves import Move, Moves
 from render_crawler._browser.page.page_dependencies import with_inherited_dependencies
 from render_crawler._browser.page.reader import Loaded, PageReader, release_tab
@@ -139,6 +144,8 @@ def _agreement(job: Job, full_load: Loaded, routed: Snapshot | None) -> dict[Sho
         # A shortcut that causes errors is never taken, so trying it would only cost time.
         causes_errors = bool(routed.js_errors) and not snapshot.js_errors
         agreed[Shortcut.ROUTE] = show_same_page(routed, snapshot) and not causes_errors
+    if snapshot.source:
+        agreed = {each: agrees and keeps_the_same_content(each, snapshot, routed) for each, agrees in agreed.items()}
     for shortcut, agrees in agreed.items():
         verdict = "agrees with" if agrees else "differs from"
         log_page(logger, job.url, "%s %s the full load", _SHORTCUT_NAMES[shortcut], verdict)

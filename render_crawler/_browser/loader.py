@@ -88,12 +88,12 @@ class BrowserLoader:
 
     async def _read(self, job: Job, document: Document, seconds: float) -> Snapshot | Failure:
         if not self._needs_tab(job, document):
-            return snapshot_without_tab(document, job, self._options.save)
+            return snapshot_without_tab(document, job)
         shortcut = allowed_shortcut(job, document)
         if shortcut is Shortcut.HTTP:
             log_page(logger, job.url, "took a shortcut: the served HTML, without a tab")
             # Which scripts and data it would have loaded is not known.
-            return replace(snapshot_without_tab(document, job, self._options.save), sources=None)
+            return replace(snapshot_without_tab(document, job), sources=None)
 
         first = await self._render(self._first, job, document, shortcut, seconds)
         if isinstance(first, Failure):
@@ -113,9 +113,9 @@ class BrowserLoader:
     def _needs_tab(self, job: Job, document: Document) -> bool:
         if document.scripted:
             return True
-        wants_pictures = self._options.takes_pictures and not job.verify_only
-        wants_every_page = wants_pictures or self._first is self._plain
-        return wants_every_page and document.snapshot.is_html and not document.snapshot.redirect_to
+        is_saved_from_tab = self._options.takes_pictures or bool(self._options.eval) or document.styled
+        wants_tab = (is_saved_from_tab and not job.verify_only) or self._first is self._plain
+        return wants_tab and document.snapshot.is_html and not document.snapshot.redirect_to
 
     async def _hand_over(
         self, job: Job, document: Document, fast: Loaded, suspicion: Suspicion, seconds_left: float

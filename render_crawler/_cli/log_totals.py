@@ -4,6 +4,7 @@ import sys
 from collections import deque
 
 from render_crawler._analysis.derived.dead_ends import REFUSAL_STATUSES
+from render_crawler._cli.data_totals import DataTotals
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._model.enums import LoadedBy, Outcome, SkipReason
 from render_crawler._model.limits import REDIRECT_HOPS
@@ -39,6 +40,7 @@ class LogTotals:
         self.harmful_example: str | None = None
         # By URL: why a page was loaded in plain mode.
         self.plain_reasons: dict[str, str] = {}
+        self.data = DataTotals()
         self.sitemaps: set[str] = set()
         self.not_found = 0
         # The URLs whose status turned the crawler away.
@@ -93,6 +95,7 @@ class LogTotals:
         if page.detail == SITEMAP_DETAIL:
             self.sitemaps.add(page.url)
         self._forget_earlier_record(page.url)
+        self.data.count(page)
         if page.redirect_to:
             self._redirects[page.url] = page.redirect_to
         # The sign-in pages themselves, one per address to return to, would water the share down.

@@ -80,6 +80,7 @@ class Summary:
             *self._checks(),
             *self._skipped(),
             *self._doubts(),
+            *self._totals.data.lines(self._options),
             *self._still_queued(),
             *self._advice(),
         ]

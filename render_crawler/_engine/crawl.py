@@ -15,6 +15,7 @@ from render_crawler._engine.link_checks import LinkChecks
 from render_crawler._engine.loop import CrawlLoop
 from render_crawler._engine.opening import Opening
 from render_crawler._engine.outages import Outages
+from render_crawler._engine.page_contents import PageContents
 from render_crawler._engine.page_writer import PageWriter
 from render_crawler._engine.previous.old_log import OldLog
 from render_crawler._engine.previous.reuse import Reuse
@@ -34,7 +35,7 @@ from render_crawler._engine.sitemaps import Sitemaps
 from render_crawler._engine.tasks import Tasks
 from render_crawler._engine.visit import Visitor
 from render_crawler._engine.visitor_states import VisitorStates
-from render_crawler._engine.ways_of_reading import device_of
+from render_crawler._engine.ways_of_reading import device_of, logged_options
 from render_crawler._frontier.admission import Admission, Verdict
 from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.host_limits import host_key
@@ -49,7 +50,6 @@ from render_crawler._model.errors import CrawlError
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.loading import Loader
 from render_crawler._model.records import FACT_NAMES, End, Start
-from render_crawler._model.redaction import options_for_log
 from render_crawler._model.settings import Settings
 from render_crawler._model.version import __version__
 from render_crawler._policy.url_rules import UrlRules
@@ -126,7 +126,7 @@ class Crawl:
             version=__version__,
             time=timestamp(),
             seeds=list(self.settings.seeds),
-            options=options_for_log(options),
+            options=logged_options(self.settings),
             facts=FACT_NAMES,
             from_folder=self.settings.folder_server is not None,
             device=device_of(self.settings),
@@ -243,7 +243,9 @@ class Crawl:
             fragment_routes=FragmentRoutes(self.state.fragments, frontier.entries, self._admission, self._recorder),
             bot_rules=BotRules(options, fetcher.robots, self._jobs.secrets),
             robots_records=RobotsRecords(options, fetcher.robots, self._recorder, self._notify),
-            saved_files=SavedFiles(options.save, self.settings.files_folder, fetcher.workers),
+            contents=PageContents(options, fetcher.workers),
+            saved_files=SavedFiles(options.save, self.settings.files_folder),
+            content_in_records=self.settings.content_in_records,
             writer=PageWriter(self._recorder, frontier, self._admission, links, self.state.novelty),
             reuse=self._new_reuse(fetcher, loader) if options.previous else None,
         )

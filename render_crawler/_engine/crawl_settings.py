@@ -20,8 +20,10 @@ from render_crawler._urls.resolving import resolve
 
 
 @asynccontextmanager
-async def settings_for(request: CrawlRequest, log_path: Path) -> AsyncIterator[Settings]:
+async def settings_for(request: CrawlRequest, log_path: Path, *, keeps_log: bool = False) -> AsyncIterator[Settings]:
     options = request.options
+    # With `-o -` no log is kept, but the files are.
+    writes_files = keeps_log or options.output is not None
     check_log_path(log_path)
     settings = Settings(
         options=options,
@@ -30,7 +32,9 @@ async def settings_for(request: CrawlRequest, log_path: Path) -> AsyncIterator[S
         browser=request.browser,
         state=read_state(options.storage_state),
         logins=request.targets.logins,
-        files_folder=_files_folder(log_path, options),
+        files_folder=_files_folder(log_path, options) if writes_files else None,
+        content_in_records=not keeps_log,
+        user_scripts=request.user_scripts,
     )
     if request.targets.folder is not None:
         async with _serving(request.targets.folder, settings) as settings_for_folder:

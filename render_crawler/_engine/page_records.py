@@ -27,6 +27,7 @@ def outcome_of(snapshot: Snapshot, *, is_real_page: bool) -> Outcome:
 
 def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[str, str], seconds: float) -> Page:
     facts = snapshot.live or snapshot.served
+    is_reusable = outcome is Outcome.OK and snapshot.settled and not snapshot.data_errors
     page = Page(
         url=entry.url,
         outcome=outcome,
@@ -51,8 +52,10 @@ def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[
         js_errors=snapshot.js_errors,
         blocked=snapshot.blocked,
         files=files,
+        data=snapshot.data if outcome is Outcome.OK else {},
+        data_errors=snapshot.data_errors if outcome is Outcome.OK else {},
         audit=snapshot.audit,
-        sources=snapshot.sources if outcome is Outcome.OK and snapshot.settled else None,
+        sources=snapshot.sources if is_reusable else None,
         links=snapshot.links,
     )
     if snapshot.reused:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from render_crawler._engine.ways_of_reading import changed_way_of_reading
+from render_crawler._engine.ways_of_reading import changed_way_of_reading, logged_options
 from render_crawler._frontier.admission import Verdict
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.state import CrawlState
@@ -10,7 +10,6 @@ from render_crawler._model.enums import SkipReason, UrlState
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
 from render_crawler._model.records import Skipped
-from render_crawler._model.redaction import options_for_log
 from render_crawler._model.settings import Settings
 from render_crawler._urls.domains import same_site
 from render_crawler._urls.parts import origin_of
@@ -26,7 +25,7 @@ def options_allow_continuing(settings: Settings, state: CrawlState, log_path: Pa
         )
     if not state.frontier.counts[UrlState.OK]:
         return True
-    changed = changed_way_of_reading(earlier.last_options, options_for_log(settings.options))
+    changed = changed_way_of_reading(earlier.last_options, logged_options(settings))
     if changed is None:
         return True
     if settings.options.retry_failed or not earlier.last_concluded:

@@ -33,7 +33,8 @@ async def open_crawl(request: CrawlRequest, log_path: Path | None, listener: Cra
     for notice in request.notices:
         listener.notice(notice)
     async with AsyncExitStack() as stack:
-        settings = await stack.enter_async_context(settings_for(request, log_path or request.targets.log_name))
+        open_settings = settings_for(request, log_path or request.targets.log_name, keeps_log=log_path is not None)
+        settings = await stack.enter_async_context(open_settings)
         log = _open_log(log_path, stack)
         tasks = Tasks()
         fetcher = Fetcher(settings, listener.notice, on_room=tasks.wake)

@@ -9,6 +9,7 @@ from render_crawler._engine.bot_rules import BotRules
 from render_crawler._engine.demand import Demand
 from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
+from render_crawler._engine.page_contents import PageContents
 from render_crawler._engine.page_records import failure_record, outcome_of, page_record
 from render_crawler._engine.page_writer import PageWriter
 from render_crawler._engine.previous.reuse import Reuse
@@ -49,8 +50,11 @@ class Visitor:
     fragment_routes: FragmentRoutes
     bot_rules: BotRules
     robots_records: RobotsRecords
+    contents: PageContents
     saved_files: SavedFiles
     writer: PageWriter
+    # As in `Settings`.
+    content_in_records: bool
     # Only with --previous.
     reuse: Reuse | None
     demand: Demand = field(default_factory=Demand)
@@ -83,7 +87,10 @@ class Visitor:
 
         is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
         outcome = outcome_of(result, is_real_page=is_real_page)
-        result, files = await self.saved_files.save(entry.url, result, outcome)
+        files: dict[str, str] = {}
+        if outcome is Outcome.OK:
+            result = await self.contents.read(entry.url, result)
+            files = await self.saved_files.save(entry.url, result)
         if outcome is Outcome.OK or (outcome is Outcome.REDIRECT and result.dependencies):
             result = await self.bot_rules.with_refusals(entry.url, result)
         if outcome is Outcome.OK:
@@ -95,6 +102,8 @@ class Visitor:
         if self.reuse and self.reuse.is_withdrawn(entry.url, result):
             return TryAgain("its old record is no longer trusted")
         page = page_record(entry, result, outcome, files, seconds)
+        if self.content_in_records:
+            page = replace(page, content=result.content)
         self.robots_records.record_for(entry.url)
         gate = self.cookie_gates.after_answer(entry, result)
         self.states.share_cookies_of(gate.hops)

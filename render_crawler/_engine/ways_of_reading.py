@@ -13,9 +13,17 @@ from render_crawler._model.version import __version__
 
 # One log never mixes pages that were read with different values of these options.
 _READING_SWITCHES = ("click", "forms", "read_only", "strict_robots")
-_READING_LISTS = ("drop_param", "keep_param")
+_READING_LISTS = ("drop_param", "keep_param", "extract")
 # A user who changes one of these wants to see its effect, which a reused record would hide.
 _ALSO_FOR_REUSE = ("wait", "wait_for", "block", "allow_trackers", "user_agent", "insecure")
+
+
+def logged_options(settings: Settings) -> dict[str, Any]:
+    """The `options` of a `start` record. A file of --eval counts by what it holds, wherever it lies."""
+    logged = options_for_log(settings.options)
+    if settings.user_scripts:
+        logged["eval_digests"] = {name: digest(source) for name, source in settings.user_scripts.items()}
+    return logged
 
 
 def device_of(settings: Settings) -> str:
@@ -39,6 +47,10 @@ def changed_way_of_reading(old: dict[str, Any], new: dict[str, Any]) -> str | No
     for name in _READING_LISTS:
         if set(old.get(name) or ()) != set(new[name]):
             return flag(name)
+    if old.get("content") != new["content"]:
+        return "--content"
+    if old.get("eval_digests") != new.get("eval_digests"):
+        return "--eval"
     return None
 
 
@@ -50,7 +62,7 @@ def reason_against_reuse(run: Start, settings: Settings) -> str | None:
         return f"were read by another release ({run.version})"
     if run.device != device_of(settings):
         return "were read with other [browser] settings"
-    today = options_for_log(settings.options)
+    today = logged_options(settings)
     if changed := changed_way_of_reading(run.options, today):
         return f"were read with another {changed}"
     for name in _ALSO_FOR_REUSE:

@@ -23,6 +23,14 @@ def parse_html(html: str, *, scripting: bool = False) -> LexborHTMLParser:
         raise MemoryError from error
 
 
+def is_valid_selector(selector: str) -> bool:
+    try:
+        parse_html("").css(selector)
+    except (SelectolaxError, ValueError):
+        return False
+    return True
+
+
 def open_shadow_roots(tree: LexborHTMLParser) -> None:
     """Makes each declarative shadow root an ordinary element, so that selectors and text reach into it."""
     for _ in range(_DEEPEST_SHADOW_ROOT):

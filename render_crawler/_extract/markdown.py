@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.dom import attribute, base_url, is_inside, open_shadow_roots, parse_html
 from render_crawler._extract.main_content import main_content
+from render_crawler._extract.parsed_page import Side
 from render_crawler._urls.resolving import resolve
 
 _LANGUAGE_CLASS = re.compile(r"(?:language|highlight)-(?!default|none)(?P<language>[\w+#-]+)")
@@ -16,7 +17,7 @@ _TAG_START = re.compile(r"<(?=[A-Za-z/!?]|$)")
 _TAG_START_STAND_IN = "\ufdd0"
 
 
-def as_markdown(html: str, url: str) -> str:
+def as_markdown(html: str, url: str, side: Side = Side.LIVE, selector: str | None = None) -> str:
     """The main content, with absolute links and without menus."""
     # It is an optional dependency.
     from html_to_markdown import ConversionOptions, convert
@@ -24,7 +25,7 @@ def as_markdown(html: str, url: str) -> str:
     tree = parse_html(html, scripting=True)
     open_shadow_roots(tree)
     base = base_url(tree.tags("base"), url)
-    content = main_content(tree)
+    content = (tree.css_first(selector) if selector else None) or main_content(tree)
     if content is None:
         return ""
     _make_addresses_absolute(content, base)

@@ -48,6 +48,7 @@ class Extra(Enum):
     CONTENT = auto()
     ASSETS = auto()
     ANCHORS = auto()
+    STYLES = auto()
 
 
 def extras_for_checks(options: Options) -> list[Extra]:
@@ -65,6 +66,8 @@ class PageData(Struct, frozen=True, kw_only=True):
     refresh: Refresh | None
     # True for served HTML that scripts could turn into another page.
     scripted: bool
+    # True if it has a style sheet.
+    styled: bool
     # By target, in document order.
     links: dict[str, Link]
     # Only for a scripted page.
@@ -89,9 +92,10 @@ def extract(
     extras: Collection[Extra] = (),
     codec: str = "utf-8",
     unseen_lines: Sequence[str] = (),
+    selector: str | None = None,
 ) -> PageData:
     """`ParsedPage` explains the arguments."""
-    page = ParsedPage(html, url, headers, side, codec, unseen_lines)
+    page = ParsedPage(html, url, headers, side, codec, unseen_lines, selector)
     scripted = side is Side.SERVED and may_run_scripts(page)
     # Where no script runs, a browser shows the very links that were served. Otherwise only rendering can tell.
     links_rendered = None if scripted else True
@@ -105,6 +109,7 @@ def extract(
         gist=gist_of(page) if Extra.GIST_BEFORE_SCRIPTS in extras or not scripted else None,
         refresh=read_refresh(page),
         scripted=scripted,
+        styled=Extra.STYLES in extras and bool(page.select("style, link[rel~=stylesheet i]")),
         links=links,
         fingerprint=script_fingerprint(page) if Extra.FINGERPRINT in extras and scripted else "",
         view_hash=read_view_hash(page) if Extra.VIEW_HASH in extras and not scripted else None,

@@ -48,17 +48,20 @@ class ParsedPage:
         side: Side,
         codec: str = "utf-8",
         unseen_lines: Sequence[str] = (),
+        selector: str | None = None,
     ) -> None:
         """`headers` has lower-case names, and a line for each value.
 
         `codec` is the page's encoding, which the queries of its links follow. `unseen_lines` is the text that the
-        browser found in hidden parts and overlays, even those that scripts have since removed.
+        browser found in hidden parts and overlays, even those that scripts have since removed. `selector` is the value
+        of --content.
         """
         self.html = html
         self.url = url
         self.side = side
         self.codec = codec
         self.unseen_lines = unseen_lines
+        self.selector = selector
         self._headers = headers
         # The results of the functions that are marked `once_per_page`.
         self.derived: dict[object, object] = {}
@@ -116,7 +119,7 @@ class ParsedPage:
 
     def without_noscript(self) -> "ParsedPage":
         """The same HTML as a browser with scripts reads it. This parses it again."""
-        return ParsedPage(self.html, self.url, self._headers, Side.LIVE, self.codec)
+        return ParsedPage(self.html, self.url, self._headers, Side.LIVE, self.codec, selector=self.selector)
 
     def _build_index(self) -> None:
         self._index: dict[str, list[LexborNode]] = {tag: [] for tag in _INDEXED_TAGS}

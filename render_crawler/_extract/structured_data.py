@@ -1,9 +1,10 @@
 """A page's JSON-LD."""
 
 import json
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from render_crawler._extract.dom import attribute, collapse_whitespace
+from render_crawler._extract.loggable_json import parse_loggable_json
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 from render_crawler._model.limits import STRUCTURED_DATA_CHARACTERS, STRUCTURED_DATA_DEPTH
 
@@ -12,8 +13,6 @@ _MEDIA_TYPE = "application/ld+json"
 _OPENINGS = ("<!--", "//<![CDATA[", "/*<![CDATA[*/", "<![CDATA[")
 _CLOSINGS = ("//-->", "-->", "//]]>", "/*]]>*/", "]]>")
 _EXCERPT_RADIUS = 25
-# A cluster's workers send their results as MessagePack, whose integers have 64 bits.
-_MOST_DIGITS = 18
 
 
 class StructuredData(NamedTuple):
@@ -61,7 +60,7 @@ def _blocks(page: ParsedPage) -> list[str]:
 def _parse(source: str) -> list[dict[str, Any]] | None:
     """None if it is nested too deeply."""
     try:
-        value = _as_loggable(json.loads(source, parse_constant=_refuse, parse_int=_number), STRUCTURED_DATA_DEPTH)
+        value = parse_loggable_json(source, STRUCTURED_DATA_DEPTH)
     except RecursionError:
         return None
     items = value if isinstance(value, list) else [value]
@@ -69,27 +68,6 @@ def _parse(source: str) -> list[dict[str, Any]] | None:
     if items and not objects:
         raise ValueError("it holds no object")
     return objects
-
-
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is no JSON value")
-
-
-def _number(digits: str) -> int | float:
-    return int(digits) if len(digits) <= _MOST_DIGITS else float(digits)
-
-
-def _as_loggable(value: object, levels_left: int) -> object:
-    """An escape can stand for half of a surrogate pair, which UTF-8 cannot hold."""
-    if levels_left < 0:
-        raise RecursionError
-    if isinstance(value, str):
-        return value.encode(errors="replace").decode()
-    if isinstance(value, list):
-        return [_as_loggable(item, levels_left - 1) for item in value]
-    if isinstance(value, dict):
-        return {_as_loggable(key, 0): _as_loggable(item, levels_left - 1) for key, item in value.items()}
-    return value
 
 
 def _describe(error: ValueError, source: str) -> str:

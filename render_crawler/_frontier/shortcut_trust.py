@@ -141,6 +141,9 @@ class ShortcutTrust:
 def allowed_shortcuts(options: Options) -> list[Shortcut]:
     if options.mode is not Mode.AUTO or options.takes_pictures:
         return []
+    if options.extract or options.eval:
+        # Samples cannot vouch for each page's own values.
+        return []
     if options.click or options.bot:
         # Clicking leaves an app in no state to go on from, and a bot takes nothing from one page to the next.
         return [Shortcut.HTTP]

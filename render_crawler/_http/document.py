@@ -16,7 +16,7 @@ class Document:
     response: Response
     # The page as a client without JavaScript sees it.
     snapshot: Snapshot
-    # Only with --save.
+    # Only with --save or --extract.
     html: str = ""
     # What a browser takes it for, which the headers may leave open.
     media_type: str = "text/html"
@@ -28,6 +28,8 @@ class Document:
     content: Content | None = None
     # True if scripts could make it another page than the one served.
     scripted: bool = False
+    # Only with --save markdown. True if it has a style sheet, which may hide some of its text.
+    styled: bool = False
     # For a worker process to parse it, which is not the page's doing.
     seconds_waited: float = 0.0
 
@@ -51,8 +53,11 @@ def answer_of(response: Response) -> Answer:
     return Answer(response.status, headers_by_name(response), response.body)
 
 
-def snapshot_without_tab(document: Document, job: Job, save: tuple[str, ...]) -> Snapshot:
-    """The snapshot of a page that gets no tab. `save` is the value of --save."""
-    if save and document.snapshot.is_html and not job.verify_only:
+def snapshot_without_tab(
+    document: Document,
+    job: Job,
+) -> Snapshot:
+    """The snapshot of a page that gets no tab."""
+    if document.html and not job.verify_only:
         return replace(document.snapshot, source=document.html)
     return document.snapshot

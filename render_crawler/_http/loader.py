@@ -12,13 +12,12 @@ DEFAULT_CONCURRENCY = 16
 
 class HttpLoader:
     def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
-        self._save = settings.options.save
         self._documents = DocumentFetcher(settings, fetcher)
         self.capacity = settings.options.concurrency or DEFAULT_CONCURRENCY
 
     async def load(self, job: Job) -> Snapshot | Failure:
         document, state = await fetch_as_visitor(self._documents, job)
-        result = document if isinstance(document, Failure) else snapshot_without_tab(document, job, self._save)
+        result = document if isinstance(document, Failure) else snapshot_without_tab(document, job)
         return with_state_after(result, job, state)
 
     async def close(self) -> None:

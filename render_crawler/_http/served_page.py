@@ -13,7 +13,7 @@ from render_crawler._http.document import Document, headers_by_name
 from render_crawler._http.page_kinds import HTML_TYPE
 from render_crawler._http.response import Response
 from render_crawler._http.served_parsing import Served, parse_served
-from render_crawler._model.enums import LoadedBy, Mode
+from render_crawler._model.enums import LoadedBy, Mode, SaveKind
 from render_crawler._model.loading import Failure, Job, Shortcut, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._urls.identity import Identity
@@ -29,9 +29,11 @@ class ServedPageReader:
             extras.append(Extra.FORM_LINKS)
         if options.mode != Mode.STATIC:
             extras += [Extra.VIEW_HASH, Extra.CONTENT, Extra.FINGERPRINT]
+        if options.mode != Mode.STATIC and SaveKind.MARKDOWN in options.save:
+            extras.append(Extra.STYLES)
         self._extras = extras
         self._is_static = options.mode == Mode.STATIC
-        self._parse = partial(parse_served, identity=identity, keeps_html=bool(options.save))
+        self._parse = partial(parse_served, identity=identity, keeps_html=options.keeps_html, selector=options.content)
 
     async def read(
         self, job: Job, response: Response, from_headers: Snapshot, shown: Shown, seconds: float
@@ -66,6 +68,7 @@ class ServedPageReader:
             links=parsed.links,
             content=parsed.content,
             scripted=parsed.scripted,
+            styled=parsed.styled,
             seconds_waited=time.monotonic() - began - parsed.seconds,
         )
 

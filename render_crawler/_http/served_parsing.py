@@ -51,19 +51,27 @@ class Parsed(Struct, frozen=True, kw_only=True):
     links: dict[str, Link]
     content: Content | None
     scripted: bool
+    styled: bool
     # How long the parsing took.
     seconds: float
 
 
 def parse_served(
-    served: Served, *, identity: Identity, extras: list[Extra], keeps_html: bool
+    served: Served, *, identity: Identity, extras: list[Extra], keeps_html: bool, selector: str | None
 ) -> Parsed | Failure | None:
     """None for an error page, of which the headers say all."""
     began = time.monotonic()
     decoded = decode_body(served.body, served.content_type)
     html = xhtml_as_html(decoded.text) if served.is_xml else decoded.text
     page = extract(
-        html, served.url, served.headers, side=Side.SERVED, identity=identity, extras=extras, codec=decoded.codec
+        html,
+        served.url,
+        served.headers,
+        side=Side.SERVED,
+        identity=identity,
+        extras=extras,
+        codec=decoded.codec,
+        selector=selector,
     )
     status = served.from_headers.status
     if status == 404 and not (page.scripted and may_be_app_shell(status, page.facts)):
@@ -105,6 +113,7 @@ def parse_served(
         links=links,
         content=page.content,
         scripted=page.scripted and redirect_to is None,
+        styled=page.styled,
         seconds=time.monotonic() - began,
     )
 

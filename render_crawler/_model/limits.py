@@ -30,6 +30,10 @@ SITEMAP_FILES = 50_000
 # Of the JSON-LD on one side of a page, and of how deeply it is nested.
 STRUCTURED_DATA_CHARACTERS = 256 * 1024
 STRUCTURED_DATA_DEPTH = 50
+# Of one result of --extract or --eval on one page, and of how deeply the second is nested.
+DATA_CHARACTERS = 4_000_000
+DATA_DEPTH = 100
+EVAL_FILE_BYTES = 1024 * 1024
 HREFLANG_PER_PAGE = 1_000
 # The requests of a page that are held against robots.txt for Googlebot, or checked as assets.
 REQUESTS_PER_PAGE = 1_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct, field
 
@@ -106,8 +106,6 @@ class Reused(Struct, frozen=True, kw_only=True):
 
     gist_hash: str | None
     nothing_new: bool
-    # The content of each kind of saved file.
-    files: dict[str, bytes]
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -142,8 +140,15 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     passing_failures: dict[str, str] = field(default_factory=dict)
     # Those of `Job.fragments` that are routes.
     routes: tuple[str, ...] = ()
-    # For --save: the page's HTML, and its `screenshot` and `pdf`.
+    # For --save and --extract: the page's HTML.
     source: str = ""
+    # For Markdown and --extract, if it had a tab: its HTML with what only a browser knows. See `js/content/`.
+    shown_html: str = ""
+    # Its `html` and `markdown`. The crawl makes them from those two.
+    content: dict[str, str] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)
+    data_errors: dict[str, str] = field(default_factory=dict)
+    # Its `screenshot` and `pdf`.
     pictures: dict[str, bytes] = field(default_factory=dict)
     # The seconds that a Retry-After header asks for.
     retry_after: float | None = None

@@ -14,7 +14,7 @@ from render_crawler._model.option_spec import OptionSpec, flag
 from render_crawler._model.options import PICTURE_KINDS, SPECS, Options
 from render_crawler._model.system_text import as_file_name, as_unicode
 
-_NEED_A_BROWSER = ("click", "wait", "wait_for", "browser_url", "ray")
+_NEED_A_BROWSER = ("click", "wait", "wait_for", "eval", "browser_url", "ray")
 _CONTRADICTIONS = (
     ("browser_url", "ray"),
     ("strict_robots", "ignore_robots_txt"),
@@ -39,6 +39,7 @@ def parse_options(given: Mapping[str, object]) -> Options:
             raise InputError(f"{flag(name)} {error}.") from None
     options = Options(**parsed)
     _refuse_contradictions(options)
+    _refuse_repeated_data_names(options)
     if options.bot:
         options = _as_bot(options, options.bot, parsed.keys())
     if options.mode == Mode.STATIC:
@@ -91,6 +92,8 @@ def _items(name: str, value: object) -> list[Any]:
     """The single values in what was given for a repeatable option."""
     if name == "header" and isinstance(value, Mapping):
         return [f"{header}: {content}" for header, content in value.items()]
+    if name == "extract" and isinstance(value, Mapping):
+        return [f"{field_name}={selector}" for field_name, selector in value.items()]
     items = list(value) if isinstance(value, list | tuple | set) else [value]
     if name in ("save", "check"):
         return [kind for item in items for kind in str(item).split(",")]
@@ -103,6 +106,13 @@ def _refuse_browser_options(options: Options) -> None:
     if flags:
         cause = f"--as {options.as_}" if options.bot and not options.bot.runs_scripts else "--mode static"
         raise InputError(f"{flags[0]} needs a browser, but {cause} uses none. Drop one of the two.")
+
+
+def _refuse_repeated_data_names(options: Options) -> None:
+    names = [field.name for field in options.fields] + [file.stem for file in options.eval]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"Two results of --extract or --eval would be named {name!r}. Rename a field or a file.")
 
 
 def _refuse_contradictions(options: Options) -> None:

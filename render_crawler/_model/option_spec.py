@@ -18,6 +18,7 @@ class OptionGroup(StrEnum):
     LIMITS = "Limits and order"
     URLS = "Which URLs"
     READING = "Reading pages"
+    DATA = "Content and data"
     SPEED = "Speed and politeness"
     ACCESS = "Access and safety"
     FOLDERS = "Build folders"

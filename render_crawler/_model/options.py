@@ -7,11 +7,14 @@ from pathlib import Path
 from render_crawler._model import values
 from render_crawler._model.bots import BOTS, Bot
 from render_crawler._model.enums import CheckKind, CrawlOrder, Mode, SaveKind, ScopeKind
+from render_crawler._model.fields import Field, field_as_text, parse_field
 from render_crawler._model.option_spec import OptionGroup, option, specs_of
 
 # The value of --ray that starts a cluster on this machine.
 LOCAL_CLUSTER = "local"
 ALL_CHECKS = "all"
+# These can stand in a record.
+TEXT_KINDS = (SaveKind.HTML, SaveKind.MARKDOWN)
 PICTURE_KINDS = (SaveKind.SCREENSHOT, SaveKind.PDF)
 
 
@@ -251,6 +254,30 @@ class Options:
         help="Let analytics beacons and ad networks load.",
     )
 
+    content: str | None = option(
+        default=None,
+        group=OptionGroup.DATA,
+        help="The part of each page that is its content, where our own choice is wrong.",
+        parse=values.text,
+        metavar="SELECTOR",
+        allowed_in_found_config=True,
+    )
+    extract: tuple[str, ...] = option(
+        default=(),
+        group=OptionGroup.DATA,
+        help="Record the text of each match of a CSS selector, or with @ATTR that attribute. Repeatable.",
+        parse=field_as_text,
+        metavar="NAME=SELECTOR[@ATTR]",
+        allowed_in_found_config=True,
+    )
+    eval: tuple[Path, ...] = option(
+        default=(),
+        group=OptionGroup.DATA,
+        help="Run the JavaScript function in this file in each page, and record its result. Repeatable.",
+        parse=values.path,
+        metavar="FILE",
+    )
+
     concurrency: int | None = option(
         default=None,
         group=OptionGroup.SPEED,
@@ -377,6 +404,20 @@ class Options:
     def takes_pictures(self) -> bool:
         """True if pages are saved as pictures, which need a tab, images and fonts."""
         return any(kind in self.save for kind in PICTURE_KINDS)
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(map(parse_field, self.extract))
+
+    @property
+    def keeps_html(self) -> bool:
+        """True if something is made from a page's HTML after it has been loaded."""
+        return bool(self.save or self.extract)
+
+    @property
+    def reads_what_is_shown(self) -> bool:
+        """True if a tab must also say what it hides, what its frames hold and which rows scrolling has removed."""
+        return SaveKind.MARKDOWN in self.save or bool(self.extract)
 
     @property
     def check_kinds(self) -> tuple[CheckKind, ...]:

@@ -166,6 +166,9 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     js_errors: list[str] = field(default_factory=list)
     blocked: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    content: dict[str, str] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)
+    data_errors: dict[str, str] = field(default_factory=dict)
     audit: Audit = NO_AUDIT
     # None if --previous cannot reuse the record.
     sources: Sources | None = None

@@ -44,5 +44,5 @@ def _as_json_value(value: object) -> object:
     if isinstance(value, Path):
         return str(value)
     if isinstance(value, tuple):
-        return list(value)
+        return [_as_json_value(item) for item in value]
     return value

@@ -62,8 +62,12 @@ class Settings:
     folder_server: FolderServer | None = None
     # True when every start URL is public and --allow-private is off.
     refuse_private: bool = False
-    # Where --save writes.
-    files_folder: Path = Path()
+    # Where --save writes. None for a caller who wants no files.
+    files_folder: Path | None = None
+    # True if the log is not kept, so that its records must hold the HTML and the Markdown themselves.
+    content_in_records: bool = False
+    # The functions of --eval, by the name of their result.
+    user_scripts: dict[str, str] = field(default_factory=dict)
 
     @property
     def signed_in(self) -> bool:

@@ -15,9 +15,12 @@
  * @property {boolean} refusesSockets True for a bot that opens no WebSocket.
  * @property {boolean} clicks Without it, the modules in clicking/ are left out.
  * @property {boolean} takesPictures Without it, the modules in capture/ are left out.
+ * @property {boolean} readsWhatIsShown Without it, the modules in content/ are left out.
+ * @property {boolean} runsUserScripts Without it, user-scripts.js is left out.
  * @property {boolean} rewrites Without it, the modules in rewriting/ are left out.
  * @property {boolean} logsWaits
  * @property {number} maxLinks
+ * @property {number} maxResultLength Of a user script's result, as JSON.
  * @property {number} maxHtmlLength
  */
 

@@ -12,6 +12,7 @@ const { STORAGE_CALLS } = require("storage");
 const { fastForwardAndSettle, settle } = require("waiting/readiness");
 
 const capture = config.takesPictures ? require("capture/prepare") : null;
+const userScripts = config.runsUserScripts ? require("user-scripts") : null;
 const rewriting = config.rewrites ? require("rewriting/rewrite") : null;
 
 /** What Python can call, by name. script_results.py has the shapes of the answers. */
@@ -28,6 +29,7 @@ const CALLS = {
   ...EXPLORING_CALLS,
   ...STORAGE_CALLS,
   prepareCapture: capture?.prepareCapture,
+  runUserScript: userScripts?.runUserScript,
   resume: () => state.call.result,
 };
 

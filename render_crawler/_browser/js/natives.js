@@ -5,7 +5,9 @@ const { Boolean, Map, Math, Number, Promise, Proxy, Set, String, Symbol, WeakMap
 const { DOMParser, Event, MutationObserver, URL } = window;
 const { apply, construct, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
 const getProperty = Reflect.get;
-const { assign, entries, keys } = Object;
+const { assign, entries, fromEntries, keys } = Object;
+const { isArray } = Array;
+const { stringify } = JSON;
 
 /** Unlike an assignment, this does not throw if the page has made the property read-only. */
 const trySet = Reflect.set;
@@ -135,10 +137,12 @@ module.exports = {
   deleteProperty,
   dispatch,
   entries,
+  fromEntries,
   getAttribute,
   getOwnPropertyDescriptor,
   getProperty,
   getPrototypeOf,
+  isArray,
   isReallyHidden,
   keys,
   listen,
@@ -154,6 +158,7 @@ module.exports = {
   selectAll,
   sessionStorageOf,
   sourceOf,
+  stringify,
   textOf,
   then,
   trySet,

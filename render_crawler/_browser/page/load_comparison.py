@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from render_crawler._browser.page.reader import Loaded
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._extract.facts import apart_from_layout
-from render_crawler._model.loading import Snapshot
+from render_crawler._model.loading import Shortcut, Snapshot
 from render_crawler._model.records import Facts
 from render_crawler._urls.parts import path_of, target_of
 
@@ -24,6 +24,14 @@ def show_same_page(one: Snapshot, other: Snapshot) -> bool:
         and one.audit.preview_changes == other.audit.preview_changes
         and _live_links(one) == _live_links(other)
     )
+
+
+def keeps_the_same_content(shortcut: Shortcut, full_load: Snapshot, routed: Snapshot | None) -> bool:
+    """For a crawl that saves pages, where a single price counts, and so does a word that a style sheet hides."""
+    other = routed.live if routed and shortcut is Shortcut.ROUTE else full_load.served
+    if other is None or full_load.live is None:
+        return False
+    return (other.text_hash, other.main_words) == (full_load.live.text_hash, full_load.live.main_words)
 
 
 def plain_mode_agrees(fast: Loaded, plain: Loaded) -> bool:

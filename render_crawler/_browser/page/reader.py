@@ -10,6 +10,7 @@ from render_crawler._browser.page.exploring import Explorer
 from render_crawler._browser.page.handover import Handover
 from render_crawler._browser.page.rendered import Rendered
 from render_crawler._browser.page.rendering import Rendering
+from render_crawler._browser.page.script_results import Reading
 from render_crawler._browser.page.snapshots import read_live_page, snapshot_of
 from render_crawler._browser.page.tab import Tab
 from render_crawler._browser.page.unreadable import UnreadablePageError
@@ -18,6 +19,7 @@ from render_crawler._model.enums import LoadedBy
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._model.sources import Sources
+from render_crawler._policy.content_gaps import with_content_gap
 from render_crawler._policy.repeatable_requests import is_repeatable
 from render_crawler._policy.sources import request_of
 from render_crawler._urls.identity import Identity
@@ -84,9 +86,16 @@ class PageReader:
         snapshot = replace(snapshot, sources=_sources_of(job, document, rendered))
         if rendered.state != job.state:
             snapshot = replace(snapshot, state_after=rendered.state)
-        if rendered.reading and self._options.save and not job.verify_only:
-            return replace(snapshot, source=rendered.reading.html)
+        if rendered.reading and self._options.keeps_html and not job.verify_only:
+            return _with_html(snapshot, rendered.reading)
         return snapshot
+
+
+def _with_html(snapshot: Snapshot, reading: Reading) -> Snapshot:
+    detail = snapshot.detail
+    for gap in reading.content_gaps:
+        detail = with_content_gap(detail, gap)
+    return replace(snapshot, source=reading.html, shown_html=reading.shown_html, detail=detail)
 
 
 def _sources_of(job: Job, document: Document, rendered: Rendered) -> Sources | None:

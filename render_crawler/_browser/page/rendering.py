@@ -15,6 +15,7 @@ from render_crawler._browser.page.pictures import take_pictures
 from render_crawler._browser.page.rendered import Rendered
 from render_crawler._browser.page.script_results import Reading, ScriptRedirect
 from render_crawler._browser.page.tab import Tab
+from render_crawler._browser.page.user_scripts import run_user_scripts
 from render_crawler._http.document import Document
 from render_crawler._model.enums import CheckKind
 from render_crawler._model.errors import InputError
@@ -52,6 +53,7 @@ class Rendering:
         self._job = job
         self._document = document
         self._options = options
+        self._deadline = deadline
         self._stop_waiting_at = deadline - _seconds_in_reserve(deadline - _now() - options.wait, options)
         self._result = Rendered()
 
@@ -65,6 +67,9 @@ class Rendering:
             began = _now()
             result.pictures = await take_pictures(self._tab, self._options.save, settled=result.settled)
             self._log("taking pictures took %.0f ms", _milliseconds_since(began))
+        if self._tab.user_scripts and not self._job.verify_only:
+            # After the reading and the pictures, which they must not change, and before clicks change the page.
+            result.evaluated = await run_user_scripts(self._tab, self._deadline)
         await self._explore(explorer, result.reading)
         return result
 

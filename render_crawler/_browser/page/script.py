@@ -8,7 +8,7 @@ from importlib.resources.abc import Traversable
 
 from render_crawler._browser.process.flags import images_are_off
 from render_crawler._frontier.shortcut_trust import allowed_shortcuts
-from render_crawler._model.limits import BODY_BYTES, LINKS_PER_PAGE
+from render_crawler._model.limits import BODY_BYTES, DATA_CHARACTERS, LINKS_PER_PAGE
 from render_crawler._model.loading import Shortcut
 from render_crawler._model.settings import Settings
 from render_crawler._policy.request_rules import IMAGE_ACCEPT
@@ -46,9 +46,12 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "refusesSockets": settings.options.bot is not None and not settings.options.bot.opens_sockets,
         "clicks": settings.options.click,
         "takesPictures": settings.options.takes_pictures,
+        "readsWhatIsShown": settings.options.reads_what_is_shown,
+        "runsUserScripts": bool(settings.options.eval),
         "rewrites": _rewrites(settings) and not plain,
         "logsWaits": logging.getLogger("render_crawler").isEnabledFor(logging.DEBUG),
         "maxLinks": LINKS_PER_PAGE,
+        "maxResultLength": DATA_CHARACTERS,
         "maxHtmlLength": BODY_BYTES,
     }
 
@@ -68,6 +71,10 @@ def _is_needed(module_name: str, settings: Settings) -> bool:
         return settings.options.click
     if module_name.startswith("capture/"):
         return settings.options.takes_pictures
+    if module_name.startswith("content/"):
+        return settings.options.reads_what_is_shown
+    if module_name == "user-scripts":
+        return bool(settings.options.eval)
     if module_name.startswith("rewriting/"):
         return _rewrites(settings)
     return True

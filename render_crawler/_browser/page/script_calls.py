@@ -1,6 +1,7 @@
 """Calls into the script that runs in a tab's page."""
 
 import json
+from contextlib import suppress
 from typing import TypeVar
 
 import msgspec
@@ -9,7 +10,7 @@ from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.page import script
 from render_crawler._browser.page.real_input import RealInput
-from render_crawler._browser.page.script_results import Idle, Reading
+from render_crawler._browser.page.script_results import Idle, Reading, Returned
 
 T = TypeVar("T")
 
@@ -64,6 +65,17 @@ class ScriptCalls:
     async def prepare_capture(self) -> Idle:
         return await self.call(Idle, "prepareCapture")
 
+    async def run_user_script(self, function: str) -> Returned:
+        # The function's last line may be a comment.
+        return await self._call(Returned, _evaluation("runUserScript", f"({function}\n)"))
+
+    async def stop_running_script(self) -> None:
+        """Breaks an endless loop."""
+        self._session.post("Runtime.terminateExecution", {})
+        # If no script is running, the next one is stopped instead.
+        with suppress(ProtocolError):
+            await self._session.send("Runtime.evaluate", {"expression": "0"})
+
     def finish(self) -> None:
         """Does not wait, since the page may no longer answer."""
         self._session.post("Runtime.evaluate", _evaluation("finish"))
@@ -73,9 +85,12 @@ class ScriptCalls:
 
     async def call(self, answer_type: type[T], name: str, *arguments: object) -> T:
         """Any of the calls that main.js lists."""
-        answer = await self._evaluate(name, *arguments)
+        return await self._call(answer_type, _evaluation(name, *map(json.dumps, arguments)))
+
+    async def _call(self, answer_type: type[T], evaluation: Json) -> T:
+        answer = await self._evaluate(evaluation)
         while await self._serve_interruption(answer):
-            answer = await self._evaluate("resume")
+            answer = await self._evaluate(_evaluation("resume"))
         return _convert(answer, answer_type)
 
     async def _serve_interruption(self, answer: object) -> bool:
@@ -90,8 +105,8 @@ class ScriptCalls:
             return True
         return False
 
-    async def _evaluate(self, name: str, *arguments: object) -> object:
-        evaluated = await self._session.send("Runtime.evaluate", _evaluation(name, *arguments))
+    async def _evaluate(self, evaluation: Json) -> object:
+        evaluated = await self._session.send("Runtime.evaluate", evaluation)
         if thrown := evaluated.get("exceptionDetails"):
             description = thrown.get("exception", {}).get("description", "the page threw")
             raise ProtocolError(description.splitlines()[0])
@@ -110,6 +125,7 @@ def _convert(answer: object, answer_type: type[T]) -> T:
         raise ProtocolError("the page has broken the script that reads it") from None
 
 
-def _evaluation(name: str, *arguments: object) -> Json:
-    argument_list = ", ".join(json.dumps(argument) for argument in (name, *arguments))
+def _evaluation(name: str, *arguments: str) -> Json:
+    """Each argument is JavaScript."""
+    argument_list = ", ".join((json.dumps(name), *arguments))
     return {"expression": f"{script.NAME}.call({argument_list})", "awaitPromise": True, "returnByValue": True}

@@ -20,6 +20,13 @@ class Idle(Struct, rename="camel"):
     has_timers: bool
 
 
+class Returned(Struct):
+    """What came of a function of --eval. It has one of the two."""
+
+    json: str | None = None
+    error: str | None = None
+
+
 class Wait(Struct):
     """Something that the page script waited for."""
 
@@ -62,6 +69,9 @@ class Reading(Struct, rename="camel"):
     wrote_state: bool
     # True if it was scrolled to something that an IntersectionObserver watches.
     scrolled_to_target: bool
+    # Both only for Markdown and --extract. The second has words for each limit that has cost the page some text.
+    shown_html: str = ""
+    content_gaps: list[str] = field(default_factory=list)
     # True if another document could be written into its window. Only --mode auto asks.
     rewritable: bool = False
     # True if it was to be moved to another route, and has turned out to have no means for that.

@@ -68,6 +68,7 @@ async def read_live_page(
         identity=identity,
         extras=extras,
         unseen_lines=reading.unseen,
+        selector=options.content,
     )
     read = partial(read_and_compare, extract_live, document.content, document.snapshot.audit)
     is_small = is_small_page(reading.html, headers) and is_small_page(document.response.body, headers)
@@ -155,6 +156,8 @@ def _with_live_page(
         needed_requests=rendered.needed_requests,
         dependencies=dependencies_of(document, rendered, page.audit.text_added, links),
         pictures=rendered.pictures,
+        data=rendered.evaluated.data,
+        data_errors=rendered.evaluated.errors,
     )
 
 

@@ -80,6 +80,7 @@ class Tab:
 
     def __init__(self, context: Context, session: TabSession, shared: SharedTabState) -> None:
         self.session = session
+        self.user_scripts = shared.settings.user_scripts
         self.script = ScriptCalls(session)
         self.observers = TabObservers(
             session, shared.settings, shared.unanswered, shared.known_sources, shared.fetcher.browser_trust

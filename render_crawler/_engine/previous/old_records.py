@@ -11,7 +11,7 @@ from render_crawler._extract.reported_urls import reported_url
 from render_crawler._model.audit import Audit
 from render_crawler._model.enums import CheckKind, LoadedBy, Via
 from render_crawler._model.loading import Dependency, DependencyKind, Reused, Snapshot
-from render_crawler._model.options import PICTURE_KINDS, Options
+from render_crawler._model.options import PICTURE_KINDS, TEXT_KINDS, Options
 from render_crawler._model.records import Link, Page
 from render_crawler._model.sources import Source, SourceKind
 from render_crawler._policy.sources import request_of, url_of
@@ -42,10 +42,13 @@ def snapshot_of_record(
         js_errors=page.js_errors,
         audit=_audit_for_today(page.audit, options),
         links=page.links,
+        content={kind: file.decode("utf-8-sig", "replace") for kind, file in files.items() if kind in TEXT_KINDS},
+        pictures={kind: file for kind, file in files.items() if kind in PICTURE_KINDS},
+        data=page.data,
         needed_requests=tuple(url_of(request_of(source), origin_of(page.url)) for source in needed),
         dependencies=tuple(_dependencies_of(page, requests, Identity(options.drop_param, options.keep_param))),
         sources=replace(page.sources, document=document, requests=tuple(requests)),
-        reused=Reused(gist_hash=page.gist_hash, nothing_new=page.nothing_new, files=files),
+        reused=Reused(gist_hash=page.gist_hash, nothing_new=page.nothing_new),
     )
 
 
@@ -53,10 +56,13 @@ def read_saved_files(page: Page, old_log: OldLog, options: Options) -> dict[str,
     """Those that --save asks for. None if one is missing."""
     files: dict[str, bytes] = {}
     for kind in options.save:
+        if kind in page.content:
+            files[kind.value] = page.content[kind].encode()
+            continue
         content = _read_beside(old_log.path, page.files.get(kind, ""))
         if content is None:
             return None
-        files[kind] = content if kind in PICTURE_KINDS else old_log.at_todays_origin(content)
+        files[kind.value] = content if kind in PICTURE_KINDS else old_log.at_todays_origin(content)
     return files
 
 
@@ -67,6 +73,8 @@ def agrees_with(page: Page, loaded: Snapshot) -> bool:
         and loaded.redirect_to is None
         and page.final_url == loaded.final_url
         and apart_from_layout(page.live or page.served) == apart_from_layout(loaded.live or loaded.served)
+        and all(page.data.get(name) == value for name, value in loaded.data.items())
+        and not loaded.data_errors
         and _apart_from_clicks(page.links) == _apart_from_clicks(loaded.links)
     )
 
