@@ -84,7 +84,7 @@ async def test_the_blocking_twin_works_inside_a_running_loop(site):
     ("options", "words"),
     [
         ({"max_page": 1}, "Did you mean max_pages"),
-        ({"save": "html"}, "output="),
+        ({"save": "screenshot"}, "output="),
         ({"mode": "static", "click": True}, "browser"),
     ],
 )
