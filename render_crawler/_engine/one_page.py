@@ -1,7 +1,8 @@
 """Loads one page as a crawl does, by running a crawl that is shown no link but a redirect's."""
 
+import asyncio
 import tempfile
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from http import HTTPStatus
@@ -9,13 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from render_crawler._engine.crawl import Crawl
-from render_crawler._engine.crawl_settings import settings_for
 from render_crawler._engine.empty_crawl import NO_PAGE
-from render_crawler._engine.tasks import Tasks
-from render_crawler._http.fetcher import Fetcher
+from render_crawler._engine.single_run import Service, SingleRun, open_single_run
 from render_crawler._inputs.request import CrawlRequest
-from render_crawler._log.writer import Log
 from render_crawler._model.enums import LoadError, Outcome, ScopeKind
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.listener import Notify
@@ -30,6 +27,7 @@ from render_crawler._urls.resolving import resolve
 class LoadedPage:
     # As a crawl would log it, but without links.
     record: Page
+    job: Job
     snapshot: Snapshot
     # The addresses that led there, from the one that was asked for.
     redirects: tuple[str, ...]
@@ -41,44 +39,49 @@ class LoadedPage:
 
 @dataclass(frozen=True)
 class OnePage:
-    """`settings` and `fetcher` are for the caller to start a loader with."""
-
-    settings: Settings
-    fetcher: Fetcher
-    _tasks: Tasks
-    _log_path: Path
-    _notify: Notify
+    run: SingleRun
+    # Where a build folder is served. None for a site.
+    folder_url: str | None
 
     async def load(self, loader: Loader) -> LoadedPage:
         """Call it once. Raises CrawlError, with the reason, if the address gives no good page."""
         without_links = _LoaderWithoutLinks(loader)
-        listener = _Listener(self._notify)
-        with Log(self._log_path) as log:
-            crawl = Crawl(self.settings, log, self.fetcher, without_links, self._tasks, listener)
-            await crawl.prepare_to_start()
-            try:
-                await crawl.run()
-            except CrawlError as error:
-                raise type(error)(self._reason(error, listener.pages)) from None
-        *earlier, page = listener.pages
+        pages: list[Page] = []
+
+        def note_page(page: Page) -> None:
+            pages.append(page)
+            # The crawl would go on to wait out the host's Crawl-delay, for a probe that it is not given.
+            if page.outcome == Outcome.OK and not without_links.snapshots[page.url].routes:
+                crawling.cancel()
+
+        crawling = asyncio.create_task(self.run.crawl(without_links, _Listener(note_page, self.run.notify)))
+        # Unlike `await crawling`, this tells the crawl's cancellation from our own.
+        (error,) = await asyncio.gather(crawling, return_exceptions=True)
+        if isinstance(error, CrawlError):
+            raise type(error)(self._reason(error, pages))
+        if isinstance(error, Exception):
+            raise error
+        *earlier, page = pages
         if page.outcome != Outcome.OK:
             raise CrawlError(f"{page.url} gave no page ({page.detail or page.outcome}).")
         redirects = tuple(hop.url for hop in earlier if hop.redirect_to)
-        return LoadedPage(page, without_links.snapshots[page.url], redirects)
+        return LoadedPage(page, without_links.jobs[page.url], without_links.snapshots[page.url], redirects)
 
     def _reason(self, error: CrawlError, pages: list[Page]) -> str:
         """A crawl's own words speak of start URLs, sitemaps and the queue."""
         if pages and pages[-1].outcome == Outcome.NOT_HTML:
             page = pages[-1]
             return f"{page.url} is not HTML ({page.content_type or f'status {page.status}'}). Give a page's address."
-        for host in self.fetcher.hosts.by_key.values():
+        for host in self.run.fetcher.hosts.by_key.values():
             if host.given_up:
-                return f"{self.settings.seeds[0]} was not loaded: {host.given_up}. Try again later."
+                return f"{self.run.settings.seeds[0]} was not loaded: {host.given_up}. Try again later."
         return str(error).removeprefix(NO_PAGE)
 
 
 @asynccontextmanager
-async def open_one_page(request: CrawlRequest, path: str | None, notify: Notify) -> AsyncIterator[OnePage]:
+async def open_one_page(
+    request: CrawlRequest, path: str | None, notify: Notify, service: Service | None = None
+) -> AsyncIterator[OnePage]:
     """`path` names the page in a build folder, if that is not its first. No file is left behind."""
     if request.targets.folder is None:
         if path is not None:
@@ -87,17 +90,12 @@ async def open_one_page(request: CrawlRequest, path: str | None, notify: Notify)
             raise InputError("That names several pages. Give one URL.")
         # Wherever a redirect leads, that is the page.
         request = replace(request, options=replace(request.options, scope=ScopeKind.ANY))
-    with tempfile.TemporaryDirectory() as folder:
-        log_path = Path(folder, "page.jsonl")
-        async with settings_for(request, log_path) as settings:
+    with tempfile.TemporaryDirectory(dir=service.folder if service else None) as folder:
+        async with open_single_run(request, Path(folder, "page.jsonl"), notify, service) as run:
+            folder_url = run.settings.seeds[0] if request.targets.folder else None
             if path is not None:
-                settings = replace(settings, seeds=(_url_in_folder(path, settings),))
-            tasks = Tasks()
-            fetcher = Fetcher(settings, notify, on_room=tasks.wake)
-            try:
-                yield OnePage(settings, fetcher, tasks, log_path, notify)
-            finally:
-                await fetcher.close()
+                run = replace(run, settings=replace(run.settings, seeds=(_url_in_folder(path, run.settings),)))
+            yield OnePage(run, folder_url)
 
 
 def _url_in_folder(path: str, settings: Settings) -> str:
@@ -113,7 +111,8 @@ class _LoaderWithoutLinks:
 
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
-        # By URL, with their links.
+        # Both by URL. The snapshots have their links.
+        self.jobs: dict[str, Job] = {}
         self.snapshots: dict[str, Snapshot] = {}
         self._wants_probe = False
 
@@ -123,12 +122,13 @@ class _LoaderWithoutLinks:
         result = await self._loader.load(job)
         if isinstance(result, Failure):
             return result
+        self.jobs[job.url] = job
         self.snapshots[job.url] = result
         self._wants_probe = result.status == HTTPStatus.NOT_FOUND
         links = [link for link in result.links if link.url == result.redirect_to]
         # With its detail, a sitemap would be read.
         detail = result.detail if result.is_html or result.status >= HTTPStatus.MULTIPLE_CHOICES else None
-        return msgspec.structs.replace(result, links=links, final_url=None, detail=detail)
+        return msgspec.structs.replace(result, links=links, detail=detail)
 
     async def _probe(self, job: Job) -> Snapshot | Failure:
         """Only for an app whose host answers every route with 404 does a probe decide whether the page is good."""
@@ -144,12 +144,14 @@ class _LoaderWithoutLinks:
 class _Listener:
     wants_more = True
 
-    def __init__(self, notify: Notify) -> None:
+    def __init__(self, on_page: Callable[[Page], None], notify: Notify) -> None:
+        self._on_page = on_page
         self._notify = notify
-        self.pages: list[Page] = []
 
     def recorded(self, records: Sequence[Record]) -> None:
-        self.pages += [record for record in records if isinstance(record, Page)]
+        for record in records:
+            if isinstance(record, Page):
+                self._on_page(record)
 
     def notice(self, text: str) -> None:
         self._notify(text)

@@ -14,9 +14,10 @@ from render_crawler._browser.cdp.context import Context
 from render_crawler._browser.cdp.contexts import Contexts
 from render_crawler._browser.cdp.playwright_connection import PlaywrightConnection
 from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError
-from render_crawler._browser.cdp.proxy import proxy_rules
+from render_crawler._browser.cdp.proxy import ProxyRules, proxy_rules
 from render_crawler._browser.process.driver import cause_of, driver_of, kill_if_left_running, start_driver
 from render_crawler._browser.process.flags import crawl_flags, plain_flags
+from render_crawler._browser.process.kept_browsers import RunningBrowser, kept_browsers
 from render_crawler._browser.process.launch import candidate_executables, first_that_starts, launch
 from render_crawler._browser.process.piped_browser import PipedBrowser
 from render_crawler._browser.process.playwright_browser import path_of_playwrights_browser
@@ -41,15 +42,53 @@ _RECONNECT_PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)
 
 
 class Chromium:
-    """It is started when it is first needed. A `plain` one has none of the flags that make a browser fast."""
+    """A run's browser, which is started when it is first needed. A `plain` one has none of the flags for speed.
+
+    Where browsers are kept, it is one that other runs use too, and only the contexts are this run's own.
+    """
 
     def __init__(
         self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], *, plain: bool = False
     ) -> None:
         self.plain = plain
+        proxy = proxy_rules(fetcher.proxies, settings.folder_server)
+        new_browser = partial(_Browser, settings, proxy, plain=plain)
+        self._browser: RunningBrowser
+        if kept := kept_browsers():
+            self._browser = kept.lend(_start_up_of(settings, proxy, plain=plain), new_browser)
+        else:
+            self._browser = new_browser(notice)
+
+    @property
+    def description(self) -> str:
+        """Which browser it is, in words. Empty until one has started."""
+        return self._browser.description
+
+    async def start(self) -> None:
+        await self._browser.start()
+
+    async def open_context(self) -> Context:
+        """A context that holds nothing yet. The caller closes it."""
+        return await self._browser.open_context()
+
+    async def close(self) -> None:
+        await self._browser.close()
+
+
+def _start_up_of(settings: Settings, proxy: ProxyRules | None, *, plain: bool) -> object:
+    """Equal for two runs if they would start the same browser."""
+    flags_for = plain_flags if plain else crawl_flags
+    return plain, flags_for(settings, proxy), proxy, settings.browser, settings.options.browser_url
+
+
+class _Browser:
+    def __init__(
+        self, settings: Settings, proxy: ProxyRules | None, notice: Callable[[str], None], *, plain: bool
+    ) -> None:
+        self._plain = plain
         self._settings = settings
         self._remote_url = settings.options.browser_url
-        self._proxy = proxy_rules(fetcher.proxies, settings.folder_server)
+        self._proxy = proxy
         self._notice = notice
         self._starting: asyncio.Task[Contexts] | None = None
         self._playwright: Playwright | None = None
@@ -58,8 +97,12 @@ class Chromium:
         # Takes the place of the three above.
         self._piped: PipedBrowser | None = None
         self._contexts: Contexts | None = None
-        # Which browser it is, in words. Empty until one has started.
         self.description = ""
+
+    @property
+    def cannot_start(self) -> bool:
+        starting = self._starting
+        return starting is not None and starting.done() and (starting.cancelled() or starting.exception() is not None)
 
     async def start(self) -> None:
         if not self._remote_url and browser_descriptors() < _FEWEST_DESCRIPTORS:
@@ -70,7 +113,6 @@ class Chromium:
         await self._working_contexts()
 
     async def open_context(self) -> Context:
-        """A context that holds nothing yet. The caller closes it."""
         contexts = await self._working_contexts()
         try:
             async with asyncio.timeout(_NEW_CONTEXT_SECONDS):
@@ -114,7 +156,7 @@ class Chromium:
 
     async def _start(self) -> Contexts:
         try:
-            if HAS_OWN_PIPE and not self._remote_url and not self.plain:
+            if HAS_OWN_PIPE and not self._remote_url and not self._plain:
                 self._contexts = await self._start_over_pipe()
             else:
                 self._playwright = await start_driver()
@@ -141,7 +183,7 @@ class Chromium:
             self._browser = await connect(playwright, self._remote_url)
             self.description = f"a remote browser, version {self._browser.version}"
         else:
-            flags_for = plain_flags if self.plain else crawl_flags
+            flags_for = plain_flags if self._plain else crawl_flags
             launched = await launch(playwright, self._settings.browser, flags_for(self._settings, self._proxy))
             self._browser = launched.browser
             self._note_launch(launched.name, self._browser.version, sandboxed=launched.sandboxed)
@@ -151,7 +193,7 @@ class Chromium:
     def _note_launch(self, name: str, version: str, *, sandboxed: bool) -> None:
         is_first_launch = not self.description
         self.description = f"{name}, version {version}"
-        is_first_browser = not self.plain or self._settings.options.mode == Mode.PLAIN
+        is_first_browser = not self._plain or self._settings.options.mode == Mode.PLAIN
         if is_first_launch and is_first_browser and not sandboxed:
             self._notice("Chromium runs without its sandbox, which root and some containers cannot have.")
 
@@ -160,7 +202,7 @@ class Chromium:
         browser.on("disconnected", lambda _: connection.mark_lost())
         if not self._remote_url:
             self._process = await _browser_process(connection)
-        return await Contexts.through_playwright(browser, connection, self._settings, self._proxy, plain=self.plain)
+        return await Contexts.through_playwright(browser, connection, self._settings, self._proxy, plain=self._plain)
 
     async def _stop(self) -> None:
         """Closes the browser, its processes and Playwright. A step that hangs is left to the next one."""

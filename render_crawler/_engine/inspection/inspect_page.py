@@ -13,6 +13,7 @@ from render_crawler._engine.inspection.load_notes import notes_on_load
 from render_crawler._engine.inspection.replays import Replays, live_html_of, live_links
 from render_crawler._engine.inspection.trials import Judged, Trials, none_judged
 from render_crawler._engine.one_page import LoadedPage, OnePage, open_one_page
+from render_crawler._engine.single_run import Service
 from render_crawler._extract.inspected_text import RealLoad, read_real_load
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._inputs.request import CrawlRequest
@@ -24,15 +25,15 @@ from render_crawler._model.loading import Failure
 from render_crawler._urls.identity import Identity
 
 
-async def inspect_page(request: CrawlRequest, path: str | None, notify: Notify) -> Inspection:
+async def inspect_page(request: CrawlRequest, path: str | None, notify: Notify, service: Service | None = None) -> Inspection:
     """Raises CrawlError if the address gives no good page. `open_one_page` explains `path`."""
     if (bot := request.options.bot) and not bot.runs_scripts:
         raise InputError(f'{bot.title} runs no scripts. Without --as, the "Served" side shows what it reads.')
     if request.options.mode not in (Mode.RENDER, Mode.PLAIN):
         raise InputError(f"inspect must run the page's scripts in full, which --mode {request.options.mode} does not.")
     identity = Identity(request.options.drop_param, request.options.keep_param)
-    async with open_one_page(request, path, notify) as one_page:
-        loader = await RecordingLoader.start(one_page.settings, one_page.fetcher, notify)
+    async with open_one_page(request, path, notify, service) as one_page:
+        loader = await RecordingLoader.start(one_page.run.settings, one_page.run.fetcher, notify)
         try:
             page = await one_page.load(loader)
         finally:
@@ -75,7 +76,7 @@ async def _read_real_load(one_page: OnePage, load: RecordedLoad, identity: Ident
     assert live is not None and load.document.content is not None
     read = partial(read_real_load, live, load.document.content, identity)
     is_quick = is_small_page(live.html, {}) and is_small_page(load.document.response.body, {})
-    real = await one_page.fetcher.workers.run(read, is_quick=is_quick)
+    real = await one_page.run.fetcher.workers.run(read, is_quick=is_quick)
     if isinstance(real, Failure):
         raise CrawlError(f"{load.job.url} could not be read ({real.detail}). Try a longer --timeout.")
     return real
@@ -91,7 +92,7 @@ async def _judge_requests(
         names = [name_of(exchange.request, identity) for exchange in candidates]
         return none_judged(names, "the page was not ready within --timeout")
     notify(f"The page made {counted(len(candidates), 'script or data request')}. Replaying it with each one failing.")
-    fetcher = one_page.fetcher
-    async with aclosing(Replayer(one_page.settings, fetcher, load)) as replayer:
+    fetcher = one_page.run.fetcher
+    async with aclosing(Replayer(one_page.run.settings, fetcher, load)) as replayer:
         replays = Replays(replayer, load, page.snapshot, real.content, identity, fetcher.workers)
         return await Trials(replays, page.url, identity).run(candidates)

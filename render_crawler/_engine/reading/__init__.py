@@ -1,0 +1,1 @@
+"""Reads one page for its content, as `get` does."""
