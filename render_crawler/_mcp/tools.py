@@ -151,7 +151,7 @@ class Tools:
         async def work() -> Answer:
             return await in_worker(self._service.workers, why_answer, self._crawls.log_named(log), url)
 
-        return await self._answer(("why", url), cursor, work)
+        return await self._answer(("why", f"{url} in {log}"), cursor, work)
 
     async def _answer(self, subject: tuple[str, str], cursor: str, work: Callable[[], Awaitable[Answer]]) -> str:
         try:
