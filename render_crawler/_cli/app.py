@@ -9,14 +9,23 @@ import typer
 from render_crawler._cli import crawl_command
 from render_crawler._cli.crawl_command import Version
 from render_crawler._cli.get_command import get
-from render_crawler._cli.mcp_command import mcp
 from render_crawler._cli.inspect_command import inspect
 from render_crawler._cli.log_commands import LOG_COMMANDS
+from render_crawler._cli.mcp_command import mcp
 from render_crawler._cli.setup_commands import doctor, login, reset
 from render_crawler._model.errors import InputError
 
 _PROGRAM = "render-crawl"
-_COMMAND_FUNCTIONS: list[Callable[..., None]] = [crawl_command.crawl, get, inspect, *LOG_COMMANDS, reset, login, doctor, mcp]
+_COMMAND_FUNCTIONS: list[Callable[..., None]] = [
+    crawl_command.crawl,
+    get,
+    inspect,
+    *LOG_COMMANDS,
+    reset,
+    login,
+    doctor,
+    mcp,
+]
 COMMANDS = {command.__name__: command for command in _COMMAND_FUNCTIONS}
 _COMPLETION_FLAGS = ("--install-completion", "--show-completion")
 # A shell sets this when it asks for completions.

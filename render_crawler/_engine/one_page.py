@@ -2,7 +2,7 @@
 
 import asyncio
 import tempfile
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from http import HTTPStatus
@@ -17,7 +17,7 @@ from render_crawler._model.enums import LoadError, Outcome, ScopeKind
 from render_crawler._model.errors import CrawlError, InputError
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure, Job, Loader, Snapshot
-from render_crawler._model.records import Page, Record
+from render_crawler._model.records import Page, Queued, Record
 from render_crawler._model.settings import Settings
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.resolving import resolve
@@ -46,22 +46,17 @@ class OnePage:
     async def load(self, loader: Loader) -> LoadedPage:
         """Call it once. Raises CrawlError, with the reason, if the address gives no good page."""
         without_links = _LoaderWithoutLinks(loader)
-        pages: list[Page] = []
-
-        def note_page(page: Page) -> None:
-            pages.append(page)
-            # The crawl would go on to wait out the host's Crawl-delay, for a probe that it is not given.
-            if page.outcome == Outcome.OK and not without_links.snapshots[page.url].routes:
-                crawling.cancel()
-
-        crawling = asyncio.create_task(self.run.crawl(without_links, _Listener(note_page, self.run.notify)))
+        listener = _Listener(self.run.notify)
+        crawling = asyncio.create_task(self.run.crawl(without_links, listener))
+        # The crawl would go on to wait out the host's Crawl-delay, for a probe that it is not given.
+        listener.has_last_page.add_done_callback(lambda _: crawling.cancel())
         # Unlike `await crawling`, this tells the crawl's cancellation from our own.
         (error,) = await asyncio.gather(crawling, return_exceptions=True)
         if isinstance(error, CrawlError):
-            raise type(error)(self._reason(error, pages))
+            raise type(error)(self._reason(error, listener.pages))
         if isinstance(error, Exception):
             raise error
-        *earlier, page = pages
+        *earlier, page = listener.pages
         if page.outcome != Outcome.OK:
             raise CrawlError(f"{page.url} gave no page ({page.detail or page.outcome}).")
         redirects = tuple(hop.url for hop in earlier if hop.redirect_to)
@@ -144,14 +139,25 @@ class _LoaderWithoutLinks:
 class _Listener:
     wants_more = True
 
-    def __init__(self, on_page: Callable[[Page], None], notify: Notify) -> None:
-        self._on_page = on_page
+    def __init__(self, notify: Notify) -> None:
         self._notify = notify
+        self._queued_urls: set[str] = set()
+        self.pages: list[Page] = []
+        # A good page is not the last if it is a cookie gate, or the document of the route that was asked for.
+        self.has_last_page: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     def recorded(self, records: Sequence[Record]) -> None:
         for record in records:
-            if isinstance(record, Page):
-                self._on_page(record)
+            if isinstance(record, Queued):
+                self._queued_urls.add(record.url)
+            elif isinstance(record, Page):
+                self._note_page(record)
+
+    def _note_page(self, page: Page) -> None:
+        self.pages.append(page)
+        self._queued_urls.discard(page.url)
+        if page.outcome == Outcome.OK and not self._queued_urls and not self.has_last_page.done():
+            self.has_last_page.set_result(None)
 
     def notice(self, text: str) -> None:
         self._notify(text)

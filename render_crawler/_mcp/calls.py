@@ -1,6 +1,7 @@
 """Runs the work of tool calls, and holds the processes that stay warm between them."""
 
 import asyncio
+import gc
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,8 @@ T = TypeVar("T")
 
 # Each takes at least a tab. Further calls wait.
 _CALLS_AT_ONCE = 4
+# By then the answer has been sent.
+_SECONDS_UNTIL_COLLECTING = 1.0
 
 
 class Calls:
@@ -33,7 +36,7 @@ class Calls:
         """
         task = asyncio.create_task(self._run_when_there_is_room(work))
         self._running.add(task)
-        task.add_done_callback(self._running.discard)
+        task.add_done_callback(self._note_end)
         try:
             return await asyncio.shield(task)
         finally:
@@ -44,6 +47,11 @@ class Calls:
         await asyncio.gather(*self._running, return_exceptions=True)
         self._workers.stop()
         await self._browsers.close()
+
+    def _note_end(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        # A run leaves whole pages in reference cycles, and Python collects by the number of objects, not their size.
+        asyncio.get_running_loop().call_later(_SECONDS_UNTIL_COLLECTING, gc.collect)
 
     async def _run_when_there_is_room(self, work: Callable[[], Awaitable[T]]) -> T:
         async with self._room:

@@ -1,5 +1,6 @@
 """The answers that come from a crawl's log. A large log takes seconds, so they are made in a worker process."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -24,7 +25,7 @@ from render_crawler._workers.pool import WorkerPool
 Arguments = ParamSpec("Arguments")
 
 _LIMITS: dict[str, str] = {EndReason.MAX_PAGES: "max_pages", EndReason.MAX_TIME: "max_seconds"}
-_COMMAND = "render-crawl"
+_COMMAND = "render-crawl "
 
 
 async def in_worker(
@@ -79,8 +80,8 @@ def why_answer(log: Path, url: str) -> Answer:
 def _for_an_agent(lines: Iterable[str], log: Path) -> Answer:
     """The reports suggest commands, but the agent has tools, and knows a log only by its name."""
     without_log_commands = [line for line in lines if not (_COMMAND in line and str(log) in line)]
-    text = "\n".join(without_log_commands).replace(f"{_COMMAND} inspect ", "inspect_page ")
-    return Answer(text.replace(str(log).removesuffix(log.name), ""))
+    text = "\n".join(without_log_commands).replace(f"{_COMMAND}inspect ", "inspect_page ")
+    return Answer(text.replace(f"{log.parent}{os.sep}", ""))
 
 
 def _ending(status: Status) -> str:

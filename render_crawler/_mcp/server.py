@@ -1,5 +1,6 @@
 """Puts the server together, and runs it until its client closes stdin."""
 
+import gc
 import inspect
 import tempfile
 from contextlib import aclosing, chdir
@@ -23,6 +24,8 @@ _READS_A_LOG = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 async def serve(notify: Notify, *, allow_private: bool) -> None:
     """`notify` is for the user, and must not write to stdout."""
+    # What has been imported stays for good, so the collection after each call need not go through it.
+    gc.freeze()
     # In a new folder, no name that an agent gives can be that of a file of the user's.
     with tempfile.TemporaryDirectory(prefix="render-crawl-mcp-") as folder, chdir(folder):
         async with aclosing(Calls(Path.cwd(), notify, allow_private=allow_private)) as calls:

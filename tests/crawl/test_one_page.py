@@ -30,7 +30,6 @@ def read(site):
     [
         html(body="<h1>Page not found</h1>"),
         html(body="<h1>Oops</h1><p>We have looked everywhere."),
-        lambda visit: html(body=f"<p>There is no such thing as {visit.path}"),
         lambda visit: html(body=f"<h1>404</h1><p>Try shoe {'x' * len(visit.path)}"),
         redirect("/error"),
     ],
@@ -65,6 +64,15 @@ async def test_weaker_signs_give_a_warning_at_most(site, read, otherwise, path, 
     assert warning in warnings[-1] if warning else warnings == []
 
 
+async def test_a_gap_in_the_content_is_told(site, read):
+    site["/a"] = html(body="A")
+
+    page = await read("/a", save="markdown", content="#absent")
+
+    assert page.record.content == {"markdown": "A\n"}
+    assert len(page.warnings) == 1 and "--content matched nothing" in page.warnings[0]
+
+
 async def test_made_up_addresses_keep_to_robots_txt_and_wait_for_no_long_delay(site, read):
     site["/a"] = html(body="A")
     for rules in ("Allow: /a$\nDisallow: /", "Crawl-delay: 200"):
@@ -75,7 +83,9 @@ async def test_made_up_addresses_keep_to_robots_txt_and_wait_for_no_long_delay(s
 
 
 async def test_an_app_and_a_browser_that_is_closed_when_idle(site, read, monkeypatch):
-    views = "({ '/boots': 'Boots', '/list': 'List' })[location.pathname] ?? 'Page not found'"
+    views = (
+        "({ '/boots': 'Boots', '/list': 'List' })[location.pathname] ?? `There is no such page as ${location.pathname}`"
+    )
     site.otherwise = html(script=f"document.body.append({views}); if (location.pathname == '/list') fetch('/data')")
     site["/data"] = api(status=503)
     monkeypatch.setattr(kept_browsers, "_IDLE_SECONDS", 0)

@@ -30,7 +30,9 @@ class Server:
 
     def browsers(self):
         """The main process of each."""
-        return [child for child in self.process.children(recursive=True) if _is_browser(child)]
+        found = [child for child in self.process.children(recursive=True) if _is_browser(child)]
+        # A script that starts the browser has the same arguments.
+        return [process for process in found if not set(process.children()) & set(found)]
 
 
 def _is_browser(process):

@@ -76,7 +76,9 @@ async def test_all_parts_come_from_one_load(server, site):
         cursor = more[1]
         parts.append(await server.ask("get_page", url=site.url(), cursor=cursor))
 
-    assert re.findall(r"Load (\d+), line (\d+): 日本語のテキスト", "".join(parts)) == [("0", str(n)) for n in range(1500)]
+    assert re.findall(r"Load (\d+), line (\d+): 日本語のテキスト", "".join(parts)) == [
+        ("0", str(n)) for n in range(1500)
+    ]
     assert len(parts) == 3 and all(len(part.encode()) < 25_000 for part in parts)
     assert "belongs to get_page" in await server.error("get_page", url=site.url("/other"), cursor=cursor)
     assert "has the parts" in await server.error("get_page", url=site.url(), cursor=f"{cursor}0")
@@ -128,7 +130,7 @@ async def test_a_cancelled_call_closes_its_page(server, site, tool):
 
 
 async def test_inspecting_names_the_request_that_the_page_needs(server, shop):
-    assert "If /item fails, the page loses" in await server.ask("inspect_page", url=shop.url())
+    assert "If /item gets no answer, the page loses 3 words." in await server.ask("inspect_page", url=shop.url())
 
 
 async def test_a_crawl_and_the_questions_about_it(server, site):

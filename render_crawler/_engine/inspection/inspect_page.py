@@ -25,7 +25,9 @@ from render_crawler._model.loading import Failure
 from render_crawler._urls.identity import Identity
 
 
-async def inspect_page(request: CrawlRequest, path: str | None, notify: Notify, service: Service | None = None) -> Inspection:
+async def inspect_page(
+    request: CrawlRequest, path: str | None, notify: Notify, service: Service | None = None
+) -> Inspection:
     """Raises CrawlError if the address gives no good page. `open_one_page` explains `path`."""
     if (bot := request.options.bot) and not bot.runs_scripts:
         raise InputError(f'{bot.title} runs no scripts. Without --as, the "Served" side shows what it reads.')

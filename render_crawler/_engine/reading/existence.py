@@ -120,7 +120,10 @@ class _Comparison:
         if home and _shows_the_same(snapshot, home):
             return Missing(Certainty.POSSIBLE, "shows the start page, as a made-up address does")
         start_page_differs = home is not None and home.status == HTTPStatus.OK and not home.redirect_to
-        is_sure = start_page_differs and _is_short(snapshot) and snapshot.settled and not snapshot.js_errors
+        # A page that failed to draw itself looks like any other that did, and a map or a video has only its title.
+        is_whole = snapshot.settled and not snapshot.js_errors
+        has_own_title = _shown_facts(snapshot).title != _shown_facts(anywhere).title
+        is_sure = start_page_differs and _is_short(snapshot) and is_whole and not has_own_title
         return Missing(Certainty.SURE if is_sure else Certainty.POSSIBLE, "shows what a made-up address shows")
 
     async def _load(self, url: str) -> Snapshot | None:
@@ -144,13 +147,13 @@ def _shows_the_same(page: Snapshot, other: Snapshot) -> bool:
         return False
     facts = _shown_facts(page)
     other_facts = _shown_facts(other)
-    # Without scripts there is no view hash, and a page of pictures has no main text.
+    # A not-found page with suggestions has other text each time, but its title and heading stay.
+    if says_not_found(facts.title, facts.h1) and (facts.title, facts.h1) == (other_facts.title, other_facts.h1):
+        return True
+    # With --mode static there is no view hash, and a page of pictures has no main text.
     if page.view_hash in (None, _EMPTY_VIEW_HASH):
         return facts.words > 0 and (facts.title, facts.text_hash) == (other_facts.title, other_facts.text_hash)
-    if page.view_hash == other.view_hash:
-        return True
-    # A not-found page with suggestions has other text each time, but its title and heading stay.
-    return says_not_found(facts.title, facts.h1) and (facts.title, facts.h1) == (other_facts.title, other_facts.h1)
+    return page.view_hash == other.view_hash
 
 
 def _is_not_found_message(snapshot: Snapshot) -> bool:

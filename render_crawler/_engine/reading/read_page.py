@@ -47,7 +47,7 @@ async def read_page(
     if missing and missing.certainty is Certainty.SURE:
         raise CrawlError(
             f"{_asked_url(page)} is a soft 404: its status is {record.status}, but it {missing.sign}. "
-            "Check the address."
+            "Check the address, and whether it needs a sign-in."
         )
     for kind in request.options.save:
         if kind not in record.content:
@@ -74,7 +74,9 @@ def _doubts_on_content(record: Page) -> Iterator[str]:
     if not record.settled:
         yield f"The page may be incomplete: {record.detail or 'something that it waited for did not come'}."
     elif record.detail:
-        yield f"While reading the page: {record.detail}."
+        yield f"{record.detail[0].upper()}{record.detail[1:]}."
+    for name, error in record.data_errors.items():
+        yield f"There is no data for {name}: {error}"
     failures = record.audit.failed_requests.items()
     if failed := [f"{url_in_words(url, record.url)} ({trouble})" for url, trouble in failures]:
         yield f"Requests of the page failed: {listed(failed, _MOST_LISTED)}"
