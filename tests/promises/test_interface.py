@@ -25,6 +25,11 @@ FLAGS = {
     "inspect": """--allow-private --allow-trackers --base-url --block --config --drop-param --header --ignore-robots-txt
         --insecure --json --keep-param --mode --proxy --quiet --read-only --retries --robots-agent --spa --storage-state
         --strict-robots --timeout --user-agent --verbose --wait --wait-for --as -A -H -q -v""",
+    "get": """--allow-private --allow-trackers --base-url --block --config --drop-param --header --ignore-robots-txt
+        --insecure --format --keep-param --mode --proxy --quiet --read-only --retries --robots-agent --spa --timeout
+        --storage-state --strict-robots --user-agent --verbose --wait --wait-for --as --content --extract --eval
+        -A -H -q -v""",
+    "mcp": "--allow-private",
     "status": "--json",
     "compare": "--all --allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
     "bots": "--json",
