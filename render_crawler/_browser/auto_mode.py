@@ -38,7 +38,9 @@ _SHORTCUT_NAMES = {Shortcut.HTTP: "the served HTML", Shortcut.ROUTE: "the in-app
 def allowed_shortcut(job: Job, document: Document) -> Shortcut | None:
     if document.snapshot.status != HTTPStatus.OK:
         return None
-    return job.shortcuts.get(document.snapshot.fingerprint) or job.shortcuts.get(ANY_OTHER_FINGERPRINT)
+    shortcut = job.shortcuts.get(document.snapshot.fingerprint) or job.shortcuts.get(ANY_OTHER_FINGERPRINT)
+    # Markdown from the served HTML would have what a style sheet hides, and lack what a frame holds.
+    return None if shortcut is Shortcut.HTTP and document.shows_otherwise else shortcut
 
 
 class AutoMode:

@@ -49,6 +49,7 @@ class Extra(Enum):
     ASSETS = auto()
     ANCHORS = auto()
     STYLES = auto()
+    FRAMES = auto()
 
 
 def extras_for_checks(options: Options) -> list[Extra]:
@@ -66,8 +67,8 @@ class PageData(Struct, frozen=True, kw_only=True):
     refresh: Refresh | None
     # True for served HTML that scripts could turn into another page.
     scripted: bool
-    # True if it has a style sheet.
-    styled: bool
+    # True if it has a style sheet or a frame, as far as those were asked about.
+    shows_otherwise: bool
     # By target, in document order.
     links: dict[str, Link]
     # Only for a scripted page.
@@ -109,7 +110,7 @@ def extract(
         gist=gist_of(page) if Extra.GIST_BEFORE_SCRIPTS in extras or not scripted else None,
         refresh=read_refresh(page),
         scripted=scripted,
-        styled=Extra.STYLES in extras and bool(page.select("style, link[rel~=stylesheet i]")),
+        shows_otherwise=_shows_otherwise(page, extras),
         links=links,
         fingerprint=script_fingerprint(page) if Extra.FINGERPRINT in extras and scripted else "",
         view_hash=read_view_hash(page) if Extra.VIEW_HASH in extras and not scripted else None,
@@ -125,6 +126,12 @@ def extract(
         content=read_content(page) if Extra.CONTENT in extras and (scripted or side is Side.LIVE) else None,
         first_words=main_text(page)[:_FIRST_WORDS_LENGTH],
     )
+
+
+def _shows_otherwise(page: ParsedPage, extras: Collection[Extra]) -> bool:
+    if Extra.STYLES in extras and page.select("style, link[rel~=stylesheet i]"):
+        return True
+    return Extra.FRAMES in extras and bool(page.elements("iframe") or page.elements("frame"))
 
 
 def _element_ids(page: ParsedPage) -> frozenset[str]:

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 from selectolax.lexbor import LexborNode
 
+from render_crawler._extract.content.marks import MARKS
 from render_crawler._extract.dom import TextReader, base_url, open_shadow_roots, parse_html
 from render_crawler._extract.hashing import digest
 
@@ -79,6 +80,8 @@ class ParsedPage:
             self.not_text += self._index["noscript"]
         self._text_reader = TextReader(left_out=self.not_text)
         self.body = self._tree.body
+        # True for the HTML that a tab writes for Markdown. See `content/marks.py`.
+        self.has_marks = self._tree.root is not None and MARKS in self._tree.root.attrs
         # The text of the body, with its whitespace collapsed.
         self.text = self._text_reader.text_of(self.body, separator=" ") if self.body else ""
         # A long text is no error page, and looking for its volatile parts would only cost time. So this one hash
@@ -96,7 +99,7 @@ class ParsedPage:
         """The elements with any one tag, in document order."""
         return self._index[tag] if tag in _INDEXED_TAGS else self._tree.tags(tag)
 
-    def select(self, selector: str) -> Sequence[LexborNode]:
+    def select(self, selector: str) -> list[LexborNode]:
         """The elements that match a CSS selector. Each call walks the whole tree, so prefer `elements`."""
         return self._tree.css(selector)
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from render_crawler._extract.content.lines import all_lines
 from render_crawler._extract.dom import attribute, collapse_whitespace
 from render_crawler._extract.links import link_text
-from render_crawler._extract.main_text import all_lines, main_lines
+from render_crawler._extract.main_text import main_lines
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.previews import preview_changes, read_preview
 from render_crawler._extract.text_changes import missing_text

@@ -28,8 +28,8 @@ class Document:
     content: Content | None = None
     # True if scripts could make it another page than the one served.
     scripted: bool = False
-    # Only with --save markdown. True if it has a style sheet, which may hide some of its text.
-    styled: bool = False
+    # Only where content is saved. True if a style sheet may hide some of its text, or a frame may add to it.
+    shows_otherwise: bool = False
     # For a worker process to parse it, which is not the page's doing.
     seconds_waited: float = 0.0
 

@@ -31,6 +31,8 @@ class ServedPageReader:
             extras += [Extra.VIEW_HASH, Extra.CONTENT, Extra.FINGERPRINT]
         if options.mode != Mode.STATIC and SaveKind.MARKDOWN in options.save:
             extras.append(Extra.STYLES)
+        if options.mode != Mode.STATIC and options.reads_what_is_shown:
+            extras.append(Extra.FRAMES)
         self._extras = extras
         self._is_static = options.mode == Mode.STATIC
         self._parse = partial(parse_served, identity=identity, keeps_html=options.keeps_html, selector=options.content)
@@ -68,7 +70,7 @@ class ServedPageReader:
             links=parsed.links,
             content=parsed.content,
             scripted=parsed.scripted,
-            styled=parsed.styled,
+            shows_otherwise=parsed.shows_otherwise,
             seconds_waited=time.monotonic() - began - parsed.seconds,
         )
 

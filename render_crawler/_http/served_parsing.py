@@ -51,7 +51,7 @@ class Parsed(Struct, frozen=True, kw_only=True):
     links: dict[str, Link]
     content: Content | None
     scripted: bool
-    styled: bool
+    shows_otherwise: bool
     # How long the parsing took.
     seconds: float
 
@@ -113,7 +113,7 @@ def parse_served(
         links=links,
         content=page.content,
         scripted=page.scripted and redirect_to is None,
-        styled=page.styled,
+        shows_otherwise=page.shows_otherwise,
         seconds=time.monotonic() - began,
     )
 

@@ -74,6 +74,15 @@ def test_auto_misses_no_value_that_a_script_adds_to_one_page(site, crawl):
     assert [path for path, page in pages.items() if page.data["price"] == ["9"]] == ["/p/14"]
 
 
+def test_auto_saves_no_text_that_a_style_sheet_hides(site, crawl, log):
+    site["/"] = html(*(f"/p/{n}" for n in range(16)))
+    site.otherwise = html(body="<p>In stock<p class=x>Sold out", head="<style>.x {display: none}</style>", script="0")
+
+    pages = crawl(mode="auto", save="markdown", no_traps=True).pages
+
+    assert {(log.parent / pages[f"/p/{n}"].files["markdown"]).read_text() for n in range(16)} == {"In stock\n"}
+
+
 def test_previous_keeps_data_only_while_the_function_and_its_requests_are_the_same(site, crawl, log):
     site |= {"/": product(), "/api/": api({"price": 49}), "/api/more": api(2)}
     options = {"extract": "price=#price", "eval": write_functions(item=FUNCTIONS["item"]), "fresh": True}

@@ -5,7 +5,6 @@ import gzip
 import pytest
 
 from render_crawler._extract.charset import decode_body
-from render_crawler._extract.markdown import as_markdown
 from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.sitemaps import parse_sitemap
@@ -176,19 +175,3 @@ def test_cookies_go_only_where_a_browser_would_send_them():
 )
 def test_what_counts_as_a_write(method, path, body, writes):
     assert may_write(method, SITE + path, body) is writes
-
-
-def test_markdown_keeps_placeholders_code_and_terms_and_finds_content_without_a_main_element():
-    page = """<div id=top>Menu</div><div id=content><p>Give a &lt;path&gt;, or <code>&lt;url&gt;</code>.</p>
-        <div class=language-css><span class=lang>css</span><pre><code>a {}</code></pre></div>
-        <div class=fragment><div class=line>if (a &lt;b)</div><div class=line>  go();</div>
-        <div class=ttc>Tip</div></div>
-        <dl><dt>--dry-run</dt><dd>Does nothing.</dd></dl></div>"""
-
-    assert as_markdown(page, SITE).split("\n\n") == [
-        "Give a \\<path>, or `<url>`.",
-        "```css\na {}\n```",
-        "```\nif (a <b)\n  go();\n```",
-        "**--dry-run**",
-        "Does nothing.\n",
-    ]

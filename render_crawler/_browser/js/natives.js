@@ -162,6 +162,7 @@ module.exports = {
   textOf,
   then,
   trySet,
+  unbound,
   unboundGetter,
   unboundSetter,
 };

@@ -18,6 +18,7 @@ const { reportWaits } = require("waiting/log");
 const { setEndlessKeys } = require("waiting/pending");
 const { settle } = require("waiting/readiness");
 
+const shownHtml = config.readsWhatIsShown ? require("content/shown-html") : null;
 const leftovers = config.rewrites ? require("rewriting/leftovers") : null;
 
 /**
@@ -61,6 +62,7 @@ function readPage() {
   return {
     url: view.url,
     html,
+    ...shownHtml?.readWhatIsShown(),
     clickables,
     links: linkRows(view.links.values()),
     transientLinks: linkRows(vanishedLinks),

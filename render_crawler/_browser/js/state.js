@@ -12,6 +12,7 @@ const { StorageUse } = require("state/storage-use");
 
 /** @import { TimerUsage } from "clock/fast-forward" */
 /** @import { Timer } from "clock/timer" */
+/** @import { RowLog } from "content/row-log" */
 /** @import { Links } from "dom/links" */
 /** @import { PageWindow } from "patching" */
 /** @import { SizeWatch } from "rendering/resize-observers" */
@@ -52,6 +53,8 @@ class ScrollProgress {
   /** True if the page has been scrolled or given input. */
   wasDisturbed = false;
   isAtEnd = false;
+  /** True if a limit ended the scrolling. */
+  wasCutShort = false;
   /** @type {{ key: string, size: number } | null} Set while the effect of real input is yet to be judged. */
   inputTrial = null;
   /** @type {number | null} */
@@ -61,6 +64,8 @@ class ScrollProgress {
   containerQueue = [];
   /** @type {WeakMap<Element, ScrollPosition>} */
   furthestPositions = new WeakMap();
+  /** @type {Map<Element, RowLog>} By container. */
+  rowLogs = new Map();
 
   /** @type {Element[]} Targets of an IntersectionObserver that are yet to be brought into view. */
   targetQueue = [];

@@ -99,4 +99,4 @@ function beginsLine(node) {
   return nodeTypeOf(node) === TEXT_NODE && !(node.previousSibling && nodeTypeOf(node.previousSibling) === TEXT_NODE);
 }
 
-module.exports = { unseenText };
+module.exports = { fillsTheWindow, unseenText };

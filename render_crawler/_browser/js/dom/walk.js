@@ -110,4 +110,4 @@ function hasElement(selector) {
   return found;
 }
 
-module.exports = { forEachElement, hasElement };
+module.exports = { documentOf, forEachElement, hasElement };

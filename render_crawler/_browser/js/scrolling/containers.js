@@ -5,6 +5,8 @@ const { forEachElement } = require("dom/walk");
 const { Boolean, Event, Math, dispatch, unboundGetter } = require("natives");
 const { reachableWindows, state } = require("state");
 
+const rowLog = config.readsWhatIsShown ? require("content/row-log") : null;
+
 // To ask an image itself for its size would count as the page measuring it.
 const clientWidthOf = unboundGetter(Element.prototype, "clientWidth");
 const clientHeightOf = unboundGetter(Element.prototype, "clientHeight");
@@ -22,10 +24,11 @@ const ROUNDING_PIXELS = 1;
  * @property {number} left
  * @property {number} contentSize Its height and width added up.
  * @property {number} feedLoads How often the content has grown.
+ * @property {number | null} domChangesNearEnd Set if the step came within a screen of the bottom.
  */
 
 /** @type {ScrollPosition} */
-const START = { top: 0, left: 0, contentSize: Infinity, feedLoads: 0 };
+const START = { top: 0, left: 0, contentSize: Infinity, feedLoads: 0, domChangesNearEnd: null };
 
 /** Scrolls one container by one step. False if all are at their ends. */
 function scrollNextContainer() {
@@ -99,13 +102,20 @@ function scrollOneStep(container) {
   // A feed grows by a good part of a screen at a time; a virtual list only corrects its estimate by a little.
   const contentSize = container.scrollHeight + container.scrollWidth;
   const hasGrown = contentSize - furthest.contentSize > screenHeight / 2;
-  const feedLoads = hasGrown ? furthest.feedLoads + 1 : furthest.feedLoads;
+  // A feed that drops its first rows as it adds others keeps its size, and the browser moves back with the rows.
+  const hasChangedNearEnd = furthest.domChangesNearEnd !== null && furthest.domChangesNearEnd !== state.dom.changes;
+  const hasDroppedRows = hasChangedNearEnd && container.scrollTop > 0 && container.scrollTop < furthest.top;
+  const feedLoads = hasGrown || hasDroppedRows ? furthest.feedLoads + 1 : furthest.feedLoads;
   if (feedLoads >= MAX_FEED_LOADS) {
+    state.view.scrolling.wasCutShort = true;
     return false;
+  }
+  if (rowLog && hasOverflow(container)) {
+    rowLog.noteRows(container);
   }
 
   // A page that scrolls itself back must not be followed round and round.
-  const top = Math.max(container.scrollTop, furthest.top);
+  const top = hasDroppedRows ? container.scrollTop : Math.max(container.scrollTop, furthest.top);
   const left = Math.max(container.scrollLeft, furthest.left);
   container.scrollTo({ top: top + STEP_SIZE * screenHeight, behavior: "instant" });
   if (container.scrollTop <= top && !isWholePage) {
@@ -114,11 +124,23 @@ function scrollOneStep(container) {
   if (container.scrollTop <= top && container.scrollLeft <= left) {
     return false;
   }
-  furthestPositions.set(container, { top: container.scrollTop, left: container.scrollLeft, contentSize, feedLoads });
+  const isNearEnd = container.scrollTop + 2 * screenHeight >= container.scrollHeight;
+  furthestPositions.set(container, {
+    top: container.scrollTop,
+    left: container.scrollLeft,
+    contentSize,
+    feedLoads,
+    domChangesNearEnd: isNearEnd ? state.dom.changes : null,
+  });
   if (!config.plain) {
     announceScroll(container, isWholePage);
   }
   return true;
+}
+
+/** @param {Element} container */
+function hasOverflow(container) {
+  return container.scrollHeight > clientHeightOf(container) || container.scrollWidth > clientWidthOf(container);
 }
 
 /**

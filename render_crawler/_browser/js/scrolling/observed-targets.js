@@ -7,6 +7,8 @@ const { MAX_FEED_LOADS } = require("scrolling/containers");
 const { state } = require("state");
 const { TIMEOUT_MS, beginWait, endOnEvent } = require("waiting/pending");
 
+const rowLog = config.readsWhatIsShown ? require("content/row-log") : null;
+
 /** Brings into view the next target that is out of it. False if all have been shown. */
 function scrollToNextTarget() {
   const { scrolling } = state.view;
@@ -14,6 +16,7 @@ function scrollToNextTarget() {
     return true;
   }
   if (scrolling.targetQueueRefills >= MAX_FEED_LOADS) {
+    scrolling.wasCutShort = true;
     return false;
   }
   scrolling.targetQueueRefills++;
@@ -76,6 +79,7 @@ function scrollToQueuedTarget() {
  * @param {Element} target
  */
 function scrollIntoView(target) {
+  rowLog?.noteRowsAround(target);
   const before = boxOf(target);
   target.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   const after = boxOf(target);

@@ -33,6 +33,7 @@ async function scrollUntilPageReacts() {
       return true;
     }
   }
+  scrolling.wasCutShort = true;
   return false;
 }
 

@@ -1,0 +1,43 @@
+"""The elements that surround a page's content, known by their tags and roles."""
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+from render_crawler._extract.content.measures import MAIN, names_of, share_of_links
+from render_crawler._extract.dom import attribute, is_inside
+from render_crawler._extract.parsed_page import ParsedPage
+
+# Ruling out the commonest elements first spares them a comparison with the rest.
+_MARKED = """
+    :not(span, a, p, li, td, code):is(
+        nav, aside, header, footer, dialog, noscript,
+        [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search], [role=menu],
+        [role=menubar], [role=dialog], [role=alertdialog], [role=tooltip], [aria-modal=true]
+    )
+"""
+# An article's own header holds its title, and the footer of a quotation its source.
+_CONTENT_INSIDE = {"header": ("main", "article", "section"), "footer": ("article", "blockquote", "figure")}
+_MOST_LINKS_IN_A_NOTE = 0.3
+
+
+def marked_surroundings(page: ParsedPage) -> Iterator[LexborNode]:
+    for element in page.select(_MARKED):
+        containers = _CONTENT_INSIDE.get(element.tag or "")
+        if containers and is_inside(element, *containers):
+            continue
+        if element.tag == "aside" and _is_a_note(element):
+            continue
+        # One that was left unclosed holds the content.
+        if element.css_first(MAIN) is None:
+            yield element
+
+
+def _is_a_note(aside: LexborNode) -> bool:
+    """Manuals put their warnings and footnotes in an aside."""
+    if "note" in attribute(aside, "role") or "note" in names_of(aside):
+        return True
+    if is_inside(aside, "article", "section"):
+        return share_of_links(aside) < _MOST_LINKS_IN_A_NOTE
+    beside_paragraphs = aside.parent is not None and any(sibling.tag == "p" for sibling in aside.parent.iter())
+    return beside_paragraphs and is_inside(aside, "main") and share_of_links(aside) < _MOST_LINKS_IN_A_NOTE

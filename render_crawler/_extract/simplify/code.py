@@ -1,0 +1,165 @@
+"""Blocks of code: their lines without the numbers beside them, and their language."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from render_crawler._extract.content.marks import Mark, marks_of
+from render_crawler._extract.content.measures import ancestors_of, names_of
+from render_crawler._extract.dom import attribute
+from render_crawler._extract.running_text import BLOCK_TAGS, running_text
+from render_crawler._extract.simplify.escaping import as_code
+from render_crawler._extract.simplify.visible import Visible
+
+_LANGUAGE_IN_A_CLASS = re.compile(
+    r"(?:(?<!\S)(?:language|lang|highlight-source|highlight|sourceCode|syntaxhighlighter)[- ]|brush: ?)([\w+#-]+)"
+)
+_LANGUAGE = re.compile(r"[\w+#-]{1,30}")
+_NO_LANGUAGE = ("default", "none", "plain", "plaintext", "notranslate", "wrapper", "container", "block", "undefined")
+_MOST_WRAPPERS = 8
+_NAME_OF_CODE = re.compile(r"code|highlight|source|syntax|fragment", re.IGNORECASE)
+_LINE = ".line, .code-line, .token-line, .cm-line"
+_NAME_OF_A_LINE_NUMBER = re.compile(r"line-?(no|num)|gutter|(?<![a-z])lnt?(?![a-z])|number", re.IGNORECASE)
+_NAME_OF_A_NUMBER_TOKEN = re.compile(r"(?<!\S)(hljs-|cm-)?number(?!\S)")
+
+
+def is_code_block(element: LexborNode, visible: Visible) -> bool:
+    if element.tag == "pre":
+        return True
+    if element.tag not in ("div", "code"):
+        return False
+    marks = marks_of(element)
+    is_block = Mark.BLOCK in marks if element.tag == "code" else Mark.INLINE not in marks
+    if is_block and Mark.MONOSPACE in marks and Mark.KEEPS_LINES in marks and not element.css_first("pre, p, li"):
+        return True
+    if element.tag == "code":
+        return element.css_first("br") is not None
+    return bool(_NAME_OF_CODE.search(attribute(element, "class"))) and _consists_of_lines(element, visible)
+
+
+def _consists_of_lines(element: LexborNode, visible: Visible) -> bool:
+    """A poem has lines too, so the element's name must speak of code."""
+    first = next((node for node in visible.descendants(element) if node.is_element_node), None)
+    while first is not None and first.tag == "div" and not _is_a_line(first):
+        first = next((node for node in visible.children(first) if node.is_element_node), None)
+    return first is not None and first.tag == "div" and element.css_first("pre, p, table") is None
+
+
+def _is_a_line(element: LexborNode) -> bool:
+    return any(f".{name}" in _LINE.split(", ") for name in attribute(element, "class").split())
+
+
+def code_block(element: LexborNode, visible: Visible) -> str:
+    """As HTML. Empty if it holds no code."""
+    has_lines = element.tag == "div" and Mark.KEEPS_LINES not in marks_of(element)
+    if has_lines:
+        lines = [line for line in element.css(_LINE) if not visible.is_left_out(line)]
+        code = "\n".join(_text_of(line, visible).strip("\n") for line in lines)
+    else:
+        code = _text_of(element, visible)
+    code = re.sub(r"\A(?:[ \t]*\n)+", "", code.replace("\xa0", " ").rstrip())
+    if not code:
+        return ""
+    # An empty line needs a space to have a height.
+    code = re.sub(r"(?m)^ $", "", code) if has_lines else code
+    return f'<pre><code class="language-{_language_of(element)}">{as_code(code)}\n</code></pre>'
+
+
+def is_column_of_line_numbers(element: LexborNode) -> bool:
+    """True for the cell or the box that stands beside the code."""
+    numbers = element.text(separator=" ").split()
+    if not numbers or not all(number.isdecimal() and len(number) < 10 for number in numbers):
+        return False
+    first = int(numbers[0])
+    counts_up = numbers == [str(number) for number in range(first, first + len(numbers))]
+    return counts_up and (_is_named_as_line_numbers(element) or (len(numbers) > 1 and element.tag == "td"))
+
+
+def _is_named_as_line_numbers(element: LexborNode) -> bool:
+    names = _NAME_OF_A_NUMBER_TOKEN.sub("", names_of(element))
+    return Mark.UNSELECTABLE in marks_of(element) or _NAME_OF_A_LINE_NUMBER.search(names) is not None
+
+
+def _text_of(element: LexborNode, visible: Visible) -> str:
+    pieces: list[str] = []
+    # None stands for the edge of a block, and ends a line unless one has just ended.
+    pending: list[LexborNode | None] = [*reversed(visible.children(element))]
+    follows_a_block = False
+    while pending:
+        node = pending.pop()
+        if node is None:
+            if pieces and not pieces[-1].endswith("\n"):
+                pieces.append("\n")
+                follows_a_block = True
+        elif node.is_text_node or node.tag == "br":
+            text = "\n" if node.tag == "br" else node.text_content or ""
+            pieces += filter(None, [text.removeprefix("\n") if follows_a_block else text])
+            follows_a_block = False
+        elif not _is_no_code(node):
+            edge: list[None] = [None] if _is_own_line(node) else []
+            children = visible.children(node)
+            if edge and not node.text() and _is_a_line(node) and not node.css_first("br") and not _ends_line(node):
+                pieces.append("\n")
+            pending += [*edge, *reversed(children), *edge]
+    return "".join(pieces)
+
+
+def _ends_line(element: LexborNode) -> bool:
+    return element.next is not None and (element.next.text_content or "").startswith("\n")
+
+
+def _is_own_line(element: LexborNode) -> bool:
+    """The tokens of a line can be blocks too, side by side."""
+    if _is_a_line(element):
+        return True
+    marks = marks_of(element)
+    if Mark.INLINE in marks or Mark.SPACED in marks or element.tag == "td":
+        return False
+    return (element.tag in BLOCK_TAGS or Mark.BLOCK in marks) and not _is_inside_a_line(element)
+
+
+def _is_inside_a_line(element: LexborNode) -> bool:
+    return element.parent is not None and _is_a_line(element.parent)
+
+
+def _is_no_code(element: LexborNode) -> bool:
+    if element.tag in ("button", "svg", "select", "aside") or attribute(element, "role") == "button":
+        return True
+    return not _is_a_line(element) and _is_named_as_line_numbers(element) and is_column_of_line_numbers(element)
+
+
+def _language_of(element: LexborNode) -> str:
+    """Generators name it on the `code`, on the `pre` or on a wrapper."""
+    for holder in [*element.css("code")[:1], element, *ancestors_of(element)[:_MOST_WRAPPERS]]:
+        if holder.tag in ("body", "main", "article", "section"):
+            break
+        named = _LANGUAGE_IN_A_CLASS.findall(attribute(holder, "class"))
+        for language in [attribute(holder, "data-language"), attribute(holder, "data-lang"), *named]:
+            if _LANGUAGE.fullmatch(language) and language not in _NO_LANGUAGE:
+                return language
+    return "mermaid" if "mermaid" in attribute(element, "class") else ""
+
+
+def is_label_or_button(element: LexborNode) -> bool:
+    """True for the word beside a block of code that only repeats its language, or that copies it."""
+    names = attribute(element, "class")
+    is_button = "copy" in names.lower() or Mark.CLICKABLE in marks_of(element)
+    if element.parent is None or not (is_button or "lang" in names) or element.css_first("pre"):
+        return False
+    block = element.parent.css_first("pre")
+    if block is None:
+        return False
+    text = element.text(strip=True).lower()
+    return text == _language_of(block).lower() != "" or (is_button and element.tag == "span" and " " not in text)
+
+
+def notes_in(block: LexborNode) -> list[str]:
+    """What a click on a number in the code would show."""
+    return list(filter(None, map(running_text, block.css("aside"))))
+
+
+def is_signature(label: LexborNode) -> bool:
+    """True for the term that declares a function or an option. Its stars and underscores must not be escaped."""
+    is_named_so = not {"sig", "signature"}.isdisjoint(attribute(label, "class").split())
+    is_code = is_named_so or Mark.MONOSPACE in marks_of(label)
+    return label.tag == "dt" and is_code and label.css_first("div, p, pre") is None
