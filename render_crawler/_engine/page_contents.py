@@ -1,11 +1,11 @@
 """Makes a good page's Markdown and its --extract results from its HTML."""
 
-from functools import partial
+from functools import partial, reduce
 
 from msgspec.structs import replace
 
-from render_crawler._extract.fields import extract_fields, has_match
-from render_crawler._extract.markdown import as_markdown
+from render_crawler._extract.fields import extract_fields
+from render_crawler._extract.markdown import read_markdown
 from render_crawler._extract.parsed_page import Side
 from render_crawler._model.enums import LoadedBy, SaveKind
 from render_crawler._model.loading import Failure, Snapshot
@@ -35,15 +35,12 @@ class PageContents:
 
     async def _with_markdown(self, url: str, snapshot: Snapshot) -> Snapshot:
         html, side = _fullest_html(snapshot)
-        markdown = await self._workers.run(partial(as_markdown, html, url, side, self._content_selector))
+        markdown = await self._workers.run(partial(read_markdown, html, url, side, self._content_selector))
         if isinstance(markdown, Failure):
             gap = f"no Markdown was saved: {markdown.detail}"
             return replace(snapshot, detail=with_content_gap(snapshot.detail, gap))
-        selector = self._content_selector
-        if selector and await self._workers.run(partial(has_match, html, url, side, selector)) is False:
-            gap = "--content matched nothing, so our own choice was saved"
-            snapshot = replace(snapshot, detail=with_content_gap(snapshot.detail, gap))
-        return replace(snapshot, content=snapshot.content | {SaveKind.MARKDOWN.value: markdown})
+        detail = reduce(with_content_gap, markdown.gaps, snapshot.detail)
+        return replace(snapshot, content=snapshot.content | {SaveKind.MARKDOWN.value: markdown.text}, detail=detail)
 
     async def _with_fields(self, url: str, snapshot: Snapshot) -> Snapshot:
         html, side = _fullest_html(snapshot)

@@ -47,10 +47,6 @@ def extract_fields(html: str, url: str, side: Side, fields: Iterable[Field]) -> 
     return extracted
 
 
-def has_match(html: str, url: str, side: Side, selector: str) -> bool:
-    return bool(ParsedPage(html, url, {}, side).select(selector))
-
-
 def _values(page: ParsedPage, field: Field) -> Iterator[str]:
     # An element is found once for each selector of a list that it matches.
     matches = {element.mem_id: element for element in page.select(field.selector)}

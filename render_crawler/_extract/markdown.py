@@ -1,9 +1,14 @@
 """A page as the Markdown that --save keeps."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from render_crawler._extract.content.area import ContentArea, area_without, content_area
 from render_crawler._extract.content.hidden import hidden_elements
 from render_crawler._extract.content.lines import has_words
 from render_crawler._extract.content.measures import MAIN
+from render_crawler._extract.content.tabs import tabs_without_a_panel
+from render_crawler._extract.dom import TextReader, collapse_whitespace
 from render_crawler._extract.parsed_page import ParsedPage, Side
 from render_crawler._extract.simplify.escaping import without_stand_ins
 from render_crawler._extract.simplify.repeats import further_copies, hints_for_screen_readers
@@ -11,9 +16,16 @@ from render_crawler._extract.simplify.walk import Simplifier
 
 # With fewer words, a page may be waiting for a script to show the rest.
 _FEWEST_WORDS = {Side.SERVED: 30, Side.LIVE: 1}
+_LONGEST_LABEL = 40
 
 
-def as_markdown(html: str, url: str, side: Side = Side.LIVE, selector: str | None = None) -> str:
+class PageMarkdown(NamedTuple):
+    text: str
+    # In words: how it may differ from what the user asked for.
+    gaps: list[str]
+
+
+def read_markdown(html: str, url: str, side: Side = Side.LIVE, selector: str | None = None) -> PageMarkdown:
     """The page's content, with absolute links. `selector` is the value of --content."""
     # It is an optional dependency.
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
@@ -33,7 +45,17 @@ def as_markdown(html: str, url: str, side: Side = Side.LIVE, selector: str | Non
     area = _area_to_save(page)
     area = area._replace(left_out=[*area.left_out, *hints_for_screen_readers(page), *further_copies(area)])
     converted = convert(Simplifier(page, area).html(), options).content or ""
-    return without_stand_ins(converted).strip() + "\n"
+    return PageMarkdown(without_stand_ins(converted).strip() + "\n", list(_gaps(area, page)))
+
+
+def _gaps(area: ContentArea, page: ParsedPage) -> Iterator[str]:
+    if page.selector and not page.select(page.selector):
+        yield "--content matched nothing, so our own choice was saved"
+    reader = TextReader(area.left_out)
+    tabs = [tab for root in area.roots for tab in tabs_without_a_panel(root, page) if not reader.leaves_out(tab)]
+    if tabs:
+        label = collapse_whitespace(tabs[0].text())[:_LONGEST_LABEL]
+        yield f'the page holds no text for a tab such as "{label}" until it is clicked'
 
 
 def _area_to_save(page: ParsedPage) -> ContentArea:

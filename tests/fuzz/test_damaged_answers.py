@@ -9,7 +9,7 @@ from support.damage import ODD_PIECES, ROUNDS, damaged
 from support.site import html, raw
 
 from render_crawler._extract.charset import decode_body, takes_a_guess
-from render_crawler._extract.markdown import as_markdown
+from render_crawler._extract.markdown import read_markdown
 from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._extract.saved_html import as_utf8_html
@@ -127,7 +127,7 @@ def test_damaged_html_is_read_and_saved():
 
         for page in (read(decoded.text, codec=decoded.codec), read(xhtml_as_html(markup), Side.LIVE)):
             assert all(url.startswith(("http://", "https://")) for url in page.links), markup
-        as_markdown(markup, URL).encode()
+        read_markdown(markup, URL).text.encode()
         as_utf8_html(markup)
 
 

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from render_crawler._extract.main_text import main_text
-from render_crawler._extract.markdown import as_markdown
+from render_crawler._extract.markdown import read_markdown
 from render_crawler._extract.parsed_page import ParsedPage, Side
 
 SITE = "https://site.test/"
@@ -17,7 +17,7 @@ TEASER = "<div><img src=/a.png><h3><a href=/other>Other story</a></h3><p>Its lea
 
 
 def markdown(html, **options):
-    return as_markdown(html, SITE, Side.SERVED, **options).removesuffix("\n").replace(SITE, "/")
+    return read_markdown(html, SITE, Side.SERVED, **options).text.removesuffix("\n").replace(SITE, "/")
 
 
 FORMS = {
@@ -82,7 +82,7 @@ FORMS = {
        <div role=tabpanel id=a>First</div><div role=tabpanel id=b hidden>Second</div>""": (
         "**pip**\n\nFirst\n\n**conda**\n\nSecond"
     ),
-    "<table><tr><th aria-expanded=false>Group<th>Size<tr hidden><td>Member<td>2</table>": (
+    "<table><tr><th aria-expanded=false>Group<th>Size<tr><td><td><tr hidden><td>Member<td>2</table>": (
         "| Group | Size |\n| --- | --- |\n| Member | 2 |"
     ),
     "<p>In stock</p><p hidden>Sold out</p><p><a href=/a>Map<span class=sr-only> (new window)</span></a>": (
@@ -140,6 +140,16 @@ def test_title_that_is_no_heading_becomes_one_and_ends_the_sites_banner():
 
 def test_selector_overrules_our_choice():
     assert markdown(f"<main>{ARTICLE}</main><nav id=a>One</nav><nav>Two</nav>", selector="nav") == "One\n\nTwo"
+
+
+def test_a_tab_whose_panel_is_not_built_yet_is_a_gap():
+    tabs = """<button role=tab aria-selected=true aria-controls=a>Delivery</button>
+        <button role=tab aria-selected=false aria-controls=b>Returns</button><p id=a>In two days</p><p id=b hidden>"""
+
+    [gap] = read_markdown(tabs, SITE).gaps
+
+    assert '"Returns"' in gap
+    assert read_markdown(f"{tabs}Within a month", SITE).gaps == []
 
 
 def test_text_survives_any_depth():

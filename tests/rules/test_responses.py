@@ -3,7 +3,7 @@
 import pytest
 from multidict import CIMultiDict
 
-from render_crawler._extract.markdown import as_markdown
+from render_crawler._extract.markdown import read_markdown
 from render_crawler._extract.parsed_page import ParsedPage, Side
 from render_crawler._extract.refresh import Refresh, read_refresh
 from render_crawler._extract.xml_pages import is_xhtml, xhtml_as_html
@@ -61,7 +61,7 @@ def test_a_refresh_in_noscript_is_known_as_that_even_behind_a_pixel():
 def test_noscript_in_the_head_stays_out_of_the_live_text_and_of_markdown():
     html = "<head><noscript><img src=p><p>Turn scripts on</p></noscript></head><p>Boots</p>"
 
-    assert (ParsedPage(html, HOME, {}, Side.LIVE).text, as_markdown(html, HOME)) == ("Boots", "Boots\n")
+    assert (ParsedPage(html, HOME, {}, Side.LIVE).text, read_markdown(html, HOME).text) == ("Boots", "Boots\n")
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ _LABELS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [data-toggle=pil
 # Tabs without roles: radio buttons and a style sheet, or a row of buttons and a script.
 _SECOND_LABEL_OF_A_ROW = "label[for] ~ label[for], button + button"
 _NAMES_A_PANEL = ("aria-controls", "data-bs-target", "data-target", "href")
+_CLOSED_TAB = "[role=tab][aria-selected=false]:is(:not([href]), [href^='#'])"
 _MOST_WRAPPERS = 3
 
 
@@ -28,6 +29,17 @@ def labels_by_panel(page: ParsedPage) -> dict[int, LexborNode]:
         for panel_id, label in _paired_by_order(row):
             by_panel.setdefault(panel_id, label)
     return by_panel
+
+
+def tabs_without_a_panel(root: LexborNode, page: ParsedPage) -> list[LexborNode]:
+    """Many apps build a panel only when its tab is chosen. A tab that is a link leads to a page instead."""
+    tabs = [tab for tab in root.css(_CLOSED_TAB) if tab.text(strip=True)]
+    if not tabs:
+        return []
+    labels = labels_by_panel(page)
+    panels = [element for element in page.select("*") if element.mem_id in labels]
+    filled = {labels[panel.mem_id].mem_id for panel in panels if panel.text(strip=True) or panel.css_first("img")}
+    return [tab for tab in tabs if tab.mem_id not in filled]
 
 
 def _paired_by_id(labels: list[LexborNode], page: ParsedPage) -> Iterator[tuple[int, LexborNode]]:

@@ -36,8 +36,12 @@ def read_table(table: LexborNode, visible: Visible) -> Table:
             other_nodes.append(node)
         elif cells := [cell for cell in _parts(node, visible, "td th", _CELL_ROLES) if not cell.is_empty_text_node]:
             rows.append(cells)
+    # Without its empty rows, a cell that spans rows would reach too far.
+    if table.css_first("[rowspan]") is None:
+        rows = [row for row in rows if not _is_a_spacer(row)]
     if not any(_needs_lines(cell, visible) for row in rows for cell in row):
-        is_grid = len(rows) > 1 and max(map(len, rows)) > 1 and attribute(table, "role") not in ("presentation", "none")
+        has_columns = len(rows) > 1 and (max(map(len, rows)) > 1 or rows[0][0].tag == "th")
+        is_grid = has_columns and attribute(table, "role") not in ("presentation", "none")
         return Table(rows, other_nodes, is_grid, is_grid and _is_a_header_row(rows[0]), [])
     if len(rows) > 1 and len(rows[0]) > 1 and _is_a_header_row(rows[0]):
         labels = list(map(running_text, rows[0]))
@@ -68,6 +72,10 @@ def _parts(parent: LexborNode, visible: Visible, tags: str, roles: tuple[str, ..
 
 def _is(node: LexborNode, tags: str, roles: tuple[str, ...]) -> bool:
     return node.is_element_node and (node.tag in tags.split() or attribute(node, "role") in roles)
+
+
+def _is_a_spacer(cells: list[LexborNode]) -> bool:
+    return not any(cell.text(strip=True) or cell.css_first("img, input, textarea, iframe") for cell in cells)
 
 
 def _is_a_header_row(cells: list[LexborNode]) -> bool:
