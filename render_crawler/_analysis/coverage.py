@@ -94,7 +94,7 @@ class Coverage:
         if not unloaded or not self.complete or index.unrecorded_facts:
             return None
         remedy = "--check canonicals asks for them"
-        if index.runs.from_folder and not index.options.get("base_url"):
+        if index.has_temporary_urls:
             remedy = "--base-url looks for them in the folder"
         return f"The crawl did not load {counted(len(unloaded), 'canonical or hreflang target')}; {remedy}."
 

@@ -11,7 +11,7 @@ from render_crawler._analysis.graph import LinkGraph
 from render_crawler._analysis.page_links import PageLinks, summarise_links
 from render_crawler._analysis.probe_records import ProbeRecords
 from render_crawler._analysis.reach import Reach
-from render_crawler._analysis.runs import Runs
+from render_crawler._analysis.runs import Reading, Runs
 from render_crawler._analysis.sitemap_entries import SitemapEntries
 from render_crawler._analysis.slim_pages import PageSlimmer
 from render_crawler._log.reader import read_page_at, read_with_offsets
@@ -112,6 +112,11 @@ class CrawlIndex:
     def ran_scripts(self) -> bool:
         return self.options.get("mode") != Mode.STATIC
 
+    @property
+    def has_temporary_urls(self) -> bool:
+        """True if they are those of our own server for a build folder."""
+        return self.runs.from_folder and not self.options.get("base_url")
+
     @cached_property
     def unrendered_count(self) -> int:
         """The number of `ok` pages whose scripts were not run."""
@@ -150,6 +155,10 @@ class CrawlIndex:
         """Read from the log again, with all that `pages` leaves out."""
         return read_page_at(self.log, self._offsets[node], self.graph.urls[node])
 
+    def reading_of(self, page: Page) -> Reading:
+        """A later release may have continued the log, so its pages can differ in this."""
+        return self.runs.reading_at(self._offsets[self.graph.nodes[page.url]])
+
     def page_at(self, url: str) -> Page | None:
         node = self.graph.nodes.get(url)
         return None if node is None else self.pages.get(node)
@@ -185,7 +194,7 @@ class CrawlIndex:
     def _apply(self, record: Record, offset: int) -> None:
         """Records of any other type say nothing that a report uses."""
         self.graph.apply(record)
-        self.runs.apply(record)
+        self.runs.apply(record, offset)
         self.sitemaps.apply(record)
         self.probes.apply(record)
         if isinstance(record, Page):

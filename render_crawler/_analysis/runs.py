@@ -1,12 +1,29 @@
 """What the runs in a log were asked to do, and so what the log can answer."""
 
-from typing import Any
+from bisect import bisect
+from typing import Any, NamedTuple
 
 from render_crawler._frontier.check_progress import CheckProgress
 from render_crawler._model.bots import BOTS, Bot
 from render_crawler._model.enums import EndReason
 from render_crawler._model.records import FACT_NAMES, End, Record, Start
 from render_crawler._urls.parts import origin_of, path_of
+
+
+class Reading(NamedTuple):
+    """What decides, apart from the page itself, which content a run found in it."""
+
+    version: str
+    facts: tuple[str, ...]
+    # The value of --content.
+    selector: object
+
+    @property
+    def is_of_first_release(self) -> bool:
+        return "main_words" not in self.facts
+
+    def is_same_release(self, other: "Reading") -> bool:
+        return (self.version, self.facts) == (other.version, other.facts)
 
 
 class Runs:
@@ -19,6 +36,9 @@ class Runs:
         # The URLs, without a query, of the files that our folder server did not serve.
         self.withheld: frozenset[str] = frozenset()
         self._ran_out_of_time = False
+        # Where in the log each run begins, and how it read pages.
+        self._offsets: list[int] = []
+        self._readings: list[Reading] = []
 
     @property
     def bot(self) -> Bot | None:
@@ -34,9 +54,15 @@ class Runs:
         """True if its 404 is our doing."""
         return bool(self.withheld) and origin_of(url) + path_of(url) in self.withheld
 
-    def apply(self, record: Record) -> None:
+    def reading_at(self, offset: int) -> Reading:
+        """That of the run which wrote the record there."""
+        return self._readings[bisect(self._offsets, offset) - 1]
+
+    def apply(self, record: Record, offset: int) -> None:
         self.checks.apply(record)
         if isinstance(record, Start):
+            self._offsets.append(offset)
+            self._readings.append(Reading(record.version, record.facts, record.options.get("content")))
             self.last_options = record.options
             self.from_folder = record.from_folder
             self.recorded_facts.intersection_update(record.facts)

@@ -143,7 +143,7 @@ def export(
     file_format: Annotated[
         Format | None,
         typer.Option(
-            "--format", metavar="FORMAT", help="text, csv, jsonl or sitemap. Default: by -o's ending, or text."
+            "--format", metavar="FORMAT", help="text, csv, jsonl, sitemap or llms. Default: by -o's ending, or text."
         ),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: stdout.")] = None,
@@ -151,19 +151,25 @@ def export(
         Path | None, typer.Option(metavar="OLD_LOG", help="List the pages added, changed and removed since this log.")
     ] = None,
 ) -> None:
-    """List a crawl's pages, queue, skips, links, findings or redirects as text, CSV, JSONL or a sitemap."""
+    """List a crawl's pages, queue, skips, links, findings or redirects as text, CSV, JSONL, a sitemap or llms.txt."""
     path = checked_destination(output, "-o", log, baseline)
+    if file_format is None and path and path.name == "llms.txt":
+        tell("Without --format, this is a plain list. Add --format llms for the format of llmstxt.org.")
     file_format = file_format or _format_by_name(path)
     if baseline and what not in (Listing.PAGES, Listing.FINDINGS):
         raise InputError(f"--baseline lists pages or findings only. Drop --what {what}.")
-    if file_format is not Format.SITEMAP:
+    if file_format not in (Format.SITEMAP, Format.LLMS):
         _export_table(log, what, baseline, file_format, path)
         return
+    subject = "A sitemap" if file_format is Format.SITEMAP else "An llms.txt"
     if what is not Listing.PAGES:
-        raise InputError(f"A sitemap lists pages only. Drop --what {what}.")
+        raise InputError(f"{subject} lists pages only. Drop --what {what}.")
     if baseline:
-        raise InputError("A sitemap cannot list changes. Drop --baseline, or choose another --format.")
-    _export_sitemap(log, path)
+        raise InputError(f"{subject} cannot list changes. Drop --baseline, or choose another --format.")
+    if file_format is Format.SITEMAP:
+        _export_sitemap(log, path)
+    else:
+        _export_llms_txt(log, path)
 
 
 def _format_by_name(path: Path | None) -> Format:
@@ -214,6 +220,15 @@ def _export_sitemap(log: Path, path: Path | None) -> None:
         tell(notice)
     if part_count := len(files) - 1:
         tell(f"{path} is an index of {part_count} files beside it; publish them together at the site's root.")
+
+
+def _export_llms_txt(log: Path, path: Path | None) -> None:
+    from render_crawler._output.export.llms.document import LlmsTxt
+
+    llms_txt = LlmsTxt(log)
+    write(llms_txt.lines(), path)
+    for notice in llms_txt.notices():
+        tell(notice)
 
 
 LOG_COMMANDS: list[Callable[..., None]] = [status, compare, bots, report, why, export]

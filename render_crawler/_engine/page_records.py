@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from render_crawler._analysis.markdown_hashes import markdown_hashes
 from render_crawler._engine.recorder import timestamp
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.novelty import gist_hash_of
-from render_crawler._model.audit import NO_AUDIT
-from render_crawler._model.enums import LoadedBy, LoadError, Outcome
+from render_crawler._model.audit import NO_AUDIT, Audit
+from render_crawler._model.enums import LoadedBy, LoadError, Outcome, SaveKind
 from render_crawler._model.loading import Failure, Fault, Snapshot
 from render_crawler._model.records import Page, Skipped
 from render_crawler._policy.url_rules import private_address_refusal
@@ -54,7 +55,7 @@ def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[
         files=files,
         data=snapshot.data if outcome is Outcome.OK else {},
         data_errors=snapshot.data_errors if outcome is Outcome.OK else {},
-        audit=snapshot.audit,
+        audit=_audit_with_markdown_hashes(entry.url, snapshot),
         sources=snapshot.sources if is_reusable else None,
         links=snapshot.links,
     )
@@ -64,6 +65,13 @@ def page_record(entry: Entry, snapshot: Snapshot, outcome: Outcome, files: dict[
         # An error page leads nowhere, and is no sample of what the site's pages look like.
         return replace(page, links=[], final_url=None, gist_hash=None, audit=NO_AUDIT)
     return page
+
+
+def _audit_with_markdown_hashes(url: str, snapshot: Snapshot) -> Audit:
+    """A reused record brings the hashes of its old crawl, which must go if this one saves no Markdown."""
+    markdown = snapshot.content.get(SaveKind.MARKDOWN)
+    hashes = None if markdown is None else markdown_hashes(markdown, url)
+    return replace(snapshot.audit, markdown_hashes=hashes)
 
 
 def failure_record(entry: Entry, failure: Failure, seconds: float) -> Page | Skipped:

@@ -1,4 +1,4 @@
-"""What the log holds about a page only for the sake of findings. docs/log.md explains the fields."""
+"""What the log holds about a page only for findings and the change list. docs/log.md explains the fields."""
 
 from msgspec import Struct, field
 
@@ -45,6 +45,8 @@ class Audit(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     text_removed: tuple[str, ...] = ()
     preview_changes: tuple[TagChange, ...] = ()
     text_sketch: str = ""
+    # With --save markdown. See `_analysis/markdown_hashes.py`.
+    markdown_hashes: tuple[str, str] | None = None
     structured_data_left_out: bool = False
     # By the message in `js_errors`: the file, line and column.
     error_sources: dict[str, str] = field(default_factory=dict)

@@ -43,6 +43,7 @@ class Facts(Struct, frozen=True, kw_only=True, gc=False):
     text_hash: str = ""
     # None where release 0.1.0 read the page.
     main_words: int | None = None
+    main_text_hash: str = ""
     other_canonicals: tuple[str, ...] = ()
     # Pairs of a language code and a URL.
     hreflang: tuple[tuple[str, str], ...] = ()

@@ -102,6 +102,7 @@ def commands(log, sound_log):
     yield "why", log, LAST_PAGE.url
     yield "export", log, "--format", "csv"
     yield "export", log, "--format", "sitemap"
+    yield "export", log, "--format", "llms"
     yield "export", log, "--what", "findings"
     yield "export", log, "--what", "redirects"
     yield "export", sound_log, "--baseline", log

@@ -140,6 +140,8 @@ def test_a_damaged_log_leaves_an_earlier_export_as_it_was(run, shop):
     [
         ["--format", "sitemap", "--what", "links"],
         ["--format", "sitemap", "--baseline", "log.jsonl"],
+        ["--format", "llms", "--what", "links"],
+        ["--format", "llms", "--baseline", "log.jsonl"],
         ["--what", "queued", "--baseline", "log.jsonl"],
         ["-o", "log.jsonl/pages.txt"],
     ],
@@ -240,14 +242,19 @@ def test_changes_tell_a_move_from_a_loss_and_show_old_and_new(run, new_log):
     ]
 
 
-def test_saved_markdown_decides_whether_the_text_has_changed(run, new_log):
-    logs = {"old": new_log(name="old.jsonl", origin="https://staging.test"), "new": new_log()}
-    for age, log in logs.items():
-        Path(f"{age}-home.md").write_text(f"[Boots]({log.url('/a')})")
-        Path(f"{age}-a.md").write_text(f"The {age} price")
-        log.page("/", served=facts(f"{age} footer"), files={"markdown": f"{age}-home.md"})
-        log.page("/a", files={"markdown": f"{age}-a.md"})
+def test_data_has_a_column_for_each_name_at_the_end(run, new_log):
+    log = new_log(extract=["price=[data-kind=price]", "unseen=.absent"], eval_digests={"state": "1", "broken": "2"})
+    log.page("/", data={"state": ["a", {"é": None}], "price": ["4,90 €", "two\nlines"], "unseen": []})
+    log.page("/formula", data={"price": ["=1+1"], "state": "=1+1"}).page("/null", data={"state": None})
+    log.page("/number", data={"price": ["-5"], "state": -5}).page("/flag", data={"state": False})
 
-    rows = csv_rows(run, logs["new"], "--baseline", logs["old"])
+    rows = csv_rows(run, log)
 
-    assert [(row["url"], row["fields"], row["file"]) for row in rows] == [("/a", "text", "new-a.md")]
+    assert list(rows[0])[-5:] == ["served_words", "data.price", "data.unseen", "data.state", "data.broken"]
+    assert [list(row.values())[-4:] for row in rows] == [
+        ["4,90 € | two lines", "", '["a",{"é":null}]', ""],
+        ["'=1+1", "", '"=1+1"', ""],
+        ["", "", "null", ""],
+        ["'-5", "", "-5", ""],
+        ["", "", "false", ""],
+    ]

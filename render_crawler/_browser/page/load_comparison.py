@@ -91,4 +91,4 @@ def _live_links(snapshot: Snapshot) -> set[tuple[str, str]]:
 def _apart_from_text(facts: Facts | None) -> Facts | None:
     if facts is None:
         return None
-    return replace(facts, words=0, main_words=0, text_hash="")
+    return replace(facts, words=0, main_words=0, text_hash="", main_text_hash="")

@@ -1,5 +1,6 @@
 """The pages that were added, changed or removed between two crawls."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from pathlib import Path
@@ -11,10 +12,10 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
 from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.wording import counted
-from render_crawler._extract.volatile_text import stable_text
 from render_crawler._model.enums import Outcome, SaveKind
 from render_crawler._model.records import Facts, Page
 from render_crawler._output.export.table import Row, Table
+from render_crawler._output.export.text_comparison import TextComparison
 from render_crawler._urls.parts import origin_of, target_of
 
 
@@ -22,6 +23,15 @@ class _Change(StrEnum):
     ADDED = auto()
     CHANGED = auto()
     REMOVED = auto()
+
+
+class _Doubt(StrEnum):
+    AS_SERVED = "Compared only as served: {pages} whose scripts ran in just one of the crawls."
+    UNSETTLED = "{pages} listed as changed had not finished loading in one of the crawls, and may be the same."
+    OTHER_RELEASE = (
+        "Different releases read the titles, canonicals and robots rules of {pages} listed as changed, "
+        "which may be the only difference."
+    )
 
 
 _FACT_COLUMNS = [f"{age}_{fact}" for fact in ComparedFact for age in ("old", "new")]
@@ -33,6 +43,8 @@ class Changes:
         self._old = CrawlIndex.with_pages(baseline)
         self._new = CrawlIndex.with_pages(log)
         self._coverage = Coverage(self._new)
+        self._texts = TextComparison(self._old, self._new)
+        self._doubts: Counter[_Doubt] = Counter()
         self._rows: list[Row] = []
         unmatched = {self._old.portable_url(page.url): page for page in self._old.ok_pages.values()}
         for page in self._new.ok_pages.values():
@@ -60,6 +72,8 @@ class Changes:
             notices.append(f"{self._coverage.traps_cut} A page that is listed as removed may be among them.")
         if not Coverage(self._old).complete:
             notices.append(f"{self._old.log} is incomplete, so pages listed as added may have been there before.")
+        notices += self._texts.notices()
+        notices += [doubt.format(pages=counted(count, "page")) for doubt, count in self._doubts.items()]
         return notices
 
     def _add_row(self, change: _Change, old: Page | None, new: Page | None, fields: Sequence[str] = ()) -> None:
@@ -107,13 +121,19 @@ class Changes:
         if before.canonical != after.canonical:
             before = self._on_new_origin(before)
         fields = [fact.value for fact in changed_facts(before, after, self._new)]
-        old_markdown = _saved_markdown(old_page, self._old)
-        new_markdown = _saved_markdown(new_page, self._new)
-        if old_markdown is not None and new_markdown is not None:
-            has_new_text = old_markdown != new_markdown
-        else:
-            has_new_text = before.text_hash != after.text_hash
-        return [*fields, "text"] if has_new_text else fields
+        if self._texts.has_changed(old_page, new_page, before, after):
+            fields.append("text")
+        self._note_doubts(old_page, new_page, fields)
+        return fields
+
+    def _note_doubts(self, old_page: Page, new_page: Page, fields: list[str]) -> None:
+        if (old_page.live is None) != (new_page.live is None):
+            self._doubts[_Doubt.AS_SERVED] += 1
+        if fields and not (old_page.settled and new_page.settled):
+            self._doubts[_Doubt.UNSETTLED] += 1
+        has_new_facts = any(field != "text" for field in fields)
+        if has_new_facts and not self._old.reading_of(old_page).is_same_release(self._new.reading_of(new_page)):
+            self._doubts[_Doubt.OTHER_RELEASE] += 1
 
     def _on_new_origin(self, old_facts: Facts) -> Facts:
         """The facts as they would read on the new crawl's origin."""
@@ -128,15 +148,3 @@ def _facts_to_compare(old: Page, new: Page) -> tuple[Facts, Facts] | None:
     if old.live and new.live:
         return old.live, new.live
     return (old.served, new.served) if old.served and new.served else None
-
-
-def _saved_markdown(page: Page, index: CrawlIndex) -> str | None:
-    """In a form that is the same on every origin and at every moment. None if there is no such file any more."""
-    name = page.files.get(SaveKind.MARKDOWN)
-    if name is None:
-        return None
-    try:
-        markdown = (index.log.parent / name).read_text(encoding="utf-8")
-    except (OSError, ValueError):
-        return None
-    return stable_text(markdown.replace(index.origin, ""))

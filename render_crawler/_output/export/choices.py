@@ -17,6 +17,7 @@ class Format(StrEnum):
     CSV = auto()
     JSONL = auto()
     SITEMAP = auto()
+    LLMS = auto()
 
 
 FORMATS_BY_SUFFIX = {".csv": Format.CSV, ".jsonl": Format.JSONL, ".xml": Format.SITEMAP}

@@ -7,6 +7,7 @@ from render_crawler._analysis.derived.indexability import why_not_indexable
 from render_crawler._analysis.derived.link_figures import link_figures
 from render_crawler._analysis.derived.page_text import is_text_served
 from render_crawler._model.records import Facts, Page
+from render_crawler._output.export.data_columns import DataColumns
 from render_crawler._output.export.table import Row, Table
 
 _FACTS = ("title", "description", "h1", "canonical", "robots", "words")
@@ -18,10 +19,11 @@ _COLUMNS = (
 
 
 def page_figures_table(index: CrawlIndex) -> Table:
-    return Table(_rows(index), text_columns=(), csv_columns=_COLUMNS)
+    data = DataColumns(index)
+    return Table(_rows(index, data), text_columns=(), csv_columns=[*_COLUMNS, *data.headings])
 
 
-def _rows(index: CrawlIndex) -> Iterator[Row]:
+def _rows(index: CrawlIndex, data: DataColumns) -> Iterator[Row]:
     figures = link_figures(index)
     # Where a crawl began at a sitemap and has no home page, there is nothing to count clicks from.
     counts_clicks = not index.entry_points.listed_pages
@@ -40,6 +42,7 @@ def _rows(index: CrawlIndex) -> Iterator[Row]:
             "inlinks": figures[node].inlinks,
             "link_score": figures[node].link_score,
             **{f"served_{name}": getattr(page.served or Facts(), name) for name in _FACTS},
+            **data.cells(node),
         }
         yield Row(cells, json_value=cells)
 

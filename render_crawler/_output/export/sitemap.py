@@ -5,20 +5,17 @@ The XML is put together as text, because a file must be split by its size in byt
 
 import html
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.parse import quote
 
-from render_crawler._analysis.coverage import Coverage
-from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
-from render_crawler._analysis.derived.indexability import why_not_indexable
-from render_crawler._analysis.derived.search_signals import canonical_of, comparable
+from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._model.errors import InputError
 from render_crawler._model.limits import SITEMAP_BYTES, SITEMAP_URLS
 from render_crawler._model.records import Page
+from render_crawler._output.export.published_pages import PublishedPages
 from render_crawler._urls.parts import folder_of, origin_of
 
 _OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
@@ -47,18 +44,15 @@ _YEAR_OF_NO_DATE = 1970
 class Sitemap:
     def __init__(self, log: Path) -> None:
         self._index = CrawlIndex.with_pages(log)
-        self._left_out: Counter[str] = Counter()
-        entries: dict[str, str] = {}
-        for node, page in self._index.ok_pages.items():
-            if reason := _reason_to_leave_out(page, self._index):
-                self._left_out[reason] += 1
+        self._published = PublishedPages(self._index, "sitemap")
+        entries = []
+        for page in list(self._published.pages.values()):
+            if reason := _reason_against_protocol(page, self._index):
+                self._published.leave_out(page, reason)
             else:
-                url = _address_for(page, self._index)
-                entries.setdefault(
-                    comparable(url, self._index), _entry("url", url, self._index.sitemaps.lastmod.get(node))
-                )
-        self._is_empty = not entries
-        self._parts = list(_split_at_limits(entries.values()))
+                lastmod = self._index.sitemaps.lastmod.get(self._index.graph.nodes[page.url])
+                entries.append(_entry("url", self._published.address_of(page), lastmod))
+        self._parts = list(_split_at_limits(entries))
 
     def files(self, output: Path | None) -> dict[Path | None, Iterator[str]]:
         """The text for each file; None is stdout. Past the protocol's limits, `output` lists parts beside it."""
@@ -78,19 +72,8 @@ class Sitemap:
         files[output] = _document("sitemapindex", part_entries)
         return files
 
-    def notices(self) -> list[str]:
-        notices = []
-        if self._left_out:
-            reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._left_out.most_common())
-            notices.append(f"Pages left out of the sitemap: {reasons}.")
-        if self._is_empty:
-            notices.append("The sitemap is empty. For a build folder, crawl with --base-url to get its public URLs.")
-        coverage = Coverage(self._index)
-        if not coverage.complete:
-            notices.append(f"The crawl is incomplete ({coverage.shortfall}), so the sitemap may lack pages.")
-        if coverage.traps_cut:
-            notices.append(coverage.traps_cut)
-        return notices
+    def notices(self) -> Iterator[str]:
+        return self._published.notices()
 
     def _site_root(self) -> str:
         if self._index.options.get("base_url"):
@@ -98,24 +81,13 @@ class Sitemap:
         return f"{self._index.origin}/"
 
 
-def _reason_to_leave_out(page: Page, index: CrawlIndex) -> str | None:
-    node = index.graph.nodes[page.url]
-    if reason := why_not_indexable(page, index):
-        return reason
-    if index.reach.needs_form(node) and node not in index.sitemaps.listed:
-        return "behind a form"
+def _reason_against_protocol(page: Page, index: CrawlIndex) -> str | None:
     # The protocol allows one scheme, host and port in a file.
     if origin_of(page.url) != index.origin:
         return "on another site"
     if len(page.url) > _LONGEST_URL:
         return "too long"
     return None
-
-
-def _address_for(page: Page, index: CrawlIndex) -> str:
-    """A folder's page is listed with or without a slash as its canonical link has it."""
-    canonical = canonical_of(shown_facts(page), index)
-    return canonical if canonical and comparable(canonical, index) == comparable(page.url, index) else page.url
 
 
 def _entry(tag: str, url: str, lastmod: str | None = None) -> str:

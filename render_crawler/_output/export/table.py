@@ -48,9 +48,15 @@ class Table:
             return buffer.getvalue()
 
         yield _BYTE_ORDER_MARK
-        yield csv_line(self.csv_columns)
+        yield csv_line([as_csv_cell(column) for column in self.csv_columns])
         for row in self.rows:
-            yield csv_line([as_csv_cell(_cell_text(row.cells[column])) for column in self.csv_columns])
+            yield csv_line([_csv_cell(row.cells[column]) for column in self.csv_columns])
+
+
+def _csv_cell(value: object) -> str:
+    """A number is no formula, even if it begins with a minus sign."""
+    text = _cell_text(value)
+    return text if isinstance(value, int | float) else as_csv_cell(text)
 
 
 def _cell_text(value: object) -> str:

@@ -1,0 +1,1 @@
+"""An llms.txt, as llmstxt.org describes it."""
