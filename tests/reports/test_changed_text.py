@@ -123,6 +123,13 @@ def test_each_page_of_a_continued_log_is_judged_by_the_release_that_read_it(chan
     assert "robots rules of 1 page" in notices
 
 
+def test_what_the_first_release_passed_over_is_no_change(changes, new_log):
+    old = of_first_release(new_log(name="old.jsonl")).page("/", served=old_facts(robots="nofollow"))
+    new = new_log().page("/", served=facts(canonical="file:///index.html", robots="nofollow, googlebot: nosnippet"))
+
+    assert changes(old, new) == ({}, "")
+
+
 def test_logs_of_the_first_release_are_compared_by_their_files(changes, new_log):
     logs = {"old": new_log(name="old.jsonl", origin=STAGING), "new": new_log()}
     for age, log in logs.items():

@@ -94,7 +94,7 @@ def test_pages_that_share_a_title_are_told_apart(llms, new_log):
 def test_text_from_pages_makes_no_links_or_headings(llms, new_log):
     log = new_log().page("/", served=facts("/", title="Shop <b> #", description="## Offers"))
     text = "x](https://a.test/) www.a.test\n## Optional"
-    log.page("/a_(b)?c&copy;", served=facts("/a", title=text, description="![y](/y)"))
+    log.page("/a_(b)?c&copy;", served=facts("/a", title=text, description="![y](/y) & _a_b_"))
 
     done = llms(log)
 
@@ -102,7 +102,7 @@ def test_text_from_pages_makes_no_links_or_headings(llms, new_log):
     assert r"> \## Offers" in done.lines
     assert done.lines[-1] == (
         r"- [x&#93;(https\://a.test/) www\.a.test ## Optional](https://shop.test/a_%28b%29?c&amp;copy;)"
-        ": !&#91;y&#93;(/y)"
+        r": !&#91;y&#93;(/y) & \_a_b\_"
     )
 
 

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
+from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.wording import counted
 from render_crawler._model.enums import Outcome, SaveKind
 from render_crawler._model.records import Facts, Page
 from render_crawler._output.export.table import Row, Table
 from render_crawler._output.export.text_comparison import TextComparison
-from render_crawler._urls.parts import origin_of, target_of
+from render_crawler._urls.parts import is_http, origin_of, target_of
 
 
 class _Change(StrEnum):
@@ -118,6 +119,8 @@ class Changes:
         if compared is None:
             return []
         before, after = compared
+        if self._old.reading_of(old_page).is_of_first_release != self._new.reading_of(new_page).is_of_first_release:
+            before, after = _as_first_release_read(before), _as_first_release_read(after)
         if before.canonical != after.canonical:
             before = self._on_new_origin(before)
         fields = [fact.value for fact in changed_facts(before, after, self._new)]
@@ -141,6 +144,12 @@ class Changes:
         if canonical and origin_of(canonical) == self._old.origin:
             return replace(old_facts, canonical=self._new.origin + target_of(canonical))
         return old_facts
+
+
+def _as_first_release_read(facts: Facts) -> Facts:
+    """Release 0.1.0 passed over canonicals that are not http(s), and meta tags for one robot."""
+    canonical = facts.canonical if facts.canonical and is_http(facts.canonical) else None
+    return replace(facts, canonical=canonical, robots=", ".join(sorted(robots_rules(facts, agent=None))))
 
 
 def _facts_to_compare(old: Page, new: Page) -> tuple[Facts, Facts] | None:

@@ -7,6 +7,8 @@ from render_crawler._output.escaping import as_markdown
 
 # Such programs take any "](" for a link and any "]" for the end of a title, even after a backslash.
 _BRACKET = re.compile(r"\\([\[\]])")
+# Here they mean nothing to Markdown, and a language model reads the file as it is.
+_NEEDLESS_BACKSLASH = re.compile(r"\\(?=& )|(?<=[^\W_])\\(?=_[^\W_])")
 # GitHub's Markdown makes a link of a bare address.
 _SIGN_OF_AN_ADDRESS = re.compile(r":(?=//)|(?<=www)\.", re.IGNORECASE)
 _SIGN_OF_A_BLOCK = re.compile(
@@ -23,7 +25,8 @@ _START_OF_AN_ENTITY = re.compile(r"&(?=\w+;)")
 
 
 def as_inline_text(text: str) -> str:
-    escaped = _SIGN_OF_AN_ADDRESS.sub(r"\\\g<0>", as_markdown(text).strip())
+    escaped = _NEEDLESS_BACKSLASH.sub("", as_markdown(text).strip())
+    escaped = _SIGN_OF_AN_ADDRESS.sub(r"\\\g<0>", escaped)
     return _BRACKET.sub(lambda bracket: f"&#{ord(bracket[1])};", escaped)
 
 

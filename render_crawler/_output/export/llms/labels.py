@@ -20,6 +20,7 @@ class Labels:
         self._index = index
         self._page_count = len(pages)
         self._titles = Counter(page.title for page in pages)
+        self._headings = Counter(map(_heading_of, pages))
         self._descriptions = Counter(shown_facts(page).description for page in pages)
         self._name_in_titles = self._name_that_titles_share(pages)
         home = next(index.nearest_ok_pages(), None)
@@ -30,11 +31,14 @@ class Labels:
         self.summary = home_facts and home_facts.description
 
     def title_of(self, page: Page) -> str:
-        """An app may give all its pages one title. The heading or the address then tells them apart."""
-        if page.title and not self._is_most(self._titles[page.title]):
+        """Where pages share a title, as all those of an app may, the heading or the address tells them apart."""
+        title_count = self._titles[page.title]
+        heading = _heading_of(page)
+        if heading and self._headings[heading] < title_count:
+            return heading
+        if page.title and not self._is_most(title_count):
             return self._without_site_name(page.title)
-        heading = _PERMALINK.sub("", shown_facts(page).h1 or "").strip()
-        return heading or unquote(self._index.short_url(page.url))
+        return heading if heading and not page.title else unquote(self._index.short_url(page.url))
 
     def description_of(self, page: Page) -> str | None:
         description = shown_facts(page).description
@@ -61,6 +65,10 @@ class Labels:
 
     def _is_most(self, count: int) -> bool:
         return count > max(1, self._page_count / 2)
+
+
+def _heading_of(page: Page) -> str:
+    return _PERMALINK.sub("", shown_facts(page).h1 or "").strip()
 
 
 def _is_listed_as(page: Page, listed: Page) -> bool:

@@ -33,7 +33,8 @@ def sections_of(pages: Sequence[Page], labels: Labels, origin: str) -> list[Sect
         name = names[folder]
         # Readers keep sections by name, so of two with one name they would lose the first.
         is_taken = name_counts[name.casefold()] > 1
-        sections.append(Section(f"{name} (/{'/'.join(folder)}/)" if is_taken else name, members))
+        own_page_first = sorted(members, key=lambda page: _segments(page) != folder)
+        sections.append(Section(f"{name} (/{'/'.join(folder)}/)" if is_taken else name, own_page_first))
 
     other_sites: defaultdict[str, list[Page]] = defaultdict(list)
     for page in pages:
