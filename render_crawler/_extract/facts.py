@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside
+from render_crawler._extract.content.area import content_area
+from render_crawler._extract.dom import TextReader, attribute, collapse_whitespace, is_inside
 from render_crawler._extract.hashing import digest
 from render_crawler._extract.head_links import canonicals, hreflang
 from render_crawler._extract.main_text import main_text
@@ -44,7 +45,7 @@ def read_facts(page: ParsedPage) -> Facts:
 
 def apart_from_layout(facts: Facts | None) -> Facts | None:
     """What is hidden or laid over the page depends on the moment, and so does the count of its main words."""
-    return facts and replace(facts, main_words=0)
+    return facts and replace(facts, main_words=0, main_text_hash="")
 
 
 @fact("title")
@@ -107,6 +108,15 @@ def _words(page: ParsedPage) -> int:
 @fact("main_words")
 def _main_words(page: ParsedPage) -> int:
     return word_count(main_text(page))
+
+
+@fact("main_text_hash")
+def _main_text_hash(page: ParsedPage) -> str:
+    """Not of `main_text`, which drops a currency sign or an operator that has an element to itself."""
+    area = content_area(page)
+    reader = TextReader([*area.left_out, *page.elements("iframe")])
+    text = " ".join(reader.text_of(root, separator=" ") for root in area.roots)
+    return digest(text if page.long_text_hash else stable_text(text))
 
 
 @fact("text_hash")

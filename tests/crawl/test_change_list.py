@@ -31,6 +31,15 @@ def test_it_follows_the_markdown_and_needs_no_saved_file(site, crawl, log):
     assert changed(Path("log.prev.jsonl"), log) == [(site.url("/boots"), ["text"], new_file.as_posix())]
 
 
+def test_without_markdown_it_follows_the_main_text(site, crawl, log):
+    publish(site, "<b>$</b>49", "5 May")
+    crawl()
+    publish(site, "<b>£</b>49", "6 May")
+    crawl()
+
+    assert changed(Path("log.prev.jsonl"), log) == [(site.url("/boots"), ["text"], None)]
+
+
 def test_a_reused_page_has_not_changed(site, crawl, log):
     publish(site, "49.00", "5 May")
     crawl(save="markdown")

@@ -72,8 +72,8 @@ class ScrollProgress {
   targetQueueRefills = 0;
   /** @type {WeakSet<Element>} */
   shownTargets = new WeakSet();
-  /** @type {Element[]} */
-  targetsShownInLastStep = [];
+  /** @type {Map<Element, string>} With where each stood on the screen when the step was made. */
+  targetsShownInLastStep = new Map();
 }
 
 class PageView {

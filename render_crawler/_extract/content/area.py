@@ -13,7 +13,7 @@ from render_crawler._extract.content.measures import MAIN, ancestors_of
 from render_crawler._extract.content.named import named_surroundings
 from render_crawler._extract.content.related import boxes_headed_as_related, teasers_after_an_article
 from render_crawler._extract.content.surroundings import marked_surroundings
-from render_crawler._extract.content.title import title_before
+from render_crawler._extract.content.title import is_a_header, title_before
 from render_crawler._extract.dom import TextReader
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 
@@ -63,8 +63,10 @@ def area_without(hidden: list[LexborNode], page: ParsedPage) -> ContentArea:
         # The user knows better, so names and roles do not count.
         return _area(chosen, [*unread, *page.elements("noscript")], page, is_marked=True)
 
-    left_out = [*unread, *marked_surroundings(page), *named_surroundings(page), *consent_banners(page)]
-    left_out += boxes_headed_as_related(page)
+    left_out = [*unread, *marked_surroundings(page)]
+    # A header may hold the title, so what is inside one must still be judged.
+    settled = TextReader(element for element in left_out if not is_a_header(element))
+    left_out += [*named_surroundings(page, settled), *consent_banners(page), *boxes_headed_as_related(page)]
     reader = TextReader(left_out)
     mains = [main for main in _outermost(page.select(MAIN)) if not reader.leaves_out(main)]
     in_main = _narrowed(mains, left_out, page, is_marked=True)

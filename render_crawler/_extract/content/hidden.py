@@ -60,7 +60,7 @@ def _is_one_click_away(element: LexborNode, page: ParsedPage) -> bool:
         return False
     if element.mem_id in labels_by_panel(page):
         return True
-    if element.tag == "tr" and element.parent is not None and element.parent.css_first(_FOLDS_ROWS):
+    if element.tag == "tr" and element.parent is not None and element.parent.mem_id in _holders_of_folded_rows(page):
         return True
     if element.tag not in ("tr", "tbody") and is_mostly_links(element):
         # A menu that drops down.
@@ -69,6 +69,11 @@ def _is_one_click_away(element: LexborNode, page: ParsedPage) -> bool:
     if _NAME_OF_A_SECTION.search(names) or _NAME_OF_A_LATE_PART.search(names):
         return True
     return attribute(element, "id") in _controlled_ids(page) or _follows_its_label(element)
+
+
+@once_per_page
+def _holders_of_folded_rows(page: ParsedPage) -> set[int]:
+    return {holder.mem_id for holder in page.elements("tbody") if holder.css_first(_FOLDS_ROWS)}
 
 
 @once_per_page

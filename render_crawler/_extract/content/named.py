@@ -20,7 +20,7 @@ from render_crawler._extract.content.measures import (
     shows_a_price,
     words_in,
 )
-from render_crawler._extract.dom import attribute, is_inside
+from render_crawler._extract.dom import TextReader, attribute, is_inside
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 from render_crawler._extract.words import word_count
 
@@ -108,9 +108,10 @@ _RULES: list[tuple[re.Pattern[str], _Test]] = [
 ]
 
 
-def named_surroundings(page: ParsedPage) -> Iterator[LexborNode]:
+def named_surroundings(page: ParsedPage, reader: TextReader) -> Iterator[LexborNode]:
+    """What the reader leaves out already is not judged."""
     for element in page.select(_NAMED):
-        if not _tests_for(names_of(element)) or element.css_first(f"{MAIN}, h1"):
+        if not _tests_for(names_of(element)) or reader.leaves_out(element) or element.css_first(f"{MAIN}, h1"):
             continue
         names = attribute(element, "class") if _is_named_after_its_heading(element) else names_of(element)
         tests = _tests_for(names)

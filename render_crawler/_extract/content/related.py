@@ -29,6 +29,7 @@ _HEADING_OF_A_RELATED_BOX = re.compile(
     """,
     re.VERBOSE,
 )
+_MOST_RELATED_BOXES = 20
 _MOST_WRAPPERS = 5
 _FEWEST_LINKS_OF_A_BOX = 0.3
 _MOST_WORDS_OF_A_TEASER = 70
@@ -40,9 +41,13 @@ _SHARE_OF_AN_ARTICLE_BEFORE_ITS_TEASERS = 0.75
 
 def boxes_headed_as_related(page: ParsedPage) -> Iterator[LexborNode]:
     """Those that begin with a heading such as "Related posts", and lead to other pages."""
-    for heading in _subheadings(page):
-        if _HEADING_OF_A_RELATED_BOX.match(collapse_whitespace(heading.text()).lower()):
-            yield from _box_headed_by(heading, page)
+    headings = [heading for heading in _subheadings(page) if _heads_a_related_box(heading)]
+    for heading in headings[:_MOST_RELATED_BOXES]:
+        yield from _box_headed_by(heading, page)
+
+
+def _heads_a_related_box(heading: LexborNode) -> bool:
+    return _HEADING_OF_A_RELATED_BOX.match(collapse_whitespace(heading.text()).lower()) is not None
 
 
 def _box_headed_by(heading: LexborNode, page: ParsedPage) -> Iterator[LexborNode]:

@@ -27,7 +27,7 @@ def title_before(root: LexborNode, left_out: Sequence[LexborNode], page: ParsedP
             return None
         # A header may hold the title, but a menu, a dialog or a hidden part does not.
         holders = [each for each in (heading, *ancestors) if each.mem_id in left_out_ids]
-        if all(map(_is_a_header, holders)) and not _is_a_logo(heading, ancestors):
+        if all(map(is_a_header, holders)) and not _is_a_logo(heading, ancestors):
             title = _block_of(heading, ancestors, around_root)
     return title
 
@@ -50,7 +50,7 @@ def _is_part_of(title: str, text: str) -> bool:
     return 3 * len(words) > len(title) and (title.startswith(words) or title.endswith(words))
 
 
-def _is_a_header(element: LexborNode) -> bool:
+def is_a_header(element: LexborNode) -> bool:
     return element.tag == "header" or element.attrs.get("role") == "banner"
 
 
@@ -66,6 +66,6 @@ def _block_of(heading: LexborNode, ancestors: list[LexborNode], around_root: set
         if is_too_much or ancestor.css_first("nav") or share_of_links(ancestor) > _MOST_LINKS_IN_A_TITLE_BLOCK:
             break
         block = ancestor
-        if _is_a_header(block):
+        if is_a_header(block):
             break
     return block

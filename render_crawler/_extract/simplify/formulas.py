@@ -1,5 +1,7 @@
 """Formulas, which pages hold two or three times over: as TeX, as MathML and as something to look at."""
 
+from itertools import islice
+
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import TEX_SOURCE
@@ -9,6 +11,7 @@ from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.simplify.escaping import as_formula
 
 _MOST_WRAPPERS = 4
+_MOST_NODES_IN_A_WRAPPER = 20
 # The TeX for each MathML element that arranges its children.
 _LAYOUTS = {
     "msup": "{0}^{{{1}}}",
@@ -55,7 +58,8 @@ def _wrapper_of(math: LexborNode) -> LexborNode:
         outer = inner.parent
         if outer is None or outer.tag in ("p", "li", "td", "body"):
             break
-        others = [node for node in outer.iter(include_text=True) if node.mem_id != inner.mem_id]
+        nodes = islice(outer.iter(include_text=True), _MOST_NODES_IN_A_WRAPPER)
+        others = [node for node in nodes if node.mem_id != inner.mem_id]
         others = [node for node in others if not node.is_empty_text_node and not node.is_comment_node]
         if not all(node.is_element_node and attribute(node, "aria-hidden") == "true" for node in others):
             break

@@ -62,8 +62,11 @@ function scrollToQueuedTarget() {
       continue;
     }
     shownTargets.add(target);
-    targetsShownInLastStep.push(target);
+    targetsShownInLastStep.set(target, placeOf(target));
     if (scrollIntoView(target)) {
+      for (const shown of targetsShownInLastStep.keys()) {
+        targetsShownInLastStep.set(shown, placeOf(shown));
+      }
       if (isAwaitedLazily(target)) {
         const work = { what: "a lazy frame or image", timeoutMs: TIMEOUT_MS.image, key: "lazy element" };
         endOnEvent(target, ["load", "error"], beginWait(work));
@@ -94,11 +97,19 @@ function scrollIntoView(target) {
 function forgetLastTargetsIfPageChanged() {
   const { scrolling } = state.view;
   if (state.dom.changes !== scrolling.domChangesAtLastStep) {
-    for (const target of scrolling.targetsShownInLastStep) {
-      scrolling.shownTargets.delete(target);
+    for (const [target, place] of scrolling.targetsShownInLastStep) {
+      if (placeOf(target) !== place) {
+        scrolling.shownTargets.delete(target);
+      }
     }
   }
-  scrolling.targetsShownInLastStep = [];
+  scrolling.targetsShownInLastStep.clear();
+}
+
+/** @param {Element} target */
+function placeOf(target) {
+  const { top, left } = boxOf(target);
+  return `${top} ${left}`;
 }
 
 module.exports = { forgetLastTargetsIfPageChanged, scrollToNextTarget };
