@@ -1,20 +1,47 @@
+import gc
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from support.results import Result
 from support.site import Site
+from support.warm_command import WarmCommand
 
 from render_crawler import crawl_sync
 
 COMMAND = [sys.executable, "-m", "render_crawler"]
-SLOWEST_FILES = ("test_on_ray.py", "test_docs.py", "test_crawling.py", "test_discovery.py", "test_remote_browser.py")
+SLOWEST_FILES = (
+    "test_on_ray.py",
+    "test_generated_sites.py",
+    "test_remote_browser.py",
+    "test_transports.py",
+    "test_previous.py",
+    "test_discovery.py",
+    "test_crawling.py",
+    "test_bad_pages.py",
+    "test_docs.py",
+    "test_login.py",
+)
 
 
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no worker is still busy with one when the others have finished."""
     items.sort(key=lambda item: item.path.name not in SLOWEST_FILES)
+
+
+def pytest_collection_finish():
+    """What has been imported and collected stays to the end, so the garbage collector need not go through it."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_command():
+    """It is set up before any test changes the environment, and starts its process on first use."""
+    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    with closing(WarmCommand(environment)) as command:
+        yield command
 
 
 @pytest.fixture(autouse=True)
@@ -66,15 +93,20 @@ def crawl(site, log, result):
 
 
 @pytest.fixture
-def cli():
-    """Runs the command, and checks its exit code and that no traceback shows."""
+def cli(warm_command):
+    """Runs the command, and checks its exit code and that no traceback shows.
+
+    With `settings` for `subprocess.run`, or a changed environment, Python is started anew.
+    """
 
     def run(*arguments, code=0, **settings):
-        if "input" not in settings:
-            settings["stdin"] = subprocess.DEVNULL
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=240, **settings
-        )
+        words = list(map(str, arguments))
+        if not settings and warm_command.can_run_in(os.environ):
+            done = warm_command.run(words, timeout=240)
+        else:
+            if "input" not in settings:
+                settings["stdin"] = subprocess.DEVNULL
+            done = subprocess.run([*COMMAND, *words], capture_output=True, encoding="utf-8", timeout=240, **settings)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == code, done.stderr
         return done

@@ -6,14 +6,16 @@ from support.results import wait_until
 from support.site import html, never, scripted
 
 GOOD = [f"/good{n}" for n in range(6)]
+# As endless as `for (;;);`, but it leaves the processor to other tests.
+IDLE_LOOP = "for (;;) try { const r = new XMLHttpRequest(); r.open('GET', '/pause', false); r.send() } catch {}"
 
 
 @on_both_transports
 def test_pages_that_hang_or_crash_leave_the_others_alone(site, crawl):
     bad = {
         "/loop": "for (;;);",
-        "/late-loop": "setTimeout(() => { for (;;); }, 50)",
-        "/reload-and-loop": "if (sessionStorage.again) for (;;); sessionStorage.again = 1; location.reload()",
+        "/late-loop": f"setTimeout(() => {{ {IDLE_LOOP} }}, 50)",
+        "/reload-and-loop": f"if (sessionStorage.again) {IDLE_LOOP}; sessionStorage.again = 1; location.reload()",
         "/alerts": "for (;;) alert()",
         "/hog": "const all = []; for (;;) all.push(new Array(1e7).fill(1.5))",
     }
@@ -25,6 +27,7 @@ def test_pages_that_hang_or_crash_leave_the_others_alone(site, crawl):
     }
     site |= {path: html(script=script) for path, script in (bad | odd).items()}
     site |= dict.fromkeys(GOOD, scripted("/")) | {"/": html(*bad, *GOOD[:3], *odd, *GOOD[3:])}
+    site["/pause"] = html(pause=0.5)
 
     result = crawl(timeout=8, retries=0, concurrency=4)
 

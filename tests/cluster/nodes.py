@@ -73,9 +73,10 @@ class Node(Program):
         common = "--block", "--num-cpus=1", "--node-ip-address=127.0.0.1", "--object-store-memory=100000000"
         # Port 0 lets the system choose, so that nodes on one machine do not compete for the same ports.
         ports = "--min-worker-port=0", "--max-worker-port=0"
-        super().__init__(
-            sys.executable, "-m", "ray.scripts.scripts", "start", *common, *ports, *arguments, **environment
-        )
+        # Each of these would be one more Python process that imports Ray, and that no check needs.
+        spared = "--no-monitor", "--include-log-monitor=false"
+        command = sys.executable, "-m", "ray.scripts.scripts", "start", *common, *ports, *spared, *arguments
+        super().__init__(*command, RAY_enable_worker_prestart="0", RAY_prestart_worker_first_driver="0", **environment)
 
     def __enter__(self):
         try:

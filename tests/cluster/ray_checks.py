@@ -47,10 +47,12 @@ def cluster():
     port = free_port()
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True))
+        # For logging_loader.py.
+        environment = {"PYTHONPATH": str(Path(__file__).parent)}
         head = stack.enter_context(
-            Node("--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={scratch}")
+            Node("--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={scratch}", **environment)
         )
-        second = stack.enter_context(Node(f"--address=127.0.0.1:{port}"))
+        second = stack.enter_context(Node(f"--address=127.0.0.1:{port}", **environment))
         yield SimpleNamespace(address=f"127.0.0.1:{port}", head=head, second=second)
 
 
@@ -84,10 +86,10 @@ def test_ctrl_c_leaves_nothing_of_a_local_cluster(site, start, log, result):
     assert not os.path.exists(scratch)
 
 
-async def test_debug_lines_of_workers_reach_the_coordinator(site, caplog, monkeypatch):
+async def test_debug_lines_of_workers_reach_the_coordinator(cluster, site, caplog, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
     caplog.set_level(logging.DEBUG, logger="render_crawler")
-    settings = Settings(Options(ray="local"), seeds=(site.url(),))
+    settings = Settings(Options(ray=cluster.address), seeds=(site.url(),))
     fetcher = Fetcher(settings, print)
 
     loader = await ClusterLoader.start(settings, fetcher, print, renderer="logging_loader:LoggingLoader")

@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -39,16 +40,20 @@ def test_links_between_the_docs_lead_somewhere():
 
 
 @pytest.mark.parametrize(("language", "code"), RECIPES, ids=[f"block-{n}" for n in range(len(RECIPES))])
-def test_the_recipe_runs(site, language, code):
+def test_the_recipe_runs(site, cli, language, code):
     site |= {"/": scripted("/a"), "/a": html(), "/orphan": html()}
     site["/sitemap.xml"] = Answer(f"<urlset><url><loc>{site.url('/orphan')}</loc></url></urlset>")
     Path("state.json").write_text('{"cookies": []}')
     code = re.sub(r"https://(\S+@)?shop\.example", lambda m: site.origin.replace("//", f"//{m[1] or ''}"), code)
-    runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
 
-    done = subprocess.run([*runner, code], env=with_the_command(), capture_output=True, text=True, timeout=240)
+    if language == "python":
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=240)
+        assert done.returncode == 0, done.stderr
+    else:
+        for program, *arguments in filter(None, (shlex.split(line, comments=True) for line in code.splitlines())):
+            assert program == "render-crawl"
+            cli(*arguments)
 
-    assert done.returncode == 0, done.stderr
     assert site.asked("/a")
 
 
