@@ -1,5 +1,6 @@
-"""What a person at a terminal is asked when the command has no URL."""
+"""What a person at a terminal is asked when the command lacks a URL or a password."""
 
+import os
 import sys
 from collections.abc import Container
 from dataclasses import dataclass
@@ -8,6 +9,9 @@ import typer
 
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import SPECS
+from render_crawler._model.system_text import as_unicode
+
+PASSWORD_VARIABLE = "RENDER_CRAWL_PASSWORD"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,18 @@ def ask_for_target() -> str:
 def ask_for_options(already_given: Container[str]) -> dict[str, object]:
     """The answers by option name. The default answer is None, which stands for "not given"."""
     return {question.option: _ask(question) for question in _QUESTIONS if question.option not in already_given}
+
+
+def ask_for_password(username: str) -> str:
+    """Asks only if the variable has none. The variable is removed, so that the browser does not inherit it."""
+    # A secret that was stored with `echo` ends in a line break, which no password field takes.
+    password = os.environ.pop(PASSWORD_VARIABLE, "").rstrip("\r\n")
+    if not password and not sys.stdin.isatty():
+        raise InputError(f"There is no password, and no terminal to ask for one. Set {PASSWORD_VARIABLE}.")
+    try:
+        return as_unicode(password or typer.prompt(f"Password for {username}", hide_input=True, err=True))
+    except ValueError:
+        raise InputError(f"The password is not valid text. Set {PASSWORD_VARIABLE} in UTF-8.") from None
 
 
 def _ask(question: _Question) -> object:

@@ -61,7 +61,8 @@ def display():
 
 
 def test_login_saves_a_state_that_only_its_owner_can_read(site, start, display, tmp_path):
-    site["/"] = html(script="localStorage.token = 't'; fetch('/signed-in')", headers={"Set-Cookie": "sid=1; HttpOnly"})
+    script = "localStorage.token = 't'; indexedDB.open('auth').onsuccess = () => fetch('/signed-in')"
+    site["/"] = html(script=script, headers={"Set-Cookie": "sid=1; HttpOnly"})
     (tmp_path / "c.toml").write_text("[browser]\nargs = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1']")
     arguments = "login", site.url(), "-o", "state.json", "--config", "c.toml"
     signing_in = start(*arguments, stdin=subprocess.PIPE, env={**os.environ, "DISPLAY": display})
@@ -74,4 +75,5 @@ def test_login_saves_a_state_that_only_its_owner_can_read(site, start, display, 
         "sid",
         [{"name": "token", "value": "t"}],
     )
+    assert [database["name"] for database in state["origins"][0]["indexedDB"]] == ["auth"]
     assert (tmp_path / "state.json").stat().st_mode & 0o777 == 0o600

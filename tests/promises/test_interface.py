@@ -37,7 +37,7 @@ FLAGS = {
     "why": "",
     "export": "--baseline --format --output --what -o",
     "reset": "--yes",
-    "login": "--config --insecure --output --proxy -o",
+    "login": "--config --insecure --output --proxy --username -o",
     "doctor": "--config --install",
 }
 

@@ -7,50 +7,46 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from urllib.parse import unquote, urlsplit
 
-from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright, ProxySettings
+from playwright.async_api import Browser, BrowserContext, Error, Playwright
 
+from render_crawler._browser.login.contexts import network_settings, open_address, state_of
 from render_crawler._browser.process.driver import cause_of, start_driver
-from render_crawler._browser.process.launch import NoBrowserError, launch, without_call_name
-from render_crawler._http.network import Proxies
+from render_crawler._browser.process.launch import NoBrowserError, launch
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.options import Options
-from render_crawler._model.redaction import without_secrets
 from render_crawler._model.settings import BrowserSettings
-from render_crawler._urls.parts import split_login
 
 _POLL_SECONDS = 0.2
 _STDIN = 0
 _LINE_BYTES = 1024
 
 
-async def sign_in(url: str, options: Options, settings: BrowserSettings, tell: Callable[[str], None]) -> object:
+async def sign_in_by_hand(url: str, options: Options, settings: BrowserSettings, tell: Callable[[str], None]) -> object:
     """The browser state once the person has closed the window or pressed Enter."""
     if not _has_display():
         raise CrawlError(
-            "There is no display to open a window on. Run 'render-crawl login' on a machine that has one and copy "
-            "the file here, or crawl with -H 'Cookie: ...' or -H 'Authorization: ...'."
+            "There is no display to open a window on. Add --username NAME to have the form filled in, run "
+            "'render-crawl login' on a machine with a display and copy the file here, "
+            "or crawl with -H 'Cookie: ...' or -H 'Authorization: ...'."
         )
     playwright = await start_driver()
     try:
         browser = await _launch_with_window(playwright, settings)
-        context = await browser.new_context(
-            no_viewport=True, ignore_https_errors=options.insecure, proxy=_proxy_for(url, options)
-        )
-        await _open(await context.new_page(), url)
+        context = await browser.new_context(no_viewport=True, **network_settings(url, options))
+        await open_address(await context.new_page(), url)
         tell("Sign in, then close the window or press Enter here.")
         await _until_closed_or_enter(context)
-        return await _state_of(context)
+        return await _final_state(context)
     except Error as error:
         raise CrawlError(f"The browser quit as it started ({cause_of(error)}). Try again.") from None
     finally:
         await playwright.stop()
 
 
-async def _state_of(context: BrowserContext) -> object:
+async def _final_state(context: BrowserContext) -> object:
     try:
-        return await context.storage_state(indexed_db=True)
+        return await state_of(context)
     except Error:
         raise CrawlError("The browser quit before its state was saved. Try again, and press Enter instead.") from None
 
@@ -71,16 +67,6 @@ async def _launch_with_window(playwright: Playwright, settings: BrowserSettings)
     return launched.browser
 
 
-async def _open(page: Page, url: str) -> None:
-    try:
-        await page.goto(url, wait_until="commit")
-    except Error as error:
-        # Playwright's message ends in " at " and the URL, with any password.
-        cause, _, _url = without_call_name(error).partition(" at ")
-        address, _login = split_login(url)
-        raise CrawlError(f"Cannot open {address} ({cause}). Check the address.") from None
-
-
 async def _until_closed_or_enter(context: BrowserContext) -> None:
     pressed_enter = threading.Event()
 
@@ -93,16 +79,3 @@ async def _until_closed_or_enter(context: BrowserContext) -> None:
     threading.Thread(target=wait_for_enter, daemon=True).start()
     while context.pages and not pressed_enter.is_set():
         await asyncio.sleep(_POLL_SECONDS)
-
-
-def _proxy_for(url: str, options: Options) -> ProxySettings | None:
-    address, _login = split_login(url)
-    proxy = Proxies(options).for_url(address)
-    if proxy is None:
-        return None
-    parts = urlsplit(proxy)
-    return ProxySettings(
-        server=without_secrets(proxy),
-        username=unquote(parts.username) if parts.username else None,
-        password=unquote(parts.password) if parts.password else None,
-    )
