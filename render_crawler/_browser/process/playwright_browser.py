@@ -7,10 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from render_crawler._browser.process.driver import start_driver
+from render_crawler._model.errors import CrawlError
 
 # The answer depends on the environment variables whose names begin so.
 _VARIABLES = ("PLAYWRIGHT_", "HOME", "XDG_CACHE_HOME")
 _STOP_SECONDS = 2
+_EXIT_SECONDS = 0.5
 
 # By the values of those variables.
 _lookups: dict[frozenset[tuple[str, str]], Future[Path]] = {}
@@ -34,7 +36,12 @@ async def path_of_playwrights_browser() -> Path:
 
 
 async def _ask_the_driver() -> Path:
-    playwright = await start_driver()
+    try:
+        playwright = await start_driver()
+    except CrawlError:
+        # asyncio must hear of a dead driver's exit while this thread's event loop is open, or it logs a warning.
+        await asyncio.sleep(_EXIT_SECONDS)
+        raise
     try:
         return Path(playwright.chromium.executable_path)
     finally:
