@@ -19,7 +19,8 @@ class PageSlimmer:
         audit = page.audit
         if audit.assets or audit.anchors or audit.anchor_links:
             audit = replace(audit, assets=(), anchors=(), anchor_links=())
-        return replace(page, links=[], sources=None, content={}, data={}, served=served, live=live, audit=audit)
+        page = replace(page, content={}, data={}, responses=[], archive_gaps={})
+        return replace(page, links=[], sources=None, served=served, live=live, audit=audit)
 
     def _slim_facts(self, facts: Facts) -> Facts:
         if not facts.structured_data and not facts.hreflang:

@@ -47,6 +47,7 @@ class CrawlOptions(TypedDict, total=False):
     content: str | None
     extract: Several | Mapping[str, str]
     eval: FilePath | Sequence[FilePath]
+    capture: Several
     concurrency: int | None
     per_host: int | None
     delay: Time

@@ -5,6 +5,7 @@ from collections import deque
 
 from render_crawler._analysis.derived.dead_ends import REFUSAL_STATUSES
 from render_crawler._cli.data_totals import DataTotals
+from render_crawler._cli.exchange_totals import ExchangeTotals
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._model.enums import LoadedBy, Outcome, SkipReason
 from render_crawler._model.limits import REDIRECT_HOPS
@@ -41,6 +42,7 @@ class LogTotals:
         # By URL: why a page was loaded in plain mode.
         self.plain_reasons: dict[str, str] = {}
         self.data = DataTotals()
+        self.exchanges = ExchangeTotals()
         self.sitemaps: set[str] = set()
         self.not_found = 0
         # The URLs whose status turned the crawler away.
@@ -96,6 +98,7 @@ class LogTotals:
             self.sitemaps.add(page.url)
         self._forget_earlier_record(page.url)
         self.data.count(page)
+        self.exchanges.count(page)
         if page.redirect_to:
             self._redirects[page.url] = page.redirect_to
         # The sign-in pages themselves, one per address to return to, would water the share down.

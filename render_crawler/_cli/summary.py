@@ -81,6 +81,7 @@ class Summary:
             *self._skipped(),
             *self._doubts(),
             *self._totals.data.lines(self._options),
+            *self._totals.exchanges.lines(self._options),
             *self._still_queued(),
             *self._advice(),
         ]

@@ -8,6 +8,7 @@ from render_crawler._engine.bot_rules import BotRules
 from render_crawler._engine.control_pages import ControlPages
 from render_crawler._engine.dispatcher import Dispatcher
 from render_crawler._engine.empty_crawl import EmptyCrawl
+from render_crawler._engine.exchange_keeper import ExchangeKeeper
 from render_crawler._engine.extra_loads import ExtraLoads
 from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
@@ -138,6 +139,8 @@ class Crawl:
         checked: tuple[CheckKind, ...] = ()
         try:
             self._recorder.record(self._opening_records)
+            if self._visitor.exchanges:
+                await self._visitor.exchanges.open_archive(self.state, self._notify)
             self._visitor.probes.start_left_over()
             began = time.monotonic()
             ran_out_of_work = await self.loop.run(options.max_time)
@@ -247,6 +250,7 @@ class Crawl:
             saved_files=SavedFiles(options.save, self.settings.files_folder),
             content_in_records=self.settings.content_in_records,
             writer=PageWriter(self._recorder, frontier, self._admission, links, self.state.novelty),
+            exchanges=ExchangeKeeper(self.settings, fetcher) if options.exchanges_kept_by else None,
             reuse=self._new_reuse(fetcher, loader) if options.previous else None,
         )
 

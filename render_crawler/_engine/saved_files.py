@@ -25,7 +25,8 @@ _READABLE_NAME_LENGTH = 60
 
 class SavedFiles:
     def __init__(self, kinds: tuple[SaveKind, ...], folder: Path | None) -> None:
-        self._kinds = kinds
+        # The archive has no file for each page.
+        self._kinds = tuple(kind for kind in kinds if kind is not SaveKind.WARC)
         self._folder = folder
 
     async def save(self, url: str, snapshot: Snapshot) -> dict[str, str]:

@@ -106,6 +106,8 @@ async def _lend_browser_to_coordinator(
 def _require_extras(options: Options) -> None:
     if SaveKind.MARKDOWN in options.save:
         _require_extra("markdown", module="html_to_markdown", needed_by="--save markdown")
+    if options.archives:
+        _require_extra("warc", module="warcio", needed_by="--save warc")
     if options.ray:
         _require_extra("ray", module="ray", needed_by="--ray")
 

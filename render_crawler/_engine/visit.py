@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from render_crawler._engine.bot_rules import BotRules
 from render_crawler._engine.demand import Demand
+from render_crawler._engine.exchange_keeper import ExchangeKeeper, KeptExchanges
 from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.page_contents import PageContents
@@ -55,6 +56,8 @@ class Visitor:
     writer: PageWriter
     # As in `Settings`.
     content_in_records: bool
+    # Only with --save warc or --capture.
+    exchanges: ExchangeKeeper | None
     # Only with --previous.
     reuse: Reuse | None
     demand: Demand = field(default_factory=Demand)
@@ -91,6 +94,7 @@ class Visitor:
         if outcome is Outcome.OK:
             result = await self.contents.read(entry.url, result)
             files = await self.saved_files.save(entry.url, result)
+        kept = await self._keep_exchanges(entry, result, outcome)
         if outcome is Outcome.OK or (outcome is Outcome.REDIRECT and result.dependencies):
             result = await self.bot_rules.with_refusals(entry.url, result)
         if outcome is Outcome.OK:
@@ -102,6 +106,8 @@ class Visitor:
         if self.reuse and self.reuse.is_withdrawn(entry.url, result):
             return TryAgain("its old record is no longer trusted")
         page = page_record(entry, result, outcome, files, seconds)
+        if kept:
+            page = kept.added_to(page)
         if self.content_in_records:
             page = replace(page, content=result.content)
         self.robots_records.record_for(entry.url)
@@ -124,6 +130,8 @@ class Visitor:
             result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
             if result is None:
                 return None
+            if self.exchanges:
+                self.exchanges.note_attempt(job, result)
             self.states.leave(arrival, result.state_after)
             if not self.states.keeps_writes:
                 result = replace(result, state_after=None)
@@ -131,6 +139,12 @@ class Visitor:
         finally:
             # The later steps ask nothing of the host for this page, so its next page need not wait for them.
             self.hosts.end_request(self.hosts.of(entry.url))
+
+    async def _keep_exchanges(self, entry: Entry, snapshot: Snapshot, outcome: Outcome) -> KeptExchanges | None:
+        if self.exchanges is None:
+            return None
+        state = snapshot.state_after or self.states.coming_from(entry.parent, entry.url)
+        return await self.exchanges.keep(self.jobs.for_visit(entry, state), snapshot, outcome)
 
     async def _load_anew(self, job: Job) -> Snapshot | Failure:
         return await self.loader.load(replace(job, shortcuts=self.shortcuts.allowed_for(job.url)))

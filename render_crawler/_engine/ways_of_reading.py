@@ -13,7 +13,7 @@ from render_crawler._model.version import __version__
 
 # One log never mixes pages that were read with different values of these options.
 _READING_SWITCHES = ("click", "forms", "read_only", "strict_robots")
-_READING_LISTS = ("drop_param", "keep_param", "extract")
+_READING_LISTS = ("drop_param", "keep_param", "extract", "capture")
 # A user who changes one of these wants to see its effect, which a reused record would hide.
 _ALSO_FOR_REUSE = ("wait", "wait_for", "block", "allow_trackers", "user_agent", "insecure")
 
@@ -56,6 +56,8 @@ def changed_way_of_reading(old: dict[str, Any], new: dict[str, Any]) -> str | No
 
 def reason_against_reuse(run: Start, settings: Settings) -> str | None:
     """Why none of an earlier run's pages can be reused, in words that follow "they"."""
+    if keeper := settings.options.exchanges_kept_by:
+        return f"must make their requests again for {keeper}"
     if not run.device:
         return "were recorded without what each depends on"
     if run.version != __version__ or run.facts != FACT_NAMES:

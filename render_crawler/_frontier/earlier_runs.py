@@ -11,6 +11,8 @@ class EarlierRuns:
     def __init__(self) -> None:
         # Of every run's start URLs, and of where those redirected.
         self.origins: set[str] = set()
+        # When the first of them began.
+        self.first_time = ""
         self.last_options: dict[str, Any] = {}
         self.last_concluded = False
         self.last_failed = False
@@ -21,6 +23,7 @@ class EarlierRuns:
     def apply(self, record: Record) -> None:
         if isinstance(record, Start):
             self.origins.update(origin_of(seed) for seed in record.seeds)
+            self.first_time = self.first_time or record.time
             self.last_options = record.options
             self.last_concluded = False
             self.last_failed = False

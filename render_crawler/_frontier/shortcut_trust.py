@@ -141,7 +141,7 @@ class ShortcutTrust:
 def allowed_shortcuts(options: Options) -> list[Shortcut]:
     if options.mode is not Mode.AUTO or options.takes_pictures:
         return []
-    if options.extract or options.eval:
+    if options.extract or options.eval or options.exchanges_kept_by:
         # Samples cannot vouch for each page's own values.
         return []
     if options.click or options.bot:

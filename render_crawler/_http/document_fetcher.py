@@ -15,6 +15,7 @@ from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._http.browser_client import Shown
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import Document, answer_of
+from render_crawler._http.exchanges import exchange_of
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.given_sitemaps import is_sitemap, may_be_sitemap
 from render_crawler._http.navigation_headers import navigation_headers
@@ -25,6 +26,7 @@ from render_crawler._http.served_page import ServedPageReader
 from render_crawler._http.served_parsing import redirect_link
 from render_crawler._http.well_formed import has_ordinary_type
 from render_crawler._model.enums import LoadError, Mode
+from render_crawler._model.exchanges import ExchangeKind
 from render_crawler._model.limits import BODY_BYTES
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.settings import Settings
@@ -49,6 +51,7 @@ class DocumentFetcher:
         self._client_hints = settings.client_hints.headers()
         self._timeout = options.timeout
         self._renders = options.mode != Mode.STATIC
+        self._archives = options.archives
         self._reader = ServedPageReader(options, self.identity, fetcher.workers)
 
     async def fetch(self, job: Job, jar: CookieJar) -> Document | Failure:
@@ -58,6 +61,8 @@ class DocumentFetcher:
         if isinstance(response, Failure):
             return response
         from_headers = _snapshot_of_headers(response)
+        if self._archives and not job.verify_only:
+            from_headers = replace(from_headers, exchanges=(exchange_of(response, ExchangeKind.PAGE),))
         if response.is_redirect:
             return Document(response, self._with_redirect(from_headers, response))
         if is_sitemap(job, response):

@@ -24,6 +24,8 @@ class Purpose(Enum):
     SITEMAP = auto()
     # For --check.
     LINK_CHECK = auto()
+    # For --save warc: a file that a page names, and that no browser has loaded.
+    ARCHIVED_FILE = auto()
     # Asks for another of a host's pages, to tell a host that is down from pages that are broken.
     OUTAGE_CHECK = auto()
     # A page's own request that the browser cannot make, or that --previous repeats. Only our client sends it.

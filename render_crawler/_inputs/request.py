@@ -42,6 +42,8 @@ def make_request(arguments: Sequence[str], given: Mapping[str, object], config: 
         user_scripts = read_user_scripts(options.eval)
     if options.mode is Mode.AUTO and (options.extract or options.eval):
         notices.append("--mode auto takes no shortcut with --extract or --eval, since one could miss a value.")
+    elif options.mode is Mode.AUTO and (flag := options.exchanges_kept_by):
+        notices.append(f"--mode auto takes no shortcut with {flag}, since one would skip a page's requests.")
     browser = config.browser
     if options.bot and options.bot.tall_viewport:
         browser = replace(browser, viewport=options.bot.tall_viewport, is_mobile=True)

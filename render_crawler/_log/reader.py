@@ -22,7 +22,7 @@ _KNOWN_TYPES = {record_class.type for record_class in get_args(Record)}
 # The last is for JSON that is nested very deeply.
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 # Readers go through these. Of the other options they only ask whether they are set, or what they equal.
-_LIST_OPTIONS = ("drop_param", "keep_param", "save", "check", "extract")
+_LIST_OPTIONS = ("drop_param", "keep_param", "save", "check", "extract", "capture")
 _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 

@@ -32,6 +32,7 @@ class SaveKind(StrEnum):
     MARKDOWN = auto()
     SCREENSHOT = auto()
     PDF = auto()
+    WARC = auto()
 
 
 class CheckKind(StrEnum):

@@ -34,6 +34,13 @@ STRUCTURED_DATA_DEPTH = 50
 DATA_CHARACTERS = 4_000_000
 DATA_DEPTH = 100
 EVAL_FILE_BYTES = 1024 * 1024
+# Of the bodies in one page's `responses` together.
+CAPTURED_BYTES = 16 * 1024 * 1024
+# Of the requests that --save warc and --capture keep for one page, and of their answers together.
+EXCHANGES_PER_PAGE = 5_000
+EXCHANGE_BYTES_PER_PAGE = 256 * 1024 * 1024
+# The archive goes on in a new file once one has reached this size.
+WARC_FILE_BYTES = 1024 * 1024 * 1024
 HREFLANG_PER_PAGE = 1_000
 # The requests of a page that are held against robots.txt for Googlebot, or checked as assets.
 REQUESTS_PER_PAGE = 1_000

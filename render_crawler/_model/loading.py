@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from render_crawler._model.audit import NO_AUDIT, Audit
 from render_crawler._model.enums import LoadedBy, LoadError
+from render_crawler._model.exchanges import HttpExchange
 from render_crawler._model.gist import Gist
 from render_crawler._model.records import Facts, Link
 from render_crawler._model.sources import Sources
@@ -150,6 +151,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     data_errors: dict[str, str] = field(default_factory=dict)
     # Its `screenshot` and `pdf`.
     pictures: dict[str, bytes] = field(default_factory=dict)
+    # For --save warc, its document and then all that it requested. For --capture, the requests that match.
+    exchanges: tuple[HttpExchange, ...] = ()
     # The seconds that a Retry-After header asks for.
     retry_after: float | None = None
     # How long the server took to begin its answer.

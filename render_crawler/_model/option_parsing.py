@@ -14,7 +14,7 @@ from render_crawler._model.option_spec import OptionSpec, flag
 from render_crawler._model.options import PICTURE_KINDS, SPECS, Options
 from render_crawler._model.system_text import as_file_name, as_unicode
 
-_NEED_A_BROWSER = ("click", "wait", "wait_for", "eval", "browser_url", "ray")
+_NEED_A_BROWSER = ("click", "wait", "wait_for", "eval", "capture", "browser_url", "ray")
 _CONTRADICTIONS = (
     ("browser_url", "ray"),
     ("strict_robots", "ignore_robots_txt"),

@@ -58,7 +58,7 @@ class Options:
     save: tuple[SaveKind, ...] = option(
         default=(),
         group=OptionGroup.LOG,
-        help="Keep each page as html, markdown, screenshot or pdf (comma-separated) in NAME.files/.",
+        help="Keep each page as html, markdown, screenshot, pdf or warc (comma-separated) in NAME.files/.",
         parse=values.one_of(*SaveKind),
         metavar="KINDS",
     )
@@ -277,6 +277,13 @@ class Options:
         parse=values.path,
         metavar="FILE",
     )
+    capture: tuple[str, ...] = option(
+        default=(),
+        group=OptionGroup.DATA,
+        help="Record the answers to each page's data requests whose URL matches. Repeatable.",
+        parse=values.pattern,
+        metavar="RE",
+    )
 
     concurrency: int | None = option(
         default=None,
@@ -404,6 +411,22 @@ class Options:
     def takes_pictures(self) -> bool:
         """True if pages are saved as pictures, which need a tab, images and fonts."""
         return any(kind in self.save for kind in PICTURE_KINDS)
+
+    @property
+    def archives(self) -> bool:
+        return SaveKind.WARC in self.save
+
+    @property
+    def loads_images(self) -> bool:
+        """True if even a fast tab downloads images and fonts."""
+        return self.takes_pictures or self.archives
+
+    @property
+    def exchanges_kept_by(self) -> str | None:
+        """The option for which each page's own requests and answers are kept. No shortcut gives those."""
+        if self.archives:
+            return "--save warc"
+        return "--capture" if self.capture else None
 
     @property
     def fields(self) -> tuple[Field, ...]:

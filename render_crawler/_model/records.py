@@ -31,6 +31,15 @@ class Link(Struct, frozen=True, omit_defaults=True, gc=False):
     nofollow_changed: bool = False
 
 
+class CapturedResponse(Struct, frozen=True, omit_defaults=True):
+    """The answer to a data request that --capture matches."""
+
+    url: str
+    status: int | None
+    body: Any
+    detail: str | None = None
+
+
 class Facts(Struct, frozen=True, kw_only=True, gc=False):
     """What a search engine reads from a page, either as served or after scripts."""
 
@@ -170,6 +179,8 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     content: dict[str, str] = field(default_factory=dict)
     data: dict[str, Any] = field(default_factory=dict)
     data_errors: dict[str, str] = field(default_factory=dict)
+    responses: list[CapturedResponse] = field(default_factory=list)
+    archive_gaps: dict[str, str] = field(default_factory=dict)
     audit: Audit = NO_AUDIT
     # None if --previous cannot reuse the record.
     sources: Sources | None = None

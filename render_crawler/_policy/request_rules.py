@@ -47,6 +47,7 @@ NEEDED_TO_RENDER = (
     ResourceType.FETCH,
     ResourceType.EVENT_SOURCE,
 )
+DATA_TYPES = (ResourceType.XHR, ResourceType.FETCH, ResourceType.EVENT_SOURCE)
 _DATA_REQUESTS = (ResourceType.XHR, ResourceType.FETCH, ResourceType.PING)
 _PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
 # The page script downloads an image as data, with this Accept header, when a page's script depends on that image.
@@ -81,6 +82,8 @@ class Decision(NamedTuple):
     reason: str = ""
     # True if that rule may let the request pass in a crawl that could otherwise reuse the page's record.
     may_change: bool = False
+    # True if an archive of the page is complete without the request.
+    is_unwanted: bool = False
 
 
 _SEND = Decision(Action.SEND)
@@ -99,10 +102,10 @@ class RequestRules:
     def decide(self, request: PageRequest, job: Job, *, clicking: bool) -> Decision:
         """For anything but the page's own document."""
         if reason := self._reason_to_block(request):
-            return Decision(Action.REFUSE, reason)
+            return Decision(Action.REFUSE, reason, is_unwanted=True)
         # Before the writes, since those are reported to the user and a beacon is not worth that.
         if not self._options.allow_trackers and self._is_tracking(request, job.url):
-            return Decision(Action.STUB, "a tracker; see --allow-trackers")
+            return Decision(Action.STUB, "a tracker; see --allow-trackers", is_unwanted=True)
         if reason := self._reason_to_call_unsafe(request, clicking):
             return Decision(Action.REFUSE, reason)
         if request.resource_type == ResourceType.DOCUMENT:
@@ -110,7 +113,7 @@ class RequestRules:
         if self._is_only_seen_or_heard(request):
             return Decision(Action.STUB, "not needed to read the page")
         if request.resource_type in (ResourceType.MANIFEST, ResourceType.CSP_REPORT):
-            return Decision(Action.REFUSE, "not needed to read the page")
+            return Decision(Action.REFUSE, "not needed to read the page", is_unwanted=True)
         if self._options.strict_robots and (refusal := robots_refusal(job, request.url)):
             return Decision(Action.REFUSE, f"robots.txt, {refusal.detail}", may_change=True)
         return _SEND
@@ -174,7 +177,7 @@ class RequestRules:
         if self._plain:
             return False
         if request.resource_type in (ResourceType.IMAGE, ResourceType.FONT):
-            return not self._options.takes_pictures
+            return not self._options.loads_images
         return request.resource_type == ResourceType.MEDIA
 
 

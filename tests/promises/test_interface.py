@@ -20,7 +20,7 @@ FLAGS = {
         --max-depth --max-pages --max-time --mode --no-traps --order --output --per-host --proxy --quiet --ray --retries
         --retry-failed --robots-agent --save --scope --sitemaps --spa --storage-state --strict-robots --timeout
         --user-agent --verbose --version --wait-for --forms --read-only --wait --check --previous --as
-        --content --extract --eval
+        --content --extract --eval --capture
         -A -H -i -o -q -v""",
     "inspect": """--allow-private --allow-trackers --base-url --block --config --drop-param --header --ignore-robots-txt
         --insecure --json --keep-param --mode --proxy --quiet --read-only --retries --robots-agent --spa --storage-state

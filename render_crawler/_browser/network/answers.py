@@ -7,6 +7,7 @@ from enum import StrEnum
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.debug_log import log_page, shown_url
+from render_crawler._browser.exchanges.recorder import ExchangeRecorder
 from render_crawler._browser.network.paused_request import PausedRequest
 from render_crawler._browser.network.stub_responses import stub_response
 from render_crawler._policy.request_rules import ResourceType
@@ -26,13 +27,16 @@ class ErrorReason(StrEnum):
 
 
 class Answers:
-    def __init__(self, session: TabSession) -> None:
+    def __init__(self, session: TabSession, recorder: ExchangeRecorder | None) -> None:
         self._session = session
+        self._recorder = recorder
         # For the log: by reason, and then by resource type.
         self._stub_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def stub(self, paused: PausedRequest, reason: str) -> None:
         request = paused.request
+        if self._recorder:
+            self._recorder.note_not_sent(paused.id, reason)
         self.fulfill(paused.id, stub_response(request.content_kind, request.headers.get("origin")))
         if not logger.isEnabledFor(logging.DEBUG):
             return
@@ -42,6 +46,8 @@ class Answers:
             _log_request("stubbed", paused, reason)
 
     def refuse(self, paused: PausedRequest, reason: str, error: ErrorReason = ErrorReason.BLOCKED) -> None:
+        if self._recorder:
+            self._recorder.note_not_sent(paused.id, reason)
         self.fail(paused.id, error)
         _log_request("refused", paused, reason)
 

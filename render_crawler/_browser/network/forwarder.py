@@ -6,6 +6,7 @@ from typing import Any
 
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
+from render_crawler._browser.exchanges.recorder import ExchangeRecorder
 from render_crawler._browser.network.answers import Answers
 from render_crawler._browser.network.logins import Logins
 from render_crawler._browser.network.own_client import fetch_for_tab
@@ -26,15 +27,17 @@ class Forwarder:
         settings: Settings,
         fetcher: Fetcher,
         answers: Answers,
+        recorder: ExchangeRecorder | None,
         start_task: Callable[[Coroutine[Any, Any, None]], None],
     ) -> None:
         self._session = session
         self._settings = settings
         self._fetcher = fetcher
         self._answers = answers
+        self._recorder = recorder
         self._start_task = start_task
         self._logins = Logins(session, fetcher)
-        self._system_trust = SystemTrust(session, settings, fetcher)
+        self._system_trust = SystemTrust(session, settings, fetcher, recorder)
         self.player: TabPlayer | None = None
 
     def use_player(self, player: TabPlayer) -> None:
@@ -62,7 +65,8 @@ class Forwarder:
             # For these the browser takes no other address, and asks nobody for a proxy's password.
             self._start_task(self._send_with_own_client(paused, headers))
             return
-        if self.player or self._system_trust.must_see_response(params.get("url", paused.request.url)):
+        is_recorded = self.player or (self._recorder and self._recorder.wants_response(paused.id))
+        if is_recorded or self._system_trust.must_see_response(params.get("url", paused.request.url)):
             params["interceptResponse"] = True
         self._session.post("Fetch.continueRequest", params)
 
@@ -76,4 +80,4 @@ class Forwarder:
 
     async def _fetch_with_own_client(self, paused: PausedRequest, headers: Mapping[str, str]) -> Json | None:
         request = {"url": paused.request.url, "method": paused.request.method, "headers": headers}
-        return await fetch_for_tab(self._fetcher, request)
+        return await fetch_for_tab(self._fetcher, request, self._recorder, paused.id)

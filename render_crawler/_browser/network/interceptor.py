@@ -8,6 +8,7 @@ from typing import Any
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.debug_log import log_page, shown_url
+from render_crawler._browser.exchanges.recorder import ExchangeRecorder
 from render_crawler._browser.network.answers import Answers, ErrorReason
 from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.forwarder import Forwarder
@@ -39,6 +40,7 @@ class Interceptor:
         fetcher: Fetcher,
         dns_cache: DnsCache,
         observers: TabObservers,
+        recorder: ExchangeRecorder | None,
         *,
         plain: bool,
     ) -> None:
@@ -52,12 +54,13 @@ class Interceptor:
         self._fetcher = fetcher
         self._dns_cache = dns_cache
         self._observers = observers
+        self._recorder = recorder
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
         self._tasks: set[asyncio.Task[None]] = set()
         session.on("Fetch.requestPaused", self._on_request)
-        self._answers = Answers(session)
-        self._forwarder = Forwarder(session, settings, fetcher, self._answers, self._start_task)
+        self._answers = Answers(session, recorder)
+        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder, self._start_task)
 
     def use_playback(self, playback: Playback) -> None:
         self._forwarder.use_player(TabPlayer(self._session, playback))
@@ -100,7 +103,7 @@ class Interceptor:
         if paused.unasked and self._requesters:
             self._start_task(self._apply_rules_after_catching_up(event, page_load, self._requesters))
         else:
-            self._apply_rules(paused)
+            self._apply_rules(event, paused)
 
     async def _apply_rules_after_catching_up(self, event: Json, page_load: PageLoad, requesters: Requesters) -> None:
         """The page may turn out to have asked for it after all."""
@@ -108,7 +111,7 @@ class Interceptor:
         if self._page_load is None:
             self._answers.fail(event["requestId"])
         else:
-            self._apply_rules(paused_request(event, page_load, requesters))
+            self._apply_rules(event, paused_request(event, page_load, requesters))
 
     def _on_navigation(self, event: Json, page_load: PageLoad) -> None:
         if document := page_load.undelivered_document:
@@ -121,8 +124,12 @@ class Interceptor:
         log_page(logger, page_load.job.url, "refused to leave the page for %s", shown_url(request["url"]))
         self._answers.fail(event["requestId"], ErrorReason.ABORTED)
 
-    def _apply_rules(self, paused: PausedRequest) -> None:
+    def _apply_rules(self, event: Json, paused: PausedRequest) -> None:
         decision = self._rules.decide(paused.request, paused.page_load.job, clicking=paused.page_load.clicking)
+        if self._recorder:
+            self._recorder.note_request(event, paused)
+            if decision.is_unwanted:
+                self._recorder.note_unwanted(paused.id)
         if decision.may_change:
             self._observers.page_sources.note_unrepeatable()
         if decision.action is Action.REFUSE:

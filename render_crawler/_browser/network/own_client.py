@@ -5,6 +5,7 @@ import base64
 from multidict import CIMultiDictProxy
 
 from render_crawler._browser.cdp.protocol import Json
+from render_crawler._browser.exchanges.recorder import ExchangeRecorder
 from render_crawler._browser.network.stub_responses import binary_headers
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.fetcher import Fetcher
@@ -16,10 +17,16 @@ from render_crawler._model.limits import BODY_BYTES
 TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
-async def fetch_for_tab(fetcher: Fetcher, request: Json) -> Json | None:
+async def fetch_for_tab(
+    fetcher: Fetcher, request: Json, recorder: ExchangeRecorder | None, request_id: str
+) -> Json | None:
     """Takes CDP's `Request`, and gives the parameters of `Fetch.fulfillRequest`. None if there is no whole answer."""
     response = await fetcher.fetch(_request_of(request))
-    return _for_tab(response) if isinstance(response, Response) and not response.truncated else None
+    if not isinstance(response, Response) or response.truncated:
+        return None
+    if recorder:
+        recorder.record_own(request_id, response)
+    return _for_tab(response)
 
 
 def _request_of(request: Json) -> Request:

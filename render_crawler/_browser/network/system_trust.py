@@ -8,6 +8,7 @@ import asyncio
 
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
+from render_crawler._browser.exchanges.recorder import ExchangeRecorder
 from render_crawler._browser.network.own_client import fetch_for_tab
 from render_crawler._browser.replay.tab_player import TabPlayer
 from render_crawler._http.fetcher import Fetcher
@@ -24,7 +25,10 @@ def is_response(event: Json) -> bool:
 
 
 class SystemTrust:
-    def __init__(self, session: TabSession, settings: Settings, fetcher: Fetcher) -> None:
+    def __init__(
+        self, session: TabSession, settings: Settings, fetcher: Fetcher, recorder: ExchangeRecorder | None
+    ) -> None:
+        self._recorder = recorder
         self._session = session
         self._fetcher = fetcher
         self._verifies = not settings.options.insecure
@@ -60,7 +64,7 @@ class SystemTrust:
         """The browser sent nothing to a server that it does not trust, so no request is made twice."""
         response = None
         if await self._fetcher.browser_trust.issuer_is_unknown(origin_of(event["request"]["url"])):
-            response = await fetch_for_tab(self._fetcher, event["request"])
+            response = await fetch_for_tab(self._fetcher, event["request"], self._recorder, event["requestId"])
         if response:
             if self.player:
                 self.player.record_own(event["requestId"], response)
@@ -71,6 +75,8 @@ class SystemTrust:
     def _continue(self, event: Json) -> None:
         if self.player:
             self.player.record(event)
+        elif self._recorder and self._recorder.wants_response(event["requestId"]):
+            self._recorder.record(event)
         else:
             self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
 

@@ -67,11 +67,12 @@ class Explorer:
         if reading.loose_fragments or job.fragments or is_hash_route(job.url):
             trials = FragmentTrials(tab, job, document, self._fragment_memory.of(job.url))
             async with _bounded("trying of fragments", tab, job, explored, stop_at):
-                await _try_fragments(trials, job, reading, explored)
+                await _try_fragments(tab, trials, job, reading, explored)
             explored.routes = trials.routes
             explored.touched = trials.touched
 
         if self._options.click and not job.verify_only and not explored.cut_off:
+            _note_exploring(tab)
             routes = {route.fragment for route in explored.routes}
             clicker = Clicker(tab, job, document, explored.reading or reading, self._click_memory, forms, routes)
             began = asyncio.get_running_loop().time()
@@ -84,14 +85,20 @@ class Explorer:
         return explored
 
 
-async def _try_fragments(trials: FragmentTrials, job: Job, reading: Reading, explored: Explored) -> None:
+async def _try_fragments(tab: Tab, trials: FragmentTrials, job: Job, reading: Reading, explored: Explored) -> None:
     began = asyncio.get_running_loop().time()
     if is_hash_route(job.url):
         explored.reading = await trials.read_own_route()
+    _note_exploring(tab)
     await trials.find_routes([*job.fragments, *(explored.reading or reading).loose_fragments])
     if trials.touched:
         message = "trying fragments took %.0f ms (routes: %d)"
         log_page(logger, job.url, message, _milliseconds_since(began), len(trials.routes))
+
+
+def _note_exploring(tab: Tab) -> None:
+    if tab.exchanges:
+        tab.exchanges.note_exploring()
 
 
 @asynccontextmanager

@@ -57,6 +57,9 @@ class PageReader:
         async with asyncio.timeout_at(deadline):
             rendering = Rendering(tab, job, document, self._options, deadline, self._handover)
             rendered = await rendering.in_full(self._explorer)
+        if tab.exchanges:
+            await tab.exchanges.complete(deadline - asyncio.get_running_loop().time())
+            rendered.exchanges = tab.exchanges.result()
         self._learn_from(rendered)
         return Loaded(await self._snapshot(job, document, rendered, LoadedBy.BROWSER, deadline), rendered)
 
@@ -84,6 +87,8 @@ class PageReader:
         if isinstance(snapshot, Failure):
             raise UnreadablePageError(snapshot)
         snapshot = replace(snapshot, sources=_sources_of(job, document, rendered))
+        if rendered.exchanges:
+            snapshot = replace(snapshot, exchanges=snapshot.exchanges + rendered.exchanges)
         if rendered.state != job.state:
             snapshot = replace(snapshot, state_after=rendered.state)
         if rendered.reading and self._options.keeps_html and not job.verify_only:

@@ -6,6 +6,7 @@ from render_crawler._browser.page.exploring import Explored
 from render_crawler._browser.page.handover import Suspicion
 from render_crawler._browser.page.script_results import Reading, ScriptRedirect
 from render_crawler._browser.page.user_scripts import Evaluated
+from render_crawler._model.exchanges import HttpExchange
 from render_crawler._model.loading import Dependency
 from render_crawler._model.sources import Source
 from render_crawler._model.visitor_state import VisitorState
@@ -43,6 +44,8 @@ class Rendered:
     asset_requests: tuple[str, ...] = ()
     # What it loaded, apart from its document. None if that cannot be asked for again.
     sources: tuple[Source, ...] | None = None
+    # For --save warc and --capture.
+    exchanges: tuple[HttpExchange, ...] = ()
     explored: Explored = field(default_factory=Explored)
     evaluated: Evaluated = field(default_factory=Evaluated)
     pictures: dict[str, bytes] = field(default_factory=dict)

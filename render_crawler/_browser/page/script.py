@@ -36,7 +36,7 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "globalName": NAME,
         "wantsFrame": WANTS_FRAME,
         "plain": plain,
-        "imagesAreOff": not (plain or settings.options.takes_pictures),
+        "imagesAreOff": not (plain or settings.options.loads_images),
         "imagesAreStubbed": not images_are_off(settings),
         "imageAccept": IMAGE_ACCEPT,
         "trackerDomains": [] if settings.options.allow_trackers else sorted(TRACKER_DOMAINS),

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from render_crawler._browser.cdp.context import Context
 from render_crawler._browser.cdp.protocol import Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
+from render_crawler._browser.exchanges.recorder import ExchangeRecorder
 from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.interceptor import Interceptor
 from render_crawler._browser.network.known_sources import KnownSources
@@ -86,6 +87,8 @@ class Tab:
             session, shared.settings, shared.unanswered, shared.known_sources, shared.fetcher.browser_trust
         )
         self.state = TabState(context, session, self.script, self.observers.response_cookies)
+        options = shared.settings.options
+        self.exchanges = ExchangeRecorder(session, options) if options.exchanges_kept_by else None
         self.running_app: RunningApp | None = None
         self.origins_shown: set[str] = set()
         self._context = context
@@ -95,6 +98,7 @@ class Tab:
             shared.fetcher,
             shared.dns_cache,
             self.observers,
+            self.exchanges,
             plain=shared.plain,
         )
         self._unanswered = shared.unanswered
@@ -273,6 +277,8 @@ class Tab:
         self._page_load = page_load
         self._interceptor.start(page_load)
         self.observers.start(page_load)
+        if self.exchanges:
+            self.exchanges.start(page_load)
 
     def _stop_page(self) -> None:
         self._page_load = None

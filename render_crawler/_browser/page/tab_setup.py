@@ -32,7 +32,7 @@ async def set_up_tab(session: TabSession, settings: Settings, page_script: str, 
         _Command("Page.addScriptToEvaluateOnNewDocument", {"source": page_script}),
         *_emulation_commands(settings),
     ]
-    if session.can_hide and not plain and not settings.options.takes_pictures:
+    if session.can_hide and not plain and not settings.options.loads_images:
         # Freezing hides the tab, and thawing leaves it hidden.
         commands.append(_Command("Page.setWebLifecycleState", {"state": "frozen"}))
         commands.append(_Command("Page.setWebLifecycleState", {"state": "active"}))

@@ -95,7 +95,7 @@ def automation_flags(*, headless: bool, sandboxed: bool) -> list[str]:
 
 def images_are_off(settings: Settings) -> bool:
     """A remote browser keeps its own flags, so there each image request is answered with a stub instead."""
-    return not (settings.options.takes_pictures or settings.options.browser_url)
+    return not (settings.options.loads_images or settings.options.browser_url)
 
 
 def crawl_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:

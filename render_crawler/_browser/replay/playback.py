@@ -16,10 +16,9 @@ from render_crawler._browser.replay.request_keys import (
     key_of,
 )
 from render_crawler._model.inspection import FailureKind
-from render_crawler._policy.request_rules import PageRequest, ResourceType
+from render_crawler._policy.request_rules import DATA_TYPES, PageRequest, ResourceType
 from render_crawler._policy.unsafe_actions import may_write
 
-DATA_TYPES = (ResourceType.XHR, ResourceType.FETCH, ResourceType.EVENT_SOURCE)
 _CODE_TYPES = (ResourceType.SCRIPT, ResourceType.STYLESHEET)
 _MOST_LATER_DOWNLOADS = 50
 

@@ -12,11 +12,11 @@ from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.own_client import TRANSPORT_HEADERS
 from render_crawler._browser.network.paused_request import PausedRequest
-from render_crawler._browser.replay.playback import DATA_TYPES, Playback, Step, key_of_request
+from render_crawler._browser.replay.playback import Playback, Step, key_of_request
 from render_crawler._browser.replay.recording import Answer, Exchange
 from render_crawler._browser.replay.set_cookies import SetCookies
 from render_crawler._model.limits import RECORDING_BYTES, SOURCE_BYTES
-from render_crawler._policy.request_rules import ResourceType
+from render_crawler._policy.request_rules import DATA_TYPES, ResourceType
 
 Download = Callable[[], Coroutine[Any, Any, Json | None]]
 

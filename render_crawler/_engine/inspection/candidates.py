@@ -4,11 +4,10 @@ import json
 import re
 from collections.abc import Iterable
 
-from render_crawler._browser.replay.playback import DATA_TYPES
 from render_crawler._browser.replay.recording import Exchange
 from render_crawler._extract.reported_urls import reported_url
 from render_crawler._model.inspection import FailureKind, RequestName
-from render_crawler._policy.request_rules import PageRequest, ResourceType
+from render_crawler._policy.request_rules import DATA_TYPES, PageRequest, ResourceType
 from render_crawler._urls.domains import same_domain
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import split_login
