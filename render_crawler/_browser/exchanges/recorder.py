@@ -19,13 +19,14 @@ from render_crawler._http.response import Response
 from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._model.options import Options
 from render_crawler._policy.kept_bodies import CANCELLED, IS_MEDIA, NO_ANSWER_YET, UNFINISHED, not_sent
-from render_crawler._policy.request_rules import DATA_TYPES, ResourceType
-from render_crawler._urls.parts import split_login
+from render_crawler._policy.request_rules import DATA_TYPES, PageRequest, ResourceType
+from render_crawler._urls.parts import path_of, split_login
 
 _SECONDS_FOR_BODIES = 3.0
 # A stream may never end, and the browser takes in one that the page does not read only after a pause.
 _SECONDS_FOR_STREAMS = 0.3
 _POLL_SECONDS = 0.02
+_CODE = (".js", ".mjs")
 
 
 class ExchangeRecorder:
@@ -149,6 +150,8 @@ class ExchangeRecorder:
             status = event["responseStatusCode"]
             page.change(request_id, status=status, headers=headers, problem=UNFINISHED, is_for_archive=True)
             if exchange := page.get(request_id):
+                if event["resourceType"] == ResourceType.OTHER and exchange.media_type.endswith("javascript"):
+                    page.change(request_id, kind=ExchangeKind.FILE, captured_as=None)
                 await self._bodies.read(page, event, exchange)
         self._session.post("Fetch.continueRequest", {"requestId": request_id})
 
@@ -167,6 +170,13 @@ class ExchangeRecorder:
 
 
 def _kind_of(paused: PausedRequest) -> ExchangeKind:
-    if paused.request.content_kind in DATA_TYPES:
+    request = paused.request
+    if request.content_kind in DATA_TYPES or _may_be_preloaded_data(request):
         return ExchangeKind.DATA
-    return ExchangeKind.FRAME if paused.request.resource_type == ResourceType.DOCUMENT else ExchangeKind.FILE
+    return ExchangeKind.FRAME if request.resource_type == ResourceType.DOCUMENT else ExchangeKind.FILE
+
+
+def _may_be_preloaded_data(request: PageRequest) -> bool:
+    """The browser gives `<link rel=preload as=fetch>` the same type as an icon and as the code of a worker."""
+    is_icon = request.headers.get("accept", "").startswith("image/")
+    return request.resource_type == ResourceType.OTHER and not is_icon and not path_of(request.url).endswith(_CODE)
