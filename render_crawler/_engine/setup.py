@@ -1,6 +1,5 @@
 """Opens what a crawl needs, and closes it all again."""
 
-import importlib.util
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.crawl_settings import settings_for
+from render_crawler._engine.extras import require_extra
 from render_crawler._engine.previous.location import check_old_log, old_log_path
 from render_crawler._engine.previous.opening import read_old_log
 from render_crawler._engine.tasks import Tasks
@@ -17,7 +17,6 @@ from render_crawler._inputs.request import CrawlRequest
 from render_crawler._log.rotation import set_aside
 from render_crawler._log.writer import Log
 from render_crawler._model.enums import Mode, SaveKind
-from render_crawler._model.errors import InputError
 from render_crawler._model.listener import CrawlListener, Notify
 from render_crawler._model.loading import Loader
 from render_crawler._model.options import Options
@@ -105,16 +104,8 @@ async def _lend_browser_to_coordinator(
 
 def _require_extras(options: Options) -> None:
     if SaveKind.MARKDOWN in options.save:
-        _require_extra("markdown", module="html_to_markdown", needed_by="--save markdown")
+        require_extra("markdown", module="html_to_markdown", needed_by="--save markdown")
     if options.archives:
-        _require_extra("warc", module="warcio", needed_by="--save warc")
+        require_extra("warc", module="warcio", needed_by="--save warc")
     if options.ray:
-        _require_extra("ray", module="ray", needed_by="--ray")
-
-
-def _require_extra(extra: str, *, module: str, needed_by: str) -> None:
-    if importlib.util.find_spec(module) is None:
-        raise InputError(
-            f"{needed_by} needs the extra '{extra}'. In a clone of the project, run: pip install '.[{extra}]' "
-            f"(its full name is render-crawler[{extra}])."
-        )
+        require_extra("ray", module="ray", needed_by="--ray")

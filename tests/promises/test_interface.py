@@ -28,7 +28,7 @@ FLAGS = {
     "get": """--allow-private --allow-trackers --base-url --block --config --drop-param --header --ignore-robots-txt
         --insecure --format --keep-param --mode --proxy --quiet --read-only --retries --robots-agent --spa --timeout
         --storage-state --strict-robots --user-agent --verbose --wait --wait-for --as --content --extract --eval
-        -A -H -q -v""",
+        --capture -A -H -q -v""",
     "mcp": "--allow-private",
     "status": "--json",
     "compare": "--all --allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
