@@ -81,10 +81,9 @@ def test_every_matching_data_request_is_listed_whoever_makes_it(site, crawl, mod
     }
     site.otherwise = lambda visit: api(visit.path)
 
-    page = crawl(capture=["/api/", "unused"], block="blocked", mode=mode, click=mode == "render", max_depth=0).pages[
-        "/"
-    ]
+    result = crawl(capture=["/api/", "unused"], block="blocked", mode=mode, click=mode == "render", max_depth=0)
 
+    page = result.pages["/"]
     assert sorted(listed(page, site), key=str) == [
         ("/api/blocked", None, None),
         ("/api/count", 200, 1),
@@ -129,7 +128,7 @@ def test_no_shortcut_skips_a_request_and_one_log_has_one_capture(site, crawl, cl
     site |= {path: html(body="The same", script="fetch('/api' + location.pathname)") for path in paths}
     site["/"] = html(*paths)
     site.otherwise = lambda visit: api(visit.path)
-    crawl(capture="/api/", max_pages=4)
+    crawl(capture="/api/", max_pages=2)
     log.rename("old.jsonl")
 
     done = cli(

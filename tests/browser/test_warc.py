@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from browser.transports import on_both_transports
 from support.archives import Archive
-from support.site import Answer, api, html, javascript, one_after_another, plain, raw, redirect
+from support.site import Answer, api, html, javascript, one_after_another, plain, raw, redirect, web_socket
 
 PIXEL = base64.b64decode("R0lGODlhAQABAIAAAP8AAAAAAAwAAAAAAQABAAACAkQBADs=")
 CACHED = {"Cache-Control": "max-age=600"}
@@ -30,6 +30,9 @@ def test_a_page_is_archived_with_all_that_it_loads_byte_for_byte(site, new_site,
         for (const id of '12') fetch('/api/search', { method: 'POST', body: id }).then((r) => r.text());
         fetch('/api/counter').then((r) => r.text()).then(() => fetch('/api/counter')).then((r) => r.text());
         fetch('/api/endless').then((r) => r.body.getReader().read());
+        for (const body of ['bad', 'good']) fetch('/api/query', { method: 'POST', body }).then((r) => r.text());
+        fetch('/tiles', { headers: { Range: 'bytes=2-3' } }).then((r) => r.text());
+        new WebSocket(location.origin.replace('http', 'ws') + '/live');
         fetch('/api/huge'); fetch('/blocked'); new Image().src = '/by-script.gif'; new Worker('/worker.js');
         const sheet = document.head.appendChild(document.createElement('style')).sheet;
         sheet.insertRule('body { background: url(/by-rule.gif) }');"""
@@ -55,11 +58,14 @@ def test_a_page_is_archived_with_all_that_it_loads_byte_for_byte(site, new_site,
         "/api/search": lambda visit: api(visit.body.decode()),
         "/api/counter": one_after_another(api(1), api(2)),
         "/api/huge": raw(b"HTTP/1.1 200 OK\r\nContent-Length: 99000000\r\n\r\n", forever=b"x", pause=5),
+        "/api/query": lambda visit: api(1, status=500 if visit.body == b"bad" else 200),
+        "/tiles": plain("23", status=206, headers={"Content-Range": "bytes 2-3/9"}),
+        "/live": web_socket("Hello"),
         "/film.mp4": Answer(b"film", content_type="video/mp4"),
     }
     site.otherwise = image()
 
-    pages = crawl(site.url("/start"), save="warc", block="/blocked", max_depth=0).pages
+    pages = crawl(site.url("/start"), save="warc", block="/blocked", max_depth=0, retries=0).pages
 
     archive = Archive(log, site.origin)
     bodies = {
@@ -75,7 +81,8 @@ def test_a_page_is_archived_with_all_that_it_loads_byte_for_byte(site, new_site,
         **dict.fromkeys(["/a.gif", "/a2.gif?utm_source=x", "/lazy.gif", "/by-script.gif", "/by-rule.gif"], PIXEL),
     }
     assert {url: archive[url].body for url in bodies} == bodies
-    assert {"/site.css", "/frame", "/worker.js"} <= archive.urls and not archive.urls & {"/blocked", "/film.mp4"}
+    assert {"/site.css", "/frame", "/worker.js"} <= archive.urls
+    assert not archive.urls & {"/blocked", "/film.mp4", "/tiles"}
     assert [(archive[url].status, archive[url].headers["Location"]) for url in ("/start", "/api/moved")] == [
         (301, "/"),
         (302, "/api/item"),
@@ -86,7 +93,8 @@ def test_a_page_is_archived_with_all_that_it_loads_byte_for_byte(site, new_site,
     assert [each.body for each in archive.all("/api/counter")] == [b"1", b"2"]
     assert [each.url for each in archive.stored if each.is_truncated] == ["/api/endless"]
     gaps = {url.removeprefix(site.origin): reason for url, reason in pages["/"].archive_gaps.items()}
-    assert gaps.keys() == {"/api/huge", "/api/endless", "/film.mp4", stranger.url("/embed")}
+    of_other_origins = {stranger.url("/embed"), site.url("/live").replace("http", "ws")}
+    assert gaps.keys() == {"/api/huge", "/api/endless", "/api/query", "/tiles", "/film.mp4", *of_other_origins}
     assert "32 MB" in gaps["/api/huge"] and "another origin" in gaps[stranger.url("/embed")]
     assert [log.parent / pages["/"].files["warc"]] == archive.files
 
@@ -132,10 +140,9 @@ def test_supplied_secrets_and_their_renewals_are_masked_wherever_they_are_repeat
     Path("state.json").write_text(json.dumps(state))
     start = site.url().replace("//", "//ann:pass-w0rd@")
 
-    page = crawl(start, save="warc", capture="/api/", header="X-Key: header/s3cret", storage_state="state.json").pages[
-        "/"
-    ]
+    result = crawl(start, save="warc", capture="/api/", header="X-Key: header/s3cret", storage_state="state.json")
 
+    page = result.pages["/"]
     archive = Archive(log, site.origin)
     written = archive.raw + log.read_bytes()
     spellings = [*secrets, quote(secrets[0], safe=""), base64.b64encode(b"ann:pass-w0rd").decode()]

@@ -17,8 +17,10 @@ def test_json_has_the_record_with_content_links_and_data(site, cli):
     site |= {"/": html("/about", body="<main id=m></main>", script=FILL), "/item": api({"name": "Kettle"})}
     Path("name.js").write_text("() => state.name")
 
-    record = json.loads(cli("get", site.url(), "--extract", "price=b", "--eval", "name.js").stdout)
+    done = cli("get", site.url(), "--extract", "price=b", "--eval", "name.js", "--capture", "item")
 
+    record = json.loads(done.stdout)
+    assert record["responses"] == [{"url": site.url("/item"), "status": 200, "body": {"name": "Kettle"}}]
     assert record["content"]["markdown"].startswith("# Kettle")
     assert record["data"] == {"price": ["49.00"], "name": "Kettle"}
     assert [link["url"] for link in record["links"]] == [site.url("/about")]

@@ -50,6 +50,7 @@ def test_a_page_gets_the_files_that_it_names_each_asked_for_and_stored_once(shop
     assert gaps.keys() == {shop.url("/c")}
     assert gaps[shop.url("/c")] == {
         shop.url("/private/a.png"): "robots: Disallow: /private/",
+        shop.url("/c"): "its scripts were not run, so what they would request is missing",
         shop.url("/busy.png"): "the server answered 503",
         shop.url("/song"): "video and sound are not archived",
     }
@@ -101,6 +102,16 @@ def test_a_full_or_damaged_file_is_followed_by_another_and_a_lost_page_is_told(s
     assert f"{last.name} is damaged" in done.stderr and "The archive lacks" in done.stderr
     newest = [record for record in read_log(log) if record.type == "page"][-1].files["warc"]
     assert last.read_bytes() == damaged and newest.endswith(f"-{len(files) + 1:05}.warc.gz")
+
+
+def test_pages_that_a_later_run_did_not_archive_are_told(shop, crawl, cli, log):
+    shop["/"] = html("/a", "/b", status=206)
+    crawl(save="warc", mode="static", max_pages=1)
+
+    done = cli(shop.url(), "-o", log, "--mode", "static")
+
+    assert Archive(log, shop.origin).urls == {"/"}
+    assert f"lacks 3 pages crawled without --save warc, such as {shop.url('/a')}" in done.stderr
 
 
 def test_previous_reuses_no_page_and_python_needs_a_log(shop, crawl, log):

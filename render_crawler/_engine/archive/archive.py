@@ -17,10 +17,13 @@ from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadedBy
 from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._model.listener import Notify
-from render_crawler._model.loading import Job, Snapshot
+from render_crawler._model.loading import DependencyKind, Job, Snapshot
 from render_crawler._model.settings import Settings
 from render_crawler._policy.secret_masks import Mask
 from render_crawler._urls.parts import folder_of, without_route
+
+_IS_A_SOCKET = "the messages of a WebSocket are not archived"
+_SCRIPTS_NOT_RUN = "its scripts were not run, so what they would request is missing"
 
 
 class Archived(NamedTuple):
@@ -50,14 +53,12 @@ class Archive:
         """The snapshot's first exchange is its document."""
         exchanges = [exchange for exchange in snapshot.exchanges if exchange.is_for_archive]
         document = exchanges[0]
-        gaps: dict[str, str | None] = {}
-        # Of two requests for one URL, that with an answer counts.
-        pairs = zip(exchanges, await self._store.add(exchanges, mask), strict=True)
-        for exchange, gap in sorted(pairs, key=lambda pair: pair[0].body is not None):
-            gaps[exchange.url] = gap
+        gaps = _gaps_by_url(exchanges, await self._store.add(exchanges, mask))
+        gaps |= dict.fromkeys(_socket_urls(snapshot), _IS_A_SOCKET)
         if not snapshot.redirect_to:
             page = await self._read_page(snapshot, document)
-            gaps[document.url] = gaps[document.url] or page.gap
+            scripts_gap = _SCRIPTS_NOT_RUN if snapshot.live is None else None
+            gaps[document.url] = "; ".join(filter(None, (gaps[document.url], page.gap, scripts_gap)))
             gaps |= await self._complete(job, mask, page.names, exchanges)
         await asyncio.to_thread(self._files.sync)
         path = self._files.file_of_page(mask.text(document.url))
@@ -81,3 +82,21 @@ class Archive:
         had_already = {each.url for each in exchanges if each.kind is ExchangeKind.PAGE}
         completion = Completion(job, mask, self._store, self._downloads, self._locks)
         return await completion.run([*loaded, *named], had_already)
+
+
+def _gaps_by_url(exchanges: list[HttpExchange], gaps: list[str | None]) -> dict[str, str | None]:
+    """An answer makes up for a failed try of the same request, but not for another request to the same URL."""
+    by_request: dict[tuple[str, str, bytes], str | None] = {}
+    answered_last = sorted(zip(exchanges, gaps, strict=True), key=lambda pair: pair[0].body is not None)
+    for exchange, gap in answered_last:
+        by_request[exchange.url, exchange.method, exchange.request_body] = gap
+    by_url: dict[str, str | None] = {}
+    for (url, _method, _body), gap in by_request.items():
+        by_url[url] = by_url.get(url) or gap
+    return by_url
+
+
+def _socket_urls(snapshot: Snapshot) -> list[str]:
+    """A dependency has the scheme of the socket's handshake."""
+    sockets = (each for each in snapshot.dependencies if each.kind == DependencyKind.SOCKET)
+    return ["ws" + socket.url.removeprefix("http") for socket in sockets]

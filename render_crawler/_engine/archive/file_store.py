@@ -19,7 +19,7 @@ from render_crawler._model.loading import Failure
 from render_crawler._policy.secret_masks import MASKED, Mask, shows_mask
 from render_crawler._workers.pool import WorkerPool
 
-# Neither holds the whole file.
+# Neither holds the whole file, and a replayer would give it to every request for that file.
 _PARTIAL_STATUSES = (HTTPStatus.PARTIAL_CONTENT, HTTPStatus.NOT_MODIFIED)
 
 
@@ -60,7 +60,7 @@ class FileStore:
 
     def _write(self, exchanges: Sequence[HttpExchange], mask: Mask) -> list[str | None]:
         masked = [mask.exchange(exchange) for exchange in exchanges]
-        self._files.write(each for each in masked if each.body is not None and each.status != HTTPStatus.NOT_MODIFIED)
+        self._files.write(each for each in masked if each.body is not None and not _is_partial(each))
         return [_gap_of(original, each) for original, each in zip(exchanges, masked, strict=True)]
 
 
@@ -72,7 +72,12 @@ def known_file_of(names: tuple[NamedFile, ...] | Failure) -> KnownFile:
 
 def _is_whole_file(exchange: HttpExchange) -> bool:
     is_file = exchange.kind in (ExchangeKind.FILE, ExchangeKind.FRAME) and exchange.method == "GET"
-    return is_file and exchange.body is not None and exchange.status not in _PARTIAL_STATUSES
+    return is_file and exchange.body is not None and not _is_partial(exchange)
+
+
+def _is_partial(exchange: HttpExchange) -> bool:
+    """A page's own answer is all that a visitor gets, whatever its status."""
+    return exchange.status in _PARTIAL_STATUSES and exchange.kind is not ExchangeKind.PAGE
 
 
 def _gap_of(original: HttpExchange, masked: HttpExchange) -> str | None:
@@ -82,6 +87,6 @@ def _gap_of(original: HttpExchange, masked: HttpExchange) -> str | None:
         return original.problem
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS:
         return f"the server answered {status}"
-    if status == HTTPStatus.NOT_MODIFIED:
-        return "the server answered 304, without a body"
+    if _is_partial(original):
+        return f"the server answered {status}, without the whole file"
     return MASKED if shows_mask(original, masked) else None

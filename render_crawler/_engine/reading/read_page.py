@@ -52,7 +52,10 @@ async def read_page(
     for kind in request.options.save:
         if kind not in record.content:
             raise CrawlError(f"{page.url} gave no {kind} ({record.detail}). Try another format.")
-    return ReadPage(record, [*_doubts_on_identity(page, missing), *_doubts_on_content(record)])
+    warnings = [*_doubts_on_identity(page, missing), *_doubts_on_content(record)]
+    if request.options.capture:
+        warnings += _doubts_on_responses(record)
+    return ReadPage(record, warnings)
 
 
 def _asked_url(page: LoadedPage) -> str:
@@ -88,3 +91,11 @@ def _doubts_on_content(record: Page) -> Iterator[str]:
             yield f"The page has little text, and a script failed: {record.js_errors[0]}"
     if any(not text.strip() for text in record.content.values()):
         yield "No content was found in the page."
+
+
+def _doubts_on_responses(record: Page) -> Iterator[str]:
+    if not record.responses:
+        yield "--capture matched no data request."
+    odd = [f"{url_in_words(each.url, record.url)} ({each.detail})" for each in record.responses if each.detail]
+    if odd:
+        yield f"--capture has a missing or changed body: {listed(odd, _MOST_LISTED)}"
