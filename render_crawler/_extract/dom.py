@@ -57,8 +57,8 @@ def base_url(base_elements: Iterable[LexborNode], page_url: str, codec: str = "u
 
 
 def attribute(element: LexborNode, name: str) -> str:
-    """Empty if the element lacks it."""
-    return element.attrs.sget(name, "")
+    """Empty if the element lacks it, and for a text node."""
+    return element.attrs.sget(name, "") if element.is_element_node else ""
 
 
 def is_inside(node: LexborNode, *tags: str) -> bool:

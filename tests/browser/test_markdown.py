@@ -12,10 +12,16 @@ STYLE = """<style>
 .kind::before { content: ":" } .old { text-decoration: line-through } .up { vertical-align: super; font-size: 70% }
 .listing { white-space: pre; font-family: monospace } .verse { white-space: pre-line }
 .icon { font-family: "Material Icons" } @media (min-width: 500px) { .narrow { display: none } }
+.tick::before { content: "\\2713" } .debt::before { content: "-" } .debt::after { content: " \\20AC" }
 </style>"""
 SHOWN_AS = {
     "<p>In stock</p><p class=gone>Sold out</p><p class=narrow>In stock</p>": "In stock",
     "<div class=unseen>No <b>no</b></div><div class=unseen><i>No</i><p class=seen>Yes</p></div>": "Yes",
+    "<div class=unseen>No <b class=seen>Yes</b></div>": "**Yes**",
+    "<table><tr><th>A<th>B<tr><td class=unseen>0<td class=tick></table>": "| A | B |\n| --- | --- |\n|  | ✓ |",
+    "<p><span class=debt>25</span> or €12<small style='position: relative; top: -.5em'>50</small>": (
+        "-25 € or €12<sup>50</sup>"
+    ),
     "<p class=faded>Fades in</p>": "Fades in",
     "<p>Boats for hire</p><div style='position: fixed; bottom: 0'>Chat now</div>": "Boats for hire",
     "<p><a href=/x>Guide<span class=reader> (opens a window)</span></a></p>": "[Guide](/x)",

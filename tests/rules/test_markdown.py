@@ -1,11 +1,13 @@
 """Markdown from served HTML. tests/browser/test_markdown.py has what only a browser can tell."""
 
 import random
+import re
 
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
+from render_crawler._extract.content.marks import MARKS, Mark
 from render_crawler._extract.main_text import main_text
 from render_crawler._extract.markdown import read_markdown
 from render_crawler._extract.parsed_page import ParsedPage, Side
@@ -13,7 +15,7 @@ from render_crawler._extract.parsed_page import ParsedPage, Side
 SITE = "https://site.test/"
 PROSE = " ".join(["The boats leave the harbour at dawn, and they are back before the market opens."] * 4)
 ARTICLE = f"<h1>Boats</h1>{f'<p>{PROSE}</p>' * 8}"
-TEASER = "<div><img src=/a.png><h3><a href=/other>Other story</a></h3><p>Its lead. {}</p></div>"
+TEASER = "<div><img src=/a><h3><a href=/b>Other story</a></h3><p>A lead: who, what, when, where and why. {}</p></div>"
 
 
 def markdown(html, **options):
@@ -40,7 +42,20 @@ FORMS = {
     "<dl><dt class=sig id=f>f(<em>*args</em>)<a href=#f>¶</a><dd>Calls.</dl>": "`f(*args)`\n\nCalls.",
     "<details><summary>Returns</summary><p>In 30 days</p></details>": "**Returns**\n\nIn 30 days",
     "<iframe src=https://video.test/1 title=Film></iframe>": "[Film](https://video.test/1)",
+    "<ol reversed><li>Silver<li>Gold</ol><p>Or</p><ol type=a><li>One<li value=4>Two</ol>": (
+        "- (2) Silver\n- (1) Gold\n\nOr\n\n- (a) One\n- (d) Two"
+    ),
+    "<p>Follow this <a href=#a>link</a>, at 20<sup><a href=#n>2</a></sup> <a href=#r>↩</a>": (
+        "Follow this [link](/#a), at 20<sup>[2](/#n)</sup>"
+    ),
+    "<p><b>Note:</b>text, wow!<a href=/a>go</a>": "**Note**:text, wow\\![go](/a)",
+    "<p><svg></svg>8<svg></svg>45</p><svg><text>Sales</text></svg>": "8 45\n\nSales",
+    "<h2>Pets<pre>1.2</pre></h2>": "## Pets `1.2`",
+    "<ul><li><blockquote>Note</blockquote><table><tr><th>a<tr><td>1</table><li><ul><li>Inner</ul>Rest</ul>": (
+        "- > Note\n\n    | a |\n    | --- |\n    | 1 |\n\n- - Inner\n\n  Rest"
+    ),
     # Forms
+    "<p><button>38</button><button disabled>Sold out</button><button>Buy</button>": "38 Sold out",
     """<form><p>$49.00</p><label><input type=checkbox checked> Gift</label> <input value=2>
        <input type=password value=x>
        <select><option>S<option selected>M</select><button>Add to cart</button></form>""": "$49.00\n\n[x] Gift 2 M",
@@ -56,7 +71,14 @@ FORMS = {
     "<table><tr><th>Code<th>Output<tr><td><pre>a()\nb()</pre><td>ab</table>": (
         "**Code**:\n\n```\na()\nb()\n```\n\n**Output**: ab"
     ),
+    "<table><tr><th>A<th>B<tfoot><tr><td>Sum<td>1<tbody><tr><td>x<td><svg aria-label=Yes></svg></table>": (
+        "| A | B |\n| --- | --- |\n| x | Yes |\n| Sum | 1 |"
+    ),
     # Code
+    """<table class=highlight><tr><td class=number><td class=file-line>if a:<tr><td><td class=file-line>
+<tr><td><td class=file-line>  b(*c)</table>""": "```\nif a:\n\n  b(*c)\n```",
+    "<div><pre>a\nb</pre><div class=line-numbers><span>1</span><br><span>2</span></div></div>": "```\na\nb\n```",
+    "<div class=code-example><div class=line>a()</div><p>It calls a.</p></div>": "a()\n\nIt calls a.",
     """<div class='language-python highlight'><table><tr><td class=linenos><pre>1\n2\n3</pre>
        <td><pre><code>if a:\n\n    b()\n</code></pre></table></div>""": "```python\nif a:\n\n    b()\n```",
     "<pre><span class=linenos>1</span>x = <span class=hljs-number>1</span>\n<span class=linenos>2</span>y</pre>": (
@@ -76,6 +98,7 @@ FORMS = {
        </math></span><span aria-hidden=true>q12</span></span>.</p>""": "So $q_1^2$.",
     "<math display=block><mfrac><mi>a</mi><mn>2</mn></mfrac></math>": "$$\\frac{a}{2}$$",
     "<p>Not yet set: \\(a_1 * b_2\\)</p>": "Not yet set: \\(a_1 * b_2\\)",
+    "<math><annotation encoding=application/x-tex>a % first\n+ b</annotation></math>": "$a + b$",
     # Hidden, and one click away
     """<div role=tablist><button role=tab aria-controls=a>pip</button>
        <button role=tab aria-controls=b>conda</button></div>
@@ -114,6 +137,14 @@ PART_OF_THE_CONTENT = [
     "<main>{}<div class=menu><p>Other dishes of the day</p></div></main>",
     "<main>{}<div class=cookie-recipe><p>Other biscuits</p></div></main>",
     "<main>{}<section id=related-work><h2>Related work</h2><a href=/a>Other</a></section></main>",
+    "<div>{}<aside>Other warning</aside></div>",
+    "<main><div>{}</div><aside><p>Other kettle, $49</p></aside></main>",
+    "<main>{}<div><footer>Other plan</footer></div></main>",
+    "<main>{}<div class=card-footer><a href=/a>Other source</a></div></main>",
+    "<main>{}<ul class=menu><li><a href=/a>Other soup</a> $6</ul></main>",
+    "<main>{}<section id=subscribe><h2>subscribe(f)</h2>Other <a href=/a>listeners</a></section></main>",
+    "<main>{}<div><h2>Other cookies</h2><button>Accept all</button></div></main>",
+    "<main>{}<button class=accordion>Shipping</button><div hidden>Other ways</div></main>",
     "<main>{}<aside class=note>Other advice</aside></main>",
     "<main>{}<div class=signature><code>Other()</code></div></main>",
     "<main>{}<div>" + TEASER.format("$5") * 3 + "</div></main>",
@@ -172,3 +203,26 @@ def test_a_markdown_reader_shows_the_text_of_the_page(seed):
         saved = markdown("<main>" + holder.format(text.replace("&", "&amp;").replace("<", "&lt;")))
 
         assert LexborHTMLParser(reader.render(saved)).body.text().strip() == text, saved
+
+
+TAGS = """div p span a b code pre table tr td th tbody ul ol li dl dt h1 h2 main article aside header footer nav form
+    button input select option img svg math sup br slot iframe details summary blockquote label""".split()
+ATTRIBUTES = """hidden role=tab role=tabpanel role=table role=row role=cell id=a id=content href=#a href=/b class=line
+    class=code class=linenos class=menu class=related class=title class=sig class=sr-only class=mobile aria-controls=a
+    aria-hidden=true aria-pressed reversed colspan=3 rowspan=2 value=7 multiple for=a src=/c""".split()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_mix_of_elements_breaks_the_conversion(seed):
+    chance = random.Random(seed)
+    attributes = [*ATTRIBUTES, *(f"{MARKS}={mark}" for mark in Mark)]
+    for _ in range(150):
+        tags = chance.choices(TAGS, k=40)
+        starts = [f"<{tag} {' '.join(chance.sample(attributes, chance.randint(0, 2)))}>" for tag in tags]
+        pieces = [*starts, *(f"</{tag}>" for tag in tags[:25]), *chance.choices(["1", "word", " ", "<!---->"], k=30)]
+        chance.shuffle(pieces)
+        html = chance.choice([f"<html {MARKS}>", "<title>word</title>"]) + "".join(pieces)
+
+        saved = read_markdown(html, SITE, chance.choice(list(Side))).text
+
+        assert not re.search("[\ufdd0-\ufdd2]|<div></div>", saved), html

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.measures import MAIN
+from render_crawler._extract.dom import is_inside
 from render_crawler._extract.parsed_page import ParsedPage
 
 _GIVES_CONSENT = re.compile(
@@ -23,6 +24,9 @@ def consent_banners(page: ParsedPage) -> Iterator[LexborNode]:
         box = button.parent
         for _ in range(_DEEPEST_CONSENT_BUTTON):
             if box is None or box.tag == "body" or box.css_first(f"{MAIN}, article, h1"):
+                break
+            if is_inside(box, "main", "article") and box.css_first("h2, table"):
+                # The site's policy.
                 break
             text = box.text()
             if "cookie" in text.lower().replace(button.text().lower(), "") and len(text) <= _LONGEST_CONSENT_BANNER:

@@ -17,7 +17,7 @@ _NOT_READY = "[aria-busy=true], [v-cloak], [v-if], [v-else-if], [v-else], [ng-cl
 _CONTROLS = "[aria-controls], [data-bs-toggle=collapse], [data-toggle=collapse]"
 _FOLDS_ROWS = "[onclick*=toggle i], [onclick*=expand i], [aria-expanded]:not([aria-haspopup])"
 _NAMES_A_SECTION = ("aria-controls", "data-bs-target", "data-target", "href")
-_NAME_OF_A_SECTION = re.compile(
+NAME_OF_A_SECTION = re.compile(
     r"tab-?(pane|content|item|body)|tabs?_+(pane|content|item)|tabbed|accordion|collaps|spoiler|answer|toggle-?content",
     re.IGNORECASE,
 )
@@ -66,7 +66,7 @@ def _is_one_click_away(element: LexborNode, page: ParsedPage) -> bool:
         # A menu that drops down.
         return False
     names = names_of(element)
-    if _NAME_OF_A_SECTION.search(names) or _NAME_OF_A_LATE_PART.search(names):
+    if NAME_OF_A_SECTION.search(names) or _NAME_OF_A_LATE_PART.search(names):
         return True
     return attribute(element, "id") in _controlled_ids(page) or _follows_its_label(element)
 
@@ -87,6 +87,8 @@ def _follows_its_label(element: LexborNode) -> bool:
     label = previous_element(element)
     if label is None or not label.text(strip=True) or Mark.HIDDEN in marks_of(label):
         return False
+    if label.tag == "button" and NAME_OF_A_SECTION.search(names_of(label)):
+        return True
     if label.tag == "dt" or label.css_first("[aria-expanded=false]") or label.text(strip=True).endswith(("?", "？")):
         return words_in(label) < 3 * _FEWEST_WORDS_BEHIND_A_BUTTON
     is_control = label.css_first(f"button, [role=button], [onclick], label[for], {marked(Mark.CLICKABLE)}")

@@ -15,6 +15,8 @@ FRAME_CONTENT_TAG = "frame-content"
 
 class Mark(StrEnum):
     HIDDEN = auto()
+    # Its own text does not show, but it keeps its place, and its children may show.
+    BLANK = auto()
     # Fixed over the page, or there for screen readers only.
     ASIDE = auto()
     # These two are set where a style sheet has changed what the tag would do.

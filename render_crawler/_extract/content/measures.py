@@ -10,7 +10,7 @@ from render_crawler._extract.words import word_count
 MAIN = "main, [role=main]"
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 HEADINGS = ", ".join(HEADING_TAGS)
-PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€£¥₹]")
+_PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[€£¥₹]")
 _LONGEST_NAMES = 300
 
 
@@ -40,7 +40,7 @@ def has_links_as_titles(box: LexborNode) -> bool:
 
 
 def shows_a_price(element: LexborNode) -> bool:
-    return element.css_first("[class*=price], [itemprop=price]") is not None or bool(PRICE.search(element.text()))
+    return element.css_first("[class*=price], [itemprop=price]") is not None or bool(_PRICE.search(element.text()))
 
 
 def child_elements(element: LexborNode) -> list[LexborNode]:

@@ -55,13 +55,18 @@ def _is_no_part_of_an_article(element: LexborNode) -> bool:
     return share_of_links(element) > _MOST_LINKS_IN_PROSE and not shows_a_price(element)
 
 
+def _is_a_menu(element: LexborNode) -> bool:
+    return is_mostly_links(element) and not (is_inside(element, "main", "article") and shows_a_price(element))
+
+
 def _leads_elsewhere(element: LexborNode) -> bool:
     return share_of_links(element) > _MOST_LINKS_IN_PROSE or len(element.css("a img")) > 1
 
 
 def _is_a_widget(element: LexborNode) -> bool:
     has_control = element.css_first("a, button, input, textarea") is not None
-    return has_control and words_in(element) <= _MOST_WORDS_OF_A_WIDGET and not shows_a_price(element)
+    is_small = words_in(element) <= _MOST_WORDS_OF_A_WIDGET
+    return has_control and is_small and not shows_a_price(element) and element.css_first("blockquote") is None
 
 
 def _is_a_form(element: LexborNode) -> bool:
@@ -95,10 +100,11 @@ _RULES: list[tuple[re.Pattern[str], _Test]] = [
     (re.compile(r"onetrust|cookiebot|usercentrics|didomi|iubenda|cmpbox|cmplz|\bcc-window|\bcky-"), _always),
     (re.compile(r"cookie|consent|gdpr"), _may_ask_for_consent),
     (_words("no-?js", "noscript", "tooltip", "nocontent"), _always),
-    (_words("side-?bar", "footer", "modal", "pop-?up", "popover", "off-?canvas", "drawer"), _is_no_part_of_an_article),
-    (re.compile(r"nav|menu|breadcrumb|dropdown|paginat|(?<![a-z])(toc(?!tree)|pager|tags|toolbar)"), is_mostly_links),
+    (_words("(?<!card-)(?<!panel-)footer"), _is_no_part_of_an_article),
+    (_words("side-?bar", "modal", "pop-?up", "popover", "off-?canvas", "drawer"), _is_no_part_of_an_article),
+    (re.compile(r"nav|menu|breadcrumb|dropdown|paginat|(?<![a-z])(toc(?!tree)|pager|tags|toolbar)"), _is_a_menu),
     (_words("nav-?path", "breadcrumbs?"), _is_a_widget),
-    (_words("related", "recommended", "recommendations", "similar", "trending", "popular"), _leads_elsewhere),
+    (_words("related\\w*", "recommended", "recommendations", "similar", "trending", "popular"), _leads_elsewhere),
     (_words("upsells?", "cross-?sells?", "recently-?viewed", "instagram-?feed", "read-?next"), _leads_elsewhere),
     (_words("share", "sharing", "social", "newsletter", "subscribe", "promo", "ads?", "advert\\w*"), _is_a_widget),
     (_words("cta"), _is_a_single_widget),
@@ -131,7 +137,9 @@ def _is_named_after_its_heading(element: LexborNode) -> bool:
     headings = [child for child in child_elements(element) if child.tag in HEADING_TAGS] if is_section else []
     if not headings:
         return False
-    return re.findall(r"\w+", headings[0].text().lower()) == re.findall(r"\w+", attribute(element, "id").lower())
+    words_of_id = re.findall(r"\w+", attribute(element, "id").lower())
+    # The id of a function's section lacks its parameters.
+    return re.findall(r"\w+", headings[0].text().lower().partition("(")[0]) == words_of_id
 
 
 def _holds_the_content(element: LexborNode, page: ParsedPage) -> bool:

@@ -32,6 +32,8 @@ _HEADING_OF_A_RELATED_BOX = re.compile(
 _MOST_RELATED_BOXES = 20
 _MOST_WRAPPERS = 5
 _FEWEST_LINKS_OF_A_BOX = 0.3
+# With fewer, a card is that of a person or a thing.
+_FEWEST_WORDS_OF_A_TEASER = 10
 _MOST_WORDS_OF_A_TEASER = 70
 _FEWEST_TEASERS = 3
 # In characters of paragraphs.
@@ -94,8 +96,8 @@ def _rows_of_teasers(titles: list[LexborNode]) -> list[list[LexborNode]]:
         teaser = title
         while teaser.parent is not None and titles_inside[teaser.parent.mem_id] == 1:
             teaser = teaser.parent
-        is_a_teaser = teaser.css_first("img") and words_in(teaser) <= _MOST_WORDS_OF_A_TEASER
-        if teaser.parent is not None and is_a_teaser and not shows_a_price(teaser):
+        has_a_lead = _FEWEST_WORDS_OF_A_TEASER <= words_in(teaser) <= _MOST_WORDS_OF_A_TEASER
+        if teaser.parent is not None and has_a_lead and teaser.css_first("img") and not shows_a_price(teaser):
             rows[teaser.parent.mem_id].append(teaser)
     return list(rows.values())
 

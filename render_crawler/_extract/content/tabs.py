@@ -13,7 +13,7 @@ _LABELS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [data-toggle=pil
 # Tabs without roles: radio buttons and a style sheet, or a row of buttons and a script.
 _SECOND_LABEL_OF_A_ROW = "label[for] ~ label[for], button + button"
 _NAMES_A_PANEL = ("aria-controls", "data-bs-target", "data-target", "href")
-_CLOSED_TAB = "[role=tab][aria-selected=false]:is(:not([href]), [href^='#'])"
+_CLOSED_TAB = "[role=tab]:not([aria-selected=true]):is(:not([href]), [href^='#'])"
 _MOST_WRAPPERS = 3
 
 

@@ -11,6 +11,7 @@ from render_crawler._urls.resolving import resolve
 # Until a script loads the picture, `src` is a placeholder.
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
 _WORD_CHARACTER = re.compile(r"[^\W_]")
+_NEVER_IN_A_SENTENCE = re.compile("[¶↩↑^🔗\ufe0e\ufe0f\u200b]*")
 _WORDS_OF_A_PERMALINK = re.compile(r"permalink|anchor|link( to .*)?|(direct link|section titled) .*", re.DOTALL)
 
 
@@ -26,9 +27,13 @@ def leads_within_the_page(target: str, page: ParsedPage) -> bool:
     return bool(fragment) and document == page.url.partition("#")[0]
 
 
-def is_permalink_text(text: str) -> bool:
+def is_permalink(link: LexborNode, text: str) -> bool:
     """For a link within the page: a sign such as ¶, # or ↩, or words that only name such a sign."""
     text = text.strip().lower()
+    parent = link.parent
+    is_in_a_sentence = parent is not None and parent.tag in ("p", "li", "td") and parent.text(deep=False).strip()
+    if is_in_a_sentence and not _NEVER_IN_A_SENTENCE.fullmatch(text):
+        return False
     return not _WORD_CHARACTER.search(text) or _WORDS_OF_A_PERMALINK.fullmatch(text.strip("#¶§ ")) is not None
 
 

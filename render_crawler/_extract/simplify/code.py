@@ -1,13 +1,19 @@
-"""Blocks of code: their lines without the numbers beside them, and their language."""
+"""Blocks of code: their text and their language."""
 
 import re
 
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import Mark, marks_of
-from render_crawler._extract.content.measures import ancestors_of, names_of
+from render_crawler._extract.content.measures import ancestors_of
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.running_text import BLOCK_TAGS, running_text
+from render_crawler._extract.simplify.code_lines import (
+    is_a_line,
+    is_column_of_line_numbers,
+    is_named_as_line_numbers,
+    line_elements,
+)
 from render_crawler._extract.simplify.escaping import as_code
 from render_crawler._extract.simplify.visible import Visible
 
@@ -17,16 +23,13 @@ _LANGUAGE_IN_A_CLASS = re.compile(
 _LANGUAGE = re.compile(r"[\w+#-]{1,30}")
 _NO_LANGUAGE = ("default", "none", "plain", "plaintext", "notranslate", "wrapper", "container", "block", "undefined")
 _MOST_WRAPPERS = 8
-_NAME_OF_CODE = re.compile(r"code|highlight|source|syntax|fragment", re.IGNORECASE)
-_LINE = ".line, .code-line, .token-line, .cm-line"
-_NAME_OF_A_LINE_NUMBER = re.compile(r"line-?(no|num)|gutter|(?<![a-z])lnt?(?![a-z])|number", re.IGNORECASE)
-_NAME_OF_A_NUMBER_TOKEN = re.compile(r"(?<!\S)(hljs-|cm-)?number(?!\S)")
+_NAME_OF_CODE = re.compile(r"code|highlight|source|syntax|fragment|editor|diff-", re.IGNORECASE)
 
 
 def is_code_block(element: LexborNode, visible: Visible) -> bool:
     if element.tag == "pre":
         return True
-    if element.tag not in ("div", "code"):
+    if element.tag not in ("div", "code", "table"):
         return False
     marks = marks_of(element)
     is_block = Mark.BLOCK in marks if element.tag == "code" else Mark.INLINE not in marks
@@ -34,50 +37,20 @@ def is_code_block(element: LexborNode, visible: Visible) -> bool:
         return True
     if element.tag == "code":
         return element.css_first("br") is not None
-    return bool(_NAME_OF_CODE.search(attribute(element, "class"))) and _consists_of_lines(element, visible)
-
-
-def _consists_of_lines(element: LexborNode, visible: Visible) -> bool:
-    """A poem has lines too, so the element's name must speak of code."""
-    first = next((node for node in visible.descendants(element) if node.is_element_node), None)
-    while first is not None and first.tag == "div" and not _is_a_line(first):
-        first = next((node for node in visible.children(first) if node.is_element_node), None)
-    return first is not None and first.tag == "div" and element.css_first("pre, p, table") is None
-
-
-def _is_a_line(element: LexborNode) -> bool:
-    return any(f".{name}" in _LINE.split(", ") for name in attribute(element, "class").split())
+    # A poem has lines too.
+    return bool(_NAME_OF_CODE.search(attribute(element, "class"))) and bool(line_elements(element, visible))
 
 
 def code_block(element: LexborNode, visible: Visible) -> str:
     """As HTML. Empty if it holds no code."""
-    has_lines = element.tag == "div" and Mark.KEEPS_LINES not in marks_of(element)
-    if has_lines:
-        lines = [line for line in element.css(_LINE) if not visible.is_left_out(line)]
-        code = "\n".join(_text_of(line, visible).strip("\n") for line in lines)
-    else:
-        code = _text_of(element, visible)
+    lines = line_elements(element, visible)
+    code = "\n".join(_text_of(line, visible).strip("\n") for line in lines) if lines else _text_of(element, visible)
     code = re.sub(r"\A(?:[ \t]*\n)+", "", code.replace("\xa0", " ").rstrip())
     if not code:
         return ""
     # An empty line needs a space to have a height.
-    code = re.sub(r"(?m)^ $", "", code) if has_lines else code
+    code = re.sub(r"(?m)^ $", "", code) if lines else code
     return f'<pre><code class="language-{_language_of(element)}">{as_code(code)}\n</code></pre>'
-
-
-def is_column_of_line_numbers(element: LexborNode) -> bool:
-    """True for the cell or the box that stands beside the code."""
-    numbers = element.text(separator=" ").split()
-    if not numbers or not all(number.isdecimal() and len(number) < 10 for number in numbers):
-        return False
-    first = int(numbers[0])
-    counts_up = numbers == [str(number) for number in range(first, first + len(numbers))]
-    return counts_up and (_is_named_as_line_numbers(element) or (len(numbers) > 1 and element.tag == "td"))
-
-
-def _is_named_as_line_numbers(element: LexborNode) -> bool:
-    names = _NAME_OF_A_NUMBER_TOKEN.sub("", names_of(element))
-    return Mark.UNSELECTABLE in marks_of(element) or _NAME_OF_A_LINE_NUMBER.search(names) is not None
 
 
 def _text_of(element: LexborNode, visible: Visible) -> str:
@@ -98,7 +71,7 @@ def _text_of(element: LexborNode, visible: Visible) -> str:
         elif not _is_no_code(node):
             edge: list[None] = [None] if _is_own_line(node) else []
             children = visible.children(node)
-            if edge and not node.text() and _is_a_line(node) and not node.css_first("br") and not _ends_line(node):
+            if edge and not node.text() and is_a_line(node) and not node.css_first("br") and not _ends_line(node):
                 pieces.append("\n")
             pending += [*edge, *reversed(children), *edge]
     return "".join(pieces)
@@ -110,7 +83,7 @@ def _ends_line(element: LexborNode) -> bool:
 
 def _is_own_line(element: LexborNode) -> bool:
     """The tokens of a line can be blocks too, side by side."""
-    if _is_a_line(element):
+    if is_a_line(element):
         return True
     marks = marks_of(element)
     if Mark.INLINE in marks or Mark.SPACED in marks or element.tag == "td":
@@ -119,13 +92,13 @@ def _is_own_line(element: LexborNode) -> bool:
 
 
 def _is_inside_a_line(element: LexborNode) -> bool:
-    return element.parent is not None and _is_a_line(element.parent)
+    return element.parent is not None and is_a_line(element.parent)
 
 
 def _is_no_code(element: LexborNode) -> bool:
     if element.tag in ("button", "svg", "select", "aside") or attribute(element, "role") == "button":
         return True
-    return not _is_a_line(element) and _is_named_as_line_numbers(element) and is_column_of_line_numbers(element)
+    return not is_a_line(element) and is_named_as_line_numbers(element) and is_column_of_line_numbers(element)
 
 
 def _language_of(element: LexborNode) -> str:
@@ -140,9 +113,11 @@ def _language_of(element: LexborNode) -> str:
     return "mermaid" if "mermaid" in attribute(element, "class") else ""
 
 
-def is_label_or_button(element: LexborNode) -> bool:
-    """True for the word beside a block of code that only repeats its language, or that copies it."""
+def only_serves_a_block(element: LexborNode) -> bool:
+    """True for what stands beside a block of code to number its lines, to name its language or to copy it."""
     names = attribute(element, "class")
+    if "line" in names and element.parent is not None and is_column_of_line_numbers(element):
+        return element.parent.css_first("pre") is not None
     is_button = "copy" in names.lower() or Mark.CLICKABLE in marks_of(element)
     if element.parent is None or not (is_button or "lang" in names) or element.css_first("pre"):
         return False

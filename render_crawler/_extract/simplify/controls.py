@@ -1,13 +1,19 @@
 """What a form's fields and a page's buttons add to its text."""
 
+import re
+
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.content.measures import HEADING_TAGS, PRICE, words_in
+from render_crawler._extract.content.hidden import NAME_OF_A_SECTION
+from render_crawler._extract.content.marks import Mark, marks_of
+from render_crawler._extract.content.measures import HEADING_TAGS, names_of, next_element, words_in
 from render_crawler._extract.dom import attribute, is_inside
 
 _SHOW_NO_VALUE = ("hidden", "password", "file", "submit", "button", "reset", "image", "range", "color", "search")
 _OPENS_A_SECTION = "[aria-expanded]:not([aria-haspopup]), [aria-controls], [data-toggle], [data-bs-toggle], [role=tab]"
 _MOST_WORDS_OF_A_COMMAND = 4
+# A price, a size, a time or the stock.
+_STATES_A_FACT = re.compile(r"\d|sold out|out of stock|unavailable", re.IGNORECASE)
 
 
 def value_of(field: LexborNode) -> str:
@@ -41,7 +47,7 @@ def _tick_of(box: LexborNode) -> str:
 
 def says_something(button: LexborNode) -> bool:
     """False for a mere command, such as "Copy" or "Add to cart"."""
-    if words_in(button) > _MOST_WORDS_OF_A_COMMAND or PRICE.search(button.text()):
+    if words_in(button) > _MOST_WORDS_OF_A_COMMAND or _STATES_A_FACT.search(button.text()):
         return True
     if is_inside(button, *HEADING_TAGS, "th", "dt", "summary", "legend") or _is_in_a_sentence(button):
         return True
@@ -62,4 +68,7 @@ def _is_in_a_sentence(button: LexborNode) -> bool:
 
 
 def _heads_a_text(button: LexborNode) -> bool:
+    following = next_element(button)
+    if following is not None and (Mark.HIDDEN in marks_of(following) or NAME_OF_A_SECTION.search(names_of(button))):
+        return following.css_first("p") is not None or words_in(following) > _MOST_WORDS_OF_A_COMMAND
     return button.css_first(", ".join(HEADING_TAGS)) is not None or button.text(strip=True).endswith("?")

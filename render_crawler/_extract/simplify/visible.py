@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.area import ContentArea
+from render_crawler._extract.content.marks import Mark, marks_of
 from render_crawler._extract.dom import SHADOW_ROOT_TAG, attribute
 
 
@@ -18,9 +19,11 @@ class Visible:
 
     def children(self, element: LexborNode) -> list[LexborNode]:
         """A shadow root shows in place of its host's children, and those in place of its slots."""
-        children = list(element.iter(include_text=True))
         if element.tag == "iframe":
             return []
+        children = list(element.iter(include_text=True))
+        if Mark.BLANK in marks_of(element):
+            children = [child for child in children if not child.is_text_node or child.is_empty_text_node]
         if element.tag == "slot":
             children = _assigned_to(element) or children
         elif shadow_roots := [child for child in children if child.tag == SHADOW_ROOT_TAG]:
@@ -49,6 +52,6 @@ def _assigned_to(slot: LexborNode) -> list[LexborNode]:
     # Of several slots with one name, the first counts.
     first = next(each for each in shadow_root.css("slot") if attribute(each, "name") == name)
     children = [child for child in shadow_root.parent.iter(include_text=True) if child.tag != SHADOW_ROOT_TAG]
-    assigned = [child for child in children if (attribute(child, "slot") if child.is_element_node else "") == name]
+    assigned = [child for child in children if attribute(child, "slot") == name]
     is_filled = first.mem_id == slot.mem_id and not all(child.is_empty_text_node for child in assigned)
     return assigned if is_filled else []

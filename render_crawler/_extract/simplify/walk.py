@@ -1,5 +1,6 @@
 """Goes through the content, and says for each element what to write in its place."""
 
+import re
 from collections.abc import Callable, Iterable
 from html import escape
 from typing import NamedTuple
@@ -14,8 +15,9 @@ from render_crawler._extract.content.title import title_without_h1
 from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.running_text import BLOCK_TAGS, running_text
-from render_crawler._extract.simplify import addresses, code, controls, tables
-from render_crawler._extract.simplify.escaping import GAP, as_code, as_kept_tag, as_text
+from render_crawler._extract.simplify import addresses, code, controls, numbering, tables
+from render_crawler._extract.simplify.drawings import words_of_drawing
+from render_crawler._extract.simplify.escaping import GAP, as_code, as_kept_tag, as_text, with_safe_edges
 from render_crawler._extract.simplify.formulas import formulas_of
 from render_crawler._extract.simplify.spacing import BREAK, with_tidy_spacing
 from render_crawler._extract.simplify.visible import Visible
@@ -26,7 +28,8 @@ _EMPHASES = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "s": "del
 # Markdown has no form for these, so they would look like any other paragraph.
 _LABELS = ("dt", "summary", "legend")
 _INLINE_CODE = ("code", "kbd", "samp", "tt")
-_NO_TEXT = ("svg", "canvas", "video", "audio", "datalist", "rp", "title", "map", "object", "embed", "noembed")
+_NO_TEXT = ("canvas", "video", "audio", "datalist", "rp", "title", "map", "object", "embed", "noembed")
+_RAISED = re.compile(r"vertical-align: ?super")
 _HOLDS_BLOCKS = f"p, div, ul, ol, table, pre, {HEADINGS}"
 # The converter stops at some depth. Past this one, tags are left out and text is kept.
 _DEEPEST = 100
@@ -60,9 +63,11 @@ class Simplifier:
         self._visible = Visible(area, also_shown=self._formulas.keys())
         # By an element in a link that holds blocks: that link's target.
         self._links_to_open: dict[int, str] = {}
+        self._labels_of_items: dict[int, str] = {}
         self._writers: dict[str, Callable[[LexborNode, _Place], list[_Step]]] = {
             "a": self._link,
             "img": self._image,
+            "svg": lambda drawing, _place: [GAP, as_text(words_of_drawing(drawing)), GAP],
             "iframe": self._frame,
             "table": self._table,
             "ol": self._numbered_list,
@@ -83,7 +88,7 @@ class Simplifier:
                 written.append(step)
             else:
                 pending += reversed(self._steps_for(*step))
-        return with_tidy_spacing("".join(written))
+        return with_safe_edges(with_tidy_spacing("".join(written)))
 
     def _steps_for(self, node: LexborNode, place: _Place) -> list[_Step]:
         if target := self._links_to_open.pop(node.mem_id, None):
@@ -93,7 +98,7 @@ class Simplifier:
             return [text.replace("\n", "<br>") if place.keeps_lines else text]
         if node.mem_id in self._formulas:
             return [self._formulas[node.mem_id]]
-        if node.tag in _NO_TEXT or node.mem_id in self._moved_labels or code.is_label_or_button(node):
+        if node.tag in _NO_TEXT or node.mem_id in self._moved_labels or code.only_serves_a_block(node):
             return []
         steps = self._element(node, place)
         if label := self._labels.get(node.mem_id):
@@ -101,6 +106,8 @@ class Simplifier:
         return steps
 
     def _element(self, element: LexborNode, place: _Place) -> list[_Step]:
+        if element.tag == "pre" and place.open_tags.intersection(HEADING_TAGS):
+            return [GAP, *self._inline_code(element, place)]
         if code.is_code_block(element, self._visible):
             notes = [f"<p>{as_text(note)}</p>" for note in code.notes_in(element)]
             return [code.code_block(element, self._visible), *notes]
@@ -120,12 +127,14 @@ class Simplifier:
         is_block = (tag in BLOCK_TAGS or tag == FRAME_CONTENT_TAG or Mark.BLOCK in marks) and Mark.INLINE not in marks
         if is_block and not place.open_tags & {"a", *HEADING_TAGS}:
             return [BREAK, *steps, BREAK]
-        if is_block or tag in BLOCK_TAGS or Mark.SPACED in marks or tag == "label":
+        # An animation may give each letter a box.
+        is_a_letter = Mark.INLINE in marks and len(element.text()) == 1
+        if is_block or (tag in BLOCK_TAGS and not is_a_letter) or Mark.SPACED in marks or tag == "label":
             return [GAP, *steps, GAP]
         return steps
 
     def _styled(self, element: LexborNode, marks: list[str], place: _Place) -> list[_Step]:
-        if element.tag == "sup" or Mark.RAISED in marks:
+        if element.tag == "sup" or Mark.RAISED in marks or _RAISED.search(attribute(element, "style")):
             return self._raised_or_lowered("sup", element, place)
         if element.tag == "sub" or Mark.LOWERED in marks:
             return self._raised_or_lowered("sub", element, place)
@@ -140,8 +149,9 @@ class Simplifier:
 
     def _raised_or_lowered(self, tag: str, element: LexborNode, place: _Place) -> list[_Step]:
         children = self._children(element, place)
-        # A footnote's link and a sign such as ® stand apart by themselves.
-        if element.css_first("a[href]") or not any(map(str.isalnum, self._visible.text(element))):
+        text = self._visible.text(element).strip()
+        # A footnote in brackets and a sign such as ® stand apart by themselves.
+        if text.startswith("[") or not any(map(str.isalnum, text)) or element.css_first(_HOLDS_BLOCKS):
             return children
         return [as_kept_tag(tag), *children, as_kept_tag(f"/{tag}")]
 
@@ -151,7 +161,8 @@ class Simplifier:
     def _inside(self, tag: str, element: LexborNode, place: _Place, attributes: str = "") -> list[_Step]:
         if place.depth >= _DEEPEST:
             return [" ", *self._children(element, place), " "]
-        return [f"<{tag}{attributes}>", *self._children(element, place.within(tag)), f"</{tag}>"]
+        label = f"({self._labels_of_items[element.mem_id]}) " if element.mem_id in self._labels_of_items else ""
+        return [f"<{tag}{attributes}>{label}", *self._children(element, place.within(tag)), f"</{tag}>"]
 
     def _plain_title(self, element: LexborNode, place: _Place) -> list[_Step]:
         children = self._visible.children(element)
@@ -159,12 +170,15 @@ class Simplifier:
         return ["<h1>", *_steps(children[:end], place.within("h1")), "</h1>", *_steps(children[end:], place), BREAK]
 
     def _numbered_list(self, element: LexborNode, place: _Place) -> list[_Step]:
-        start = attribute(element, "start")
-        return self._inside("ol", element, place, f" start={start}" if start.isdecimal() and len(start) < 10 else "")
+        if labels := numbering.labels_of_items(element):
+            self._labels_of_items.update(labels)
+            return self._inside("ul", element, place)
+        start = numbering.number_in(element, "start")
+        return self._inside("ol", element, place, "" if start is None else f" start={start}")
 
     def _label(self, element: LexborNode, place: _Place) -> list[_Step]:
         if code.is_signature(element):
-            signs = [link for link in element.css("a[href^='#']") if addresses.is_permalink_text(link.text())]
+            signs = [link for link in element.css("a[href^='#']") if addresses.is_permalink(link, link.text())]
             return [f"<code>{as_code(self._visible.text(element, without=signs))}</code>"]
         if element.css_first(f"b, strong, code, em, {_HOLDS_BLOCKS}"):
             return self._children(element, place)
@@ -185,7 +199,7 @@ class Simplifier:
             return self._children(link, place)
         text = self._visible.text(link)
         if addresses.leads_within_the_page(target, self._page):
-            if addresses.is_permalink_text(text) and not link.css_first("img[alt]:not([alt=''])"):
+            if addresses.is_permalink(link, text) and not link.css_first("img[alt]:not([alt=''])"):
                 return []
             if place.open_tags.intersection(HEADING_TAGS) or link.css_first(HEADINGS):
                 return self._children(link, place)
@@ -228,8 +242,9 @@ class Simplifier:
     def _table(self, element: LexborNode, place: _Place) -> list[_Step]:
         table = tables.read_table(element, self._visible)
         steps = _steps(table.other_nodes, place)
-        if table.is_grid and place.depth < _DEEPEST:
-            return [*steps, "<table>", *self._grid(table, place.within("td")), "</table>"]
+        if table.is_grid and place.depth < _DEEPEST and "td" not in place.open_tags:
+            # In a list, only the wrapper gets it a blank line.
+            return [*steps, "<div><table>", *self._grid(table, place.within("td")), "</table></div>"]
         for row in table.rows:
             labels = table.column_labels + [""] * len(row)
             steps.append(BREAK)

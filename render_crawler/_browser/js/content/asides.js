@@ -6,6 +6,8 @@ const { closest, getAttribute, matches, realGetComputedStyle, selectAll, textOf 
 
 const MAIN = "main, [role=main]";
 const ICON_FONT = /^[^,]*(icon|symbols|awesome)/i;
+/** The style sheet that gives it its font may not have loaded. */
+const NAMED_AS_AN_ICON = "[aria-hidden=true]:is([class*=icons], [class*=symbols])";
 const LIGATURE = /^\s*[a-z0-9_]{2,40}\s*$/;
 const FAR_OFF_SCREEN_PIXELS = -5000;
 
@@ -28,7 +30,8 @@ function isAside(element, tag, style) {
     return true;
   }
   // In a table, an icon such as "check" is the cell's value.
-  const mayBeIcon = (tag === "i" || tag === "span" || tag.includes("icon")) && ICON_FONT.test(style.fontFamily);
+  const hasIconFont = () => ICON_FONT.test(style.fontFamily) || matches(element, NAMED_AS_AN_ICON);
+  const mayBeIcon = (tag === "i" || tag === "span" || tag.includes("icon")) && hasIconFont();
   return mayBeIcon && LIGATURE.test(textOf(element) ?? "") && !closest(element, "td");
 }
 
@@ -82,9 +85,11 @@ function standsForWhatShows(hint) {
 
 /** @param {Element} element */
 function hasTwinForScreenReaders(element) {
-  return neighboursOf(element).some(
-    (hint) => isTwinOf(hint, element) && isForScreenReaders(realGetComputedStyle(hint)),
-  );
+  return neighboursOf(element).some((hint) => {
+    const style = realGetComputedStyle(hint);
+    const isTransparent = style.position === "absolute" && style.opacity === "0";
+    return isTwinOf(hint, element) && (isTransparent || isForScreenReaders(style));
+  });
 }
 
 /**

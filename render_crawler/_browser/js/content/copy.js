@@ -1,5 +1,6 @@
 // Copies elements into a document that loads and runs nothing, and notes on each how it shows. The page is not touched.
 
+const { addDrawnSigns } = require("content/drawn-signs");
 const { Mark, marksOf, placeInside } = require("content/marks");
 const { texSources } = require("content/tex-sources");
 const { copyValue } = require("content/values");
@@ -79,6 +80,7 @@ function copyOf(element, place, extras) {
   if (!isWhole) {
     appendShadowRoot(copy, element, inside, extras);
     appendCopies(copy, element, inside, extras);
+    addDrawnSigns(element, copy);
   }
   copyValue(element, copy, tag);
   return copy;

@@ -48,7 +48,7 @@ function isInline(tag, style) {
  * @param {boolean} isInCode
  */
 function isSpaced(element, tag, style, isInCode) {
-  if (BLOCK_TAGS.has(tag) || ["none", "contents", ""].includes(style.display)) {
+  if (BLOCK_TAGS.has(tag) || /^(none|contents|ruby|$)/.test(style.display)) {
     return false;
   }
   if (style.display !== "inline") {

@@ -6,6 +6,7 @@ const { Set, realGetComputedStyle, selectAll } = require("natives");
 
 const Mark = /** @type {const} */ ({
   HIDDEN: "hidden",
+  BLANK: "blank",
   ASIDE: "aside",
   BLOCK: "block",
   INLINE: "inline",
@@ -21,6 +22,8 @@ const Mark = /** @type {const} */ ({
 
 const NEVER_SHOWN = new Set(["head", "script", "style", "template", "link", "meta", "source", "br"]);
 const MONOSPACE_FONT = /mono(?!type)|courier|consol|menlo/i;
+/** Of the font's size. A smaller shift only aligns a badge. */
+const LEAST_SHIFT = 0.3;
 const UNLESS_INVISIBLE = { visibilityProperty: true };
 
 /**
@@ -50,11 +53,16 @@ function marksOf(element, tag, place) {
   }
   const style = realGetComputedStyle(element);
   const { display } = style;
-  const turnsInvisible = !place.isInvisible && isInvisible(element, style);
+  const isInvisible = !place.isInvisible && ["hidden", "collapse"].includes(style.visibility);
+  // A cell keeps its column.
+  const turnsInvisible = isInvisible && tag !== "td" && tag !== "th" && !hasVisiblePart(element);
   /** @type {string[]} */
   const marks = [];
+  // One that is merely transparent does not count, since most of those fade in when they are scrolled to.
   if (display === "none" || turnsInvisible) {
     marks.push(Mark.HIDDEN);
+  } else if (isInvisible || style.fontSize === "0px") {
+    marks.push(Mark.BLANK);
   }
   if (isAside(element, tag, style)) {
     marks.push(Mark.ASIDE);
@@ -81,16 +89,9 @@ function marksOf(element, tag, place) {
   return { marks, inside };
 }
 
-/**
- * An element that is merely transparent does not count, since most of those fade in when they are scrolled to.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isInvisible(element, style) {
-  if (style.visibility !== "hidden" && style.visibility !== "collapse") {
-    return false;
-  }
-  return ![...selectAll(element, "*")].some((inner) => inner.checkVisibility(UNLESS_INVISIBLE));
+/** @param {Element} element */
+function hasVisiblePart(element) {
+  return [...selectAll(element, "*")].some((inner) => inner.checkVisibility(UNLESS_INVISIBLE));
 }
 
 /**
@@ -106,10 +107,9 @@ function marksOfText(tag, style, parentStyle) {
   if (MONOSPACE_FONT.test(style.fontFamily)) {
     marks.push(Mark.MONOSPACE);
   }
-  const { verticalAlign } = style;
-  const isOffTheLine = verticalAlign === "super" || verticalAlign === "sub";
-  if (isOffTheLine && parseFloat(style.fontSize) < parseFloat(parentStyle?.fontSize ?? "")) {
-    marks.push(verticalAlign === "super" ? Mark.RAISED : Mark.LOWERED);
+  const shift = shiftOf(style);
+  if (shift && parseFloat(style.fontSize) < parseFloat(parentStyle?.fontSize ?? "")) {
+    marks.push(shift);
   }
   if (style.textDecorationLine.includes("line-through")) {
     marks.push(Mark.STRUCK);
@@ -118,6 +118,19 @@ function marksOfText(tag, style, parentStyle) {
     marks.push(Mark.CLICKABLE);
   }
   return marks;
+}
+
+/**
+ * Up or down from the line.
+ * @param {CSSStyleDeclaration} style
+ */
+function shiftOf(style) {
+  const { verticalAlign } = style;
+  const isMovedUp = style.position === "relative" && style.display === "inline" && parseFloat(style.top) < 0;
+  if (verticalAlign === "super" || (isMovedUp && -parseFloat(style.top) >= LEAST_SHIFT * parseFloat(style.fontSize))) {
+    return Mark.RAISED;
+  }
+  return verticalAlign === "sub" ? Mark.LOWERED : null;
 }
 
 module.exports = { Mark, marksOf, placeInside };

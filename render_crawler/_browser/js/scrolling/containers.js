@@ -41,6 +41,10 @@ function scrollNextContainer() {
 
 function scrollQueuedContainer() {
   const queue = state.view.scrolling.containerQueue;
+  // Of all of them, since one may be only the scroll bar of another.
+  for (const container of rowLog ? queue.filter(hasOverflow) : []) {
+    rowLog?.noteRows(container);
+  }
   while (queue.length > 0) {
     const [container] = queue;
     if (container.isConnected && scrollOneStep(container)) {
@@ -109,9 +113,6 @@ function scrollOneStep(container) {
   if (feedLoads >= MAX_FEED_LOADS) {
     state.view.scrolling.wasCutShort = true;
     return false;
-  }
-  if (rowLog && hasOverflow(container)) {
-    rowLog.noteRows(container);
   }
 
   // A page that scrolls itself back must not be followed round and round.
