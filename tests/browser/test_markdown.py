@@ -104,6 +104,15 @@ const row = n => `<p style='margin: 0; height: 30px; position: absolute; top: ${
 """
 LISTS = {
     "made_anew": (BOX, "(box.onscroll = () => list.innerHTML = inView().map(row).join(''))()"),
+    "with_a_measure_that_moves_along": (
+        BOX,
+        """list.innerHTML = '<p style="visibility: hidden; position: absolute">No</p>';
+        (box.onscroll = () => {
+            list.firstChild.style.top = box.scrollTop + 'px';
+            while (list.children[1]) list.children[1].remove();
+            list.insertAdjacentHTML('beforeend', inView().map(row).join(''));
+        })()""",
+    ),
     "recycled": (
         BOX,
         """list.innerHTML = rowsFrom(0, 15).map(row).join('');

@@ -33,7 +33,9 @@ def labels_by_panel(page: ParsedPage) -> dict[int, LexborNode]:
 
 def tabs_without_a_panel(root: LexborNode, page: ParsedPage) -> list[LexborNode]:
     """Many apps build a panel only when its tab is chosen. A tab that is a link leads to a page instead."""
-    tabs = [tab for tab in root.css(_CLOSED_TAB) if tab.text(strip=True)]
+    tabs = [
+        tab for tab in root.css(_CLOSED_TAB) if tab.text(strip=True) and not tab.css_first("a[href]:not([role=tab])")
+    ]
     if not tabs:
         return []
     labels = labels_by_panel(page)

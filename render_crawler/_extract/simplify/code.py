@@ -18,7 +18,12 @@ from render_crawler._extract.simplify.escaping import as_code
 from render_crawler._extract.simplify.visible import Visible
 
 _LANGUAGE_IN_A_CLASS = re.compile(
-    r"(?:(?<!\S)(?:language|lang|highlight-source|highlight|sourceCode|syntaxhighlighter)[- ]|brush: ?)([\w+#-]+)"
+    r"""
+    (?: (?<!\S) (?:language|lang|highlight-source|highlight) - | brush: \s?
+      | (?<!\S) (?:highlight|sourceCode|syntaxhighlighter) \s (?!\S*-)
+    ) ([\w+#-]+)
+    """,
+    re.VERBOSE,
 )
 _LANGUAGE = re.compile(r"[\w+#-]{1,30}")
 _NO_LANGUAGE = ("default", "none", "plain", "plaintext", "notranslate", "wrapper", "container", "block", "undefined")

@@ -133,30 +133,34 @@ function median(numbers) {
 function findRows(ancestors, path, screenHeight, sightings) {
   const parent = ancestors[ancestors.length - 1];
   const children = [...childrenOf(parent), ...(state.dom.shadowRoots.get(parent)?.children ?? [])];
-  const withText = children
-    .map((element) => ({ element, text: textOf(element) ?? "" }))
-    .filter(({ text }) => /\S/.test(text));
-  const repeats = withText.length > 1 && areAlike(withText[0].element, withText[1].element);
+  const withText = children.filter((element) => /\S/.test(textOf(element) ?? "") && !isInvisible(element));
+  const byKind = Map.groupBy(withText, kindOf);
 
-  for (const { element, text } of withText) {
+  for (const element of withText) {
     const box = boxOf(element);
+    const repeats = (byKind.get(kindOf(element))?.length ?? 0) > 1;
     const isTall = box.height > screenHeight * (repeats ? TALLEST_REPEATED_ROW : TALLEST_ROW);
     if (box.height > 0 && !isTall) {
       const ofOneList = sightings.get(path) ?? [];
       sightings.set(path, ofOneList);
-      ofOneList.push({ element, ancestors, text, box });
+      ofOneList.push({ element, ancestors, text: textOf(element) ?? "", box });
     } else if (mayHoldRows(element)) {
       findRows([...ancestors, element], `${path} ${element.localName}`, screenHeight, sightings);
     }
   }
 }
 
+/** @param {Element} element */
+function kindOf(element) {
+  return `${element.localName} ${element.classList[0]}`;
+}
+
 /**
- * @param {Element} one
- * @param {Element} other
+ * Lists measure their text in such elements.
+ * @param {Element} element
  */
-function areAlike(one, other) {
-  return one.localName === other.localName && one.classList[0] === other.classList[0];
+function isInvisible(element) {
+  return realGetComputedStyle(element).visibility === "hidden";
 }
 
 /**
