@@ -1,6 +1,7 @@
 """Ray nodes and other programs that a test starts, and ends by their process ids."""
 
 import os
+import random
 import socket
 import subprocess
 import sys
@@ -11,8 +12,11 @@ from support.results import wait_until
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below those that the system hands out, one of which another test could get before the program has started."""
+    while True:
+        port = random.randrange(20_000, 32_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def is_listening(port):
