@@ -12,6 +12,7 @@ from render_crawler._cli.get_command import get
 from render_crawler._cli.inspect_command import inspect
 from render_crawler._cli.log_commands import LOG_COMMANDS
 from render_crawler._cli.mcp_command import mcp
+from render_crawler._cli.prerender_command import prerender
 from render_crawler._cli.setup_commands import doctor, login, reset
 from render_crawler._model.errors import InputError
 
@@ -21,6 +22,7 @@ _COMMAND_FUNCTIONS: list[Callable[..., None]] = [
     get,
     inspect,
     *LOG_COMMANDS,
+    prerender,
     reset,
     login,
     doctor,

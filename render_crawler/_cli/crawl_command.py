@@ -23,8 +23,8 @@ render-crawl ./dist --click
 
 render-crawl docs.example.com/guide/ --scope prefix --save markdown
 
-Other commands, each with its own --help: get, inspect, status, compare, bots, report, why, export, reset, login,
-doctor, mcp."""
+Other commands, each with its own --help: get, inspect, status, compare, bots, report, why, export, prerender,
+reset, login, doctor, mcp."""
 
 
 # How often -v must be given to show debug lines.

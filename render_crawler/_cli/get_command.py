@@ -13,7 +13,7 @@ from render_crawler._cli.one_page_options import (
     ONE_PAGE_OPTIONS,
     PageAddress,
     PathInFolder,
-    config_for_one_page,
+    config_with_only,
     prepare_to_load,
 )
 from render_crawler._cli.option_flags import given_options, with_option_flags
@@ -62,7 +62,7 @@ def get(
     given = given_options(flags)
     page_format = _format_for([name for name in CONTENT_OPTIONS if name in given], named_format)
     kind = SaveKind.HTML if page_format is PageFormat.HTML else SaveKind.MARKDOWN
-    config_file = config_for_one_page(config, (*ONE_PAGE_OPTIONS, *_SHOWN_OPTIONS[page_format]), _MODES)
+    config_file = config_with_only(config, (*ONE_PAGE_OPTIONS, *_SHOWN_OPTIONS[page_format]), _MODES)
     request = make_request([url], given | {"save": kind}, config_file)
     if request.options.mode not in _MODES:
         raise InputError(f"--mode {request.options.mode} saves time only over many pages. Drop it.")

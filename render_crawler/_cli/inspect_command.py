@@ -9,7 +9,7 @@ from render_crawler._cli.one_page_options import (
     ONE_PAGE_OPTIONS,
     PageAddress,
     PathInFolder,
-    config_for_one_page,
+    config_with_only,
     prepare_to_load,
 )
 from render_crawler._cli.option_flags import given_options, with_option_flags
@@ -29,7 +29,7 @@ def inspect(
     **flags: Any,
 ) -> None:
     """Show what scripts change in one page, and which request each change depends on."""
-    config_file = config_for_one_page(config, ONE_PAGE_OPTIONS, (Mode.RENDER, Mode.PLAIN))
+    config_file = config_with_only(config, ONE_PAGE_OPTIONS, (Mode.RENDER, Mode.PLAIN))
     request = make_request([url], given_options(flags), config_file)
     notify = prepare_to_load(request.options, flags)
     # Imported late, so that --help and mistakes are answered without loading the HTTP client.

@@ -207,9 +207,10 @@ def _export_table(log: Path, what: Listing, baseline: Path | None, file_format: 
 
 
 def _export_sitemap(log: Path, path: Path | None) -> None:
+    from render_crawler._analysis.crawl_index import CrawlIndex
     from render_crawler._output.export.sitemap import Sitemap
 
-    sitemap = Sitemap(log)
+    sitemap = Sitemap(CrawlIndex.with_pages(log))
     files = sitemap.files(path)
     # All names are checked before any file is written.
     for file_path in files:

@@ -35,7 +35,7 @@ ONE_PAGE_OPTIONS = tuple(
 )
 
 
-def config_for_one_page(path: Path | None, names: Collection[str], modes: Collection[Mode]) -> Config:
+def config_with_only(path: Path | None, names: Collection[str], modes: Collection[Mode]) -> Config:
     """The file is written for crawls, so the options and modes that the command does not take are passed over."""
     config = find_config(path)
     options = {name: value for name, value in config.crawl.items() if name in names}

@@ -111,3 +111,19 @@ class Progress:
     def _clear_live_line(self) -> None:
         if self._has_live_line:
             redraw_line()
+
+
+class PrerenderProgress(Progress):
+    """Shows the crawl of the build, and then the proof."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(options, streaming=False)
+        self._proof_line = ""
+        self._files_done = 0
+
+    def file_is_done(self, file_count: int) -> None:
+        self._files_done += 1
+        self._proof_line = f"Proving: {self._files_done:,} of {counted(file_count, 'file')}"
+
+    def _line(self, counts: Counter[UrlState]) -> str:
+        return self._proof_line or f"Crawling: {counted(self._pages_in_this_run, 'page')}  {self._last_url}"

@@ -3,9 +3,12 @@
 import gc
 import os
 import sys
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
-from render_crawler._cli.progress import Progress
+from render_crawler._cli.progress import PrerenderProgress, Progress
 from render_crawler._cli.stop_signal import StopSignal
 from render_crawler._cli.summary import Summary, next_step, pace_hint
 from render_crawler._cli.terminal import tell
@@ -13,21 +16,39 @@ from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.setup import open_crawl
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._model.enums import Mode, UrlState
+from render_crawler._model.prerendering import Layout, Prerendered
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 
 def run_crawl(request: CrawlRequest) -> None:
-    # What has been imported stays for good, so the collector need not go through it again and again.
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    if request.options.mode != Mode.STATIC:
-        _run_as_batch_job()
+    _tune_process(request.options.mode)
     can_continue = not _streams_to_stdout(request) and request.targets.folder is None
     stop_signal = StopSignal(
         "Stopped. Nothing is lost: run the same command to continue." if can_continue else "Stopped."
     )
     stop_signal.run(_crawl(request, stop_signal))
+
+
+def run_prerender(request: CrawlRequest, paths: Sequence[str], out: Path, layout: Layout) -> Prerendered:
+    # Imported late, since a crawl has no need of it.
+    from render_crawler._engine.prerender.prerender_folder import prerender_folder
+
+    async def prerender() -> Prerendered:
+        progress = PrerenderProgress(request.options)
+        async with progress.showing(Counter()):
+            return await prerender_folder(request, paths, out, layout, progress)
+
+    _tune_process(request.options.mode)
+    return StopSignal().run(prerender())
+
+
+def _tune_process(mode: Mode) -> None:
+    # What has been imported stays for good, so the collector need not go through it again and again.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    if mode != Mode.STATIC:
+        _run_as_batch_job()
 
 
 def _run_as_batch_job() -> None:

@@ -89,11 +89,11 @@ async def open_one_page(
         async with open_single_run(request, Path(folder, "page.jsonl"), notify, service) as run:
             folder_url = run.settings.seeds[0] if request.targets.folder else None
             if path is not None:
-                run = replace(run, settings=replace(run.settings, seeds=(_url_in_folder(path, run.settings),)))
+                run = replace(run, settings=replace(run.settings, seeds=(url_in_folder(path, run.settings),)))
             yield OnePage(run, folder_url)
 
 
-def _url_in_folder(path: str, settings: Settings) -> str:
+def url_in_folder(path: str, settings: Settings) -> str:
     (root,) = settings.seeds
     url = resolve(path, root)
     if url is None or not url.startswith(root):

@@ -17,11 +17,14 @@ class LivePage(Struct, frozen=True):
     new_contact_labels: frozenset[str] = frozenset()
 
 
-def read_and_compare(extract_live: Callable[[], PageData], served: Content | None, served_audit: Audit) -> LivePage:
-    """`served` is None for a page without scripts."""
+def read_and_compare(
+    extract_live: Callable[[], PageData], served: Content | None, served_audit: Audit, *, keeps_content: bool = False
+) -> LivePage:
+    """`served` is None for a page without scripts. The content is costly to send back from a worker."""
     live = extract_live()
     audit = with_served_side(live.audit, served_audit)
+    content = live.content if keeps_content else None
     if served is None or live.content is None:
-        return LivePage(replace(live, audit=audit, content=None))
+        return LivePage(replace(live, audit=audit, content=content))
     audit = with_changes(audit, served, live.content)
-    return LivePage(replace(live, audit=audit, content=None), live.content.contact_labels - served.contact_labels)
+    return LivePage(replace(live, audit=audit, content=content), live.content.contact_labels - served.contact_labels)

@@ -37,7 +37,7 @@ def may_run_scripts(page: ParsedPage) -> bool:
         return False
     if page.elements("noscript"):
         return True
-    if any(_is_runnable(script) for script in page.elements("script")) or _embeds_svg(page):
+    if any(is_runnable(script) for script in page.elements("script")) or _embeds_svg(page):
         return True
     # Bytes are put in lower case much faster than text that goes beyond ASCII.
     html = page.html.encode(errors="replace").lower()
@@ -48,7 +48,7 @@ def may_run_scripts(page: ParsedPage) -> bool:
 def script_fingerprint(page: ParsedPage) -> str:
     """The same for pages that load the same code, whatever data their inline scripts carry."""
     sources = set()
-    for script in filter(_is_runnable, page.elements("script")):
+    for script in filter(is_runnable, page.elements("script")):
         if address := attribute(script, "src"):
             sources.add(resolve(address, page.base_url) or address)
         else:
@@ -73,5 +73,5 @@ def _embeds_svg(page: ParsedPage) -> bool:
     return False
 
 
-def _is_runnable(script: LexborNode) -> bool:
+def is_runnable(script: LexborNode) -> bool:
     return _RUNNABLE_TYPE.fullmatch(attribute(script, "type").strip()) is not None

@@ -13,6 +13,7 @@ from aiohttp import web
 
 from render_crawler._extract.charset import decode_body
 from render_crawler._extract.dom import attribute, parse_html
+from render_crawler._http.prerender_marker import SHELL_NAME, read_marker
 
 _PAGE_SUFFIXES = (".html", ".htm")
 # The system's table may lack these or, on Windows, call them plain text, which stops modules from loading.
@@ -45,6 +46,16 @@ async def serve_folder(root: Path, base_path: str, spa: bool, withheld: set[str]
         await runner.cleanup()
 
 
+def file_names_for(path: str) -> list[str]:
+    """The files that may answer for a decoded path in the folder, the preferred one first."""
+    folder = path.rstrip("/")
+    if not folder:
+        return ["index.html"]
+    if path.endswith("/"):
+        return [f"{folder}/index.html", f"{folder}.html"]
+    return [path, f"{path}.html", f"{path}/index.html"]
+
+
 class _FolderHandler:
     """Finds the file for each request. Hidden files, and files outside the folder, are never served."""
 
@@ -52,9 +63,10 @@ class _FolderHandler:
         self._withheld = withheld
         self._root = root.resolve()
         self._base_path = unquote(base_path, errors="surrogateescape")
-        # A single-page app answers with its index.html for every page that has no file.
+        self._marker = read_marker(root)
+        # A single-page app answers with its shell for every page that has no file.
         is_single_page_app = spa or self._has_only_one_page()
-        self._fallback_page = self._file("index.html") if is_single_page_app else None
+        self._fallback_page = self._shell() if is_single_page_app else None
 
     async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
         # A file's name may be any bytes.
@@ -65,25 +77,25 @@ class _FolderHandler:
             self._note_if_withheld(path, request)
             return self._not_found(request)
 
-        name = path.removeprefix(self._base_path)
-        if file := self._named_file(name):
-            return _send(file)
-        if index := self._file(f"{name}/index.html".lstrip("/")):
-            # Without its slash, a folder's relative links would point one level too high.
-            is_at_home = path.endswith("/") or _is_built_for_no_slash(index)
-            return _send(index) if is_at_home else _redirect_to_slash(request)
-        if page := self._file(f"{name.rstrip('/')}.html"):
-            return _send(page)
+        path_in_folder = path.removeprefix(self._base_path)
+        for name in file_names_for(path_in_folder):
+            if file := self._file(name):
+                lacks_slash = name == f"{path_in_folder}/index.html" and self._needs_slash(name, file)
+                return _redirect_to_slash(request) if lacks_slash else _send(file)
         self._note_if_withheld(path, request)
         if self._fallback_page and _wants_page(request):
             return _send(self._fallback_page)
         return self._not_found(request)
 
-    def _named_file(self, name: str) -> Path | None:
-        """A page may be named without its `.html`."""
-        if not name or name.endswith("/"):
-            return None
-        return self._file(name) or self._file(f"{name}.html")
+    def _shell(self) -> Path | None:
+        """In a prerendered folder, index.html is the finished home page."""
+        prerendered_shell = self._file(SHELL_NAME) if self._marker else None
+        return prerendered_shell or self._file("index.html")
+
+    def _needs_slash(self, name: str, index: Path) -> bool:
+        """Without its slash, a folder's relative links would point one level too high."""
+        is_for_a_route = self._marker is not None and name not in self._marker.from_build
+        return not is_for_a_route and not _is_built_for_no_slash(index)
 
     def _file(self, name: str) -> Path | None:
         try:
@@ -107,8 +119,7 @@ class _FolderHandler:
         name = path.removeprefix(self._base_path)
         if name == path or name.startswith("/") or ".." in name.split("/") or len(self._withheld) >= _MOST_WITHHELD:
             return
-        candidates = (name, f"{name.rstrip('/')}.html", f"{name}/index.html")
-        if name and any(os.path.isfile(self._root / candidate) for candidate in candidates):
+        if name and any(os.path.isfile(self._root / candidate) for candidate in file_names_for(name)):
             self._withheld.add(request.rel_url.raw_path)
 
     def _not_found(self, request: web.BaseRequest) -> web.StreamResponse:

@@ -10,6 +10,7 @@ from render_crawler._model.audit import NO_AUDIT, Audit
 from render_crawler._model.enums import LoadedBy, LoadError
 from render_crawler._model.exchanges import HttpExchange
 from render_crawler._model.gist import Gist
+from render_crawler._model.prerendering import AppView, PrerenderTask
 from render_crawler._model.records import Facts, Link
 from render_crawler._model.sources import Sources
 from render_crawler._model.visitor_state import VisitorState
@@ -100,6 +101,7 @@ class Job(Struct, frozen=True, kw_only=True):
     is_probe: bool = False
     # Set if --previous has already requested the document.
     fetched: Fetched | None = None
+    prerender: PrerenderTask | None = None
 
 
 class Reused(Struct, frozen=True, kw_only=True):
@@ -153,6 +155,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     pictures: dict[str, bytes] = field(default_factory=dict)
     # For --save warc, its document and then all that it requested. For --capture, the requests that match.
     exchanges: tuple[HttpExchange, ...] = ()
+    # Only for a job with a `prerender` task, if the page had a tab.
+    app_view: AppView | None = None
     # The seconds that a Retry-After header asks for.
     retry_after: float | None = None
     # How long the server took to begin its answer.

@@ -372,7 +372,7 @@ class Options:
     spa: bool = option(
         default=False,
         group=OptionGroup.FOLDERS,
-        help="Answer unknown page paths with the root index.html.",
+        help="Answer unknown page paths with the root index.html, or with 200.html in a folder that prerender wrote.",
         allowed_in_found_config=True,
     )
     base_url: str | None = option(

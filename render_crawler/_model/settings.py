@@ -68,6 +68,8 @@ class Settings:
     content_in_records: bool = False
     # The functions of --eval, by the name of their result.
     user_scripts: dict[str, str] = field(default_factory=dict)
+    # True if jobs may have a `prerender` task. Every page is then read after it has been scrolled back to its top.
+    prerenders: bool = False
 
     @property
     def signed_in(self) -> bool:

@@ -7,6 +7,7 @@ from support.site import Answer, hang_up, html, one_after_another, plain, redire
 
 from render_crawler import CrawlError
 from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._output.export.sitemap import Sitemap
 from render_crawler._output.sentences import caveats
 from render_crawler._output.why import explain
@@ -83,7 +84,7 @@ def test_the_scope_goes_along_within_the_domain_only(site, new_site, crawl, log)
 
     assert result.ok == {"/a", "/linked"}
     assert result.skipped == {"/b": "excluded", foreign.url("/c"): "scope"}
-    [pieces] = Sitemap(log).files(None).values()
+    [pieces] = Sitemap(CrawlIndex(log)).files(None).values()
     assert site.url("/linked") in "".join(pieces)
 
 

@@ -14,7 +14,7 @@ from render_crawler._urls.domains import same_domain
 from render_crawler._urls.parts import origin_of, path_of
 
 # As `_browser/observers/missing_scripts.py` words it.
-_MISSING_SCRIPT = re.compile(r"The script (?P<url>http\S+) (?P<is_gone>answered with status (404|410))?")
+MISSING_SCRIPT = re.compile(r"The script (?P<url>http\S+) (?P<is_gone>answered with status (404|410))?")
 # All that a browser tells of an error in a script from another origin.
 _MUTED_ERROR = "Script error."
 _MUTED_ERROR_HINT = "in a script from another origin, whose details only the browser's console shows"
@@ -37,7 +37,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 
 def _lacked_a_withheld_script(page: Page, index: CrawlIndex) -> bool:
     """Any of its errors may then be our doing."""
-    scripts = filter(None, map(_MISSING_SCRIPT.match, page.js_errors))
+    scripts = filter(None, map(MISSING_SCRIPT.match, page.js_errors))
     return any(index.runs.was_withheld(script["url"]) for script in scripts)
 
 
@@ -48,7 +48,7 @@ def _every_script_was_served(index: CrawlIndex) -> str | None:
 
 
 def _is_a_third_party_missing(error: str, page: Page) -> bool:
-    script = _MISSING_SCRIPT.match(error)
+    script = MISSING_SCRIPT.match(error)
     return script is not None and not same_domain(script["url"], page.url)
 
 
@@ -59,7 +59,7 @@ def _with_source(error: str, page: Page, index: CrawlIndex) -> str:
 
 
 def _cause_of(error: str, page: Page, index: CrawlIndex) -> str:
-    script = _MISSING_SCRIPT.match(error)
+    script = MISSING_SCRIPT.match(error)
     if script and script["is_gone"]:
         return missing(script["url"], index)
     file, *_line_and_column = page.audit.error_sources.get(error, "").rsplit(":", 2)

@@ -17,6 +17,7 @@
  * @property {boolean} takesPictures Without it, the modules in capture/ are left out.
  * @property {boolean} readsWhatIsShown Without it, the modules in content/ are left out.
  * @property {boolean} runsUserScripts Without it, user-scripts.js is left out.
+ * @property {boolean} prerenders Without it, the modules in prerendering/ are left out.
  * @property {boolean} rewrites Without it, the modules in rewriting/ are left out.
  * @property {boolean} logsWaits
  * @property {number} maxLinks

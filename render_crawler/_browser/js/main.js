@@ -13,6 +13,7 @@ const { fastForwardAndSettle, settle } = require("waiting/readiness");
 
 const capture = config.takesPictures ? require("capture/prepare") : null;
 const userScripts = config.runsUserScripts ? require("user-scripts") : null;
+const prerendering = config.prerenders ? require("prerendering/calls") : null;
 const rewriting = config.rewrites ? require("rewriting/rewrite") : null;
 
 /** What Python can call, by name. script_results.py has the shapes of the answers. */
@@ -25,6 +26,7 @@ const CALLS = {
   read: readPage,
   goToRoute,
   ...rewriting?.REWRITING_CALLS,
+  ...prerendering?.PRERENDERING_CALLS,
   finish: finishPage,
   ...EXPLORING_CALLS,
   ...STORAGE_CALLS,
@@ -85,4 +87,5 @@ if (window !== window.top) {
 } else if (location.protocol !== "about:") {
   defineProperty(window, config.globalName, { value: api });
   instrumentTopWindow();
+  prerendering?.watchForPrerendering();
 }

@@ -19,6 +19,7 @@ const { setEndlessKeys } = require("waiting/pending");
 const { settle } = require("waiting/readiness");
 
 const shownHtml = config.readsWhatIsShown ? require("content/shown-html") : null;
+const scrollingTraces = config.prerenders ? require("prerendering/scrolling-traces") : null;
 const leftovers = config.rewrites ? require("rewriting/leftovers") : null;
 
 /**
@@ -49,8 +50,11 @@ function endLoading() {
 /** Null if the page must settle before it is scrolled further. Reads the page if there is nowhere left to scroll. */
 async function scrollOrRead() {
   endLoading();
-  const pageReacted = await scrollUntilPageReacts();
-  return pageReacted ? null : readPage();
+  if (state.prerendering.hasReturnedToTop) {
+    return readPage();
+  }
+  const mustSettle = (await scrollUntilPageReacts()) || (await scrollingTraces?.returnToTop());
+  return mustSettle ? null : readPage();
 }
 
 function readPage() {

@@ -7,6 +7,7 @@ const { Map, Set, WeakMap, WeakSet, getPrototypeOf } = require("natives");
 const { ClickProgress } = require("state/click-progress");
 const { LateContent } = require("state/late-content");
 const { Listeners } = require("state/listeners");
+const { Prerendering } = require("state/prerendering");
 const { StandIns } = require("state/stand-ins");
 const { StorageUse } = require("state/storage-use");
 
@@ -144,6 +145,7 @@ const state = {
   instrumentedRealms: new WeakSet(),
   standIns: new StandIns(),
   storage: new StorageUse(),
+  prerendering: new Prerendering(),
 
   /** The call from Python that is under way. */
   call: {
@@ -246,6 +248,8 @@ const state = {
     domChangesAtLastFrame: 0,
     /** True while a frame that was waited for in vain has still not come. */
     isFrameOverdue: false,
+    /** @type {CSSStyleSheet | null} Our own, which makes a fast tab transparent. */
+    transparentSheet: null,
     /** @type {(Document | ShadowRoot)[]} Where to look for animations and signs of loading. */
     roots: [],
     /** @type {Set<Animation>} Those that were seen running, and whose end the page has not been told of. */

@@ -8,6 +8,7 @@ from render_crawler._browser.page.script_results import Reading, ScriptRedirect
 from render_crawler._browser.page.user_scripts import Evaluated
 from render_crawler._model.exchanges import HttpExchange
 from render_crawler._model.loading import Dependency
+from render_crawler._model.prerendering import AppView
 from render_crawler._model.sources import Source
 from render_crawler._model.visitor_state import VisitorState
 
@@ -49,6 +50,7 @@ class Rendered:
     explored: Explored = field(default_factory=Explored)
     evaluated: Evaluated = field(default_factory=Evaluated)
     pictures: dict[str, bytes] = field(default_factory=dict)
+    app_view: AppView | None = None
 
     @property
     def settled(self) -> bool:

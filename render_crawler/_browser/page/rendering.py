@@ -6,8 +6,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.debug_log import log_page, shown_url
+from render_crawler._browser.page.app_view import html_after_following, read_app_view
 from render_crawler._browser.page.doubts import Doubt
 from render_crawler._browser.page.exploring import Explorer
 from render_crawler._browser.page.handover import Handover, Suspicion, suspicion_of
@@ -61,7 +64,14 @@ class Rendering:
         """Loads the document as a new page."""
         await self._wait_and_read(self._load_with_reloads)
         result = self._result
+        task = self._job.prerender
+        if task and not result.suspicion:
+            result.app_view = await read_app_view(self._tab, task, result)
         if result.reading is None or result.suspicion:
+            return result
+        if task and task.link_to_follow and result.app_view:
+            html = await html_after_following(self._tab, task.link_to_follow)
+            result.app_view = replace(result.app_view, html_after_link=html)
             return result
         if self._options.takes_pictures and not self._job.verify_only:
             began = _now()

@@ -48,6 +48,7 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "takesPictures": settings.options.takes_pictures,
         "readsWhatIsShown": settings.options.reads_what_is_shown,
         "runsUserScripts": bool(settings.options.eval),
+        "prerenders": settings.prerenders,
         "rewrites": _rewrites(settings) and not plain,
         "logsWaits": logging.getLogger("render_crawler").isEnabledFor(logging.DEBUG),
         "maxLinks": LINKS_PER_PAGE,
@@ -75,6 +76,8 @@ def _is_needed(module_name: str, settings: Settings) -> bool:
         return settings.options.reads_what_is_shown
     if module_name == "user-scripts":
         return bool(settings.options.eval)
+    if module_name.startswith("prerendering/"):
+        return settings.prerenders
     if module_name.startswith("rewriting/"):
         return _rewrites(settings)
     return True

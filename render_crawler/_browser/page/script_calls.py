@@ -28,6 +28,7 @@ class ScriptCalls:
         self._session = session
         self._shown = False
         self._watches_leftovers = False
+        self._random_seed: int | None = None
 
     async def begin(self, endless_keys: list[str], *, may_reload: bool) -> Idle:
         return await self.call(Idle, "begin", {"endlessKeys": endless_keys, "mayReload": may_reload})
@@ -39,9 +40,13 @@ class ScriptCalls:
         """In the tab's later documents. Only those can be rewritten, and the others are spared the cost."""
         if not self._watches_leftovers:
             self._watches_leftovers = True
-            # Frames have no such global.
-            source = f'globalThis.{script.NAME}?.call("watchLeftovers")'
-            self._session.post("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+            self._call_in_new_documents("watchLeftovers")
+
+    def seed_random(self, seed: int) -> None:
+        """In the tab's later documents. They make the calls for earlier seeds too, but this one last."""
+        if seed != self._random_seed:
+            self._random_seed = seed
+            self._call_in_new_documents("seedRandom", seed)
 
     async def rewrite_document(self, page: dict[str, str]) -> Idle:
         return await self.call(Idle, "rewriteDocument", page)
@@ -86,6 +91,12 @@ class ScriptCalls:
     async def call(self, answer_type: type[T], name: str, *arguments: object) -> T:
         """Any of the calls that main.js lists."""
         return await self._call(answer_type, _evaluation(name, *map(json.dumps, arguments)))
+
+    def _call_in_new_documents(self, name: str, *arguments: object) -> None:
+        argument_list = ", ".join(map(json.dumps, (name, *arguments)))
+        # Frames have no such global.
+        source = f"globalThis.{script.NAME}?.call({argument_list})"
+        self._session.post("Page.addScriptToEvaluateOnNewDocument", {"source": source})
 
     async def _call(self, answer_type: type[T], evaluation: Json) -> T:
         answer = await self._evaluate(evaluation)

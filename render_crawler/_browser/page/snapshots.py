@@ -23,6 +23,7 @@ from render_crawler._model.enums import LoadedBy, Mode, Via
 from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import Options
+from render_crawler._model.prerendering import AppView
 from render_crawler._model.records import Link
 from render_crawler._policy.read_only import held_back_detail
 from render_crawler._urls.identity import Identity
@@ -70,7 +71,10 @@ async def read_live_page(
         unseen_lines=reading.unseen,
         selector=options.content,
     )
-    read = partial(read_and_compare, extract_live, document.content, document.snapshot.audit)
+    keeps_content = rendered.app_view is not None
+    read = partial(
+        read_and_compare, extract_live, document.content, document.snapshot.audit, keeps_content=keeps_content
+    )
     is_small = is_small_page(reading.html, headers) and is_small_page(document.response.body, headers)
     return await workers.run(read, seconds, is_quick=is_small)
 
@@ -87,6 +91,7 @@ def snapshot_of(
         cookies_changed=document.snapshot.cookies_changed or rendered.cookies_changed,
         blocked=rendered.forbidden_requests,
         passing_failures=rendered.passing_failures,
+        app_view=_with_text(rendered.app_view, page),
     )
     if rendered.passing_failures:
         request_url, trouble = min(rendered.passing_failures.items())
@@ -104,6 +109,13 @@ def snapshot_of(
     target = identity.of(resolve(rendered.redirect.url) or document.response.url)
     redirect = _as_script_redirect(served, document, target)
     return replace(redirect, dependencies=dependencies_of(document, rendered, (), redirect.links))
+
+
+def _with_text(view: AppView | None, page: LivePage | None) -> AppView | None:
+    content = page.data.content if page else None
+    if view is None or content is None:
+        return view
+    return replace(view, all_lines=content.all_lines, main_lines=content.main_lines)
 
 
 def _with_live_page(

@@ -142,6 +142,8 @@ class Tab:
 
     async def load(self, job: Job, document: Document) -> ScriptRedirect | None:
         """Shows the document, and waits until the page is ready or wants to leave."""
+        if job.prerender:
+            self.script.seed_random(job.prerender.random_seed)
         try:
             async with asyncio.timeout(_STUCK_SECONDS if self._uses else None):
                 await self._give_state(job)

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.hidden import wiped_by_scripts
 from render_crawler._extract.dom import TextReader, collapse_whitespace
-from render_crawler._extract.parsed_page import ParsedPage, once_per_page
+from render_crawler._extract.parsed_page import ParsedPage, Side, once_per_page
 from render_crawler._extract.words import word_count
 
 # No text of a parsed page holds it, and it is no whitespace.
@@ -20,6 +20,10 @@ _HAS_A_WORD = re.compile(r"\w")
 def all_lines(page: ParsedPage) -> list[str]:
     """Whatever a crawler can read, hidden or not."""
     return lines_of([page.body], TextReader([*page.not_text, *wiped_by_scripts(page)])) if page.body else []
+
+
+def live_lines(html: str, url: str) -> list[str]:
+    return all_lines(ParsedPage(html, url, {}, Side.LIVE))
 
 
 def lines_of(roots: Sequence[LexborNode], reader: TextReader) -> list[str]:

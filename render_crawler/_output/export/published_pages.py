@@ -1,7 +1,7 @@
 """The pages that belong in a list which a site publishes: its sitemap or its llms.txt."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
@@ -11,14 +11,15 @@ from render_crawler._model.records import Page
 
 
 class PublishedPages:
-    def __init__(self, index: CrawlIndex, list_name: str) -> None:
+    def __init__(self, index: CrawlIndex, list_name: str, among: Mapping[int, Page] | None = None) -> None:
+        """`among` are the pages to choose from, by node, if not all good ones."""
         self._index = index
         self._list_name = list_name
         self._left_out: Counter[str] = Counter()
-        # By URL, in the order of the log.
+        # By URL, in the order in which they came.
         self.pages: dict[str, Page] = {}
         addresses = set()
-        for node, page in index.ok_pages.items():
+        for node, page in (index.ok_pages if among is None else among).items():
             if reason := _reason_to_leave_out(node, page, index):
                 self._left_out[reason] += 1
             elif (address := comparable(page.url, index)) not in addresses:

@@ -5,7 +5,7 @@ The XML is put together as text, because a file must be split by its size in byt
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -42,9 +42,10 @@ _YEAR_OF_NO_DATE = 1970
 
 
 class Sitemap:
-    def __init__(self, log: Path) -> None:
-        self._index = CrawlIndex.with_pages(log)
-        self._published = PublishedPages(self._index, "sitemap")
+    def __init__(self, index: CrawlIndex, among: Mapping[int, Page] | None = None) -> None:
+        """`PublishedPages` explains `among`."""
+        self._index = index
+        self._published = PublishedPages(index, "sitemap", among)
         entries = []
         for page in list(self._published.pages.values()):
             if reason := _reason_against_protocol(page, self._index):
@@ -53,6 +54,10 @@ class Sitemap:
                 lastmod = self._index.sitemaps.lastmod.get(self._index.graph.nodes[page.url])
                 entries.append(_entry("url", self._published.address_of(page), lastmod))
         self._parts = list(_split_at_limits(entries))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._published.pages
 
     def files(self, output: Path | None) -> dict[Path | None, Iterator[str]]:
         """The text for each file; None is stdout. Past the protocol's limits, `output` lists parts beside it."""

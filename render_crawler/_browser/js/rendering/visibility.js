@@ -2,6 +2,7 @@
 // would miss by that.
 
 const { defineProperty } = require("natives");
+const { state } = require("state");
 
 /** @import { PageWindow } from "patching" */
 
@@ -23,6 +24,7 @@ function skipPainting() {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync("html { opacity: 0 !important }");
   document.adoptedStyleSheets = [sheet];
+  state.rendering.transparentSheet = sheet;
 }
 
 module.exports = { pretendToBeVisible, skipPainting };

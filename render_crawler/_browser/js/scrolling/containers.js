@@ -134,7 +134,7 @@ function scrollOneStep(container) {
     domChangesNearEnd: isNearEnd ? state.dom.changes : null,
   });
   if (!config.plain) {
-    announceScroll(container, isWholePage);
+    announceScroll(container);
   }
   return true;
 }
@@ -147,12 +147,12 @@ function hasOverflow(container) {
 /**
  * The browser would tell the page only at its next frame.
  * @param {Element} container
- * @param {boolean} isWholePage
  */
-function announceScroll(container, isWholePage) {
+function announceScroll(container) {
+  const isWholePage = container === container.ownerDocument.scrollingElement;
   const eventTarget = isWholePage ? container.ownerDocument : container;
   dispatch(eventTarget, new Event("scroll", { bubbles: isWholePage }));
   dispatch(eventTarget, new Event("scrollend", { bubbles: isWholePage }));
 }
 
-module.exports = { MAX_FEED_LOADS, listensToScrolling, scrollNextContainer };
+module.exports = { MAX_FEED_LOADS, announceScroll, listensToScrolling, scrollNextContainer };

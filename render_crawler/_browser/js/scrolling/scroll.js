@@ -13,6 +13,8 @@ const { nextTurn } = require("waiting/event-loop");
 const { expectsLateContent } = require("waiting/late-content");
 const { noteStir } = require("waiting/pending");
 
+const scrollingTraces = config.prerenders ? require("prerendering/scrolling-traces") : null;
+
 const MAX_STEPS = 3000;
 /** The first steps. Each says whether the page must settle after it, even if no reaction shows. */
 const INPUT_STEPS = [simulateInput, giveRealInput, simulateScrollOfShortPage];
@@ -23,6 +25,10 @@ async function scrollUntilPageReacts() {
   while (scrolling.steps < MAX_STEPS) {
     const inputStep = INPUT_STEPS.at(scrolling.steps);
     beginStep();
+    // What the steps before it bring, a page shows at the first sign of any visitor.
+    if (inputStep === simulateScrollOfShortPage) {
+      scrollingTraces?.beginTracing();
+    }
     if (inputStep) {
       if (await giveInput(inputStep)) {
         return true;

@@ -1,0 +1,61 @@
+// The attributes that an element has in a copy of the page.
+
+const { isTag } = require("dom/elements");
+const { Map, matches, unboundGetter } = require("natives");
+const { attributesWithoutBanner } = require("prerendering/consent");
+const { attributesWithoutScrolling } = require("prerendering/scrolling-traces");
+
+// A form's own property is hidden by a field of that name.
+const attributesOf = unboundGetter(Element.prototype, "attributes");
+
+const FIELD_WITHOUT_TEXT = "[type=password i], [type=file i], [type=checkbox i], [type=radio i]";
+/** These only show what their address names. Any other element leads there, or plays it. */
+const SHOWS_ITS_ADDRESS = "img, image, picture > source, link";
+
+/**
+ * @param {Element} element
+ * @param {boolean} pageHasBanner
+ * @returns {Map<string, string | null>} Null for one that is left out.
+ */
+function attributesInCopy(element, pageHasBanner) {
+  /** @type {Map<string, string | null>} */
+  const attributes = new Map();
+  for (const { name, value } of attributesOf(element)) {
+    const isDeadAddress = value.startsWith("blob:") && name !== "poster" && !matches(element, SHOWS_ITS_ADDRESS);
+    attributes.set(name, isDeadAddress ? null : value);
+  }
+  const replacements = [
+    propertiesAsAttributes(element),
+    attributesWithoutScrolling(element),
+    pageHasBanner ? attributesWithoutBanner(element) : undefined,
+  ];
+  for (const replacement of replacements) {
+    replacement?.forEach((value, name) => attributes.set(name, value));
+  }
+  return attributes;
+}
+
+/**
+ * Scripts set these as properties, which leave no mark in the HTML.
+ * @param {Element} element
+ * @returns {Map<string, string | null> | undefined}
+ */
+function propertiesAsAttributes(element) {
+  if (isTag(element, "input")) {
+    if (element.checked !== element.defaultChecked) {
+      return new Map([["checked", element.checked ? "" : null]]);
+    }
+    if (element.value !== element.defaultValue && !matches(element, FIELD_WITHOUT_TEXT)) {
+      return new Map([["value", element.value]]);
+    }
+  }
+  if (isTag(element, "option") && element.selected !== element.defaultSelected && element.index > 0) {
+    return new Map([["selected", element.selected ? "" : null]]);
+  }
+  if (isTag(element, "video") && element.muted) {
+    return new Map([["muted", ""]]);
+  }
+  return undefined;
+}
+
+module.exports = { attributesInCopy };

@@ -1,0 +1,200 @@
+// Writes the page as HTML that shows the same without any script. The page itself is not changed.
+//
+// No text of the page can become markup on the way: it is escaped, and so is the end tag in a style sheet or JSON-LD.
+
+const config = require("config");
+const { isTag } = require("dom/elements");
+const { ELEMENT_NODE, Set, TEXT_NODE, getAttribute, matches, nodeTypeOf, textOf, unboundGetter } = require("natives");
+const { attributesInCopy } = require("prerendering/attributes");
+const { blobsNamedIn } = require("prerendering/blobs");
+const { consentElements } = require("prerendering/consent");
+const { cameUpWithScrolling } = require("prerendering/scrolling-traces");
+const rules = require("prerendering/style-rules");
+const { state } = require("state");
+
+const childNodesOf = unboundGetter(Node.prototype, "childNodes");
+const { COMMENT_NODE } = Node;
+
+const VOID_TAGS = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
+/** A parser takes what these hold for text. */
+const LEFT_OUT_TAGS = new Set(["noscript", "noembed", "noframes", "plaintext", "xmp"]);
+/** Any other element would end the head, for a parser. */
+const HEAD_TAGS = new Set(["base", "link", "meta", "script", "style", "template", "title"]);
+const JSON_LD = '[type="application/ld+json" i]';
+const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
+/** In a file of its own, such an address would mean something else. */
+const RELATIVE_ADDRESS = /url\(\s*(?!["']?(\/|[a-z]+:))/i;
+const ESCAPES = /** @type {Record<string, string>} */ ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" });
+
+async function copyPage() {
+  const writer = new PageWriter();
+  const html = writer.elementHtml(document.documentElement).toWellFormed();
+  if (html.length > config.maxHtmlLength) {
+    return null;
+  }
+  const { sharedSheets } = writer;
+  return { html, sharedSheets, blobs: await blobsNamedIn([html, ...sharedSheets].join()) };
+}
+
+class PageWriter {
+  /** @type {string[]} The adopted style sheets that have been written, and that other shadow roots have too. */
+  sharedSheets = [];
+  /** @type {Set<string>} */
+  #writtenSheets = new Set();
+  #consentElements = consentElements();
+
+  /**
+   * @param {Element} element
+   * @returns {string}
+   */
+  elementHtml(element) {
+    const tag = element.localName;
+    if (this.#isLeftOut(element)) {
+      return "";
+    }
+    if (tag === "script") {
+      return this.#scriptHtml(element);
+    }
+    const startTag = this.#startTag(element);
+    if (isTag(element, "link")) {
+      return startTag + styleTag(rules.cssAddedToLink(element));
+    }
+    if (VOID_TAGS.has(tag) && element.namespaceURI === HTML_NAMESPACE) {
+      return startTag;
+    }
+    return `${startTag}${this.#shadowRootHtml(element)}${this.#contentHtml(element)}</${tag}>`;
+  }
+
+  /** @param {Element} element */
+  #isLeftOut(element) {
+    if (element.parentNode === document.head && !HEAD_TAGS.has(element.localName)) {
+      return true;
+    }
+    return LEFT_OUT_TAGS.has(element.localName) || this.#consentElements.has(element) || cameUpWithScrolling(element);
+  }
+
+  /** @param {Element} element */
+  #startTag(element) {
+    let tag = `<${element.localName}`;
+    for (const [name, value] of attributesInCopy(element, this.#consentElements.size > 0)) {
+      tag += value === null ? "" : ` ${name}="${escaped(value)}"`;
+    }
+    return `${tag}>`;
+  }
+
+  /**
+   * Any script but JSON-LD is written as an empty one that says which it was. Python puts the build's own in place.
+   * @param {Element} script
+   */
+  #scriptHtml(script) {
+    const text = textOf(script) ?? "";
+    if (matches(script, JSON_LD)) {
+      return `${this.#startTag(script)}${text.replaceAll("<", "\\u003c")}</script>`;
+    }
+    const isInDocument = script.getRootNode() === document;
+    return isInDocument ? `<script data-script="${escaped(getAttribute(script, "src") || text)}"></script>` : "";
+  }
+
+  /** @param {Element} element */
+  #contentHtml(element) {
+    if (isTag(element, "style")) {
+      const css = rules.cssOfStyleElement(element);
+      return element.namespaceURI === HTML_NAMESPACE ? escapedCss(css) : escapedCssInSvg(css);
+    }
+    if (isTag(element, "textarea")) {
+      return escaped(element.value);
+    }
+    if (isTag(element, "iframe")) {
+      return "";
+    }
+    if (element instanceof HTMLTemplateElement) {
+      return this.#childrenHtml(element.content);
+    }
+    return this.#childrenHtml(element) + (element === document.head ? this.#documentStylesHtml() : "");
+  }
+
+  /** @param {Node} parent */
+  #childrenHtml(parent) {
+    let html = "";
+    for (const node of childNodesOf(parent)) {
+      const type = nodeTypeOf(node);
+      if (type === ELEMENT_NODE) {
+        html += this.elementHtml(/** @type {Element} */ (node));
+      } else if (type === TEXT_NODE && (parent !== document.head || textOf(node)?.trim() === "")) {
+        html += escaped(textOf(node) ?? "");
+      } else if (type === COMMENT_NODE) {
+        html += commentHtml(textOf(node) ?? "");
+      }
+    }
+    return html;
+  }
+
+  #documentStylesHtml() {
+    const hosts = [...document.querySelectorAll("*")].filter((element) => state.dom.shadowRoots.has(element));
+    const adopted = rules.adoptedCss(document).map((css) => this.#adoptedSheetHtml(css));
+    return adopted.join("") + styleTag(rules.cssForUndefinedElements(hosts));
+  }
+
+  /** @param {Element} host */
+  #shadowRootHtml(host) {
+    const root = state.dom.shadowRoots.get(host);
+    if (!root) {
+      return "";
+    }
+    const focus = root.delegatesFocus ? " shadowrootdelegatesfocus" : "";
+    const adopted = rules.adoptedCss(root).map((css) => this.#adoptedSheetHtml(css));
+    const children = this.#childrenHtml(root);
+    // Adopted rules win over a root's own. Otherwise they come first, so that nothing is shown without them.
+    const parts = root.styleSheets.length > 0 ? [children, ...adopted] : [...adopted, children];
+    return `<template shadowrootmode="${root.mode}"${focus}>${parts.join("")}</template>`;
+  }
+
+  /**
+   * A page may have a hundred buttons of one kind. The first holds the rules, and the others link to a file of them.
+   * @param {string} css
+   */
+  #adoptedSheetHtml(css) {
+    if (!this.#writtenSheets.has(css) || RELATIVE_ADDRESS.test(css)) {
+      this.#writtenSheets.add(css);
+      return styleTag(css);
+    }
+    const wellFormed = css.toWellFormed();
+    if (!this.sharedSheets.includes(wellFormed)) {
+      this.sharedSheets.push(wellFormed);
+    }
+    return `<link data-shared-sheet="${this.sharedSheets.indexOf(wellFormed)}">`;
+  }
+}
+
+/** @param {string} text */
+function escaped(text) {
+  return text.replace(/[&<>"]/g, (character) => ESCAPES[character]);
+}
+
+/** @param {string} css */
+function styleTag(css) {
+  return css ? `<style>${escapedCss(css)}</style>` : "";
+}
+
+/** @param {string} css */
+function escapedCss(css) {
+  return css.replace(/<(?=\/style)/gi, "\\3c ");
+}
+
+/**
+ * There a parser looks for tags and entities.
+ * @param {string} css
+ */
+function escapedCssInSvg(css) {
+  return escaped(css.replaceAll("<", "\\3c "));
+}
+
+/**
+ * It must neither end early, nor pass for one of the marks that restore-shell.js acts on.
+ * @param {string} text
+ */
+function commentHtml(text) {
+  return />|prerendered/.test(text) ? "" : `<!--${text}-->`;
+}
+
+module.exports = { copyPage };

@@ -1,0 +1,149 @@
+// The rules that scripts give a style sheet directly, which are nowhere in the page's HTML.
+
+const { Map, String, apply, matches, realGetComputedStyle, textOf } = require("natives");
+const { watchMethod, wrapMethod } = require("patching");
+const { state } = require("state");
+
+/** How the browser writes a part of a shorthand with `var()`, once another part has been overridden. */
+const LOST_VALUE = /: ;/;
+const UNDEFINED_ELEMENT = ":not(:defined)";
+const HIDING_PROPERTIES = ["display", "visibility", "opacity"];
+
+function watchStyleSheets() {
+  const { editedSheets, styleSources } = state.prerendering;
+  const { prototype } = CSSStyleSheet;
+  wrapMethod(prototype, "insertRule", (insertRule) => {
+    return function (...args) {
+      const index = apply(insertRule, this, args);
+      editedSheets.add(this);
+      styleSources.set(this.cssRules[index], String(args[0]));
+      return index;
+    };
+  });
+  for (const method of /** @type {const} */ (["addRule", "deleteRule", "removeRule"])) {
+    watchMethod(prototype, method, (sheet) => editedSheets.add(sheet));
+  }
+  for (const method of /** @type {const} */ (["insertRule", "deleteRule"])) {
+    watchMethod(CSSGroupingRule.prototype, method, ({ parentStyleSheet }) => {
+      if (parentStyleSheet) {
+        editedSheets.add(parentStyleSheet);
+      }
+    });
+  }
+  for (const method of /** @type {const} */ (["replace", "replaceSync"])) {
+    watchMethod(prototype, method, (sheet, [text]) => {
+      editedSheets.delete(sheet);
+      styleSources.set(sheet, String(text));
+    });
+  }
+}
+
+/** @param {HTMLStyleElement} element */
+function cssOfStyleElement(element) {
+  const { sheet } = element;
+  if (sheet?.disabled) {
+    return "";
+  }
+  const isEdited = sheet && state.prerendering.editedSheets.has(sheet);
+  return isEdited ? cssOfRules([...sheet.cssRules]) : (textOf(element) ?? "");
+}
+
+/**
+ * The file's own rules are left to the file.
+ * @param {HTMLLinkElement} link
+ */
+function cssAddedToLink({ sheet }) {
+  const { editedSheets, styleSources } = state.prerendering;
+  if (!sheet || sheet.disabled || !editedSheets.has(sheet)) {
+    return "";
+  }
+  return cssOfRules(rulesOf(sheet).filter((rule) => styleSources.has(rule)));
+}
+
+/**
+ * The text of each adopted style sheet.
+ * @param {Document | ShadowRoot} root
+ */
+function adoptedCss(root) {
+  const sheets = root.adoptedStyleSheets.filter(
+    (sheet) => !sheet.disabled && sheet !== state.rendering.transparentSheet,
+  );
+  return sheets.map(cssOfConstructedSheet).filter((css) => css !== "");
+}
+
+/** @param {CSSStyleSheet} sheet */
+function cssOfConstructedSheet(sheet) {
+  const { editedSheets, styleSources } = state.prerendering;
+  let css = cssOfRules([...sheet.cssRules]);
+  if (LOST_VALUE.test(css) && !editedSheets.has(sheet)) {
+    css = styleSources.get(sheet) ?? css;
+  }
+  return css && sheet.media.length > 0 ? `@media ${sheet.media.mediaText} {\n${css}\n}` : css;
+}
+
+/** @param {CSSRule[]} rules */
+function cssOfRules(rules) {
+  return rules.map(cssOfRule).join("\n");
+}
+
+/** @param {CSSRule} rule */
+function cssOfRule(rule) {
+  const css = rule.cssText;
+  return LOST_VALUE.test(css) ? (state.prerendering.styleSources.get(rule) ?? css) : css;
+}
+
+/** @param {CSSStyleSheet} sheet */
+function rulesOf(sheet) {
+  try {
+    return [...sheet.cssRules];
+  } catch {
+    // It is of another origin.
+    return [];
+  }
+}
+
+/**
+ * Many pages hide their custom elements until a script defines them. These rules show them, and lapse at that moment.
+ * @param {Element[]} hosts The elements of the document that have a shadow root.
+ */
+function cssForUndefinedElements(hosts) {
+  const rules = hosts.length > 0 ? [...document.styleSheets].flatMap(rulesOf) : [];
+  const hidingRules = rules.filter(hidesUndefinedElements);
+  const firstOfEachTag = new Map(hosts.toReversed().map((host) => [host.localName, host]));
+  const hidden = [...firstOfEachTag.values()].flatMap((host) => {
+    const properties = HIDING_PROPERTIES.filter((name) => hidingRules.some((rule) => sets(rule, name, host)));
+    const style = realGetComputedStyle(host);
+    const values = properties.map((name) => `${name}: ${valueForAll(name, style)} !important`);
+    return values.length > 0 ? [`${host.localName}${UNDEFINED_ELEMENT}:not([hidden]) { ${values.join("; ")} }`] : [];
+  });
+  return hidden.join("\n");
+}
+
+/**
+ * @param {CSSRule} rule
+ * @returns {rule is CSSStyleRule}
+ */
+function hidesUndefinedElements(rule) {
+  return rule instanceof CSSStyleRule && rule.selectorText.includes(UNDEFINED_ELEMENT);
+}
+
+/**
+ * @param {CSSStyleRule} rule
+ * @param {string} property
+ * @param {Element} element
+ */
+function sets(rule, property, element) {
+  const selector = rule.selectorText.replaceAll(UNDEFINED_ELEMENT, ":defined");
+  return rule.style.getPropertyValue(property) !== "" && matches(element, selector);
+}
+
+/**
+ * @param {string} property
+ * @param {CSSStyleDeclaration} style
+ */
+function valueForAll(property, style) {
+  // An element in a closed menu stays as hidden as the menu.
+  return property === "visibility" ? "inherit" : style.getPropertyValue(property);
+}
+
+module.exports = { adoptedCss, cssAddedToLink, cssForUndefinedElements, cssOfStyleElement, watchStyleSheets };

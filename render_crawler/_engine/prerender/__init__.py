@@ -1,0 +1,1 @@
+"""`render-crawl prerender`. It starts in `prerender_folder.py`."""

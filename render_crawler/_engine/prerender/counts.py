@@ -1,0 +1,50 @@
+"""Which pages cannot be found or read without JavaScript, in the build and in the new folder."""
+
+from collections.abc import Collection, Iterable
+
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.page_text import is_text_served
+from render_crawler._analysis.reach import ReachClass
+from render_crawler._engine.prerender.proof import Proven
+from render_crawler._urls.parts import is_hash_route
+
+
+class Counts:
+    """Its sets hold URLs."""
+
+    def __init__(self, index: CrawlIndex, not_found: Collection[str], proofs: Iterable[Proven]) -> None:
+        self._index = index
+        self._served_links: dict[str, list[str]] = {}
+        readable: set[str] = set()
+        for proven in proofs:
+            self._served_links |= proven.served_links
+            readable |= proven.readable
+
+        missing = set(not_found)
+        pages = {node: page for node, page in index.ok_pages.items() if page.url not in missing}
+        hidden = {page.url for node, page in pages.items() if index.reach.is_hidden(node)}
+        unreadable = {page.url for page in pages.values() if not is_text_served(page, index)}
+        linked = {page.url for node, page in pages.items() if index.reach.class_of(node) is not ReachClass.UNLINKED}
+        self.all_pages = {page.url for page in pages.values()}
+        self.needed_scripts = hidden | unreadable
+        self.hidden_now = linked - self._found_without_scripts()
+        self.unreadable_now = unreadable - readable
+
+    def _found_without_scripts(self) -> set[str]:
+        graph = self._index.graph
+        pending = [graph.urls[seed] for seed in graph.seeds]
+        found = set(pending)
+        while pending:
+            for url in self._links_from(pending.pop()):
+                if url not in found:
+                    found.add(url)
+                    pending.append(url)
+        return {url for url in found if not is_hash_route(url)}
+
+    def _links_from(self, url: str) -> list[str]:
+        if url in self._served_links:
+            return self._served_links[url]
+        if self._index.page_at(url) is None:
+            return []
+        record = self._index.whole_record(self._index.graph.nodes[url])
+        return [link.url for link in record.links if link.static]
