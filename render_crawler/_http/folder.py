@@ -14,6 +14,7 @@ from aiohttp import web
 from render_crawler._extract.charset import decode_body
 from render_crawler._extract.dom import attribute, parse_html
 from render_crawler._http.prerender_marker import SHELL_NAME, read_marker
+from render_crawler._urls.parts import path_of
 
 _PAGE_SUFFIXES = (".html", ".htm")
 # The system's table may lack these or, on Windows, call them plain text, which stops modules from loading.
@@ -147,7 +148,9 @@ def _wants_page(request: web.BaseRequest) -> bool:
     """A route may hold a dot (/users/j.doe, /docs/v1.2); a missing asset has a known file type."""
     suffix = Path(request.path).suffix.lower()
     is_asset = suffix not in _PAGE_SUFFIXES and _content_type(Path(f"file{suffix}")) is not None
-    return not is_asset and "text/html" in request.headers.get("Accept", "")
+    # Some apps fetch their own address, to learn whether there is a new release.
+    is_own_address = path_of(request.headers.get("Referer", "")) == request.rel_url.raw_path
+    return not is_asset and ("text/html" in request.headers.get("Accept", "") or is_own_address)
 
 
 def _content_type(file: Path) -> str | None:

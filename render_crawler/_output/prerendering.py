@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from render_crawler._analysis.wording import counted, listed
+from render_crawler._analysis.wording import counted
 from render_crawler._model.prerendering import Prerendered
 
 _ROUTES_LISTED = 40
@@ -21,7 +21,6 @@ def summary_lines(result: Prerendered, out: str, *, lists_all: bool) -> Iterator
     yield from failure_lines(result, lists_all=lists_all)
     yield ""
     yield from result.notices
-    yield "Have your host answer unknown paths with 200.html, the untouched shell."
     pages = counted(result.all_pages, "page")
     yield f"{result.needed_scripts:,} of {pages} needed JavaScript; now {result.still_need_scripts:,}."
 
@@ -40,7 +39,9 @@ def _what_was_written(result: Prerendered, out: str) -> Iterator[str]:
     things = [counted(result.page_count, "page")]
     if result.redirect_count:
         things.append(counted(result.redirect_count, "redirect"))
-    yield f"Copied the build to {out}, and wrote {listed([*things, *result.other_files])}."
+    *first, last = [*things, *result.other_files]
+    written = f"{', '.join(first)} and {last}" if first else last
+    yield f"Copied the build to {out}, and wrote {written}."
     if result.page_count:
         yield "Each page was loaded from there: it is readable without scripts, and works as before with them."
     if result.restoring_count:

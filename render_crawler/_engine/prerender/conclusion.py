@@ -53,6 +53,7 @@ def conclude(
             *notices.about_the_crawl(index),
             *notices.about_the_build(site, [route.file_name for route in written]),
             *notices.about_addresses(files, pages),
+            *([notices.FALLBACK] if plan.has_fallback_routes else []),
         ],
         all_pages=len(counts.all_pages),
         needed_scripts=len(counts.needed_scripts),

@@ -10,6 +10,7 @@ from render_crawler._engine.prerender.route_files import RouteFiles
 from render_crawler._engine.prerender.staged_site import StagedSite
 from render_crawler._model.enums import SkipReason
 
+FALLBACK = "Have your host answer unknown paths with 200.html, the untouched shell."
 _NAMES_SHOWN = 3
 # The settings in which hosts look for the fallback.
 _HOST_SETTINGS = ("_redirects", ".htaccess", "vercel.json", "netlify.toml", "staticwebapp.config.json", "web.config")

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import is_text_served
 from render_crawler._analysis.derived.soft_404s import soft_404s
-from render_crawler._engine.prerender.file_names import FileNames
+from render_crawler._engine.prerender.file_names import NOT_FOUND_NAME, FileNames
 from render_crawler._engine.prerender.first_visits import FirstVisits
 from render_crawler._engine.prerender.unfit_pages import says_it_is_missing, why_unfit
 from render_crawler._model.enums import Outcome
@@ -39,12 +39,16 @@ class Plan:
         self._index = index
         self._names = names
         self._visits = visits
+        # A host answers it with 404.html.
+        self.not_found_url = index.start_url + NOT_FOUND_NAME.removesuffix(".html")
         # By file name.
         self.routes: dict[str, Route] = {}
         # With the reason for each.
         self.failed: dict[str, str] = {}
         self.without_file_name: list[str] = []
         self.not_found: list[str] = []
+        # True if the build answers some route with its shell.
+        self.has_fallback_routes = False
         self._good_pages: list[Page] = []
         for page in sorted(index.pages.values(), key=_order):
             self._place(page)
@@ -63,9 +67,11 @@ class Plan:
             return
         # Without scripts, the shell is the home page, whatever was asked for.
         is_only_fallback = page.outcome == Outcome.OK and view is None
-        if is_only_fallback or page.url in soft_404s(self._index) or (not own_file and says_it_is_missing(page)):
+        is_not_found_view = not own_file and (says_it_is_missing(page) or page.url == self.not_found_url)
+        if is_only_fallback or is_not_found_view or page.url in soft_404s(self._index):
             self.not_found.append(page.url)
             return
+        self.has_fallback_routes |= not own_file
         reason = why_unfit(page, view.main_lines if view else [])
         if reason is None:
             self._good_pages.append(page)

@@ -10,7 +10,7 @@ from render_crawler._urls.parts import origin_of
 
 _SAYS_IT_FAILED = re.compile(
     r"""
-      something\ (has\ )?(went|gone)\ wrong | (application|server|unexpected|internal|network)\ error
+      (something|server)\ (has\ )?(went|gone)\ wrong | (application|server|unexpected|internal|network)\ error
     | error\ (has\ )?occurred | error\ (loading|fetching) | ^(oops\W*)?error\W*(\d{3}\W*)?$ | ^\w*error:
     | (failed|unable)\ to\ (load|fetch) | (could|can).?(not|n.t|.t)\ (be\ )?load
     | fehler\ (ist\ )?aufgetreten | schief\ ?gelaufen | erreur\ (est\ survenue|s.est\ produite)
@@ -41,7 +41,7 @@ def why_unfit(page: Page, main_lines: list[str]) -> str | None:
         if _SAYS_IT_FAILED.search(text):
             return f'it shows an error: "{text}"'
     if page.js_errors and main_words_of(page.live) <= _MOST_WORDS_OF_A_PLACEHOLDER and not moved_to(page):
-        return f"it shows next to nothing after a script error: {page.js_errors[0]}"
+        return f"it shows next to nothing after a script error: {page.js_errors[-1]}"
     return None
 
 
