@@ -10,7 +10,7 @@ from render_crawler._analysis.edges import costs_a_click, is_form, is_served
 from render_crawler._analysis.results import Fix
 from render_crawler._analysis.shell_groups import ShellGroup, shell_groups
 from render_crawler._analysis.wording import counted
-from render_crawler._output.inspect_command import inspect_command
+from render_crawler._output.commands import inspect_command, prerender_command
 
 
 class Step(NamedTuple):
@@ -31,6 +31,9 @@ class Advice(NamedTuple):
     footnote: str
     # The `inspect` command for the page of the first step, if it is about one.
     command: str = ""
+    # A command that takes the steps, and words to go before it.
+    remedy_command: str = ""
+    remedy_words: str = ""
 
 
 def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
@@ -78,7 +81,18 @@ def _prerender(shells: list[ShellGroup], index: CrawlIndex, most_steps: int) -> 
         page_count = sum(len(group.nodes) for group in left_out)
         footnote = f"And {counted(len(left_out), 'more route')} with {counted(page_count, 'page')}."
     command = inspect_command(index.graph.urls[shells[0].nodes[0]], index) if shells else ""
-    return Advice("Prerender these routes: they are served as empty shells", steps, footnote, command)
+    heading = "Prerender these routes: they are served as empty shells"
+    return Advice(
+        heading, steps, footnote, command, prerender_command(index), _words_for_prerender_command(shells, index)
+    )
+
+
+def _words_for_prerender_command(shells: list[ShellGroup], index: CrawlIndex) -> str:
+    """No file can answer for one query alone."""
+    have_queries = ["?" in index.graph.urls[node] for group in shells for node in group.nodes]
+    if all(have_queries):
+        return "Give them paths in place of queries, then run"
+    return "To write those without a query" if any(have_queries) else "To write them all"
 
 
 def _prerender_step(group: ShellGroup) -> Step:

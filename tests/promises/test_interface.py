@@ -29,6 +29,10 @@ FLAGS = {
         --insecure --format --keep-param --mode --proxy --quiet --read-only --retries --robots-agent --spa --timeout
         --storage-state --strict-robots --user-agent --verbose --wait --wait-for --as --content --extract --eval
         --capture -A -H -q -v""",
+    "prerender": """--allow-trackers --base-url --block --click --concurrency --config --content --delay --drop-param
+        --exclude --ignore-robots-txt --include --insecure --keep-param --layout --max-depth --max-pages --mode
+        --no-traps --output --per-host --proxy --quiet --read-only --retries --sitemaps --spa --timeout --user-agent
+        --verbose --wait --wait-for -A -o -q -v""",
     "mcp": "--allow-private",
     "status": "--json",
     "compare": "--all --allow-incomplete --baseline --fail-on --json --junit --kind --markdown",

@@ -24,6 +24,7 @@ _PRELOADED_MODULES = (
     "_cli.app",
     "_cli.running",
     "_engine.inspection.inspect_page",
+    "_engine.prerender.prerender_folder",
     "_output.html.document",
 )
 _MESSAGE_BYTES = 100_000

@@ -14,7 +14,7 @@ from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import Bot
 from render_crawler._model.enums import SkipReason
 from render_crawler._output.bots.wording import address, describe_request, grouped, named
-from render_crawler._output.inspect_command import inspect_command
+from render_crawler._output.commands import inspect_command
 from render_crawler._policy.not_found import SHELL_WORDS
 
 

@@ -65,6 +65,9 @@ def _advice_section(advice: Advice) -> Iterator[str]:
     if advice.footnote:
         yield advice.footnote
         yield ""
+    if advice.remedy_command:
+        yield f"{advice.remedy_words}: {as_markdown_code(advice.remedy_command)}"
+        yield ""
     if advice.command:
         yield f"Why the first needs scripts: {as_markdown_code(advice.command)}"
         yield ""

@@ -81,6 +81,8 @@ def _advice_lines(advice: Advice) -> Iterator[str]:
         yield f"  {number}. {step.action.format(*step.addresses)}: {step.gain}{remark}"
     if advice.footnote:
         yield f"  {advice.footnote}"
+    if advice.remedy_command:
+        yield f"  {advice.remedy_words}:  {advice.remedy_command}"
     if advice.command:
         yield f"  Why the first needs scripts:  {advice.command}"
 
