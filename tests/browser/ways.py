@@ -108,6 +108,10 @@ WAYS = {
 
 BY_SCROLLING = {
     "observer": {"body": f"{SPACER}<p id=p>x</p>{SPACER}", "script": "new IntersectionObserver(([e]) => e.isIntersecting && go()).observe(p)"},
+    "observer-at-the-end-of-a-heard-page": {
+        "body": f"{SPACER}<p id=p>x</p>",
+        "script": "onscroll = () => {}; new IntersectionObserver(([e]) => e.isIntersecting && go()).observe(p)",
+    },
     "sentinel": {
         "body": f"<div id=d>{SPACER}</div><p id=p>x",
         "script": "let n = 0; new IntersectionObserver(([e]) => e.isIntersecting && fetch('/fast').then(() => {"

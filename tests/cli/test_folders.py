@@ -83,3 +83,13 @@ def test_what_we_withhold_is_not_blamed_on_the_site(cli, tmp_path):
     assert [finding.url.rpartition("/")[2] for finding in result.findings] == ["dangling.png"]
     assert "cp -rL" in result.not_checked["js_error"]
     assert "not counted as missing: 2 files" in done.stderr
+
+
+def test_a_route_that_fetches_its_own_address_gets_the_shell(cli):
+    build({"index.html": scripted("/route", script="fetch(location.href); fetch('/api')")})
+
+    cli("./dist")
+
+    assert [
+        finding.url.split("/", 3)[3] for finding in compare("dist.jsonl").findings if finding.kind == "failed_request"
+    ] == ["api"]

@@ -109,3 +109,26 @@ def test_a_crash_on_every_address_makes_no_soft_404s(new_log):
         log.page(path, "/a", served=facts(path), audit=Audit(words_added=3, words_removed=100), **crashed)
 
     assert [finding.kind for finding in log.compare().findings] == ["content_removed"] * 2
+
+
+@pytest.mark.parametrize(
+    ("paths", "options", "line"),
+    [
+        (["/", "/a"], {"from_folder": True}, "  To write them all:  render-crawl prerender FOLDER -o OUT"),
+        (
+            ["/", "/a?id=1"],
+            {"from_folder": True, "base_url": "https://shop.test/"},
+            "  To write those without a query:  render-crawl prerender FOLDER -o OUT --base-url https://shop.test/",
+        ),
+        (["/", "/a"], {}, None),
+    ],
+)
+def test_advice_to_prerender_a_build_folder_names_the_command(run, new_log, paths, options, line):
+    log = new_log(**options)
+    for path in paths:
+        log.page(path, *map(scripted, paths), **shell(path))
+
+    lines = run("compare", log).lines
+
+    assert "Prerender these routes: they are served as empty shells" in lines
+    assert next((each for each in lines if "render-crawl prerender" in each), None) == line

@@ -51,6 +51,7 @@ class ScrollProgress {
   steps = 0;
   hasScrolled = false;
   hasScrolledToTarget = false;
+  hasScrolledSinceFrame = false;
   /** True if the page has been scrolled or given input. */
   wasDisturbed = false;
   isAtEnd = false;

@@ -36,7 +36,7 @@ def about_the_build(site: StagedSite, written: Collection[str]) -> Iterator[str]
         return
     for name in sorted(site.build_names.intersection(_HOST_SETTINGS)):
         if b"index.html" in site.read_from_build(name):
-            yield f"{name} names index.html, which is now the finished home page. docs/prerender.md has each host's setting."
+            yield f"{name} names index.html, which is now the finished home page. See Hosts in docs/prerender.md."
     if _ANGULAR_WORKER_MANIFEST in site.build_names:
         yield f"{_ANGULAR_WORKER_MANIFEST} holds the hash of the old index.html. Run ngsw-config on the new folder."
 

@@ -14,6 +14,8 @@ from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Page, moved_to
 from render_crawler._urls.parts import origin_of, path_of, target_of
 
+_NO_NAME = "no file can have its name"
+
 
 class RouteKind(Enum):
     PAGE = auto()
@@ -59,10 +61,13 @@ class Plan:
 
     def _place(self, page: Page) -> None:
         is_sent_on = self._index.graph.nodes[page.url] in self._index.redirected_by_script
+        own_file = self._names.answering(page.url)
+        # Our server shows nothing at a path with a hidden part, such as `..`.
+        if page.outcome == Outcome.HTTP_ERROR and not own_file and self._names.new_name(page.url) is None:
+            self.failed[page.url] = _NO_NAME
         if page.outcome not in (Outcome.OK, Outcome.FAILED) and not is_sent_on:
             return
         view = self._visits.view_of(page.url)
-        own_file = self._names.answering(page.url)
         if page.outcome == Outcome.OK and view is None and own_file:
             return
         # Without scripts, the shell is the home page, whatever was asked for.
@@ -97,7 +102,7 @@ class Plan:
         """Returns the reason if it cannot have one."""
         name = own_file or self._names.new_name(page.url)
         if name is None:
-            return "no file can have its name"
+            return _NO_NAME
         if (earlier := self.routes.get(name)) and (own_file or earlier.before.view_hash == page.view_hash):
             return None
         if not own_file and (other := self._names.claim(name, self._index.short_url(page.url))):

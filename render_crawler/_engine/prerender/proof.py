@@ -1,10 +1,12 @@
 """Writes each route's file, loads it from the new folder, and keeps the first version that does as the build did."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from render_crawler._browser.debug_log import log_page
 from render_crawler._engine.prerender.differences import (
     Load,
     fault_in_navigating,
@@ -25,6 +27,8 @@ from render_crawler._model.prerendering import AppView, PrerenderTask
 from render_crawler._model.records import Page
 from render_crawler._workers.pool import WorkerPool
 
+logger = logging.getLogger(__name__)
+
 # A visitor's random numbers are not those of the copy, which an app that hydrates would notice.
 _VISITOR_SEED = 2
 # The first pages are tried from the start, and on a link. The others begin where two earlier ones ended.
@@ -32,6 +36,11 @@ _FIRST_PAGES = 2
 # How far back those two are: at least so many pages, and this share of all before. So many are proven at once.
 _LEAST_DISTANCE = 6
 _SHARE_FOR_DISTANCE = 1 / 8
+_PUT_BACK = {
+    Restore.NOTHING: "nothing",
+    Restore.AROUND_CONTENT: "what is around the content",
+    Restore.WHOLE_SHELL: "the whole shell",
+}
 
 
 @dataclass
@@ -101,6 +110,7 @@ class Proof:
                 proven = await self._try(route, Load(route.before, view), versions[restore], restore, link)
                 if proven.fault is None:
                     break
+                log_page(logger, route.url, "with %s put back, %s", _PUT_BACK[restore], proven.fault)
         if proven.fault is not None:
             self._site.take_back_page(route.file_name)
             proven = Proven(proven.fault, least)

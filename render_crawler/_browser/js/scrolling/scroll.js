@@ -78,10 +78,13 @@ async function giveInput(step) {
 async function scrollOneStep() {
   const { scrolling } = state.view;
   const scrolledContainer = scrollNextContainer();
-  if (!scrolledContainer && !scrollToNextTarget()) {
+  // Observers learn only with a frame of the targets that the last step brought into view.
+  const owesFrame = scrolling.hasScrolledSinceFrame && state.rendering.intersectionTargets.size > 0;
+  if (!scrolledContainer && !owesFrame && !scrollToNextTarget()) {
     return false;
   }
-  if (config.plain || !scrolledContainer) {
+  scrolling.hasScrolledSinceFrame = scrolledContainer && !config.plain;
+  if (!scrolling.hasScrolledSinceFrame) {
     await nextRealFrame();
   }
   noteStir();

@@ -1,0 +1,136 @@
+"""Apps that do not start well on a finished page."""
+
+from pathlib import Path
+
+import pytest
+from prerender.builds import MOUNT_AND_SCRIPT, build, read_files, write_files
+
+from render_crawler import read_log
+
+TWO_VIEWS = {"/a": "show('Aa')"}
+RESTORED_MOUNT = r'<!--prerendered "\u003cdiv id=\"app\"'
+CLICKS_ARE_ROUTED = """
+    document.onclick = (event) => {
+        event.preventDefault();
+        history.pushState(null, '', event.target.href);
+        route();
+    };
+"""
+NEED_THE_WHOLE_SHELL = {
+    "appends": {"draw": "app.insertAdjacentHTML('beforeend', html)"},
+    "logs a hydration error": {"start": "if (app.firstChild) console.error('Hydration failed'); route()"},
+    "hydrates its random numbers": {
+        "draw": """const next = html.replace('<h1>', `<h1 id=${Math.random()}>`);
+                   if (app.firstChild && app.innerHTML !== next) reportError('mismatch');
+                   app.innerHTML = next"""
+    },
+    "stays dead": {"start": "if (!app.firstChild) route().then?.(() => app.firstChild.onclick = () => {})"},
+    "keeps the first view": {
+        "draw": """if (window.view) view.remove(); else if (app.firstChild) return void (window.view = add(app, 'div'));
+                   window.view = add(app, 'div', {innerHTML: html})""",
+        "start": f"{CLICKS_ARE_ROUTED} route()",
+    },
+    "is a module": {
+        "draw": "app.insertAdjacentHTML('beforeend', html)",
+        "head": "<script type=module src=/app.js></script>",
+        "body": '<div id="app"></div>',
+    },
+}
+
+
+def page(name):
+    return Path("out", name).read_text("utf-8")
+
+
+def live_pages(cli):
+    cli("./out", "--spa", "--save", "html")
+    pages = (record for record in read_log("out.jsonl") if record.type == "page")
+    return {record.title: (record.js_errors, Path(record.files["html"]).read_text("utf-8")) for record in pages}
+
+
+@pytest.mark.parametrize("name", NEED_THE_WHOLE_SHELL)
+def test_the_shell_is_put_back_for_an_app_that(name, cli):
+    views = TWO_VIEWS | {"/": "show('Home', linksTo(['/a']))"}
+    build(views, **NEED_THE_WHOLE_SHELL[name])
+
+    done = cli("prerender", "dist", "-o", "out")
+
+    assert RESTORED_MOUNT in page("index.html") and "<h1" in page("index.html")
+    assert done.stdout.endswith("2 of 2 pages needed JavaScript; now 0.\n")
+
+
+def test_the_content_stays_where_only_what_is_around_it_would_double(cli):
+    start = """
+        add(document.head, 'link', {rel: 'canonical', href: location.href});
+        add(document.body, 'div', {textContent: 'A dialog'});
+        document.querySelector('#spinner').remove();
+        route();
+    """
+    build(TWO_VIEWS, start=start, body=f"<p id=spinner>One moment</p>{MOUNT_AND_SCRIPT}")
+
+    done = cli("prerender", "dist", "-o", "out")
+
+    errors, live = live_pages(cli)["Aa"]
+    assert RESTORED_MOUNT not in page("a.html") and '<link rel="canonical" href="/a">' in page("a.html")
+    assert (errors, live.count("A dialog"), live.count("canonical"), live.count("One moment")) == ([], 1, 1, 0)
+    assert "Give --base-url" in done.stdout
+
+
+def test_a_route_that_nothing_cures_keeps_the_shell(cli):
+    # The policy lets only the app's own script run.
+    policy = """<meta http-equiv="Content-Security-Policy" content="script-src 'nonce-abc'">"""
+    body = '<div id="app"></div><script nonce="abc" src="/app.js"></script>'
+    build({"/deep/twice": "app.insertAdjacentHTML('beforeend', markup('Twice'))"}, head=policy, body=body)
+
+    done = cli("prerender", "dist", "-o", "out", "-q", code=3)
+
+    assert "/deep/twice: " in done.stderr and done.stdout == ""
+    assert {path.name for path in Path("out").glob("[!.]*")} == {"index.html", "200.html", "app.js"}
+
+
+def test_an_address_with_a_query_is_proven_on_the_file_that_answers_it(cli):
+    view = "if (!app.firstChild) show(location.search ? 'Second page of all' : 'List')"
+    build({"/list": view}, links=["/list?page=2"])
+
+    cli("prerender", "dist", "-o", "out")
+
+    assert "Second page of all" in live_pages(cli)
+
+
+def test_base_url_and_folders(cli):
+    views = {
+        "/app/": "show('Home', linksTo(['/app/a/b', '/app/hidden', '/app/list?page=2']))",
+        "/app/a/b": "show('Bb'); app.append(location.href)",
+        "/app/hidden": "show('Hidden'); add(app, 'i'); robots.content = 'noindex'",
+        "/app/list": "show('List', linksTo(['/app/behind']))",
+        "/app/behind": "show('Behind')",
+        "/app/thanks": "show('Thanks')",
+    }
+    build(views, head="<meta id=robots name=robots>", body='<div id="app"></div><script src="/app/app.js"></script>')
+
+    done = cli(*"prerender dist thanks -o out --layout folders --base-url https://shop.test/app/".split())
+
+    listed = [line.split("/app/")[1].partition("<")[0] for line in page("sitemap.xml").splitlines() if "<loc>" in line]
+    assert listed == ["", "a/b", "behind", "thanks"]
+    assert "https://shop.test/app/a/b" in page("a/b/index.html")
+    assert "no link leads there without scripts (1)\n  /app/behind" in done.stdout
+
+
+def test_a_page_that_only_a_query_leads_to_fails_the_proof_without_a_sitemap(cli):
+    views = {"/": "show('Home', linksTo([location.search ? '/behind' : '/?page=2']))", "/behind": "show('Behind')"}
+    build(views)
+
+    done = cli("prerender", "dist", "-o", "out", code=3)
+
+    assert "nor a sitemap leads there without scripts (1)\n  /behind" in done.stdout
+    assert "<h1>Behind" in page("behind.html") and "now 0" not in done.stdout
+
+
+def test_what_the_build_has_finished_stays_as_it_is(cli):
+    build({}, links=["/done"])
+    own = {"done.html": "<h1>Done</h1><script>0</script>", "404.html": "Ours", "sitemap.xml": "<urlset/>"}
+    write_files("dist", own)
+
+    cli("prerender", "dist", "-o", "out", "--base-url", "https://shop.test/")
+
+    assert {name: read_files("out")[name].decode() for name in own} == own
