@@ -84,7 +84,8 @@ class _FolderHandler:
                 lacks_slash = name == f"{path_in_folder}/index.html" and self._needs_slash(name, file)
                 return _redirect_to_slash(request) if lacks_slash else _send(file)
         self._note_if_withheld(path, request)
-        if self._fallback_page and _wants_page(request):
+        # The hosts of a prerendered folder are set up to take any path for a route, even /tags/node.js.
+        if self._fallback_page and (_wants_page(request) or (self._marker and _accepts_html(request))):
             return _send(self._fallback_page)
         return self._not_found(request)
 
@@ -150,7 +151,11 @@ def _wants_page(request: web.BaseRequest) -> bool:
     is_asset = suffix not in _PAGE_SUFFIXES and _content_type(Path(f"file{suffix}")) is not None
     # Some apps fetch their own address, to learn whether there is a new release.
     is_own_address = path_of(request.headers.get("Referer", "")) == request.rel_url.raw_path
-    return not is_asset and ("text/html" in request.headers.get("Accept", "") or is_own_address)
+    return not is_asset and (_accepts_html(request) or is_own_address)
+
+
+def _accepts_html(request: web.BaseRequest) -> bool:
+    return "text/html" in request.headers.get("Accept", "")
 
 
 def _content_type(file: Path) -> str | None:

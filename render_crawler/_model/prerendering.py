@@ -35,17 +35,26 @@ class PageCopy(Struct, frozen=True, rename="camel"):
     html: str
     # What each `<link data-shared-sheet="INDEX">` stands for.
     shared_sheets: list[str] = field(default_factory=list)
+    # That of its consent banners.
+    left_out_text: str = ""
     blobs: list[Blob] = field(default_factory=list)
 
 
 class AppView(Struct, frozen=True, kw_only=True, rename="camel"):
     """What a running app shows and does, for comparing two loads of a page."""
 
-    # By a short description of their kind: tags for search engines, pictures and controls.
+    # The tags for search engines, by a short description.
+    tag_counts: dict[str, int]
+    # The elements that can be shown, by their name.
     element_counts: dict[str, int]
-    # How many things listen for a click or for the back button.
-    click_targets: int
+    # The document's style sheets, by their address or the start of their text.
+    style_counts: dict[str, int]
+    # By the type of event: how many things listen for it.
+    listener_counts: dict[str, int]
+    script_urls: list[str]
     console_errors: list[str]
+    # From `<meta name="prerender-status-code">`, by which apps tell prerendering services of an error.
+    declared_status: int | None
     # If the page leaves its path: false only if it had read nothing that differs between visitors.
     move_may_depend_on_visitor: bool
     # As in `Content`.
@@ -76,6 +85,8 @@ class Prerendered(Struct, frozen=True, kw_only=True):
     # The written routes to which no link leads without scripts, and whether a sitemap makes up for that.
     unlinked: dict[str, bool]
     notices: list[str]
+    # False if there may be more routes than the crawl found.
+    is_complete: bool
     # Of the site, and those that cannot be found or read without JavaScript.
     all_pages: int
     needed_scripts: int

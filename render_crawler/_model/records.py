@@ -3,7 +3,7 @@
 Fields with a fixed set of values are typed `str`, because a reader must accept values that a later release adds.
 """
 
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
 from msgspec import Struct, field
 
@@ -187,7 +187,15 @@ class Page(Struct, frozen=True, kw_only=True, tag="page"):
     links: list[Link] = field(default_factory=list)
 
 
-def moved_to(page: Page) -> str | None:
+class _MayMove(Protocol):
+    @property
+    def redirect_to(self) -> str | None: ...
+
+    @property
+    def final_url(self) -> str | None: ...
+
+
+def moved_to(page: _MayMove) -> str | None:
     """Where the page sends its visitor, by a redirect or by changing its own address."""
     return page.redirect_to or page.final_url
 

@@ -13,7 +13,7 @@ def summary_lines(result: Prerendered, out: str, *, lists_all: bool) -> Iterator
     in_sitemap = [route for route, is_made_up_for in result.unlinked.items() if is_made_up_for]
     lists = {
         "No file, because the address has a query or a hash": result.without_file_name,
-        "No file, because the app has no such page": result.not_found,
+        "No file, because the app says that there is no such page": result.not_found,
         "Written, though no link leads there without scripts": in_sitemap,
     }
     for heading, routes in lists.items():
@@ -21,7 +21,7 @@ def summary_lines(result: Prerendered, out: str, *, lists_all: bool) -> Iterator
     yield from failure_lines(result, lists_all=lists_all)
     yield ""
     yield from result.notices
-    pages = counted(result.all_pages, "page")
+    pages = counted(result.all_pages, "page") + ("" if result.is_complete else " crawled so far")
     yield f"{result.needed_scripts:,} of {pages} needed JavaScript; now {result.still_need_scripts:,}."
 
 

@@ -30,6 +30,12 @@ NEED_THE_WHOLE_SHELL = {
                    window.view = add(app, 'div', {innerHTML: html})""",
         "start": f"{CLICKS_ARE_ROUTED} route()",
     },
+    "marks a field as set up": {
+        "body": f"<input id=search>{MOUNT_AND_SCRIPT}",
+        "start": "if (!search.dataset.ready) search.dataset.ready = search.oninput = () => {}; route()",
+    },
+    "loads a widget once": {"start": "if (!app.firstChild) add(document.head, 'script', {src: '/widget.js'}); route()"},
+    "styles one route": {"start": "if (location.pathname == '/') add(document.head, 'style').append('b {}'); route()"},
     "is a module": {
         "draw": "app.insertAdjacentHTML('beforeend', html)",
         "head": "<script type=module src=/app.js></script>",
@@ -52,6 +58,7 @@ def live_pages(cli):
 def test_the_shell_is_put_back_for_an_app_that(name, cli):
     views = TWO_VIEWS | {"/": "show('Home', linksTo(['/a']))"}
     build(views, **NEED_THE_WHOLE_SHELL[name])
+    write_files("dist", {"widget.js": ""})
 
     done = cli("prerender", "dist", "-o", "out")
 

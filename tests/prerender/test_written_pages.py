@@ -19,6 +19,7 @@ in_the_browser = pytest.mark.asyncio(loop_scope="module")
 
 TALL = "<div style='height: 3000px'></div>"
 DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>'
+HIDES_UNDEFINED = "<style>x-card:not(:defined) { display: none } :not(:defined) { visibility: hidden }</style>"
 BANNER = "We use cookies. <button>Accept</button>"
 VIEWS = {
     "/shop/": "show('Shop')",
@@ -50,6 +51,14 @@ VIEWS = {
         document.querySelector('select').value = 'M';
         document.querySelector('textarea').value = '</textarea>Hello';
     """,
+    "/hidden-until-started": """
+        show('Started', '<p id=animated style="opacity: 0">a</p><x-plain>b</x-plain><p id=edited>c</p><pre></pre>');
+        customElements.define('x-plain', class extends HTMLElement {});
+        const { sheet } = add(document.head, 'style', {textContent: '#edited { color: red }'});
+        sheet.cssRules[0].style.color = 'rgb(1, 2, 3)';
+        app.querySelector('pre').textContent = '\\nSecond line';
+        animated.animate({opacity: 1}, {duration: 100, fill: 'forwards'});
+    """,
     "/blob": f"""
         const address = URL.createObjectURL(new Blob(['{DOT}'], {{type: 'image/svg+xml'}}));
         const table = URL.createObjectURL(new Blob(['a'], {{type: 'text/csv'}}));
@@ -68,7 +77,9 @@ VIEWS = {
     """,
     "/banner": f"""
         show('Banner');
-        add(app, 'div', {{style: 'position: fixed; inset: 0; z-index: 9', className: 'backdrop'}});
+        add(document.body, 'div', {{style: 'position: fixed; inset: 0', className: 'backdrop'}});
+        add(app, 'div', {{innerHTML: '<p>We value your privacy, and so do our many partners.</p><span>Agree</span>'}});
+        add(app, 'div', {{style: 'position: fixed', innerHTML: 'Chocolate Cookies <button>Add to basket</button>'}});
         add(app, 'div', {{style: 'position: fixed; bottom: 0', innerHTML: '{BANNER}'}});
         const notice = add(app, 'x-notice', {{innerHTML: 'This site uses cookies.'}});
         notice.attachShadow({{mode: 'open'}}).innerHTML = '<slot></slot><button>×</button>';
@@ -88,6 +99,12 @@ VIEWS = {
     "/writes": "localStorage.seen = 'Seen before'; show('Writes', linksTo(['/reads']))",
     "/old": "location.replace('/shop/')",
     "/account": "if (localStorage.token) show('Account'); else { history.replaceState(null, '', '/shop/'); route() }",
+    "/reset": "if (location.search.includes('token')) show('Reset'); else location.replace('/shop/')",
+    "/on-phones": "if (innerWidth < 600) show('Small'); else location.replace('/shop/')",
+    "/tags/node.js": "show('Node')",
+    "/car": "draw('<h1>Peugeot 404</h1>')",
+    "/declared": "show('Gone'); add(document.head, 'meta', {name: 'prerender-status-code', content: 404})",
+    "/index": "show('An index')",
     "/find": "show('Found ' + location.search)",
     "/failing": "await fetch('/missing.json'); show('Failing')",
     "/crashed": "draw('<h1>Something went wrong</h1>')",
@@ -109,7 +126,7 @@ def run(tmp_path_factory, warm_command):
     remote = Site()
     remote["/text"] = api("From another origin", headers={"Access-Control-Allow-Origin": "*"})
     start = f"const API = '{remote.origin}'; {START}"
-    build(VIEWS, folder=folder / "dist", start=start, head="<style>x-card:not(:defined) { display: none }</style>")
+    build(VIEWS, folder=folder / "dist", start=start, head=HIDES_UNDEFINED)
     write_files(folder / "dist", {"counter.js": ""})
     before = read_files(folder / "dist")
     arguments = ["prerender", str(folder / "dist"), "-o", str(folder / "out")]
@@ -141,10 +158,11 @@ async def styles_of(page, selector, name):
 
 def test_each_good_route_has_a_file_and_no_other(run):
     pages = "index shop/index shop/böots styled form blob scrolled banner hostile random remote writes reads find"
+    pages += " hidden-until-started tags/node.js car"
 
     written = {name.removesuffix(".html") for name in run.pages if name.endswith(".html")}
 
-    assert written == {*pages.split(), "old", "account", "200", "404"}
+    assert written == {*pages.split(), "old", "account", "reset", "on-phones", "200", "404"}
     assert run.files["200.html"] == run.before["index.html"]
     assert read_files(run.folder / "dist") == run.before
     assert {path.name for path in run.folder.iterdir()} == {"dist", "out"}
@@ -155,18 +173,20 @@ def test_the_others_are_named_with_the_reason(run):
 
     assert run.done.returncode == 3
     assert "query or a hash (1)\n  /find?q=1\n" in said
-    assert "no such page (2)\n  /nowhere\n  /sold-out\n" in said
+    assert "no such page (3)\n  /declared\n  /nowhere\n  /sold-out\n" in said
     assert "/failing: its request for /missing.json failed: status 404" in said
     assert '/crashed: it shows an error: "Something went wrong"' in said
     assert "/Shop/: its file would clash with /shop/" in said
+    assert "/index: its file would be that of /\n" in said
     assert "escaped: no file can have its name" in said
-    assert said.endswith("19 of 19 pages needed JavaScript; now 3.\n")
+    assert said.endswith("24 of 24 pages needed JavaScript; now 5.\n")
 
 
 def test_a_page_has_the_builds_scripts_and_no_others(run):
     page = run.pages["shop/böots.html"]
 
-    assert re.findall("<script.*?</script>", page) == ['<script src="/app.js"></script>']
+    assert re.findall('<script(?! src="/prerender-).*?</script>', page) == ['<script src="/app.js"></script>']
+    assert run.pages["index.html"].count("<script") == 1
     assert "<title>Boots</title>" in page and "walking in the fells" in page
     assert "counter.js" not in page and "enable JavaScript" not in page
 
@@ -187,6 +207,16 @@ async def test_styles_show_without_scripts_and_stand_once(run, without_scripts):
     assert await styles_of(page, ".partial", "borderLeftWidth") == ["4px"]
     assert await styles_of(page, "html", "opacity") == ["1"]
     assert [run.pages["styled.html"].count(f"rgb({first}, ") for first in (1, 4, 7)] == [1, 1, 1]
+
+
+@in_the_browser
+async def test_what_only_a_running_script_had_made_visible_stays_so(without_scripts):
+    page = await without_scripts("hidden-until-started.html")
+
+    assert await styles_of(page, "#animated", "opacity") == ["1"]
+    assert await styles_of(page, "x-plain", "visibility") == ["visible"]
+    assert await styles_of(page, "#edited", "color") == ["rgb(1, 2, 3)"]
+    assert await page.text_content("pre") == "\nSecond line"
 
 
 @in_the_browser
@@ -214,7 +244,8 @@ async def test_scrolling_leaves_its_content_and_no_trace(run, without_scripts):
 
 
 def test_a_consent_banner_goes_with_its_backdrop_and_its_lock(run):
-    assert not re.search("cookies|backdrop|overflow", run.pages["banner.html"])
+    assert not re.search("cookies|privacy|backdrop|overflow", run.pages["banner.html"])
+    assert "Chocolate Cookies" in run.pages["banner.html"]
 
 
 @in_the_browser
@@ -224,7 +255,7 @@ async def test_text_from_a_page_never_becomes_a_script(without_scripts):
     scripts = await page.locator("script").evaluate_all("(all) => all.map((it) => it.type || it.getAttribute('src'))")
     data = json.loads(await page.text_content("script[type]"))
 
-    assert scripts == ["application/ld+json", "/app.js"]
+    assert [each for each in scripts if "prerender-" not in each] == ["application/ld+json", "/app.js"]
     assert data == {"name": await page.title()} and "window.owned" in data["name"]
 
 
@@ -240,7 +271,8 @@ def test_a_redirect_sends_everybody_on_only_if_it_cannot_depend_on_the_visitor(r
     refresh = '<meta http-equiv="refresh" content="0; url=/shop/">'
 
     assert refresh in run.pages["old.html"] and "<script" not in run.pages["old.html"]
-    assert run.pages["account.html"].replace(f"<noscript>{refresh}</noscript>", "") == run.pages["200.html"]
+    for name in ("account.html", "reset.html", "on-phones.html"):
+        assert run.pages[name] == run.pages["200.html"].replace("</head>", f"<noscript>{refresh}</noscript></head>")
 
 
 def test_the_not_found_view_names_no_made_up_address(run):
@@ -253,6 +285,7 @@ def test_a_crawl_of_the_result_agrees_with_its_last_line(run, cli):
     outcomes = {record.url.split("/", 3)[3]: record for record in read_log("out.jsonl") if record.type == "page"}
     found = compare("out.jsonl")
 
+    assert "window.owned" in outcomes["hostile"].live.structured_data[0]["name"]
     assert outcomes["old"].outcome == "redirect"
     assert outcomes["nowhere"].served.title == "App"
     assert found.reach.render == ()

@@ -7,6 +7,7 @@ import pytest
 
 from render_crawler._engine.prerender.file_names import FileNames
 from render_crawler._extract.prerendered.addresses import other_loopback_origin, without_origin
+from render_crawler._extract.prerendered.style_policy import forbids_its_styles
 from render_crawler._extract.prerendered.versions import Restore, page_versions
 from render_crawler._model.prerendering import Layout, PageCopy
 
@@ -88,6 +89,8 @@ def test_a_name_is_refused_if_it_is_taken_on_any_disk(name, in_the_way):
         (f'"{ORIGIN}"', '"/"'),
         (r"http:\/\/127.0.0.1:4321\/a", r"\/a"),
         ("?u=http%3A%2F%2F127.0.0.1%3A4321%2Fa", "?u=%2Fa"),
+        ("http%253A%252F%252F127.0.0.1%253A4321%252Fa", "%252Fa"),
+        ('href="http://127.0.0.1/a">http://127.0.0.1/', 'href="/a">http://127.0.0.1/'),
         ("at 127.0.0.1:4321.", "at ."),
         ("http://127.0.0.1:43210/a", "http://127.0.0.1:43210/a"),
     ],
@@ -174,3 +177,17 @@ def test_the_encoding_is_named_once_and_early():
 
     assert html.startswith('<html><head><meta charset="utf-8"><style>') and "1252" not in html
     assert long_start.body.startswith(codecs.BOM_UTF8)
+
+
+@pytest.mark.parametrize(
+    ("policy", "forbids"),
+    [
+        ("default-src 'self'", True),
+        ("default-src 'self'; style-src 'self' 'unsafe-inline'", False),
+        ("script-src 'self'", False),
+    ],
+)
+def test_a_policy_that_forbids_written_styles_is_noticed(policy, forbids):
+    tag = f'<meta content="{policy}" http-equiv="Content-Security-Policy">'
+
+    assert forbids_its_styles(written(tag, f"{tag}<style>b {{}}</style>")) == forbids

@@ -1,6 +1,6 @@
 // Ways to put this script between the page and the browser's functions.
 
-const { Proxy, apply, construct, trySet } = require("natives");
+const { Proxy, apply, construct, defineProperty, getOwnPropertyDescriptor, trySet } = require("natives");
 
 /** @typedef {Window & typeof globalThis} PageWindow The top window, or that of a frame of the same origin. */
 
@@ -41,6 +41,26 @@ function watchMethod(owner, name, onCall) {
   });
 }
 
+/**
+ * Calls `onRead` before each read of the property, if this browser has it.
+ * @template {object} Owner
+ * @param {Owner} owner
+ * @param {string} name
+ * @param {(target: Owner) => void} onRead
+ */
+function watchGetter(owner, name, onRead) {
+  const original = getOwnPropertyDescriptor(owner, name)?.get;
+  if (original) {
+    defineProperty(owner, name, {
+      /** @this {Owner} */
+      get() {
+        onRead(this);
+        return apply(original, this, []);
+      },
+    });
+  }
+}
+
 /** @typedef {"EventSource" | "MessageChannel" | "SharedWorker" | "WebSocket" | "Worker"} ConnectionName */
 
 /**
@@ -68,4 +88,4 @@ function watchConstructor(win, name, onCreated) {
 
 function doNothing() {}
 
-module.exports = { doNothing, watchConstructor, watchMethod, wrapMethod };
+module.exports = { doNothing, watchConstructor, watchGetter, watchMethod, wrapMethod };

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
+from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.indexability import why_not_indexable
 from render_crawler._engine.prerender import notices
@@ -31,7 +32,7 @@ def conclude(
     pages = {route.url for route in written if route.kind is RouteKind.PAGE}
     redirects = {route.url for route in routes if route.kind is RouteKind.REDIRECT}
     failed = plan.failed | {url: proven.fault for url, proven in proofs.items() if proven.fault}
-    counts = Counts(index, plan.not_found, proofs.values())
+    counts = Counts(index, plan, proofs.values())
     other_files = [route.file_name for route in written if route.kind is RouteKind.NOT_FOUND_VIEW]
 
     in_sitemap = {index.graph.urls[node] for node in index.sitemaps.listed}
@@ -52,9 +53,10 @@ def conclude(
         notices=[
             *notices.about_the_crawl(index),
             *notices.about_the_build(site, [route.file_name for route in written]),
-            *notices.about_addresses(files, pages),
+            *notices.about_the_pages(files, pages),
             *([notices.FALLBACK] if plan.has_fallback_routes else []),
         ],
+        is_complete=Coverage(index).complete,
         all_pages=len(counts.all_pages),
         needed_scripts=len(counts.needed_scripts),
         still_need_scripts=len(counts.hidden_now | counts.unreadable_now),

@@ -1,10 +1,11 @@
 """Which pages cannot be found or read without JavaScript, in the build and in the new folder."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import is_text_served
 from render_crawler._analysis.reach import ReachClass
+from render_crawler._engine.prerender.plan import Plan
 from render_crawler._engine.prerender.proof import Proven
 from render_crawler._urls.parts import is_hash_route
 
@@ -12,7 +13,7 @@ from render_crawler._urls.parts import is_hash_route
 class Counts:
     """Its sets hold URLs."""
 
-    def __init__(self, index: CrawlIndex, not_found: Collection[str], proofs: Iterable[Proven]) -> None:
+    def __init__(self, index: CrawlIndex, plan: Plan, proofs: Iterable[Proven]) -> None:
         self._index = index
         self._served_links: dict[str, list[str]] = {}
         readable: set[str] = set()
@@ -20,15 +21,19 @@ class Counts:
             self._served_links |= proven.served_links
             readable |= proven.readable
 
-        missing = set(not_found)
+        missing = set(plan.not_found)
         pages = {node: page for node, page in index.ok_pages.items() if page.url not in missing}
         hidden = {page.url for node, page in pages.items() if index.reach.is_hidden(node)}
         unreadable = {page.url for page in pages.values() if not is_text_served(page, index)}
         linked = {page.url for node, page in pages.items() if index.reach.class_of(node) is not ReachClass.UNLINKED}
         self.all_pages = {page.url for page in pages.values()}
+        # These gave no page at all.
+        unreadable |= plan.failed.keys() - self.all_pages
+        self.all_pages.update(plan.failed)
         self.needed_scripts = hidden | unreadable
-        self.hidden_now = linked - self._found_without_scripts()
-        self.unreadable_now = unreadable - readable
+        # A link that only the shell's <noscript> had is gone, and no script brings it back.
+        self.hidden_now = ((hidden | readable) & linked) - self._found_without_scripts()
+        self.unreadable_now = unreadable - readable.difference(plan.failed)
 
     def _found_without_scripts(self) -> set[str]:
         graph = self._index.graph

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from render_crawler._analysis.wording import clipped, counted, listed
@@ -10,8 +10,8 @@ from render_crawler._extract.text_changes import missing_text
 from render_crawler._extract.volatile_text import without_volatile_parameters
 from render_crawler._extract.words import word_count
 from render_crawler._model.loading import Snapshot
-from render_crawler._model.prerendering import AppView
-from render_crawler._model.records import Page
+from render_crawler._model.prerendering import AppView, PageCopy
+from render_crawler._model.records import Page, moved_to
 
 _NUMBER = re.compile(r"\d+")
 _SAMPLE_LENGTH = 60
@@ -20,7 +20,6 @@ _LINKS_NAMED = 3
 _SHARE_THAT_MAY_VARY = 0.05
 # Our own address is taken out of the text.
 _WORDS_THAT_MAY_BE_UNSERVED = 8
-_TAGS_FOR_CRAWLERS = ("<title", "<meta", "<link", "JSON-LD")
 
 
 class Load(NamedTuple):
@@ -28,12 +27,16 @@ class Load(NamedTuple):
     # None if it needed no tab.
     view: AppView | None
 
+    @property
+    def copy(self) -> PageCopy | None:
+        return self.view.copy if self.view else None
 
-def fault_without_scripts(after: Snapshot) -> str | None:
-    """`after` has been found to show with scripts what it should."""
+
+def fault_without_scripts(copy: PageCopy | None, after: Snapshot) -> str | None:
+    """`after` is held against what it shows with scripts, apart from what `copy` has left out on purpose."""
     if after.live is None or after.served is None:
         return None
-    unserved = after.audit.words_added
+    unserved = after.audit.words_added - (len(copy.left_out_text.split()) if copy else 0)
     all_words = after.live.main_words or 0
     if unserved > max(_WORDS_THAT_MAY_BE_UNSERVED, _SHARE_THAT_MAY_VARY * all_words) or 0 < all_words <= unserved:
         return f"without scripts it lacks {counted(unserved, 'word')}{_such_as(after.audit.text_added)}"
@@ -56,12 +59,26 @@ def fault_with_scripts(before: Load, after: Load, *, starts_from_shell: bool) ->
         return f"it does not finish: {after.page.detail or 'it was still waiting when --timeout ended'}"
     for url in sorted(after.page.audit.failed_requests.keys() - before.page.audit.failed_requests.keys()):
         return f"its request for {url} now fails: {after.page.audit.failed_requests[url]}"
-    return (
+    fault = (
         _fault_in_text(before.view, after.view, may_vary=starts_from_shell)
         or _fault_in_links(before.view, after.view)
         or _fault_in_title(before.page, after.page)
-        or _fault_in_elements(before.view, after.view, may_vary=starts_from_shell)
+        or _surplus(before.view.tag_counts, after.view.tag_counts)
     )
+    # From the shell, any further difference is the app's own.
+    if fault or starts_from_shell:
+        return fault
+    return _surplus(before.view.element_counts, after.view.element_counts) or _fault_in_starting(
+        before.view, after.view
+    )
+
+
+def fault_in_styles(before: AppView, after: AppView, common_styles: Container[str]) -> str | None:
+    """When its route is left, an app removes only the copy of a style sheet that it has added itself."""
+    doubled = Counter(after.style_counts) - Counter(before.style_counts)
+    if any(style in before.style_counts and style not in common_styles for style in doubled):
+        return "a style sheet of this route would stay for the next"
+    return None
 
 
 def fault_in_navigating(left: AppView, target: AppView, lines_after: list[str]) -> str | None:
@@ -109,18 +126,25 @@ def _fault_in_title(before: Page | Snapshot, after: Page | Snapshot) -> str | No
     return None
 
 
-def _fault_in_elements(before: AppView, after: AppView, *, may_vary: bool) -> str | None:
-    for kind, count in sorted(after.element_counts.items()):
-        count_before = before.element_counts.get(kind, 0)
-        if count > count_before and (not may_vary or kind.startswith(_TAGS_FOR_CRAWLERS)):
-            return f"with scripts it has {count} of {kind}, where the build has {count_before}"
-    if after.click_targets < before.click_targets and not may_vary:
-        return "some of its controls no longer react to a click"
+def _surplus(before: Mapping[str, int], after: Mapping[str, int]) -> str | None:
+    for kind in sorted(Counter(after) - Counter(before)):
+        return f"with scripts it has {after[kind]} of {kind}, where the build has {before.get(kind, 0)}"
+    return None
+
+
+def _fault_in_starting(before: AppView, after: AppView) -> str | None:
+    """Code that finds its own marks in the page may take itself to have run."""
+    for event in sorted(Counter(before.listener_counts) - Counter(after.listener_counts)):
+        return f"fewer things listen for {event} events"
+    scripts_after = set(map(_without_numbers, after.script_urls))
+    for url in before.script_urls:
+        if _without_numbers(url) not in scripts_after:
+            return f"it no longer loads {url}"
     return None
 
 
 def _target_of(page: Page | Snapshot) -> str | None:
-    target = page.redirect_to or page.final_url
+    target = moved_to(page)
     return target and without_volatile_parameters(target)
 
 

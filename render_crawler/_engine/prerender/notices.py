@@ -8,6 +8,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.wording import counted, listed
 from render_crawler._engine.prerender.route_files import RouteFiles
 from render_crawler._engine.prerender.staged_site import StagedSite
+from render_crawler._engine.prerender.unfit_pages import lacked_own_script
 from render_crawler._model.enums import SkipReason
 
 FALLBACK = "Have your host answer unknown paths with 200.html, the untouched shell."
@@ -21,6 +22,9 @@ def about_the_crawl(index: CrawlIndex) -> Iterator[str]:
     coverage = Coverage(index)
     if not coverage.complete:
         yield f"The crawl is incomplete ({coverage.shortfall}), so routes may be missing. They get the shell."
+    home = index.page_at(index.start_url)
+    if home and lacked_own_script(home) and not index.options.get("base_url"):
+        yield "If the build is for a base path such as /app/, give --base-url with that path."
     if coverage.traps_cut:
         yield f"{coverage.traps_cut} --no-traps takes them in."
     if forbidden := Counter(skip.reason for skip in index.skips.values())[SkipReason.ROBOTS]:
@@ -41,10 +45,15 @@ def about_the_build(site: StagedSite, written: Collection[str]) -> Iterator[str]
         yield f"{_ANGULAR_WORKER_MANIFEST} holds the hash of the old index.html. Run ngsw-config on the new folder."
 
 
-def about_addresses(files: RouteFiles, written: Collection[str]) -> Iterator[str]:
+def about_the_pages(files: RouteFiles, written: Collection[str]) -> Iterator[str]:
     """`written` are the URLs of the pages."""
     if count := len(files.naming_own_origin.intersection(written)):
         yield f"The canonical of {counted(count, 'page')} is only a path. Give --base-url to make it a full address."
+    if count := len(files.forbidding_styles.intersection(written)):
+        yield (
+            f"The Content-Security-Policy of {counted(count, 'page')} forbids inline styles, so without scripts they "
+            "look wrong. Add 'unsafe-inline' to its style-src."
+        )
     origins = Counter(origin for url, origin in files.loopback_origins.items() if url in written)
     for origin, count in sorted(origins.items()):
         yield f"The app or its data names {origin} in {counted(count, 'page')}, and visitors cannot reach that."

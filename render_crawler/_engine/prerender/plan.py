@@ -72,12 +72,12 @@ class Plan:
             return
         # Without scripts, the shell is the home page, whatever was asked for.
         is_only_fallback = page.outcome == Outcome.OK and view is None
-        is_not_found_view = not own_file and (says_it_is_missing(page) or page.url == self.not_found_url)
+        is_not_found_view = not own_file and (says_it_is_missing(page, view) or page.url == self.not_found_url)
         if is_only_fallback or is_not_found_view or page.url in soft_404s(self._index):
             self.not_found.append(page.url)
             return
         self.has_fallback_routes |= not own_file
-        reason = why_unfit(page, view.main_lines if view else [])
+        reason = why_unfit(page, view)
         if reason is None:
             self._good_pages.append(page)
         if target_of(page.url) != path_of(page.url):
@@ -103,8 +103,9 @@ class Plan:
         name = own_file or self._names.new_name(page.url)
         if name is None:
             return _NO_NAME
-        if (earlier := self.routes.get(name)) and (own_file or earlier.before.view_hash == page.view_hash):
-            return None
+        if earlier := self.routes.get(name):
+            is_the_same = earlier.before.view_hash == page.view_hash
+            return None if is_the_same else f"its file would be that of {self._index.short_url(earlier.url)}"
         if not own_file and (other := self._names.claim(name, self._index.short_url(page.url))):
             return f"its file would clash with {other}, at least on a disk that ignores case"
         kind = RouteKind.REDIRECT if _leaves_its_path(page) else RouteKind.PAGE

@@ -83,7 +83,7 @@ async def _write_and_prove(
     routes = list(plan.routes.values())
     if NOT_FOUND_NAME not in site.build_names and (route := await not_found_route(plan.not_found_url, index, visits)):
         routes.append(route)
-    files = RouteFiles(site, index.start_url, server.local_origin, run.fetcher.workers)
+    files = RouteFiles(site, visits, index.start_url, server.local_origin, run.fetcher.workers)
     proof = Proof(site, files, visits, run.fetcher.workers, on_done=partial(listener.file_is_done, len(routes)))
     proofs = await proof.prove(routes)
     return conclude(index, site, plan, files, routes, proofs)

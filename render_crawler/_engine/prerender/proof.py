@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,6 +10,7 @@ from render_crawler._browser.debug_log import log_page
 from render_crawler._engine.prerender.differences import (
     Load,
     fault_in_navigating,
+    fault_in_styles,
     fault_with_scripts,
     fault_without_scripts,
     lines_only_on,
@@ -66,6 +67,8 @@ class Proof:
         self._workers = workers
         self._on_done = on_done
         self._page_urls: set[str] = set()
+        # Those that the first pages all have.
+        self._common_styles: set[str] = set()
         # True once a page has turned out to navigate only from its whole shell.
         self._all_need_shell = False
 
@@ -73,6 +76,9 @@ class Proof:
         """By URL. What a page begins with depends on the order of `routes` alone, so every run writes the same."""
         pages = [route for route in routes if route.kind is RouteKind.PAGE]
         self._page_urls = {page.url for page in pages}
+        first_views = filter(None, (self._visits.view_of(page.url) for page in pages[:_FIRST_PAGES]))
+        first_styles = [set(view.style_counts) for view in first_views]
+        self._common_styles = set.intersection(*first_styles) if first_styles else set()
         page_tasks: list[asyncio.Task[Proven]] = []
         tasks: dict[str, asyncio.Task[Proven]] = {}
         try:
@@ -103,19 +109,28 @@ class Proof:
     async def _prove_route(self, route: Route, least: Restore, *, follows_link: bool = False) -> Proven:
         view = self._visits.view_of(route.url)
         versions = await self._files.versions(route, view)
-        proven = Proven(versions if isinstance(versions, str) else None)
-        if not isinstance(versions, str):
-            for restore in (each for each in versions if each >= least):
-                link = self._link_to_follow(view) if follows_link and restore is not Restore.WHOLE_SHELL else None
-                proven = await self._try(route, Load(route.before, view), versions[restore], restore, link)
-                if proven.fault is None:
-                    break
-                log_page(logger, route.url, "with %s put back, %s", _PUT_BACK[restore], proven.fault)
-        if proven.fault is not None:
-            self._site.take_back_page(route.file_name)
-            proven = Proven(proven.fault, least)
+        if isinstance(versions, str):
+            proven = Proven(versions, least)
+        else:
+            link = self._link_to_follow(view) if follows_link else None
+            proven = await self._try_in_turn(route, Load(route.before, view), versions, least, link)
         self._on_done()
         return proven
+
+    async def _try_in_turn(
+        self, route: Route, before: Load, versions: Mapping[Restore, PageFile], least: Restore, link: str | None
+    ) -> Proven:
+        # A version is missing where it would be the same as the one before it.
+        first = max((restore for restore in versions if restore <= least), default=least)
+        fault = None
+        for restore in (each for each in versions if each >= first):
+            link_to_follow = None if restore is Restore.WHOLE_SHELL else link
+            proven = await self._try(route, before, versions[restore], restore, link_to_follow)
+            if (fault := proven.fault) is None:
+                return proven
+            log_page(logger, route.url, "with %s put back, %s", _PUT_BACK[restore], fault)
+        self._site.take_back_page(route.file_name)
+        return Proven(fault, least)
 
     async def _try(self, route: Route, before: Load, file: PageFile, restore: Restore, link: str | None) -> Proven:
         self._site.write_page(route.file_name, file)
@@ -127,7 +142,7 @@ class Proof:
         if route.kind is RouteKind.REDIRECT:
             proven.readable.add(route.url)
         elif route.url not in proven.readable:
-            proven.fault = fault_without_scripts(after)
+            proven.fault = fault_without_scripts(before.copy, after)
         if link and not proven.fault:
             proven.fault = await self._fault_in_following(link, before.view, after)
         if not proven.fault:
@@ -150,10 +165,13 @@ class Proof:
         if isinstance(after, Failure):
             return f"it no longer loads: {after.detail}"
         proven.served_links[url] = [link.url for link in after.links if link.static]
-        if fault_without_scripts(after) is None:
+        if fault_without_scripts(before.copy, after) is None:
             proven.readable.add(url)
         starts_from_shell = proven.restore is Restore.WHOLE_SHELL
-        return fault_with_scripts(before, Load(after, after.app_view), starts_from_shell=starts_from_shell)
+        fault = fault_with_scripts(before, Load(after, after.app_view), starts_from_shell=starts_from_shell)
+        if fault or starts_from_shell or not (before.view and after.app_view):
+            return fault
+        return fault_in_styles(before.view, after.app_view, self._common_styles)
 
     def _link_to_follow(self, view: AppView | None) -> str | None:
         """One that leads to a page which can be told from this one."""

@@ -1,7 +1,7 @@
 """Finds the banners that ask about cookies, whatever they are called."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
@@ -18,12 +18,8 @@ _MOST_CONSENT_BUTTONS = 10
 
 
 def consent_banners(page: ParsedPage) -> Iterator[LexborNode]:
-    return boxes_asking_for_consent(page.elements("button"))
-
-
-def boxes_asking_for_consent(all_buttons: Iterable[LexborNode]) -> Iterator[LexborNode]:
     """The nearest box around a button such as "Accept all" that speaks of cookies."""
-    buttons = [button for button in all_buttons if _GIVES_CONSENT.match(button.text().strip().lower())]
+    buttons = [button for button in page.elements("button") if _GIVES_CONSENT.match(button.text().strip().lower())]
     for button in buttons[:_MOST_CONSENT_BUTTONS]:
         box = button.parent
         for _ in range(_DEEPEST_CONSENT_BUTTON):

@@ -9,9 +9,9 @@ from render_crawler._model.prerendering import PageCopy
 _CSS_TYPE = "text/css"
 _ANY_BLOB = re.compile(r"blob:https?://[^/\s]{1,300}/[\da-f-]{36}")
 _EMPTY_ADDRESS = "data:,"
-# As it is, as JSON may escape it, and inside a parameter.
-_SLASH = r"(?:\\?/|%2F)"
-_COLON = r"(?::|%3A)"
+# As it is, as JSON may escape it, and inside a parameter, or a parameter of that.
+_SLASH = r"(?:\\?/|%(?:25)?2F)"
+_COLON = r"(?::|%(?:25)?3A)"
 _LOOPBACK_ADDRESS = re.compile(
     r"""(?:="|": ?"|url\(\W{0,6})(https?://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?)[/"]"""
 )
@@ -43,6 +43,8 @@ def without_origin(text: str, origin: str) -> str:
     host, _, port = authority.partition(":")
     if host not in text:
         return text
+    # Such an attribute is built from `location.hostname`. In text, the same may be an example.
+    text = re.sub(rf'(?<==")(?:https?:)?//{re.escape(host)}/', "/", text)
     pattern = rf"((?:(?:http|ws)s?{_COLON})?({_SLASH}){{2}})?{re.escape(host)}{_COLON}{port}(?!\d)({_SLASH})?"
     return re.sub(pattern, lambda found: found[3] or found[2] or "", text, flags=re.IGNORECASE)
 

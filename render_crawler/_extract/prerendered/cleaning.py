@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from render_crawler._extract.content.consent import boxes_asking_for_consent
 from render_crawler._extract.dom import attribute, parse_html
 
 # JSON-LD is content.
@@ -33,7 +32,6 @@ def clean_copy(copy: LexborHTMLParser, shell: LexborHTMLParser, *, keeps_own_add
     _remove(copy.css(_CHARSETS))
     # An app may put its title before the shell's. Browsers take the first, but other readers may not.
     _remove(copy.css("head > title")[1:])
-    _remove(boxes_asking_for_consent(copy.css("button")))
     if not keeps_own_address:
         _remove(copy.css(_OWN_ADDRESS))
 

@@ -2,11 +2,12 @@
 
 const config = require("config");
 const { forEachElement } = require("dom/walk");
-const { closest, matches } = require("natives");
+const { closest, matches, textOf } = require("natives");
 const { state } = require("state");
 
 const CLICKABLE = "button, select, summary, [onclick], [role=button], [role=tab], [role=link], [role=menuitem]";
 const NOSCRIPT_START = "<noscript";
+const SCRIPT_END = /<\/script/i;
 
 /** Both come from one walk, which is costly on a large page. */
 function serializePage() {
@@ -14,6 +15,8 @@ function serializePage() {
   const shadowRoots = [];
   /** @type {Element[]} */
   const noscripts = [];
+  /** @type {Element[]} */
+  const brokenScripts = [];
   let clickables = 0;
   forEachElement((element) => {
     const shadowRoot = state.dom.shadowRoots.get(element);
@@ -22,12 +25,24 @@ function serializePage() {
     }
     if (element.localName === "noscript") {
       noscripts.push(element);
+    } else if (element.localName === "script" && SCRIPT_END.test(textOf(element) ?? "")) {
+      brokenScripts.push(element);
     }
     if (isClickable(/** @type {HTMLElement} */ (element))) {
       clickables++;
     }
   });
-  return { html: documentHtml(shadowRoots, noscripts), clickables };
+  return { html: brokenScripts.reduce(withEndTagEscaped, documentHtml(shadowRoots, noscripts)), clickables };
+}
+
+/**
+ * JSON-LD that a script has added may quote an end tag, at which a parser would end it.
+ * @param {string} html
+ * @param {Element} script
+ */
+function withEndTagEscaped(html, script) {
+  const text = textOf(script) ?? "";
+  return html.replace(`>${text}</script>`, () => `>${text.replaceAll("<", "\\u003c")}</script>`);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 const { isTag } = require("dom/elements");
 const { Map, matches, unboundGetter } = require("natives");
-const { attributesWithoutBanner } = require("prerendering/consent");
+const { attributesWithoutLock } = require("prerendering/consent-locks");
 const { attributesWithoutScrolling } = require("prerendering/scrolling-traces");
 
 // A form's own property is hidden by a field of that name.
@@ -15,9 +15,10 @@ const SHOWS_ITS_ADDRESS = "img, image, picture > source, link";
 /**
  * @param {Element} element
  * @param {boolean} pageHasBanner
+ * @param {string | undefined} animatedStyle
  * @returns {Map<string, string | null>} Null for one that is left out.
  */
-function attributesInCopy(element, pageHasBanner) {
+function attributesInCopy(element, pageHasBanner, animatedStyle) {
   /** @type {Map<string, string | null>} */
   const attributes = new Map();
   for (const { name, value } of attributesOf(element)) {
@@ -27,10 +28,14 @@ function attributesInCopy(element, pageHasBanner) {
   const replacements = [
     propertiesAsAttributes(element),
     attributesWithoutScrolling(element),
-    pageHasBanner ? attributesWithoutBanner(element) : undefined,
+    pageHasBanner ? attributesWithoutLock(element) : undefined,
   ];
   for (const replacement of replacements) {
     replacement?.forEach((value, name) => attributes.set(name, value));
+  }
+  if (animatedStyle) {
+    const ownStyle = attributes.get("style");
+    attributes.set("style", ownStyle ? `${ownStyle}; ${animatedStyle}` : animatedStyle);
   }
   return attributes;
 }

@@ -4,8 +4,8 @@ const { serializePage } = require("dom/html");
 const { watchBlobs } = require("prerendering/blobs");
 const { recordConsoleErrors } = require("prerendering/console-errors");
 const { copyPage } = require("prerendering/copy");
-const { countElements } = require("prerendering/element-counts");
 const { followLink } = require("prerendering/follow-link");
+const { takeInventory, watchListenedTypes } = require("prerendering/inventory");
 const { seedRandom } = require("prerendering/seeded-random");
 const { watchStyleSheets } = require("prerendering/style-rules");
 const { watchReadsOfVisitor } = require("prerendering/visitor-reads");
@@ -13,6 +13,7 @@ const { state } = require("state");
 
 function watchForPrerendering() {
   watchBlobs();
+  watchListenedTypes();
   watchStyleSheets();
   watchReadsOfVisitor();
   recordConsoleErrors();
@@ -21,10 +22,16 @@ function watchForPrerendering() {
 function describeApp() {
   const { consoleErrors, moveMayDependOnVisitor } = state.prerendering;
   return {
-    ...countElements(),
+    ...takeInventory(),
     consoleErrors: [...consoleErrors],
+    declaredStatus: declaredStatus(),
     moveMayDependOnVisitor: moveMayDependOnVisitor ?? true,
   };
+}
+
+function declaredStatus() {
+  const content = document.querySelector("meta[name=prerender-status-code]")?.getAttribute("content") ?? "";
+  return /^\d{3}$/.test(content) ? parseInt(content) : null;
 }
 
 const PRERENDERING_CALLS = {

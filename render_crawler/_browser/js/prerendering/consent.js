@@ -1,31 +1,31 @@
-// Without scripts nobody can close a consent banner, so a copy has neither the banner nor what it does to the page.
+// Without scripts nobody can close a consent banner, so a copy has neither the banner nor its backdrop.
 
 const { isConsentBanner } = require("dom/consent-banners");
 const { forEachElement } = require("dom/walk");
-const { Map, Set, boxOf, getAttribute, matches, realGetComputedStyle, selectAll, textOf } = require("natives");
+const { Set, boxOf, matches, realGetComputedStyle, selectAll, textOf } = require("natives");
 const { state } = require("state");
 
+const SUBJECT = /cookie|your privacy|privatsphäre|vie privée|privacidad/i;
 const SAYS_IT_USES_COOKIES =
   /\b(uses?|using|verwende[nt]|nutz(en|t)|utili[sz]\w+|usa(mos)?|gebruik\w*) (\w+ ){0,3}cookies/i;
+const GIVES_CONSENT = /^\s*(i )?(accept|agree|allow|got it|ok\b|(alle )?akzept|zustimm|tout accept|acept|accett)/i;
+const SELLS_COOKIES = /\b(basket|cart|buy|recipes?)\b|[$€£]\s?\d/i;
 const LONGEST_NOTICE = 1000;
+const LONGEST_LABEL = 30;
 const DEEPEST_SENTENCE = 4;
-const PARTS_OF_THE_PAGE = "body, main, article, nav, h1";
-const SCROLL_LOCK_CLASS = /modal|dialog|popup|overlay|consent|cookie|scroll|lock|overflow/i;
-const SCROLL_LOCK_STYLE = /(^|;)\s*(overflow(-[xy])?|padding-right|pointer-events)\s*:[^;]*/g;
+const PARTS_OF_THE_PAGE = "main, article, nav, footer, h1, table";
 
-/** Each banner, and the backdrop beside it. */
 function consentElements() {
   /** @type {Set<Element>} */
-  const found = new Set();
+  const banners = new Set();
   forEachElement((element) => {
     const banner = element.ownerDocument === document ? bannerAt(element) : null;
-    if (banner) {
-      found.add(banner);
-      const neighbours = [banner.previousElementSibling, banner.nextElementSibling].filter((each) => each !== null);
-      neighbours.filter(isBackdrop).forEach((backdrop) => found.add(backdrop));
+    const text = (banner && textOf(banner)) ?? "";
+    if (banner && (SAYS_IT_USES_COOKIES.test(text) || !SELLS_COOKIES.test(text))) {
+      banners.add(withWrappers(banner));
     }
   });
-  return found;
+  return new Set([...banners].flatMap((banner) => [banner, ...backdropsOf(banner)]));
 }
 
 /**
@@ -37,12 +37,17 @@ function bannerAt(element) {
     return element;
   }
   const opening = element.firstChild?.nodeValue ?? "";
-  if (opening.length > LONGEST_NOTICE || !SAYS_IT_USES_COOKIES.test(opening) || element.closest("main, article")) {
+  if (opening.length > LONGEST_NOTICE || !SUBJECT.test(opening) || matches(element, "a, button, script, style")) {
     return null;
   }
+  // There it may be the site's policy.
+  if (element.closest("main, article")) {
+    return null;
+  }
+  const anyButtonWillDo = SAYS_IT_USES_COOKIES.test(opening);
   let box = /** @type {Element | null} */ (element);
   for (let depth = 0; box && depth < DEEPEST_SENTENCE && isOnlyANotice(box); depth++) {
-    if (hasButton(box)) {
+    if (hasConsentControl(box) || (anyButtonWillDo && hasButton(box))) {
       return box;
     }
     box = box.parentElement;
@@ -52,8 +57,19 @@ function bannerAt(element) {
 
 /** @param {Element} box */
 function isOnlyANotice(box) {
-  const holdsPage = matches(box, `${PARTS_OF_THE_PAGE}, footer, :has(${PARTS_OF_THE_PAGE})`);
+  const holdsPage = matches(box, `body, ${PARTS_OF_THE_PAGE}, :has(${PARTS_OF_THE_PAGE})`);
   return !holdsPage && (textOf(box) ?? "").length <= LONGEST_NOTICE;
+}
+
+/** @param {Element} box */
+function hasConsentControl(box) {
+  const labels = [...selectAll(box, "*")].filter(isControl).map((control) => textOf(control) ?? "");
+  return labels.some((label) => label.trim().length <= LONGEST_LABEL && GIVES_CONSENT.test(label));
+}
+
+/** @param {Element} element */
+function isControl(element) {
+  return matches(element, "a, button, span, [role=button]") || state.dom.shadowRoots.has(element);
 }
 
 /**
@@ -67,42 +83,33 @@ function hasButton(box) {
   });
 }
 
-/** @param {Element} element */
-function isBackdrop(element) {
-  const { position, zIndex } = realGetComputedStyle(element);
-  const isEmpty = element.firstElementChild === null && textOf(element)?.trim() === "";
-  const coversScreen = position === "fixed" && boxOf(element).height >= window.innerHeight;
-  return isEmpty && coversScreen && parseInt(zIndex) > 0;
+/**
+ * The outermost overlay that holds the banner, and little else.
+ * @param {Element} banner
+ */
+function withWrappers(banner) {
+  let outermost = banner;
+  for (let box = banner.parentElement; box && isOnlyANotice(box); box = box.parentElement) {
+    if (realGetComputedStyle(box).position === "fixed") {
+      outermost = box;
+    }
+  }
+  return outermost;
 }
 
 /**
- * For a page with a banner: the attributes that let it be scrolled and read again. Null stands for none.
- * @param {Element} element
- * @returns {Map<string, string | null> | undefined}
+ * A backdrop stands beside the banner, or at the end of the body.
+ * @param {Element} banner
  */
-function attributesWithoutBanner(element) {
-  if (matches(element, "html, body")) {
-    return realGetComputedStyle(element).overflowY === "hidden" ? withoutScrollLock(element) : undefined;
-  }
-  if (matches(element, "body > :is([inert], [aria-hidden=true]):is(main, :has(main, h1))")) {
-    return new Map([
-      ["inert", null],
-      ["aria-hidden", null],
-    ]);
-  }
-  return undefined;
+function backdropsOf(banner) {
+  const candidates = [...(banner.parentElement?.children ?? []), ...(document.body?.children ?? [])];
+  return candidates.filter((element) => {
+    const { position, zIndex, pointerEvents } = realGetComputedStyle(element);
+    const isEmpty = element.firstElementChild === null && textOf(element)?.trim() === "" && matches(element, "div");
+    const coversScreen = isEmpty && position === "fixed" && boxOf(element).height >= window.innerHeight;
+    // A page's background lies behind it, or lets clicks through.
+    return coversScreen && !(parseInt(zIndex) < 0) && pointerEvents !== "none";
+  });
 }
 
-/** @param {Element} element */
-function withoutScrollLock(element) {
-  const classes = [...element.classList].filter((name) => !SCROLL_LOCK_CLASS.test(name));
-  const style = getAttribute(element, "style")
-    ?.replace(SCROLL_LOCK_STYLE, "")
-    .replace(/^[;\s]+/, "");
-  return new Map([
-    ["class", classes.join(" ") || null],
-    ["style", style || null],
-  ]);
-}
-
-module.exports = { attributesWithoutBanner, consentElements };
+module.exports = { consentElements };

@@ -5,6 +5,7 @@
 const config = require("config");
 const { isTag } = require("dom/elements");
 const { ELEMENT_NODE, Set, TEXT_NODE, getAttribute, matches, nodeTypeOf, textOf, unboundGetter } = require("natives");
+const { animatedStyles } = require("prerendering/animated-styles");
 const { attributesInCopy } = require("prerendering/attributes");
 const { blobsNamedIn } = require("prerendering/blobs");
 const { consentElements } = require("prerendering/consent");
@@ -21,6 +22,7 @@ const LEFT_OUT_TAGS = new Set(["noscript", "noembed", "noframes", "plaintext", "
 /** Any other element would end the head, for a parser. */
 const HEAD_TAGS = new Set(["base", "link", "meta", "script", "style", "template", "title"]);
 const JSON_LD = '[type="application/ld+json" i]';
+const STYLE_SHEETS = "style, link[rel~=stylesheet i]";
 const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
 /** In a file of its own, such an address would mean something else. */
 const RELATIVE_ADDRESS = /url\(\s*(?!["']?(\/|[a-z]+:))/i;
@@ -32,8 +34,8 @@ async function copyPage() {
   if (html.length > config.maxHtmlLength) {
     return null;
   }
-  const { sharedSheets } = writer;
-  return { html, sharedSheets, blobs: await blobsNamedIn([html, ...sharedSheets].join()) };
+  const { sharedSheets, leftOutText } = writer;
+  return { html, sharedSheets, leftOutText, blobs: await blobsNamedIn([html, ...sharedSheets].join()) };
 }
 
 class PageWriter {
@@ -42,6 +44,10 @@ class PageWriter {
   /** @type {Set<string>} */
   #writtenSheets = new Set();
   #consentElements = consentElements();
+  leftOutText = [...this.#consentElements].map(textOf).join(" ").toWellFormed();
+  #animatedStyles = animatedStyles();
+  /** Adopted rules win over all others of the document. Otherwise they belong in the head. */
+  #holderOfAdoptedRules = document.body?.querySelector(STYLE_SHEETS) ? document.body : document.head;
 
   /**
    * @param {Element} element
@@ -76,7 +82,8 @@ class PageWriter {
   /** @param {Element} element */
   #startTag(element) {
     let tag = `<${element.localName}`;
-    for (const [name, value] of attributesInCopy(element, this.#consentElements.size > 0)) {
+    const pageHasBanner = this.#consentElements.size > 0;
+    for (const [name, value] of attributesInCopy(element, pageHasBanner, this.#animatedStyles.get(element))) {
       tag += value === null ? "" : ` ${name}="${escaped(value)}"`;
     }
     return `${tag}>`;
@@ -102,7 +109,10 @@ class PageWriter {
       return element.namespaceURI === HTML_NAMESPACE ? escapedCss(css) : escapedCssInSvg(css);
     }
     if (isTag(element, "textarea")) {
-      return escaped(element.value);
+      return keepingFirstLine(escaped(element.value));
+    }
+    if (isTag(element, "pre")) {
+      return keepingFirstLine(this.#childrenHtml(element));
     }
     if (isTag(element, "iframe")) {
       return "";
@@ -110,7 +120,7 @@ class PageWriter {
     if (element instanceof HTMLTemplateElement) {
       return this.#childrenHtml(element.content);
     }
-    return this.#childrenHtml(element) + (element === document.head ? this.#documentStylesHtml() : "");
+    return this.#childrenHtml(element) + (element === this.#holderOfAdoptedRules ? this.#documentStylesHtml() : "");
   }
 
   /** @param {Node} parent */
@@ -130,9 +140,8 @@ class PageWriter {
   }
 
   #documentStylesHtml() {
-    const hosts = [...document.querySelectorAll("*")].filter((element) => state.dom.shadowRoots.has(element));
     const adopted = rules.adoptedCss(document).map((css) => this.#adoptedSheetHtml(css));
-    return adopted.join("") + styleTag(rules.cssForUndefinedElements(hosts));
+    return adopted.join("") + styleTag(rules.cssForUndefinedElements());
   }
 
   /** @param {Element} host */
@@ -169,6 +178,14 @@ class PageWriter {
 /** @param {string} text */
 function escaped(text) {
   return text.replace(/[&<>"]/g, (character) => ESCAPES[character]);
+}
+
+/**
+ * A parser drops a line break that such an element begins with, and the copy is parsed twice: by us and by a browser.
+ * @param {string} html
+ */
+function keepingFirstLine(html) {
+  return html.startsWith("\n") ? `\n\n${html}` : html;
 }
 
 /** @param {string} css */

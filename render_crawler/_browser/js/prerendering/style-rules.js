@@ -1,7 +1,7 @@
 // The rules that scripts give a style sheet directly, which are nowhere in the page's HTML.
 
-const { Map, String, apply, matches, realGetComputedStyle, textOf } = require("natives");
-const { watchMethod, wrapMethod } = require("patching");
+const { Map, String, apply, matches, realGetComputedStyle, selectAll, textOf } = require("natives");
+const { watchGetter, watchMethod, wrapMethod } = require("patching");
 const { state } = require("state");
 
 /** How the browser writes a part of a shorthand with `var()`, once another part has been overridden. */
@@ -10,7 +10,7 @@ const UNDEFINED_ELEMENT = ":not(:defined)";
 const HIDING_PROPERTIES = ["display", "visibility", "opacity"];
 
 function watchStyleSheets() {
-  const { editedSheets, styleSources } = state.prerendering;
+  const { editedSheets, readRules, styleSources } = state.prerendering;
   const { prototype } = CSSStyleSheet;
   wrapMethod(prototype, "insertRule", (insertRule) => {
     return function (...args) {
@@ -30,6 +30,11 @@ function watchStyleSheets() {
       }
     });
   }
+  watchGetter(CSSStyleRule.prototype, "style", (rule) => {
+    if (rule.parentStyleSheet && !styleSources.has(rule)) {
+      readRules.set(rule, readRules.get(rule) ?? rule.cssText);
+    }
+  });
   for (const method of /** @type {const} */ (["replace", "replaceSync"])) {
     watchMethod(prototype, method, (sheet, [text]) => {
       editedSheets.delete(sheet);
@@ -44,8 +49,21 @@ function cssOfStyleElement(element) {
   if (sheet?.disabled) {
     return "";
   }
-  const isEdited = sheet && state.prerendering.editedSheets.has(sheet);
-  return isEdited ? cssOfRules([...sheet.cssRules]) : (textOf(element) ?? "");
+  return sheet && isEdited(sheet) ? cssOfRules([...sheet.cssRules]) : (textOf(element) ?? "");
+}
+
+/** @param {CSSStyleSheet} sheet */
+function isEdited(sheet) {
+  const { editedSheets, readRules } = state.prerendering;
+  return (
+    editedSheets.has(sheet) || [...readRules.keys()].some((rule) => rule.parentStyleSheet === sheet && hasChanged(rule))
+  );
+}
+
+/** @param {CSSRule} rule */
+function hasChanged(rule) {
+  const firstText = state.prerendering.readRules.get(rule);
+  return firstText !== undefined && firstText !== rule.cssText;
 }
 
 /**
@@ -53,11 +71,10 @@ function cssOfStyleElement(element) {
  * @param {HTMLLinkElement} link
  */
 function cssAddedToLink({ sheet }) {
-  const { editedSheets, styleSources } = state.prerendering;
-  if (!sheet || sheet.disabled || !editedSheets.has(sheet)) {
+  if (!sheet || sheet.disabled || !isEdited(sheet)) {
     return "";
   }
-  return cssOfRules(rulesOf(sheet).filter((rule) => styleSources.has(rule)));
+  return cssOfRules(rulesOf(sheet).filter((rule) => state.prerendering.styleSources.has(rule) || hasChanged(rule)));
 }
 
 /**
@@ -73,10 +90,9 @@ function adoptedCss(root) {
 
 /** @param {CSSStyleSheet} sheet */
 function cssOfConstructedSheet(sheet) {
-  const { editedSheets, styleSources } = state.prerendering;
   let css = cssOfRules([...sheet.cssRules]);
-  if (LOST_VALUE.test(css) && !editedSheets.has(sheet)) {
-    css = styleSources.get(sheet) ?? css;
+  if (LOST_VALUE.test(css) && !isEdited(sheet)) {
+    css = state.prerendering.styleSources.get(sheet) ?? css;
   }
   return css && sheet.media.length > 0 ? `@media ${sheet.media.mediaText} {\n${css}\n}` : css;
 }
@@ -102,11 +118,9 @@ function rulesOf(sheet) {
   }
 }
 
-/**
- * Many pages hide their custom elements until a script defines them. These rules show them, and lapse at that moment.
- * @param {Element[]} hosts The elements of the document that have a shadow root.
- */
-function cssForUndefinedElements(hosts) {
+/** Many pages hide their custom elements until a script defines them. These rules show them, and lapse then. */
+function cssForUndefinedElements() {
+  const hosts = [...selectAll(document, ":defined")].filter((element) => element.localName.includes("-"));
   const rules = hosts.length > 0 ? [...document.styleSheets].flatMap(rulesOf) : [];
   const hidingRules = rules.filter(hidesUndefinedElements);
   const firstOfEachTag = new Map(hosts.toReversed().map((host) => [host.localName, host]));

@@ -1,11 +1,12 @@
-// Tells a page that sends everybody on from one that may send only some, such as those who have not signed in.
+// Tells a page that sends everybody on at once from one that may send only some, such as those who have not signed in.
 
-const { String, URL, apply, defineProperty, getOwnPropertyDescriptor, listen } = require("natives");
-const { watchMethod } = require("patching");
+const { String, URL, listen } = require("natives");
+const { watchGetter, watchMethod } = require("patching");
 const { state } = require("state");
 
 /** Routers and themes read these on every page, and no redirect depends on them. */
 const ROUTINE_KEY = /router|scroll|theme|colou?r|dark|mui-mode|consent|debug/i;
+const READING_MS = 500;
 
 function watchReadsOfVisitor() {
   const { prerendering } = state;
@@ -13,10 +14,20 @@ function watchReadsOfVisitor() {
     prerendering.hasReadVisitor = true;
   };
   watchGetter(Document.prototype, "cookie", noteRead);
-  watchGetter(Navigator.prototype, "language", noteRead);
-  watchGetter(Navigator.prototype, "languages", noteRead);
-  watchGetter(window, "cookieStore", noteRead);
-  watchGetter(window, "indexedDB", noteRead);
+  watchGetter(Document.prototype, "referrer", noteRead);
+  for (const name of ["language", "languages", "userAgent", "userAgentData", "platform", "maxTouchPoints"]) {
+    watchGetter(Navigator.prototype, name, noteRead);
+  }
+  for (const name of ["cookieStore", "indexedDB", "innerWidth", "outerWidth", "screen"]) {
+    watchGetter(window, name, noteRead);
+  }
+  watchMethod(window, "matchMedia", noteRead);
+  for (const method of /** @type {const} */ (["get", "getAll", "has"])) {
+    watchMethod(URLSearchParams.prototype, method, noteRead);
+  }
+  for (const method of /** @type {const} */ (["getFullYear", "getDay", "getHours", "toISOString"])) {
+    watchMethod(window.Date.prototype, method, noteRead);
+  }
   watchStorageReads(noteRead);
   const firstPath = location.pathname;
   listen(window.navigation, "navigate", (/** @type {NavigateEvent} */ event) => {
@@ -48,24 +59,8 @@ function watchStorageReads(noteRead) {
 
 function mayDependOnVisitor() {
   const { hasReadVisitor, storageAccesses } = state.prerendering;
-  return hasReadVisitor || storageAccesses > 0 || state.view.dataRequests.length > 0;
-}
-
-/**
- * @param {object} owner
- * @param {string} name
- * @param {() => void} onRead
- */
-function watchGetter(owner, name, onRead) {
-  const original = getOwnPropertyDescriptor(owner, name)?.get;
-  if (original) {
-    defineProperty(owner, name, {
-      get() {
-        onRead();
-        return apply(original, this, []);
-      },
-    });
-  }
+  const givesTimeToRead = state.clock.spentMs >= READING_MS;
+  return hasReadVisitor || storageAccesses > 0 || state.view.dataRequests.length > 0 || givesTimeToRead;
 }
 
 module.exports = { watchReadsOfVisitor };

@@ -12,6 +12,10 @@ class Prerendering {
   editedSheets = new WeakSet();
   /** @type {WeakMap<CSSStyleSheet | CSSRule, string>} The text from which a script made each. */
   styleSources = new WeakMap();
+  /** @type {Map<CSSRule, string>} The rules that a script has had the means to change, with their text before that. */
+  readRules = new Map();
+  /** @type {WeakMap<EventTarget, Set<string>>} The types of event that each listens for. */
+  listenedTypes = new WeakMap();
 
   /** What the page has done since it was first scrolled. Null until then. */
   sinceScrolling = /** @type {ScrollingTraces | null} */ (null);
