@@ -29,9 +29,9 @@ class Analysis:
         self.index.earlier_pages = self.baseline.pages if self.baseline else None
         self.coverage = Coverage(self.index)
         self.places = Places(self.index)
-        all_findings = run_checks(self.index, self.checks)
-        self.findings = [finding for finding in all_findings if self._is_new(finding)]
-        self.known_finding_count = len(all_findings) - len(self.findings)
+        self.all_findings = run_checks(self.index, self.checks)
+        self.findings = [finding for finding in self.all_findings if self.is_new(finding)]
+        self.known_finding_count = len(self.all_findings) - len(self.findings)
 
     @cached_property
     def findings_by_kind(self) -> dict[str, list[Finding]]:
@@ -70,7 +70,8 @@ class Analysis:
         )
 
     @cached_property
-    def fixes(self) -> list[Fix]:
+    def fixes(self) -> dict[Fix, list[int]]:
+        """The best first, each with the nodes of the pages that it opens."""
         return rank_fixes(self.index.graph, self.index.reach.without_scripts)
 
     def comparison(self, kinds: Collection[str] = ()) -> Comparison:
@@ -85,7 +86,7 @@ class Analysis:
             not_checked=self.not_checked,
         )
 
-    def _is_new(self, finding: Finding) -> bool:
+    def is_new(self, finding: Finding) -> bool:
         return self.baseline is None or not self.baseline.has(finding, self.index)
 
     def _pages_by_reach(self) -> PagesByReach:

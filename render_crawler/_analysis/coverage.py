@@ -1,6 +1,6 @@
 """How far a crawl's log can be trusted: what it left unread, and what it read only in part."""
 
-from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
@@ -9,6 +9,7 @@ from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.derived.search_signals import spelled_as_a_page
 from render_crawler._analysis.wording import counted, describe_withheld
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
+from render_crawler._model.records import Page
 from render_crawler._policy.read_only import had_writes_held_back
 from render_crawler._urls.parts import is_http
 
@@ -18,16 +19,22 @@ _URL_SHOWN_LENGTH = 100
 class Coverage:
     def __init__(self, index: CrawlIndex) -> None:
         self._index = index
-        self._gaps = _describe_gaps(index)
+        # What keeps the crawl from being complete, each with the nodes that it counts.
+        self.gaps = _describe_gaps(index)
 
     @property
     def complete(self) -> bool:
-        return not self._gaps
+        return not self.gaps
 
     @property
     def shortfall(self) -> str:
         """What keeps the crawl from being complete, as part of a sentence."""
-        return "; ".join(self._gaps)
+        return "; ".join(self.gaps)
+
+    @property
+    def provisional_notice(self) -> str:
+        """For an incomplete crawl."""
+        return f"Provisional: the crawl is incomplete ({self.shortfall}). An unread page may hold a missing link."
 
     @cached_property
     def traps_cut(self) -> str | None:
@@ -43,19 +50,20 @@ class Coverage:
 
     def caveats(self) -> list[str]:
         """What a reader should know before trusting the result, completeness aside."""
-        sentences = self.doubts_about_pages()
+        sentences = list(self.doubts_about_pages())
         if self._index.runs.withheld:
             sentences.append(describe_withheld(self._index.runs.withheld))
         return [*sentences, *filter(None, (self.unverified_addresses, self._unloaded_targets(), self.traps_cut))]
 
-    def doubts_about_pages(self) -> list[str]:
+    def doubts_about_pages(self) -> dict[str, list[int]]:
+        """Sentences, each with the nodes that it counts."""
         index = self._index
-        unrendered = index.unrendered_count if index.ran_scripts else 0
-        routed = sum(1 for page in index.ok_pages.values() if page.loaded == LoadedBy.ROUTE)
-        reused = sum(1 for page in index.ok_pages.values() if page.loaded == LoadedBy.PREVIOUS)
-        unsettled = sum(1 for page in index.ok_pages.values() if not page.settled)
-        turned_away = sum(1 for page in index.pages.values() if turned_crawler_away(page, index))
-        held_back = sum(map(had_writes_held_back, index.ok_pages.values()))
+        unrendered = self._ok_nodes(lambda page: page.live is None) if index.ran_scripts else []
+        routed = self._ok_nodes(lambda page: page.loaded == LoadedBy.ROUTE)
+        reused = self._ok_nodes(lambda page: page.loaded == LoadedBy.PREVIOUS)
+        unsettled = self._ok_nodes(lambda page: not page.settled)
+        turned_away = [node for node, page in index.pages.items() if turned_crawler_away(page, index)]
+        held_back = self._ok_nodes(had_writes_held_back)
         caveats = (
             (unrendered, "page", "took a shortcut and ran no scripts; what scripts do there is not verified."),
             (routed, "page", "took a shortcut by in-app navigation; a full load could differ."),
@@ -64,7 +72,7 @@ class Coverage:
             (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
             (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
         )
-        return [f"{counted(count, noun)} {predicate}" for count, noun, predicate in caveats if count]
+        return {f"{counted(len(nodes), noun)} {predicate}": nodes for nodes, noun, predicate in caveats if nodes}
 
     @cached_property
     def unverified_addresses(self) -> str | None:
@@ -83,6 +91,9 @@ class Coverage:
             f"{example.target[:_URL_SHOWN_LENGTH]} ({reason}); that is not counted as broken."
         )
 
+    def _ok_nodes(self, is_wanted: Callable[[Page], bool]) -> list[int]:
+        return [node for node, page in self._index.ok_pages.items() if is_wanted(page)]
+
     def _unloaded_targets(self) -> str | None:
         index = self._index
         unloaded = set()
@@ -99,16 +110,20 @@ class Coverage:
         return f"The crawl did not load {counted(len(unloaded), 'canonical or hreflang target')}; {remedy}."
 
 
-def _describe_gaps(index: CrawlIndex) -> list[str]:
-    states = Counter(index.graph.states)
-    skip_reasons = Counter(skip.reason for skip in index.skips.values())
+def _describe_gaps(index: CrawlIndex) -> dict[str, list[int]]:
+    def in_state(wanted: UrlState) -> list[int]:
+        return [node for node, state in enumerate(index.graph.states) if state is wanted]
+
+    def skipped_for(reason: SkipReason) -> list[int]:
+        return [node for node, skip in index.skips.items() if skip.reason == reason]
+
     gaps = {
-        "still queued": states[UrlState.QUEUED],
-        "failed to load": states[UrlState.FAILED],
-        "beyond --max-depth": skip_reasons[SkipReason.DEPTH],
-        "behind an unreadable robots.txt": skip_reasons[SkipReason.ROBOTS_UNREACHABLE],
+        "still queued": in_state(UrlState.QUEUED),
+        "failed to load": in_state(UrlState.FAILED),
+        "beyond --max-depth": skipped_for(SkipReason.DEPTH),
+        "behind an unreadable robots.txt": skipped_for(SkipReason.ROBOTS_UNREACHABLE),
     }
-    described = [f"{counted(count, 'URL')} {description}" for description, count in gaps.items() if count]
+    described = {f"{counted(len(nodes), 'URL')} {description}": nodes for description, nodes in gaps.items() if nodes}
     if not described and index.runs.last_requests_are_due:
-        return ["its last checks were cut short"]
+        return {"its last checks were cut short": []}
     return described

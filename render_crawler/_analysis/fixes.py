@@ -12,9 +12,12 @@ from render_crawler._analysis.results import Fix
 from render_crawler._analysis.shortest_paths import ShortestPaths
 
 
-def rank_fixes(graph: LinkGraph, without_scripts: ShortestPaths) -> list[Fix]:
-    """Greedy: the best link first, then the best for the pages that are left. Among equals, the first found."""
-    return list(_Ranking(graph, without_scripts).fixes())
+def rank_fixes(graph: LinkGraph, without_scripts: ShortestPaths) -> dict[Fix, list[int]]:
+    """Each fix, with the nodes of the pages that it opens.
+
+    Greedy: the best link first, then the best for the pages that are left. Among equals, the first found.
+    """
+    return dict(_Ranking(graph, without_scripts).fixes())
 
 
 class _Candidate(NamedTuple):
@@ -38,12 +41,13 @@ class _Ranking:
         self._targets_with_candidate: set[int] = set()
         self._add_candidates_from(without_scripts.nearest_first)
 
-    def fixes(self) -> Iterator[Fix]:
+    def fixes(self) -> Iterator[tuple[Fix, list[int]]]:
         # A gain only ever shrinks, so the top candidate is the best one if its gain is still what it was.
         while self._candidate_heap:
             candidate = heapq.heappop(self._candidate_heap)
             opened = self._opened_by(candidate.target)
-            gain = sum(1 for node in opened if self._is_gain(node))
+            gained = [node for node in opened if self._is_gain(node)]
+            gain = len(gained)
             if gain == 0:
                 continue
             if gain < -candidate.negative_gain:
@@ -52,7 +56,7 @@ class _Ranking:
             for node in opened:
                 del self._hidden[node]
             self._add_candidates_from(opened)
-            yield Fix(self._graph.urls[candidate.source], self._graph.urls[candidate.target], gain)
+            yield Fix(self._graph.urls[candidate.source], self._graph.urls[candidate.target], gain), gained
 
     def _add_candidates_from(self, sources: Iterable[int]) -> None:
         """One candidate per target, so that a link missing from a shared menu is one fix."""

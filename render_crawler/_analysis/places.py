@@ -37,17 +37,22 @@ class Places:
         return (self._place(source, finding.url, redirects) for source in finding.sources)
 
     def of_all(self, findings: Sequence[Finding]) -> list[dict[str, Place]]:
-        """For each finding, by source. It reads each source once, however many findings name it."""
+        """For each finding, by source."""
+        places: list[dict[str, Place]] = [{} for _ in findings]
+        for position, place in self.source_by_source(findings):
+            places[position][place.source] = place
+        return places
+
+    def source_by_source(self, findings: Sequence[Finding]) -> Iterator[tuple[int, Place]]:
+        """Each place, after the position of its finding. It reads each source once, however many findings name it."""
         redirects = [self.redirects_among(finding) for finding in findings]
         positions_by_source: dict[str, list[int]] = defaultdict(list)
         for position, finding in enumerate(findings):
             for source in finding.sources:
                 positions_by_source[source].append(position)
-        places: list[dict[str, Place]] = [{} for _ in findings]
         for source, positions in positions_by_source.items():
             for position in positions:
-                places[position][source] = self._place(source, findings[position].url, redirects[position])
-        return places
+                yield position, self._place(source, findings[position].url, redirects[position])
 
     def _place(self, source: str, url: str, redirects: dict[str, None]) -> Place:
         if source in redirects:

@@ -35,7 +35,8 @@ class Runs:
         self.checks = CheckProgress()
         # The URLs, without a query, of the files that our folder server did not serve.
         self.withheld: frozenset[str] = frozenset()
-        self._ran_out_of_time = False
+        # Of the last run. None while that is under way, and if it was killed.
+        self.end: End | None = None
         # Where in the log each run begins, and how it read pages.
         self._offsets: list[int] = []
         self._readings: list[Reading] = []
@@ -48,7 +49,8 @@ class Runs:
     @property
     def last_requests_are_due(self) -> bool:
         """True if the last run was stopped before its probes of URL patterns, or before the end of --check."""
-        return self._ran_out_of_time or bool(self.checks.given and not self.checks.finished)
+        ran_out_of_time = self.end is not None and self.end.reason == EndReason.MAX_TIME
+        return ran_out_of_time or bool(self.checks.given and not self.checks.finished)
 
     def was_withheld(self, url: str) -> bool:
         """True if its 404 is our doing."""
@@ -66,7 +68,7 @@ class Runs:
             self.last_options = record.options
             self.from_folder = record.from_folder
             self.recorded_facts.intersection_update(record.facts)
-            self._ran_out_of_time = False
+            self.end = None
         elif isinstance(record, End):
-            self._ran_out_of_time = record.reason == EndReason.MAX_TIME
+            self.end = record
             self.withheld = frozenset(record.withheld)

@@ -1,6 +1,6 @@
 """The routes to prerender, in an order that works: none comes before the one that leads to it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from render_crawler._analysis.crawl_index import CrawlIndex
@@ -14,8 +14,12 @@ from render_crawler._urls.patterns import route_pattern
 class ShellGroup(NamedTuple):
     pattern: str
     nodes: list[int]
-    # How many other pages cannot be found without scripts as long as these are shells.
-    hides: int
+    # The other pages that cannot be found without scripts as long as these are shells.
+    nodes_behind: list[int]
+
+    @property
+    def hides(self) -> int:
+        return len(self.nodes_behind)
 
 
 def shell_groups(index: CrawlIndex) -> list[ShellGroup]:
@@ -25,19 +29,19 @@ def shell_groups(index: CrawlIndex) -> list[ShellGroup]:
         url = index.graph.urls[node]
         nodes_by_pattern[index.short_url(origin_of(url) + route_pattern(url))].append(node)
     pattern_of = {node: pattern for pattern, nodes in nodes_by_pattern.items() for node in nodes}
-    hidden_by = _count_hidden_pages(pattern_of, index)
+    behind = _pages_behind(pattern_of, index)
     groups = []
     for pattern, nodes in nodes_by_pattern.items():
         addresses = [index.short_url(index.graph.urls[node]) for node in nodes]
-        groups.append(ShellGroup(_narrowed(pattern, addresses), nodes, hidden_by[pattern]))
+        groups.append(ShellGroup(_narrowed(pattern, addresses), nodes, behind[pattern]))
     return _in_working_order(groups, index)
 
 
-def _count_hidden_pages(pattern_of: dict[int, str], index: CrawlIndex) -> Counter[str]:
+def _pages_behind(pattern_of: dict[int, str], index: CrawlIndex) -> defaultdict[str, list[int]]:
     """For each pattern, the pages of other patterns whose chain from the start needs the scripts of one of its own."""
-    counts: Counter[str] = Counter()
+    behind: defaultdict[str, list[int]] = defaultdict(list)
     if not pattern_of:
-        return counts
+        return behind
     hidden = first_hidden_nodes(index)
     patterns_on_the_way: dict[int, frozenset[str]] = {}
     # A parent comes before its children.
@@ -49,8 +53,9 @@ def _count_hidden_pages(pattern_of: dict[int, str], index: CrawlIndex) -> Counte
             patterns |= {pattern_of[parent]}
         patterns_on_the_way[node] = patterns
         if node in real_pages(index):
-            counts.update(pattern for pattern in patterns if pattern != pattern_of.get(node))
-    return counts
+            for pattern in patterns - {pattern_of.get(node)}:
+                behind[pattern].append(node)
+    return behind
 
 
 def _in_working_order(groups: list[ShellGroup], index: CrawlIndex) -> list[ShellGroup]:

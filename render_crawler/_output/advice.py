@@ -1,6 +1,8 @@
 """What to change first, in words. The terminal, Markdown and HTML lay out the same advice."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from render_crawler._analysis.analysis import Analysis
@@ -13,13 +15,24 @@ from render_crawler._analysis.wording import counted
 from render_crawler._output.inspect_command import inspect_command
 
 
+class Remedy(StrEnum):
+    SERVE_LINK = auto()
+    PRERENDER = auto()
+    USE_PATHS = auto()
+
+
 class Step(NamedTuple):
     """One thing to do. In `action`, each {} stands for one of `addresses`, which come from the site."""
 
+    remedy: Remedy
     action: str
     addresses: tuple[str, ...]
     gain: str
+    # The pages that `gain` counts.
+    nodes: Sequence[int]
     remark: str = ""
+    # The pages that `remark` counts.
+    remark_nodes: Sequence[int] = ()
 
 
 class Advice(NamedTuple):
@@ -41,33 +54,34 @@ def advise(analysis: Analysis, most_steps: int) -> list[Advice]:
     # Prerendering a shell serves all its links at once.
     fixes = [fix for fix in analysis.fixes if fix.unlocks > 1 or index.graph.nodes[fix.from_] not in shell_nodes]
     fixes = [fix for fix in fixes if fix.to not in soft_404s(index)]
-    serve_links = _serve_links(fixes, index, most_steps)
+    serve_links = _serve_links(fixes, analysis, most_steps)
     prerender = _prerender(shells, index, most_steps)
 
-    route_count = _count_hash_routes(index)
-    hidden_paths = analysis.counts.hidden - route_count
+    routes = _hash_routes(index)
+    hidden_paths = analysis.counts.hidden - len(routes)
     hidden_shells = sum(1 for node in shell_nodes if index.reach.is_hidden(node))
     opened_in_bulk = sum(fix.unlocks for fix in fixes if fix.unlocks > 1)
     prerendering_helps_most = hidden_shells > hidden_paths / 2 and hidden_shells > opened_in_bulk
     one_shell_hides_most = bool(shells) and shells[0].hides > hidden_paths / 2
     ordered = [prerender, serve_links] if prerendering_helps_most or one_shell_hides_most else [serve_links, prerender]
 
-    if route_count:
-        if route_count >= analysis.counts.hidden / 2:
-            ordered.insert(0, _use_paths(route_count))
+    if routes:
+        if len(routes) >= analysis.counts.hidden / 2:
+            ordered.insert(0, _use_paths(routes))
         else:
-            ordered.append(_use_paths(route_count))
+            ordered.append(_use_paths(routes))
     return [advice for advice in ordered if advice.steps]
 
 
-def _count_hash_routes(index: CrawlIndex) -> int:
+def _hash_routes(index: CrawlIndex) -> list[int]:
     if not index.ran_scripts:
-        return 0
-    return sum(1 for node in real_pages(index) if index.graph.is_route(node))
+        return []
+    return [node for node in real_pages(index) if index.graph.is_route(node)]
 
 
-def _use_paths(route_count: int) -> Advice:
-    step = Step("Switch the router from hash routes to paths", (), counted(route_count, "page"))
+def _use_paths(routes: list[int]) -> Advice:
+    action = "Switch the router from hash routes to paths"
+    step = Step(Remedy.USE_PATHS, action, (), counted(len(routes), "page"), routes)
     return Advice("Give each view a real address", [step], "No link can lead a crawler past a #.")
 
 
@@ -83,13 +97,15 @@ def _prerender(shells: list[ShellGroup], index: CrawlIndex, most_steps: int) -> 
 
 def _prerender_step(group: ShellGroup) -> Step:
     remark = f"the way to {group.hides:,} more leads through here" if group.hides else ""
-    return Step("Prerender {}", (group.pattern,), counted(len(group.nodes), "page"), remark)
+    gain = counted(len(group.nodes), "page")
+    return Step(Remedy.PRERENDER, "Prerender {}", (group.pattern,), gain, group.nodes, remark, group.nodes_behind)
 
 
-def _serve_links(fixes: list[Fix], index: CrawlIndex, most_steps: int) -> Advice:
+def _serve_links(fixes: list[Fix], analysis: Analysis, most_steps: int) -> Advice:
+    index = analysis.index
     shown = fixes[:most_steps]
-    scripted_links = _count_scripted_links({fix.to for fix in shown}, index)
-    steps = [_link_step(fix, scripted_links[fix.to], index) for fix in shown]
+    scripted_on = _sources_of_scripted_links({fix.to for fix in shown}, index)
+    steps = [_link_step(fix, analysis.fixes[fix], scripted_on[fix.to], index) for fix in shown]
     footnote = ""
     if left_out := fixes[most_steps:]:
         page_count = sum(fix.unlocks for fix in left_out)
@@ -100,22 +116,22 @@ def _serve_links(fixes: list[Fix], index: CrawlIndex, most_steps: int) -> Advice
     return Advice("Serve these links", steps, footnote, command)
 
 
-def _count_scripted_links(target_urls: set[str], index: CrawlIndex) -> Counter[str]:
-    """For each URL, the number of pages on which scripts add a link to it."""
+def _sources_of_scripted_links(target_urls: set[str], index: CrawlIndex) -> defaultdict[str, list[int]]:
+    """For each URL, the pages on which scripts add a link to it."""
     graph = index.graph
-    counts: Counter[str] = Counter()
-    for _, target, edge in graph.links_into({graph.nodes[url] for url in target_urls}):
+    sources: defaultdict[str, list[int]] = defaultdict(list)
+    for source, target, edge in graph.links_into({graph.nodes[url] for url in target_urls}):
         if not is_served(edge) and not is_form(edge) and costs_a_click(edge):
-            counts[graph.urls[target]] += 1
-    return counts
+            sources[graph.urls[target]].append(source)
+    return sources
 
 
-def _link_step(fix: Fix, scripted_link_count: int, index: CrawlIndex) -> Step:
+def _link_step(fix: Fix, opened: list[int], scripted_on: list[int], index: CrawlIndex) -> Step:
     source = index.page_at(fix.from_)
     if source is not None and source.redirect_to == fix.to:
         action = "Make the redirect {} → {} an HTTP redirect"
     else:
         action = "Put the link {} → {} in the served HTML"
     addresses = (index.short_url(fix.from_), index.short_url(fix.to))
-    remark = f"scripts add it on {scripted_link_count:,} pages" if scripted_link_count > 1 else ""
-    return Step(action, addresses, counted(fix.unlocks, "more page"), remark)
+    remark = f"scripts add it on {len(scripted_on):,} pages" if len(scripted_on) > 1 else ""
+    return Step(Remedy.SERVE_LINK, action, addresses, counted(fix.unlocks, "more page"), opened, remark, scripted_on)

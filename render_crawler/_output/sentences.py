@@ -76,9 +76,7 @@ def caveats(analysis: Analysis) -> list[str]:
     baseline = analysis.baseline
     sentences = []
     if not coverage.complete:
-        sentences.append(
-            f"Provisional: the crawl is incomplete ({coverage.shortfall}). An unread page may hold a missing link."
-        )
+        sentences.append(coverage.provisional_notice)
     sentences += coverage.caveats()
     if analysis.index.entry_points.listed_pages:
         sentences.append(

@@ -23,7 +23,7 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
     if not index.ok_pages:
         yield f"No page was loaded. This says why: render-crawl why {shlex.join([str(index.log), index.start_url])}"
     if not coverage.complete:
-        yield f"Provisional: the crawl is incomplete ({coverage.shortfall}). An unread page may hold a missing link."
+        yield coverage.provisional_notice
     yield from _about_the_way_of_crawling(index)
     yield from _about_unloaded_urls(index, results)
     yield from _about_unknown_pages(index, results)
