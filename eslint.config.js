@@ -2,6 +2,7 @@ const js = require("@eslint/js");
 const globals = require("globals");
 
 const PAGE_SCRIPT = "render_crawler/_browser/js";
+const REPORT_SCRIPT = "render_crawler/_output/html/js";
 
 // The globals that pages replace, and that natives.js keeps the originals of.
 const REPLACED_BY_PAGES = [
@@ -80,12 +81,16 @@ module.exports = [
     },
   },
   {
+    files: [`${REPORT_SCRIPT}/*.js`],
+    languageOptions: { sourceType: "commonjs", parserOptions: { ecmaFeatures: { impliedStrict: true } } },
+  },
+  {
     // These have finished before any script of the page runs.
     files: [`${PAGE_SCRIPT}/loader.js`, `${PAGE_SCRIPT}/natives.js`],
     rules: { "no-restricted-globals": "off" },
   },
   {
-    files: [`${PAGE_SCRIPT}/loader.js`, "render_crawler/_browser/state/*.js"],
+    files: [`${PAGE_SCRIPT}/loader.js`, `${REPORT_SCRIPT}/loader.js`, "render_crawler/_browser/state/*.js"],
     languageOptions: { sourceType: "script" },
   },
 ];

@@ -1,7 +1,10 @@
 """What is kept of an older log, to tell what is new and what is lost."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from render_crawler._analysis.check import SEVERITY_ORDER, Check
 from render_crawler._analysis.check_registry import run_checks
@@ -24,14 +27,21 @@ class Baseline:
         self.pages: EarlierPages = {
             index.portable_url(page.url): _earlier_page(node, page, index) for node, page in real_pages(index).items()
         }
-        self._severities = {
-            (finding.kind, index.portable_url(finding.url)): finding.severity for finding in run_checks(index, checks)
+        self.options = index.options
+        # Cached, so that a source of many findings is kept once.
+        portable_url = cache(index.portable_url)
+        # By kind and portable URL. Their sources are portable too.
+        self.findings = {
+            (finding.kind, portable_url(finding.url)): replace(
+                finding, sources=tuple(map(portable_url, finding.sources))
+            )
+            for finding in run_checks(index, checks)
         }
 
     def has(self, finding: Finding, found_in: CrawlIndex) -> bool:
         """A finding that has got worse is new."""
-        severity = self._severities.get((finding.kind, found_in.portable_url(finding.url)))
-        return severity is not None and SEVERITY_ORDER[severity] <= SEVERITY_ORDER[finding.severity]
+        earlier = self.findings.get((finding.kind, found_in.portable_url(finding.url)))
+        return earlier is not None and SEVERITY_ORDER[earlier.severity] <= SEVERITY_ORDER[finding.severity]
 
 
 def _earlier_page(node: int, page: Page, index: CrawlIndex) -> EarlierPage:

@@ -102,6 +102,9 @@ def report(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: the log's name, with .html.")
     ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="OLD_LOG", help="Lead with what is new, fixed and lost since this log.")
+    ] = None,
 ) -> None:
     """Write the comparison as one HTML file that works offline."""
     from render_crawler._analysis.analysis import Analysis
@@ -109,13 +112,13 @@ def report(
     from render_crawler._output.sentences import caveats, verdict
 
     default_path = log.parent / f"{log.stem}.html"
-    path = checked_destination(output or default_path, "-o", log)
+    path = checked_destination(output or default_path, "-o", log, baseline)
     if output is None:
         # The user did not choose this name, so it may be that of a file of their own.
         existing = first_bytes(default_path)
         if existing and REPORT_SIGNATURE not in existing:
             raise InputError(f"{path} exists and is not a report, so it was left alone. Name a file with -o.")
-    analysis = Analysis(log)
+    analysis = Analysis(log, baseline)
     write([report_html(analysis)], path)
     if path:
         tell("\n".join([verdict(analysis), *caveats(analysis), f"Wrote {path}; open it in a browser."]))

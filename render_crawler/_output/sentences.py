@@ -90,7 +90,7 @@ def caveats(analysis: Analysis) -> list[str]:
     elif not analysis.index.ran_scripts:
         sentences.append("To compare, crawl again without --mode static.")
     if soft_404s := analysis.counts.soft_404s:
-        sentences.append(f"Not counted among the pages: {counted(soft_404s, 'soft 404')}.")
+        sentences.append(soft_404_notice(soft_404s))
     if analysis.index.unrecorded_facts:
         sentences.append("An earlier release read these pages, so the kinds of finding that it lacked are not checked.")
     if baseline and baseline.is_from_earlier_release:
@@ -98,6 +98,10 @@ def caveats(analysis: Analysis) -> list[str]:
     if baseline and baseline.is_partial:
         sentences.append(f"{baseline.log} is incomplete or ran no scripts, so old findings may be listed as new.")
     return sentences
+
+
+def soft_404_notice(count: int) -> str:
+    return f"Not counted among the pages: {counted(count, 'soft 404')}."
 
 
 def findings_heading(analysis: Analysis) -> str:

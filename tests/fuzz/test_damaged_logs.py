@@ -98,7 +98,8 @@ def commands(log, sound_log):
     yield "status", log
     yield "compare", log, "--baseline", sound_log, "--all", "--junit", "out.xml"
     yield "compare", sound_log, "--baseline", log, "--markdown"
-    yield "report", log, "-o", "report.html"
+    yield "report", log, "--baseline", sound_log, "-o", "report.html"
+    yield "report", sound_log, "--baseline", log, "-o", "report.html"
     yield "why", log, LAST_PAGE.url
     yield "export", log, "--format", "csv"
     yield "export", log, "--format", "sitemap"

@@ -33,7 +33,7 @@ FLAGS = {
     "status": "--json",
     "compare": "--all --allow-incomplete --baseline --fail-on --json --junit --kind --markdown",
     "bots": "--json",
-    "report": "--output -o",
+    "report": "--baseline --output -o",
     "why": "",
     "export": "--baseline --format --output --what -o",
     "reset": "--yes",

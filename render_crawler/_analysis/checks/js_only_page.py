@@ -11,13 +11,16 @@ from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
 
+_NO_SERVED_LINKS = "no chain of served links leads here"
+_NEEDS_INTERACTION = "the way here needs scrolling or clicking"
+
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     for node, page in index.ok_pages.items():
         if not index.reach.is_hidden(node):
             continue
         reach_class = index.reach.class_of(node)
-        detail = "needs scripts" if reach_class is ReachClass.RENDER else "needs scrolling or clicking"
+        detail = _NO_SERVED_LINKS if reach_class is ReachClass.RENDER else _NEEDS_INTERACTION
         parent = index.reach.easiest_parent(node)
         sources = () if parent is None else (index.graph.urls[parent],)
         if page.url in soft_404s(index):
@@ -42,7 +45,7 @@ CHECK = Check(
     kind="js_only_page",
     severity=Severity.HIGH,
     rank=200,
-    label="Pages found only with JavaScript",
+    label="Pages that cannot be found without JavaScript",
     why="A crawler that runs no scripts finds no way to the page. Even those that do seldom scroll or click.",
     mend="Put an ordinary <a href> to it in the served HTML of a page that is already reachable. "
     "A hash route needs a path of its own first.",

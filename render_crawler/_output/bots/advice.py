@@ -22,7 +22,7 @@ def advice_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterato
     def advice_for(bot: Bot) -> tuple[str, ...]:
         result = results[bot]
         effect = effects[result]
-        about_change = (_action(effect, bot, result), _gain(effect, index)) if effect else ()
+        about_change = (describe_change(effect, bot, result), _gain(effect, index)) if effect else ()
         return *about_change, *_about_other_rule(effect, bot, result)
 
     groups = {advice: bots for advice, bots in grouped(results, advice_for).items() if advice}
@@ -51,7 +51,7 @@ def _gain(effect: Effect, index: CrawlIndex) -> str:
     return f"{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
 
 
-def _action(effect: Effect, bot: Bot, result: BotResult) -> str:
+def describe_change(effect: Effect, bot: Bot, result: BotResult) -> str:
     index = result.access.index
     change = effect.change
     if change.dropped_rule:

@@ -15,6 +15,7 @@ from render_crawler._model.bots import Bot
 from render_crawler._model.enums import SkipReason
 from render_crawler._output.bots.wording import address, describe_request, grouped, named
 from render_crawler._output.inspect_command import inspect_command
+from render_crawler._output.sentences import soft_404_notice
 from render_crawler._policy.not_found import SHELL_WORDS
 
 
@@ -33,7 +34,7 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
         sitemap = "the sitemap that robots.txt names" if is_named else "a sitemap, if the site has one"
         yield f"Bots may find more pages through {sitemap}. Crawl with --sitemaps to count those."
     if soft_404s := len(index.ok_pages) - len(real_pages(index)):
-        yield f"Not counted among the pages: {counted(soft_404s, 'soft 404')}."
+        yield soft_404_notice(soft_404s)
     yield from coverage.doubts_about_pages()
     if coverage.traps_cut:
         yield coverage.traps_cut

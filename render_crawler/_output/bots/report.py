@@ -17,13 +17,13 @@ from render_crawler._output.bots.wording import grouped, named
 from render_crawler._output.escaping import one_line
 
 _HEADINGS = ("Bot", "Runs scripts", "Readable", *Reason, "Unknown")
-_MEANINGS = {
+REASON_MEANINGS = {
     Reason.ROBOTS: "its robots.txt rules forbid the page",
     Reason.LINKS: "no link that it follows leads there",
     Reason.NOINDEX: "the page asks not to be indexed",
     Reason.CONTENT: "it does not get the page's main text",
 }
-_MEANING_WIDTH = max(map(len, _MEANINGS)) + 2
+_MEANING_WIDTH = max(map(len, REASON_MEANINGS)) + 2
 
 
 class BotsReport:
@@ -76,7 +76,7 @@ class BotsReport:
             yield "  ".join(["", name.ljust(name_width), *aligned])
 
     def _meanings(self) -> Iterator[str]:
-        for reason, meaning in _MEANINGS.items():
+        for reason, meaning in REASON_MEANINGS.items():
             if any(result.counts[reason] for result in self._results.values()):
                 yield f"  {reason + ':':<{_MEANING_WIDTH}}{meaning}"
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult, results_by_bot
-from render_crawler._analysis.bots.verdicts import Cause
+from render_crawler._analysis.bots.verdicts import Cause, Verdict
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.edges import ABILITY_MASK, TARGET_SHIFT, Ability
 from render_crawler._model.bots import Bot
@@ -16,7 +16,7 @@ from render_crawler._output.bots.wording import address, describe_request, descr
 _WORDINGS = {
     Cause.HASH_ROUTE: "it is a hash route, and bots drop what follows the #",
     Cause.NOINDEX: "it asks not to be indexed",
-    Cause.NEEDS_SCRIPTS: "its main text needs scripts",
+    Cause.NEEDS_SCRIPTS: "its main text cannot be read without JavaScript",
     Cause.STATUS_404: "it comes with status 404",
     Cause.TEXT_REMOVED: "scripts take its main text away",
     Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
@@ -38,6 +38,16 @@ def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
         yield f"{heading} {named(bots)}{explanation and ': '}{explanation}."
 
 
+def describe_verdict(verdict: Verdict, bot: Bot, index: CrawlIndex) -> str | None:
+    """None for a page that the bot does not reach, since the reason then lies on the way there."""
+    if verdict.rule and verdict.request:
+        needs = "its main text needs" if verdict.reason else "what its scripts do may depend on"
+        return f"{needs} {describe_request(verdict.request, verdict.rule, bot, index)}"
+    if verdict.rule and verdict.cause is Cause.PAGE_FORBIDDEN:
+        return f"{describe_rule(verdict.rule, bot, index)} forbids it"
+    return _WORDINGS.get(verdict.cause)
+
+
 def _describe(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
     index = result.access.index
     if rule := result.access.forbidding_rule(index.graph.urls[node]):
@@ -48,10 +58,7 @@ def _describe(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
     if verdict is None:
         return "Readable by", _describe_reservation(index.ok_pages[node], bot, result)
     heading = "Missed by" if verdict.reason else "Unknown for"
-    if verdict.rule and verdict.request:
-        needs = "its main text needs" if verdict.reason else "what its scripts do may depend on"
-        return heading, f"{needs} {describe_request(verdict.request, verdict.rule, bot, index)}"
-    return heading, _WORDINGS.get(verdict.cause) or _describe_way(node, bot, result)
+    return heading, describe_verdict(verdict, bot, index) or _describe_way(node, bot, result)
 
 
 def _describe_reservation(page: Page, bot: Bot, result: BotResult) -> str:

@@ -1,10 +1,12 @@
 """Groups a site's pages by folder, into few enough sections to take in at a glance."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._output.html.readable_urls import HOME_PATH, readable_url
 from render_crawler._urls.parts import origin_of, path_of
 
 _MOST_SECTIONS = 18
@@ -21,22 +23,36 @@ class Section(NamedTuple):
     name: str
     nodes: list[int]
 
+    @property
+    def label(self) -> str:
+        return "Top-level pages" if self.name == HOME_PATH else readable_url(self.name)
 
-def sections_of(index: CrawlIndex) -> list[Section]:
-    """The largest first. The smallest are joined into one if there are too many."""
+
+def sections_of(index: CrawlIndex, *troubled: Collection[int]) -> list[Section]:
+    """The worst first, and among equals the largest. The last are joined into one if there are too many.
+
+    Each of `troubled` holds the pages with one sort of trouble. The first sort counts most.
+    """
+
+    def worst_first(section: Section) -> tuple[list[int], int, str]:
+        trouble_counts = [-sum(node in nodes for node in section.nodes) for nodes in troubled]
+        return trouble_counts, -len(section.nodes), section.name
+
     sections = [Section(name, nodes) for name, nodes in _group_pages(index).items()]
-    sections.sort(key=lambda section: (-len(section.nodes), section.name))
+    sections.sort(key=worst_first)
     if len(sections) <= _MOST_SECTIONS:
         return sections
     kept = sections[: _MOST_SECTIONS - 1]
-    smallest = sections[_MOST_SECTIONS - 1 :]
-    their_nodes = [node for section in smallest for node in section.nodes]
-    return [*kept, Section(f"{len(smallest):,} smaller sections", their_nodes)]
+    others = sections[_MOST_SECTIONS - 1 :]
+    their_nodes = [node for section in others for node in section.nodes]
+    return [*kept, Section(f"{len(others):,} other sections", their_nodes)]
 
 
 def _group_pages(index: CrawlIndex) -> dict[str, list[int]]:
     """By top folder, with a folder that holds most of the site replaced by its subfolders."""
     groups = _group_by_folder(index, list(real_pages(index)), depth=1)
+    if not groups:
+        return groups
     for depth in range(2, _DEEPEST_FOLDER + 1):
         largest = max(groups, key=lambda name: len(groups[name]))
         page_count = len(groups[largest])

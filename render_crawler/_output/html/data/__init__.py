@@ -1,0 +1,1 @@
+"""What the report's script shows: its two tables, and the view of one page."""

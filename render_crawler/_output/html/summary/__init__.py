@@ -1,0 +1,1 @@
+"""What the templates show: the part of the report that needs no script."""

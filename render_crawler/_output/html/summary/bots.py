@@ -1,0 +1,122 @@
+"""What each bot can read: on the whole site, and section by section. The numbers are those of `bots`."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from render_crawler._analysis.bots.best_change import Effect, best_change
+from render_crawler._analysis.bots.results import BotResult, unloaded_urls
+from render_crawler._analysis.bots.verdicts import Reason
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._model.bots import BOTS, Bot
+from render_crawler._output.bots.advice import describe_change
+from render_crawler._output.bots.wording import grouped, named
+from render_crawler._output.html.page_filters import Choice, Filter, PageFilters
+from render_crawler._output.html.readable_urls import with_readable_urls
+from render_crawler._output.html.routes import Count
+
+REASON_LABELS = {
+    Reason.ROBOTS: "Forbidden",
+    Reason.LINKS: "Not found",
+    Reason.NOINDEX: "Marked noindex",
+    Reason.CONTENT: "Text missing",
+}
+
+
+class BotGroup(NamedTuple):
+    """Bots that fare alike on every page."""
+
+    bots: list[Bot]
+    name: str
+    readable: Count
+    missed: Count
+    missed_by_reason: dict[Reason, Count]
+    unknown_pages: Count
+    # With the addresses that the crawl did not load, as `bots` counts them.
+    all_unknown: Count
+    # By the section's name.
+    missed_by_section: dict[str, Count]
+    unknown_by_section: dict[str, Count]
+
+
+class BotFix(NamedTuple):
+    """The change that helps some bots most."""
+
+    bots: list[Bot]
+    name: str
+    action: str
+    effect: Effect
+    # The pages that become readable. If there are none, those that lose their first obstacle.
+    pages: Count
+    # Empty unless that is the change.
+    to_prerender: Count
+
+
+def missed_by_some_bot(results: Mapping[Bot, BotResult]) -> set[int]:
+    verdicts = (item for result in set(results.values()) for item in result.counted_verdicts.items())
+    return {node for node, verdict in verdicts if verdict.reason}
+
+
+def bot_groups(index: CrawlIndex, results: Mapping[Bot, BotResult], filters: PageFilters) -> list[BotGroup]:
+    """Those that miss the most come first. `filters` must have the sections."""
+
+    def fate_of(bot: Bot) -> tuple[bool, frozenset[tuple[int, Reason | None]]]:
+        verdicts = results[bot].counted_verdicts
+        return bot.runs_scripts, frozenset((node, verdict.reason) for node, verdict in verdicts.items())
+
+    groups = [_group(bots, results[bots[0]], index, filters) for bots in grouped(results, fate_of).values()]
+    return sorted(groups, key=lambda group: -group.missed.number)
+
+
+def sections_worst_for_bots(groups: list[BotGroup], filters: PageFilters) -> list[Choice]:
+    def miss_count(section: Choice) -> int:
+        return sum(group.missed_by_section[section.value].number * len(group.bots) for group in groups)
+
+    return sorted(filters.choices[Filter.SECTION].values(), key=miss_count, reverse=True)
+
+
+def bot_fixes(results: Mapping[Bot, BotResult], filters: PageFilters) -> list[BotFix]:
+    effects = {result: best_change(result) for result in set(results.values())}
+    helped = {bot: effect for bot, result in results.items() if (effect := effects[result])}
+
+    def advice_for(bot: Bot) -> tuple[str, frozenset[int]]:
+        effect = helped[bot]
+        return describe_change(effect, bot, results[bot]), frozenset(effect.gained or effect.still_missed)
+
+    fixes = []
+    for (action, nodes), bots in grouped(helped, advice_for).items():
+        name = named(bots)
+        key = bots[0].name
+        effect = helped[bots[0]]
+        pages = filters.add_list(f"fix-for-{key}", f"Helped for {name} by: {with_readable_urls(action)}", nodes)
+        to_prerender = filters.add_list(f"prerender-for-{key}", f"To prerender for {name}", effect.change.prerendered)
+        fixes.append(BotFix(bots, name, action, effect, pages, to_prerender))
+    return fixes
+
+
+def _group(bots: list[Bot], result: BotResult, index: CrawlIndex, filters: PageFilters) -> BotGroup:
+    name = named(bots)
+    key = bots[0].name
+    verdicts = result.counted_verdicts
+
+    def add(suffix: str, label: str, nodes: list[int]) -> Count:
+        return filters.add(Filter.BOT, f"{key}-{suffix}", f"{label} {name}", nodes)
+
+    def with_reason(reason: Reason | None) -> list[int]:
+        return [node for node, verdict in verdicts.items() if verdict.reason is reason]
+
+    unknown = with_reason(None)
+    unloaded = [index.graph.nodes[url] for url in unloaded_urls(index)]
+    return BotGroup(
+        bots=bots,
+        name=name.capitalize() if len(bots) == len(BOTS) else name,
+        readable=add("readable", "Readable by", [node for node in real_pages(index) if node not in verdicts]),
+        missed=add("missed", "Missed by", [node for node, verdict in verdicts.items() if verdict.reason]),
+        missed_by_reason={
+            reason: add(reason, f"{label} for", with_reason(reason)) for reason, label in REASON_LABELS.items()
+        },
+        unknown_pages=add("unknown", "Unknown for", unknown),
+        all_unknown=filters.add_list(f"unknown-for-{key}", f"Unknown for {name}", [*unknown, *unloaded]),
+        missed_by_section=filters.counts_by_section(Filter.BOT, f"{key}-missed"),
+        unknown_by_section=filters.counts_by_section(Filter.BOT, f"{key}-unknown"),
+    )

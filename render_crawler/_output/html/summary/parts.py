@@ -1,0 +1,98 @@
+"""Gathers the parts of the summary, under the names that the templates use."""
+
+from collections.abc import Mapping
+
+from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.bots.results import BotResult
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._model.bots import Bot
+from render_crawler._output.bots.report import REASON_MEANINGS
+from render_crawler._output.html.listed_findings import ListedFindings
+from render_crawler._output.html.page_filters import Filter, PageFilters
+from render_crawler._output.html.routes import Count, route
+from render_crawler._output.html.sections import sections_of
+from render_crawler._output.html.summary.bots import (
+    REASON_LABELS,
+    bot_fixes,
+    bot_groups,
+    missed_by_some_bot,
+    sections_worst_for_bots,
+)
+from render_crawler._output.html.summary.changes import changes_since
+from render_crawler._output.html.summary.charts import depth_chart, site_picture
+from render_crawler._output.html.summary.findings import findings_summary, kind_summaries, notes_on_unjudged_kinds
+from render_crawler._output.html.summary.first_tasks import first_tasks
+from render_crawler._output.html.summary.fixes import fix_lists
+from render_crawler._output.html.summary.notes import bot_notes, crawl_notes, unfinished
+from render_crawler._output.sentences import verdict
+
+
+def summary_parts(
+    analysis: Analysis, findings: ListedFindings, bot_results: Mapping[Bot, BotResult], filters: PageFilters
+) -> dict[str, object]:
+    """Adds to `filters` each list of pages that a count opens."""
+    index = analysis.index
+    _add_sections(index, bot_results, filters)
+    groups = bot_groups(index, bot_results, filters)
+    fixes = fix_lists(analysis, filters)
+    fixes_for_bots = bot_fixes(bot_results, filters)
+    present = findings_summary(findings.present, index, filters)
+    return {
+        "home_title": _home_title(index),
+        "start_url": index.start_url,
+        "date": _date_of_last_page(index),
+        "ran_scripts": index.ran_scripts,
+        "verdict": verdict(analysis),
+        "unfinished": unfinished(analysis, filters),
+        "crawl_notes": crawl_notes(analysis, filters),
+        "changes": changes_since(analysis.baseline, findings, index) if analysis.baseline else None,
+        "all_pages": Count(analysis.counts.total, route("pages")),
+        "found": _counts_of(Filter.FOUND, filters),
+        "read": _counts_of(Filter.READ, filters),
+        "tasks": first_tasks(fixes, fixes_for_bots, present.kinds, findings.present, analysis.counts.total),
+        "fix_lists": fixes,
+        "links": analysis.links,
+        "link_pages": _pages_with_changed_links(index, filters),
+        "bot_groups": groups,
+        "bot_fixes": fixes_for_bots,
+        "bot_notes": bot_notes(analysis, bot_results),
+        "reason_labels": REASON_LABELS,
+        "reason_meanings": REASON_MEANINGS,
+        "sections_for_bots": sections_worst_for_bots(groups, filters),
+        "picture": site_picture(filters),
+        "depths": depth_chart(index, filters),
+        "findings": present,
+        "advice_kinds": kind_summaries(findings.advice, index, filters),
+        "unjudged_notes": notes_on_unjudged_kinds(analysis),
+    }
+
+
+def _add_sections(index: CrawlIndex, bot_results: Mapping[Bot, BotResult], filters: PageFilters) -> None:
+    not_found = set(filters.nodes(Filter.FOUND, "no"))
+    not_read = set(filters.nodes(Filter.READ, "no"))
+    for section in sections_of(index, not_found | not_read, not_found & not_read, missed_by_some_bot(bot_results)):
+        filters.add(Filter.SECTION, section.name, section.label, section.nodes)
+
+
+def _counts_of(name: Filter, filters: PageFilters) -> dict[str, Count]:
+    return {value: filters.count(name, value) for value in filters.choices[name]}
+
+
+def _pages_with_changed_links(index: CrawlIndex, filters: PageFilters) -> dict[str, Count]:
+    added = [node for node, links in index.links.items() if links.js_only]
+    removed = [node for node, links in index.links.items() if links.static_only]
+    return {
+        "added": filters.add_list("links-added", "JavaScript adds links to them", added),
+        "removed": filters.add_list("links-removed", "JavaScript removes links from them", removed),
+    }
+
+
+def _home_title(index: CrawlIndex) -> str:
+    home = next(index.nearest_ok_pages(), None)
+    return home.title if home and home.title else index.origin
+
+
+def _date_of_last_page(index: CrawlIndex) -> str:
+    last_time = max(page.time for page in index.ok_pages.values())
+    date, _, _ = last_time.partition("T")
+    return date
