@@ -1,7 +1,7 @@
 """Where a finding's address is written: the page, the `href` as it stands there, and the link's text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from render_crawler._analysis.derived.link_wording import href_of
 from render_crawler._analysis.results import Finding
 from render_crawler._model.audit import Reference
 from render_crawler._model.enums import REDIRECT_VIAS
+from render_crawler._model.records import Link
 
 _CACHED_SOURCES = 64
 
@@ -58,12 +59,14 @@ class Places:
         if source in redirects:
             return Place(source, source_is_a_redirect=True)
         references = self._references_in(source)
-        if url in references:
-            return Place(source, references[url].href, references[url].text)
-        redirect = min(references.keys() & redirects.keys(), default=None)
-        if redirect is None:
+        redirect = None if url in references else min(references.keys() & redirects.keys(), default=None)
+        reference = references.get(redirect or url)
+        if reference is None:
             return Place(source)
-        return Place(source, references[redirect].href, references[redirect].text, redirect)
+        if isinstance(reference, Link):
+            page = self._index.pages[self._index.graph.nodes[source]]
+            return Place(source, href_of(reference, page), reference.text, redirect)
+        return Place(source, reference.href, reference.text, redirect)
 
     def redirects_among(self, finding: Finding) -> dict[str, None]:
         """They come last among the sources. As an ordered set."""
@@ -75,8 +78,8 @@ class Places:
             redirects[source] = None
         return redirects
 
-    def _read_references(self, source: str) -> dict[str, Reference]:
-        """By URL."""
+    def _read_references(self, source: str) -> Mapping[str, Reference | Link]:
+        """By URL. Links stay as they are, since few of them are asked for and working out an `href` takes time."""
         node = self._index.graph.nodes.get(source)
         checked = self._index.checked.get(source)
         if checked and checked.assets:
@@ -84,8 +87,6 @@ class Places:
         if node not in self._index.pages:
             return {}
         page = self._index.whole_record(node)
-        references = {reference.url: reference for reference in (*page.audit.assets, *page.audit.anchor_links)}
-        for link in page.links:
-            if link.via not in REDIRECT_VIAS:
-                references[link.url] = Reference(link.url, href_of(link, page), link.text)
-        return references
+        links = [link for link in page.links if link.via not in REDIRECT_VIAS]
+        references: list[Reference | Link] = [*page.audit.assets, *page.audit.anchor_links, *links]
+        return {reference.url: reference for reference in references}
