@@ -77,4 +77,4 @@ def _without_control_characters(value: object) -> object:
 
 
 def _percent_of(count: int, total: int) -> str:
-    return f"{100 * count / max(total, 1):.2f}%"
+    return f"{100 * count / total:.2f}%"

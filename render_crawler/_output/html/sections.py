@@ -51,8 +51,6 @@ def sections_of(index: CrawlIndex, *troubled: Collection[int]) -> list[Section]:
 def _group_pages(index: CrawlIndex) -> dict[str, list[int]]:
     """By top folder, with a folder that holds most of the site replaced by its subfolders."""
     groups = _group_by_folder(index, list(real_pages(index)), depth=1)
-    if not groups:
-        return groups
     for depth in range(2, _DEEPEST_FOLDER + 1):
         largest = max(groups, key=lambda name: len(groups[name]))
         page_count = len(groups[largest])

@@ -20,8 +20,7 @@ function csvCell(value) {
     return String(value ?? "");
   }
   const text = (FORMULA_START.test(value) ? "'" : "") + oneLine(value);
-  // Where a semicolon divides cells, a formula could begin after one.
-  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /**

@@ -14,7 +14,7 @@ let pressBeganOutside = false;
  * @param {() => { heading: Node, content: Node[] }} build
  */
 function openDialog(url, build) {
-  if (url === shownUrl) {
+  if (url === shownUrl && dialog.open) {
     return;
   }
   shownUrl = url;
@@ -33,14 +33,13 @@ function closeDialog() {
   dialog.close();
 }
 
-/** @param {Event} event */
-function leavePage(event) {
-  event.preventDefault();
-  changeParameters({ page: "" });
-}
-
-dialog.addEventListener("submit", leavePage);
-dialog.addEventListener("cancel", leavePage);
+dialog.addEventListener("close", () => {
+  const wasClosedByReader = shownUrl !== null && !dialog.open;
+  if (wasClosedByReader) {
+    shownUrl = null;
+    changeParameters({ page: "" });
+  }
+});
 // Its content fills it, so only the backdrop has the dialog itself as the target.
 dialog.addEventListener("pointerdown", (event) => {
   pressBeganOutside = event.target === dialog;
@@ -48,7 +47,7 @@ dialog.addEventListener("pointerdown", (event) => {
 dialog.addEventListener("click", (event) => {
   // A selection of text may end outside, and is no request to close.
   if (event.target === dialog && pressBeganOutside) {
-    leavePage(event);
+    dialog.close();
   }
 });
 

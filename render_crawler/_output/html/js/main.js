@@ -65,15 +65,18 @@ function showPlace(place, view) {
   }
   const part = [...summary.children].find(({ id }) => id === place);
   const scrollY = rememberedScroll();
+  const isFirstView = shownPlace === null;
   // Without this, a link that is no longer shown would take the focus with it.
-  if (shownPlace !== null && (place !== shownPlace || scrollY === null)) {
+  if (!isFirstView && (place !== shownPlace || scrollY === null)) {
     find(part ?? view, "[tabindex='-1']").focus({ preventScroll: true });
   }
   shownPlace = place;
-  if (scrollY === null && part) {
+  if (scrollY !== null) {
+    scrollTo(0, scrollY);
+  } else if (part) {
     part.scrollIntoView();
-  } else {
-    scrollTo(0, scrollY ?? 0);
+  } else if (!isFirstView) {
+    scrollTo(0, 0);
   }
 }
 

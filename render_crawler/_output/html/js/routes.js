@@ -10,8 +10,8 @@ const FIRST_PLACE = "summary";
 // Browsers limit how often an entry of the history may be changed.
 const SCROLL_PAUSE_MS = 150;
 
-/** @type {(() => void)[]} */
-const listeners = [];
+// Changing the history from a script fires no event of its own.
+const ROUTE_CHANGE = "routechange";
 
 /**
  * @param {string} hash
@@ -49,7 +49,7 @@ function go(route, { replace = false, keepScroll = false } = {}) {
   } else {
     history.pushState(state, "", url);
   }
-  notify();
+  dispatchEvent(new Event(ROUTE_CHANGE));
 }
 
 /**
@@ -74,12 +74,6 @@ function rememberScroll() {
   history.replaceState({ scrollY }, "");
 }
 
-function notify() {
-  for (const listener of listeners) {
-    listener();
-  }
-}
-
 /** @param {MouseEvent} event */
 function followLink(event) {
   const link = /** @type {Element} */ (event.target).closest("a[href^='#']");
@@ -102,7 +96,7 @@ function followLink(event) {
  * @param {() => void} listener
  */
 function followRoutes(listener) {
-  listeners.push(listener);
+  addEventListener(ROUTE_CHANGE, listener);
   // The browser would scroll before the view that it belongs to is there.
   history.scrollRestoration = "manual";
   let timer = 0;
@@ -112,7 +106,7 @@ function followRoutes(listener) {
   });
   addEventListener("popstate", () => {
     clearTimeout(timer);
-    notify();
+    listener();
   });
   addEventListener("click", followLink);
   listener();

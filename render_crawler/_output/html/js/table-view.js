@@ -69,7 +69,9 @@ class TableView {
     this.limit = ROWS_AT_FIRST;
 
     find(root, "thead tr").append(...table.columns.map((column) => this.heading(column)));
-    find(root, ".download").addEventListener("click", () => downloadCsv(`${root.dataset.place}.csv`, table.csv(this.rows)));
+    find(root, ".download").addEventListener("click", () =>
+      downloadCsv(`${root.dataset.place}.csv`, table.csv(this.rows)),
+    );
     this.moreButton.addEventListener("click", () => this.showMore());
     addEventListener("beforeprint", () => this.draw(Math.max(this.limit, ROWS_IN_PRINT)));
     addEventListener("afterprint", () => this.draw(this.limit));
@@ -119,7 +121,10 @@ class TableView {
       const prefix = this.directionOf(column) === "ascending" ? DESCENDING : "";
       changeParameters({ sort: prefix + column.name });
     });
-    return element("th", { scope: "col", className: column.className ?? "" }, button);
+    const heading = element("th", { scope: "col", className: column.className ?? "" }, button);
+    // Print shows it in place of the button.
+    heading.dataset.label = column.label;
+    return heading;
   }
 
   markSortedColumn() {

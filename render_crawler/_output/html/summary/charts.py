@@ -68,7 +68,7 @@ class DepthChart(NamedTuple):
 
 def site_picture(filters: PageFilters) -> SitePicture:
     sections = filters.choices[Filter.SECTION].values()
-    pages_per_square = _pages_per_square(max((len(section.nodes) for section in sections), default=0))
+    pages_per_square = _pages_per_square(max(len(section.nodes) for section in sections))
     squares_by_node = _squares_by_node(filters)
     not_found = filters.counts_by_section(Filter.FOUND, "no")
     not_read = filters.counts_by_section(Filter.READ, "no")
@@ -96,7 +96,7 @@ def depth_chart(index: CrawlIndex, filters: PageFilters) -> DepthChart:
         ]
         rows.append(DepthRow(label, colours.get(row, Square.FINE), counts))
     headings = [f"{name.title()} JavaScript" for name in columns]
-    return DepthChart(headings, rows, max((count.number for row in rows for count in row.counts), default=1))
+    return DepthChart(headings, rows, max(count.number for row in rows for count in row.counts))
 
 
 def _pages_per_square(largest_section: int) -> int:
