@@ -8,10 +8,14 @@ from msgspec.structs import replace
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.baseline import Baseline
 from render_crawler._analysis.check_registry import all_checks
+from render_crawler._analysis.crawl_index import shown_facts
 from render_crawler._analysis.derived.answers import answer_at, last_answer
+from render_crawler._analysis.derived.search_signals import spelled_as_a_page
 from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Finding
+from render_crawler._model.records import Facts
+from render_crawler._urls.parts import is_http, without_route
 
 # An address that has one of these now has gone from one fault to another, or has taken its faults with it.
 _KINDS_OF_A_MISSING_PAGE = ("page_lost", "broken_link", "soft_404")
@@ -63,18 +67,27 @@ class _Recheck:
         if finding.kind in _KINDS_ACROSS_PAGES and not self._is_complete:
             return False
         node = self._index.graph.nodes.get(finding.url)
-        if finding.kind == "js_only_page":
-            return node in self._index.ok_pages and self._index.reach.class_of(node) is ReachClass.STATIC
+        match finding.kind:
+            case "js_only_page":
+                return node in self._index.ok_pages and self._index.reach.class_of(node) is ReachClass.STATIC
+            case "canonical_invalid" | "hreflang_invalid":
+                return all(map(self._was_read_again, [finding.url, *self._targets_of(finding)]))
+            case "broken_anchor":
+                return self._was_read_again(without_route(finding.url)) and self._has_left(finding.sources)
         if node is not None or answer_at(finding.url, self._index):
             return self._was_read_again(finding.url)
-        if finding.kind == "sitemap_conflict":
-            # Neither a sitemap nor a link names it any more.
-            return True
-        return self._has_left_its_sources(finding)
+        # The log does not name the address any more.
+        return finding.kind == "sitemap_conflict" or self._has_left(finding.sources)
 
-    def _has_left_its_sources(self, finding: Finding) -> bool:
-        """For an address that this log does not name."""
-        sources = finding.sources
+    def _targets_of(self, finding: Finding) -> list[str]:
+        """The addresses that the page's canonical link, or its hreflang links, name now."""
+        page = self._index.page_at(finding.url)
+        facts = shown_facts(page) if page else Facts()
+        urls = [facts.canonical] if finding.kind == "canonical_invalid" else [url for _, url in facts.hreflang]
+        return [spelled_as_a_page(url, self._index) for url in urls if url and is_http(url)]
+
+    def _has_left(self, sources: tuple[str, ...]) -> bool:
+        """True if the sources would have shown the finding, were it still in them."""
         # A complete crawl has come across every source that is still a part of the site.
         remaining = [url for url in sources if not self._is_complete or url in self._index.graph.nodes]
         remaining = [url for url in remaining if url not in self._missing]

@@ -5,6 +5,7 @@ from reports.logs import facts, scripted
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.former_findings import former_findings
+from render_crawler._model.audit import Audit, Reference
 
 
 @pytest.fixture
@@ -77,3 +78,26 @@ def test_a_copy_whose_original_is_still_queued_is_not_fixed(old, new_log):
     log = new_log().page("/", "/a", "/b").queue("/a").page("/b", served=facts("same"), view_hash="same")
 
     assert fates(log, old) == {("duplicate", "/b"): "not rechecked"}
+
+
+def test_a_canonical_link_is_fixed_only_if_its_target_was_asked_for(old, new_log):
+    def pointing_elsewhere(log):
+        return log.page("/", served=facts(canonical=log.url("/target")))
+
+    pointing_elsewhere(old).checked("/target", "http_error", status=404)
+    asked = pointing_elsewhere(new_log()).checked("/target", "ok", status=200, served=facts())
+
+    assert fates(asked, old) == {("canonical_invalid", "/"): "fixed"}
+    assert fates(pointing_elsewhere(new_log()), old) == {("canonical_invalid", "/"): "not rechecked"}
+
+
+def test_a_missing_anchor_is_fixed_only_if_its_page_was_read(new_log):
+    def linking(name):
+        log = new_log(name=name, check=["anchors"])
+        return log.page("/", "/faq", audit=Audit(anchor_links=(Reference(log.url("/faq#returns")),)))
+
+    old = linking("old.jsonl").page("/faq")
+    mended = linking("log.jsonl").page("/faq", audit=Audit(anchors=("returns",)))
+
+    assert fates(mended, old) == {("broken_anchor", "/faq#returns"): "fixed"}
+    assert fates(linking("log.jsonl").queue("/faq"), old) == {("broken_anchor", "/faq#returns"): "not rechecked"}
