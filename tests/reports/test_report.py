@@ -363,6 +363,7 @@ async def test_a_phone_loses_no_figure_and_still_sorts(show, shop):
     page = await show(shop, viewport=PHONE)
     width = "document.documentElement.scrollWidth"
     assert await page.evaluate(width) == PHONE["width"]
+    await expect(page.locator("#changes .card").first).to_be_in_viewport()
 
     await page.get_by_role("link", name="Pages", exact=True).click()
     await page.get_by_role("button", name="Depth").click(click_count=2)

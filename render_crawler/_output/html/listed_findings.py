@@ -60,6 +60,11 @@ def by_kind(findings: list[Finding]) -> dict[str, list[Finding]]:
     return {kind: group for kind, group in groups.items() if group}
 
 
+def pages_to_edit(findings: list[Finding], index: CrawlIndex) -> list[int]:
+    urls = {url for finding in findings for url in urls_to_edit(finding, index)}
+    return [node for node, page in index.ok_pages.items() if page.url in urls]
+
+
 def urls_to_edit(finding: Finding, index: CrawlIndex) -> tuple[str, ...]:
     """Where the finding is fixed: on the pages that name its address, or else at the address itself."""
     if finding.kind == "js_only_page":

@@ -13,6 +13,9 @@ from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._output.html.routes import Count, route
 
+# The list of the pages on which any finding is fixed.
+TO_EDIT = "edit"
+
 
 class Filter(StrEnum):
     """Each value is a parameter in the report's addresses."""

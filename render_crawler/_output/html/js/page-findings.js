@@ -59,7 +59,8 @@ function describeFinding(finding, shown, site, findings) {
  */
 function allSources(finding, site, findings) {
   const { kind, sources } = finding;
-  if (sources.length === 0) {
+  // That kind names only the page before it on its chain, which the view shows whole.
+  if (sources.length === 0 || kind.name === "js_only_page") {
     return [];
   }
   const list = longList(sources, (_source, position) => describeSource(finding, position, site, findings));

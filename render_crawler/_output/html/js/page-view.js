@@ -75,7 +75,7 @@ function keyFigures(address, site, details) {
   }
   const page = details.pages[address.number];
   if (page?.whyNotIndexable) {
-    figures.push(["Kept out of Google", [page.whyNotIndexable]]);
+    figures.push(["Not indexable", [page.whyNotIndexable]]);
   }
   const items = figures.map(([label, value]) =>
     element("div", {}, element("dt", {}, label), element("dd", {}, ...value)),

@@ -8,7 +8,7 @@ from render_crawler._analysis.bots.results import BotResult, unloaded_urls
 from render_crawler._analysis.bots.verdicts import Reason
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
-from render_crawler._model.bots import BOTS, Bot
+from render_crawler._model.bots import Bot
 from render_crawler._output.bots.advice import describe_change
 from render_crawler._output.bots.wording import grouped, named
 from render_crawler._output.html.page_filters import Choice, Filter, PageFilters
@@ -109,7 +109,7 @@ def _group(bots: list[Bot], result: BotResult, index: CrawlIndex, filters: PageF
     unloaded = [index.graph.nodes[url] for url in unloaded_urls(index)]
     return BotGroup(
         bots=bots,
-        name=name.capitalize() if len(bots) == len(BOTS) else name,
+        name=name,
         readable=add("readable", "Readable by", [node for node in real_pages(index) if node not in verdicts]),
         missed=add("missed", "Missed by", [node for node, verdict in verdicts.items() if verdict.reason]),
         missed_by_reason={

@@ -10,7 +10,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.wording import counted
-from render_crawler._output.html.page_filters import Filter, PageFilters
+from render_crawler._output.html.page_filters import TO_EDIT, Filter, PageFilters
 from render_crawler._output.html.readable_urls import HOME_PATH
 from render_crawler._output.html.routes import Count
 
@@ -41,6 +41,7 @@ class SectionTile(NamedTuple):
     pages: Count
     not_found: Count
     not_read: Count
+    to_edit: Count
     squares: list[Square]
 
 
@@ -72,12 +73,14 @@ def site_picture(filters: PageFilters) -> SitePicture:
     squares_by_node = _squares_by_node(filters)
     not_found = filters.counts_by_section(Filter.FOUND, "no")
     not_read = filters.counts_by_section(Filter.READ, "no")
+    to_edit = filters.counts_by_section(Filter.LIST, TO_EDIT)
     tiles = []
     for name, label, nodes in sections:
         page_counts = Counter(squares_by_node.get(node, Square.OTHER) for node in nodes)
         # Rounded up, so that a single page in trouble still shows.
         squares = [square for square in Square for _ in range(ceil(page_counts[square] / pages_per_square))]
-        tiles.append(SectionTile(label, filters.count(Filter.SECTION, name), not_found[name], not_read[name], squares))
+        pages = filters.count(Filter.SECTION, name)
+        tiles.append(SectionTile(label, pages, not_found[name], not_read[name], to_edit[name], squares))
     drawn = {square for tile in tiles for square in tile.squares}
     return SitePicture(pages_per_square, [square for square in Square if square in drawn], tiles)
 

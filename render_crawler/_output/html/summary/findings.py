@@ -9,7 +9,7 @@ from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.items import Item, group_findings, worst_severity
 from render_crawler._analysis.results import Finding
-from render_crawler._output.html.listed_findings import by_kind, count_findings, urls_to_edit
+from render_crawler._output.html.listed_findings import by_kind, count_findings, pages_to_edit
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.readable_urls import with_readable_urls
 from render_crawler._output.html.routes import Count
@@ -94,13 +94,11 @@ def _shared_cause(item: Item) -> SharedCause:
 
 def _kind_summary(check: Check, findings: list[Finding], index: CrawlIndex, filters: PageFilters) -> KindSummary:
     items = [item for heading in group_findings(findings) for item in heading.items]
-    urls = {url for finding in findings for url in urls_to_edit(finding, index)}
-    pages = [node for node, page in index.ok_pages.items() if page.url in urls]
     return KindSummary(
         check=check,
         severity=worst_severity(findings),
         findings=count_findings(findings, kind=check.kind),
-        to_edit=filters.add_list(f"edit-{check.kind}", f"To edit for: {check.label}", pages),
+        to_edit=filters.add_list(f"edit-{check.kind}", f"To edit for: {check.label}", pages_to_edit(findings, index)),
         examples=[_example(item, index) for item in items[:_MOST_CAUSES_OF_A_KIND]],
         has_more=len(items) > _MOST_CAUSES_OF_A_KIND,
     )

@@ -7,8 +7,8 @@ from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.report import REASON_MEANINGS
-from render_crawler._output.html.listed_findings import ListedFindings
-from render_crawler._output.html.page_filters import Filter, PageFilters
+from render_crawler._output.html.listed_findings import ListedFindings, pages_to_edit
+from render_crawler._output.html.page_filters import TO_EDIT, Filter, PageFilters
 from render_crawler._output.html.routes import Count, route
 from render_crawler._output.html.sections import sections_of
 from render_crawler._output.html.summary.bots import (
@@ -32,6 +32,7 @@ def summary_parts(
 ) -> dict[str, object]:
     """Adds to `filters` each list of pages that a count opens."""
     index = analysis.index
+    filters.add_list(TO_EDIT, "With findings to fix", pages_to_edit(findings.present, index))
     _add_sections(index, bot_results, filters)
     groups = bot_groups(index, bot_results, filters)
     fixes = fix_lists(analysis, filters)
@@ -70,7 +71,9 @@ def summary_parts(
 def _add_sections(index: CrawlIndex, bot_results: Mapping[Bot, BotResult], filters: PageFilters) -> None:
     not_found = set(filters.nodes(Filter.FOUND, "no"))
     not_read = set(filters.nodes(Filter.READ, "no"))
-    for section in sections_of(index, not_found | not_read, not_found & not_read, missed_by_some_bot(bot_results)):
+    to_edit = set(filters.nodes(Filter.LIST, TO_EDIT))
+    missed = missed_by_some_bot(bot_results)
+    for section in sections_of(index, not_found | not_read, not_found & not_read, missed, to_edit):
         filters.add(Filter.SECTION, section.name, section.label, section.nodes)
 
 
