@@ -11,11 +11,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._model.bots import BOTS
-from render_crawler._output.advice import Advice, Remedy, Step
 from render_crawler._output.html.data import screenshots
 from render_crawler._output.html.readable_urls import readable_url, with_readable_urls
 from render_crawler._output.html.sections import sections_of
-from render_crawler._output.html.summary import fixes
 
 OLD_LOG = Path(__file__).parents[1] / "promises/format-1.jsonl"
 PNG_START = b"\x89PNG\r\n\x1a\n"
@@ -123,11 +121,21 @@ def test_one_idea_has_one_term(texts, shop):
     assert re.findall("needs scripts|hidden|only with JavaScript|unreached", summary, re.IGNORECASE) == []
 
 
-def test_each_advice_shows_its_command_and_footnote(texts, shop, monkeypatch):
-    step = Step(Remedy.PRERENDER, "Prerender {}", ("/p/*",), "1 page", [0])
-    monkeypatch.setattr(fixes, "advise", lambda *_: [Advice("Prerender", [step], "Mind <this>.", "run <that>")])
+def test_each_advice_shows_its_commands_and_footnote(texts, new_log):
+    log = new_log(from_folder=True).page("/", scripted("/#/a"), **shell("/")).page("/#/a")
 
-    assert texts(shop, ".fix-list > p")[1:] == ["Mind <this>.", "For the developer: run <that>"]
+    notes = " ".join(texts(log, ".fix-list > p"))
+
+    assert "No link can lead a crawler past a #." in notes
+    assert "To write them all: render-crawl prerender FOLDER" in notes
+    assert "render-crawl inspect FOLDER /" in notes
+
+
+def test_the_pages_of_fixes_beyond_the_limit_open_as_one_list(texts, new_log):
+    paths = [f"/{number}" for number in range(503)]
+    log = new_log().page("/", *map(scripted, paths)).pages(*paths)
+
+    assert texts(log, ".fix-list summary, .fix-list details > p") == ["And 498 more", "The last 3 are for 3 pages."]
 
 
 def test_a_screenshot_must_be_a_png_beside_the_log_and_fit_the_limits(run, new_log, monkeypatch, tmp_path):

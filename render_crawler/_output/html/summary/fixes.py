@@ -25,12 +25,10 @@ class ShownStep(NamedTuple):
 
 
 class FixList(NamedTuple):
-    heading: str
+    advice: Advice
     steps: list[ShownStep]
     left_out_step_count: int
     left_out_pages: Count
-    footnote: str
-    command: str
 
 
 def fix_lists(analysis: Analysis, filters: PageFilters) -> list[FixList]:
@@ -45,7 +43,7 @@ def _fix_list(advice: Advice, filters: PageFilters) -> FixList:
     left_out = advice.steps[_MOST_STEPS:]
     their_nodes = [node for step in left_out for node in step.nodes]
     their_pages = filters.add_list(f"{remedy}-rest", f"{advice.heading} (after the first {_MOST_STEPS})", their_nodes)
-    return FixList(advice.heading, steps, len(left_out), their_pages, advice.footnote, advice.command)
+    return FixList(advice, steps, len(left_out), their_pages)
 
 
 def _shown_step(step: Step, key: str, filters: PageFilters) -> ShownStep:
