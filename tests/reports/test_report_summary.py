@@ -62,6 +62,12 @@ def test_a_rule_against_search_comes_first_and_one_against_an_ai_crawler_last(te
     assert agent in texts(shop, "#first-tasks h3")[position]
 
 
+def test_the_change_that_helps_bots_names_the_home_page(texts, shop):
+    [change] = texts(shop, "#bots li")
+
+    assert "Put the links that scripts add to the home page in its served HTML. 31 more pages" in change
+
+
 def test_a_clean_site_gets_no_task(texts, new_log):
     log = new_log().robots().page("/")
 

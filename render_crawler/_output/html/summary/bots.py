@@ -1,5 +1,6 @@
 """What each bot can read: on the whole site, and section by section. The numbers are those of `bots`."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ REASON_LABELS = {
     Reason.NOINDEX: "Marked noindex",
     Reason.CONTENT: "Text missing",
 }
+_HOME_IN_A_SENTENCE = re.compile(r"\b(?P<preposition>to|on|from) /(?= |\.$)")
 
 
 class BotGroup(NamedTuple):
@@ -81,14 +83,15 @@ def bot_fixes(results: Mapping[Bot, BotResult], filters: PageFilters) -> list[Bo
 
     def advice_for(bot: Bot) -> tuple[str, frozenset[int]]:
         effect = helped[bot]
-        return describe_change(effect, bot, results[bot]), frozenset(effect.gained or effect.still_missed)
+        action = _HOME_IN_A_SENTENCE.sub(r"\g<preposition> the home page", describe_change(effect, bot, results[bot]))
+        return with_readable_urls(action), frozenset(effect.gained or effect.still_missed)
 
     fixes = []
     for (action, nodes), bots in grouped(helped, advice_for).items():
         name = named(bots)
         key = bots[0].name
         effect = helped[bots[0]]
-        pages = filters.add_list(f"fix-for-{key}", f"Helped for {name} by: {with_readable_urls(action)}", nodes)
+        pages = filters.add_list(f"fix-for-{key}", f"Helped for {name} by: {action}", nodes)
         to_prerender = filters.add_list(f"prerender-for-{key}", f"To prerender for {name}", effect.change.prerendered)
         fixes.append(BotFix(bots, name, action, effect, pages, to_prerender))
     return fixes
