@@ -13,7 +13,8 @@ const summary = find(document, "#summary");
 const trouble = find(document, "#trouble");
 const pagesView = once(async () => new TableView(find(document, "#pages-view"), pagesTable(await loadSite())));
 const findingsView = once(async () => {
-  const table = new FindingsTable(await loadSite(), await loadFindings());
+  const [site, findings] = await Promise.all([loadSite(), loadFindings()]);
+  const table = new FindingsTable(site, findings);
   return new TableView(find(document, "#findings-view"), table);
 });
 
@@ -86,4 +87,9 @@ function showTrouble(error) {
   trouble.hidden = false;
 }
 
-followRoutes(() => showRoute().catch(showTrouble));
+followRoutes(async () => {
+  // The data of a large report takes a moment to unpack.
+  document.body.ariaBusy = "true";
+  await showRoute().catch(showTrouble);
+  document.body.ariaBusy = null;
+});
