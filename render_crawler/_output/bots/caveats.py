@@ -15,6 +15,7 @@ from render_crawler._model.bots import Bot
 from render_crawler._model.enums import SkipReason
 from render_crawler._output.bots.wording import address, describe_request, grouped, named
 from render_crawler._output.commands import inspect_command
+from render_crawler._output.sentences import soft_404_notice
 from render_crawler._policy.not_found import SHELL_WORDS
 
 
@@ -23,7 +24,7 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
     if not index.ok_pages:
         yield f"No page was loaded. This says why: render-crawl why {shlex.join([str(index.log), index.start_url])}"
     if not coverage.complete:
-        yield f"Provisional: the crawl is incomplete ({coverage.shortfall}). An unread page may hold a missing link."
+        yield coverage.provisional_notice
     yield from _about_the_way_of_crawling(index)
     yield from _about_unloaded_urls(index, results)
     yield from _about_unknown_pages(index, results)
@@ -33,7 +34,7 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
         sitemap = "the sitemap that robots.txt names" if is_named else "a sitemap, if the site has one"
         yield f"Bots may find more pages through {sitemap}. Crawl with --sitemaps to count those."
     if soft_404s := len(index.ok_pages) - len(real_pages(index)):
-        yield f"Not counted among the pages: {counted(soft_404s, 'soft 404')}."
+        yield soft_404_notice(soft_404s)
     yield from coverage.doubts_about_pages()
     if coverage.traps_cut:
         yield coverage.traps_cut
