@@ -1,5 +1,6 @@
 """Apps that do not start well on a finished page."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -121,6 +122,23 @@ def test_base_url_and_folders(cli):
     assert listed == ["", "a/b", "behind", "thanks"]
     assert "https://shop.test/app/a/b" in page("a/b/index.html")
     assert "no link leads there without scripts (1)\n  /app/behind" in done.stdout
+
+
+def test_with_a_base_url_own_files_are_named_by_path_so_that_a_preview_has_them(cli):
+    view = """
+        show('Home', `<img src="${origin}/a.png" srcset="${origin}/a.png 1x, ${origin}/a.png 2x">
+            <p style="background: url(${origin}/a.png)">url(${origin}/text)</p>`);
+        add(document.head, 'link', {rel: 'stylesheet', href: `${origin}/route.css`});
+        add(document.head, 'style', {textContent: `p { background: url("${origin}/a.png") }`});
+        add(document.head, 'link', {rel: 'canonical', href: `${origin}/home`});
+    """
+    build({"/": view})
+    write_files("dist", {"route.css": "", "a.png": ""})
+
+    cli("prerender", "dist", "-o", "out", "--base-url", "https://shop.test/")
+
+    assert re.findall(r"https://shop.test/([\w.]+)", page("index.html")) == ["home", "text"]
+    assert 'href="/route.css"' in page("index.html") and page("index.html").count("/a.png") == 5
 
 
 def test_a_page_that_only_a_query_leads_to_fails_the_proof_without_a_sitemap(cli):

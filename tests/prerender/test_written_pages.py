@@ -83,6 +83,10 @@ VIEWS = {
         add(app, 'div', {{style: 'position: fixed; bottom: 0', innerHTML: '{BANNER}'}});
         const notice = add(app, 'x-notice', {{innerHTML: 'This site uses cookies.'}});
         notice.attachShadow({{mode: 'open'}}).innerHTML = '<slot></slot><button>×</button>';
+        const sentence = '<i></i><!---->We use <!---->cookies. <button>Close</button>';
+        add(app, 'x-banner').attachShadow({{mode: 'open'}}).innerHTML = sentence;
+        const policy = add(app.querySelector('main'), 'x-policy').attachShadow({{mode: 'open'}});
+        policy.innerHTML = '<p>Our shop uses Cookies.</p><button>Print</button>';
         document.body.style.overflow = 'hidden';
     """,
     "/hostile": """
@@ -245,7 +249,7 @@ async def test_scrolling_leaves_its_content_and_no_trace(run, without_scripts):
 
 def test_a_consent_banner_goes_with_its_backdrop_and_its_lock(run):
     assert not re.search("cookies|privacy|backdrop|overflow", run.pages["banner.html"])
-    assert "Chocolate Cookies" in run.pages["banner.html"]
+    assert "Chocolate Cookies" in run.pages["banner.html"] and "Our shop uses Cookies" in run.pages["banner.html"]
 
 
 @in_the_browser

@@ -3,6 +3,7 @@
 const { isTag } = require("dom/elements");
 const { Map, matches, unboundGetter } = require("natives");
 const { attributesWithoutLock } = require("prerendering/consent-locks");
+const { attributeWithPaths } = require("prerendering/own-addresses");
 const { attributesWithoutScrolling } = require("prerendering/scrolling-traces");
 
 // A form's own property is hidden by a field of that name.
@@ -23,7 +24,7 @@ function attributesInCopy(element, pageHasBanner, animatedStyle) {
   const attributes = new Map();
   for (const { name, value } of attributesOf(element)) {
     const isDeadAddress = value.startsWith("blob:") && name !== "poster" && !matches(element, SHOWS_ITS_ADDRESS);
-    attributes.set(name, isDeadAddress ? null : value);
+    attributes.set(name, isDeadAddress ? null : attributeWithPaths(element, name, value));
   }
   const replacements = [
     propertiesAsAttributes(element),

@@ -1,8 +1,9 @@
 // Without scripts nobody can close a consent banner, so a copy has neither the banner nor its backdrop.
 
 const { isConsentBanner } = require("dom/consent-banners");
+const { elementsWithin, ownTextOf, textWithin, withAncestors } = require("dom/shadow-trees");
 const { forEachElement } = require("dom/walk");
-const { Set, boxOf, matches, realGetComputedStyle, selectAll, textOf } = require("natives");
+const { Set, boxOf, matches, realGetComputedStyle, textOf } = require("natives");
 const { state } = require("state");
 
 const SUBJECT = /cookie|your privacy|privatsphäre|vie privée|privacidad/i;
@@ -14,13 +15,15 @@ const LONGEST_NOTICE = 1000;
 const LONGEST_LABEL = 30;
 const DEEPEST_SENTENCE = 4;
 const PARTS_OF_THE_PAGE = "main, article, nav, footer, h1, table";
+/** A dialog component has a footer of its own there. */
+const PARTS_OF_THE_PAGE_IN_A_SHADOW = "main, article, nav, h1, table";
 
 function consentElements() {
   /** @type {Set<Element>} */
   const banners = new Set();
   forEachElement((element) => {
     const banner = element.ownerDocument === document ? bannerAt(element) : null;
-    const text = (banner && textOf(banner)) ?? "";
+    const text = banner ? textWithin(banner) : "";
     if (banner && (SAYS_IT_USES_COOKIES.test(text) || !SELLS_COOKIES.test(text))) {
       banners.add(withWrappers(banner));
     }
@@ -36,35 +39,33 @@ function bannerAt(element) {
   if (isConsentBanner(element)) {
     return element;
   }
-  const opening = element.firstChild?.nodeValue ?? "";
-  if (opening.length > LONGEST_NOTICE || !SUBJECT.test(opening) || matches(element, "a, button, script, style")) {
+  const sentence = ownTextOf(element);
+  if (sentence.length > LONGEST_NOTICE || !SUBJECT.test(sentence) || matches(element, "a, button")) {
     return null;
   }
+  const boxes = withAncestors(element);
   // There it may be the site's policy.
-  if (element.closest("main, article")) {
+  if (boxes.some((box) => matches(box, "main, article"))) {
     return null;
   }
-  const anyButtonWillDo = SAYS_IT_USES_COOKIES.test(opening);
-  let box = /** @type {Element | null} */ (element);
-  for (let depth = 0; box && depth < DEEPEST_SENTENCE && isOnlyANotice(box); depth++) {
-    if (hasConsentControl(box) || (anyButtonWillDo && hasButton(box))) {
-      return box;
-    }
-    box = box.parentElement;
-  }
-  return null;
+  const anyButtonWillDo = SAYS_IT_USES_COOKIES.test(sentence);
+  const notices = boxes.slice(0, DEEPEST_SENTENCE).filter(isOnlyANotice);
+  return notices.find((box) => hasConsentControl(box) || (anyButtonWillDo && hasButton(box))) ?? null;
 }
 
 /** @param {Element} box */
 function isOnlyANotice(box) {
-  const holdsPage = matches(box, `body, ${PARTS_OF_THE_PAGE}, :has(${PARTS_OF_THE_PAGE})`);
-  return !holdsPage && (textOf(box) ?? "").length <= LONGEST_NOTICE;
+  if (matches(box, `body, ${PARTS_OF_THE_PAGE}, :has(${PARTS_OF_THE_PAGE})`)) {
+    return false;
+  }
+  const holdsPage = elementsWithin(box).some((element) => matches(element, PARTS_OF_THE_PAGE_IN_A_SHADOW));
+  return !holdsPage && textWithin(box).length <= LONGEST_NOTICE;
 }
 
 /** @param {Element} box */
 function hasConsentControl(box) {
-  const labels = [...selectAll(box, "*")].filter(isControl).map((control) => textOf(control) ?? "");
-  return labels.some((label) => label.trim().length <= LONGEST_LABEL && GIVES_CONSENT.test(label));
+  const labels = elementsWithin(box).slice(1).filter(isControl).map(textWithin);
+  return labels.some((label) => label.length <= LONGEST_LABEL && GIVES_CONSENT.test(label));
 }
 
 /** @param {Element} element */
@@ -72,15 +73,9 @@ function isControl(element) {
   return matches(element, "a, button, span, [role=button]") || state.dom.shadowRoots.has(element);
 }
 
-/**
- * @param {Element} box
- * @returns {boolean}
- */
+/** @param {Element} box */
 function hasButton(box) {
-  return [box, ...selectAll(box, "*")].some((element) => {
-    const shadowChildren = [...(state.dom.shadowRoots.get(element)?.children ?? [])];
-    return matches(element, "button, [role=button]") || shadowChildren.some(hasButton);
-  });
+  return elementsWithin(box).some((element) => matches(element, "button, [role=button]"));
 }
 
 /**
@@ -88,13 +83,8 @@ function hasButton(box) {
  * @param {Element} banner
  */
 function withWrappers(banner) {
-  let outermost = banner;
-  for (let box = banner.parentElement; box && isOnlyANotice(box); box = box.parentElement) {
-    if (realGetComputedStyle(box).position === "fixed") {
-      outermost = box;
-    }
-  }
-  return outermost;
+  const overlays = withAncestors(banner).filter((box) => realGetComputedStyle(box).position === "fixed");
+  return overlays.findLast(isOnlyANotice) ?? banner;
 }
 
 /**

@@ -4,11 +4,13 @@
 
 const config = require("config");
 const { isTag } = require("dom/elements");
+const { textWithin } = require("dom/shadow-trees");
 const { ELEMENT_NODE, Set, TEXT_NODE, getAttribute, matches, nodeTypeOf, textOf, unboundGetter } = require("natives");
 const { animatedStyles } = require("prerendering/animated-styles");
 const { attributesInCopy } = require("prerendering/attributes");
 const { blobsNamedIn } = require("prerendering/blobs");
 const { consentElements } = require("prerendering/consent");
+const { cssWithPaths } = require("prerendering/own-addresses");
 const { cameUpWithScrolling } = require("prerendering/scrolling-traces");
 const rules = require("prerendering/style-rules");
 const { state } = require("state");
@@ -44,7 +46,7 @@ class PageWriter {
   /** @type {Set<string>} */
   #writtenSheets = new Set();
   #consentElements = consentElements();
-  leftOutText = [...this.#consentElements].map(textOf).join(" ").toWellFormed();
+  leftOutText = [...this.#consentElements].map(textWithin).join(" ").toWellFormed();
   #animatedStyles = animatedStyles();
   /** Adopted rules win over all others of the document. Otherwise they belong in the head. */
   #holderOfAdoptedRules = document.body?.querySelector(STYLE_SHEETS) ? document.body : document.head;
@@ -167,7 +169,7 @@ class PageWriter {
       this.#writtenSheets.add(css);
       return styleTag(css);
     }
-    const wellFormed = css.toWellFormed();
+    const wellFormed = cssWithPaths(css).toWellFormed();
     if (!this.sharedSheets.includes(wellFormed)) {
       this.sharedSheets.push(wellFormed);
     }
@@ -195,7 +197,7 @@ function styleTag(css) {
 
 /** @param {string} css */
 function escapedCss(css) {
-  return css.replace(/<(?=\/style)/gi, "\\3c ");
+  return cssWithPaths(css).replace(/<(?=\/style)/gi, "\\3c ");
 }
 
 /**

@@ -76,7 +76,7 @@ function styleSheetOf(element) {
   }
   const { sheet } = /** @type {HTMLStyleElement} */ (element);
   const isFilledByRules = sheet !== null && state.prerendering.editedSheets.has(sheet);
-  const start = getAttribute(element, "href") ?? textOf(element)?.slice(0, STYLE_START_LENGTH);
+  const start = isTag(element, "link") ? element.href : textOf(element)?.slice(0, STYLE_START_LENGTH);
   return (!isFilledByRules && start) || null;
 }
 
