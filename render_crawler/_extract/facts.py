@@ -16,6 +16,7 @@ from render_crawler._extract.head_links import canonicals, hreflang
 from render_crawler._extract.main_text import main_text
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.robots_rules import read_robots_rules
+from render_crawler._extract.running_text import running_text
 from render_crawler._extract.structured_data import read_structured_data
 from render_crawler._extract.volatile_text import stable_text
 from render_crawler._extract.words import word_count
@@ -67,7 +68,7 @@ def _first_heading(page: ParsedPage) -> str | None:
     headings = [heading for heading in page.elements("h1") if not is_inside(heading, "noscript")]
     if not headings and _has_fallback_page(page):
         headings = list(page.elements("h1"))
-    return _text_field(page.text_of(headings[0])) if headings else None
+    return _text_field(running_text(headings[0])) if headings else None
 
 
 @fact("canonical")

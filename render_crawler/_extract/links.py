@@ -12,6 +12,7 @@ from render_crawler._extract.dom import attribute, collapse_whitespace, is_insid
 from render_crawler._extract.link_marks import is_marked_unsafe
 from render_crawler._extract.nofollow import is_nofollow
 from render_crawler._extract.parsed_page import ParsedPage
+from render_crawler._extract.running_text import running_text
 from render_crawler._extract.written_hrefs import href_fields
 from render_crawler._model.enums import ServedOnly, Via
 from render_crawler._model.limits import LINK_TEXT_LENGTH
@@ -169,7 +170,7 @@ def _embedded_page(element: LexborNode) -> str | None:
 
 def link_text(element: LexborNode) -> str:
     # The text inside a frame element is only a fallback, which browsers do not show.
-    text = "" if element.tag in ("iframe", "object") else collapse_whitespace(element.text())
+    text = "" if element.tag in ("iframe", "object") else running_text(element)
     if not text:
         image_or_area = element.css_first("img[alt]") or element
         label = attribute(element, "aria-label") or attribute(image_or_area, "alt") or attribute(element, "title")

@@ -4,6 +4,7 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.dom import collapse_whitespace
 
+# These two are the same in js/dom/running-text.js.
 BLOCK_TAGS = frozenset(
     """
     address article aside blockquote body br caption center dd details dialog div dl dt fieldset figcaption figure
@@ -11,11 +12,15 @@ BLOCK_TAGS = frozenset(
     tbody td tfoot th thead tr ul
     """.split()
 )
-_NOT_TEXT_TAGS = frozenset({"script", "style", "template", "iframe"})
+_NOT_TEXT_TAGS = frozenset({"script", "style", "template", "iframe", "noscript"})
 
 
 def running_text(element: LexborNode) -> str:
     """On one line."""
+    # Most links hold nothing but text, and a page may have thousands.
+    only_child = element.child
+    if only_child is not None and only_child.is_text_node and only_child.next is None:
+        return collapse_whitespace(only_child.text_content or "")
     pieces = []
     pending: list[LexborNode | str] = [element]
     while pending:
@@ -24,7 +29,7 @@ def running_text(element: LexborNode) -> str:
             pieces.append(node)
         elif node.is_text_node:
             pieces.append(node.text_content or "")
-        elif node.tag not in _NOT_TEXT_TAGS:
+        elif node is element or node.tag not in _NOT_TEXT_TAGS:
             gap = " " if node.tag in BLOCK_TAGS else ""
             children = list(node.iter(include_text=True))
             pending += [gap, *reversed(children), gap]

@@ -26,6 +26,18 @@ def test_each_link_says_on_which_side_it_is(site, crawl):
     assert all("render-crawl/" in visit.headers["User-Agent"] for visit in site.visits)
 
 
+def test_words_of_a_link_or_a_heading_end_where_a_block_does(site, crawl):
+    card = "<style>b {}</style><h3>Bo<b>ots</b></h3><p>For rock<br>and bog</p><noscript><img src=a.png></noscript>"
+    body = f"<h1>All<br>boots</h1><a id=a href=/served>{card}</a>"
+    site["/"] = html(body=body, script="link('/added').innerHTML = a.innerHTML")
+    site.otherwise = html()
+
+    result = crawl()
+
+    assert [link.text for link in result.links().values()] == ["Boots For rock and bog"] * 2
+    assert result.pages["/"].served.h1 == result.pages["/"].live.h1 == "All boots"
+
+
 @on_both_transports
 def test_facts_before_and_after_scripts_with_errors_and_forbidden_requests(site, crawl):
     site.robots("Disallow: /api")

@@ -107,6 +107,13 @@ def test_a_baseline_lists_added_changed_and_removed_pages(run, new_log):
     ]
 
 
+def test_a_heading_that_gains_a_space_at_its_line_break_is_no_change(run, new_log):
+    old = new_log(name="old.jsonl").page("/", served=facts(h1="Allboots"))
+    new = new_log().page("/", served=facts(h1="All boots"))
+
+    assert run("export", new, "--baseline", old, "--format", "jsonl").lines == []
+
+
 def test_a_page_that_an_incomplete_crawl_has_not_read_is_not_removed(run, new_log):
     old = new_log(name="old.jsonl").pages("/", "/waiting", "/dead")
 

@@ -30,6 +30,9 @@ def has_changed(fact: ComparedFact, old: Facts, new: Facts, index: CrawlIndex) -
         return comparable(canonical_of(old, index) or "", index) != comparable(canonical_of(new, index) or "", index)
     if fact is ComparedFact.ROBOTS:
         return bool(changed_robots_rules(old, new))
+    # Release 0.1.0 put no space where a heading has a line break.
+    if fact is ComparedFact.H1 and (old.h1 or "").replace(" ", "") == (new.h1 or "").replace(" ", ""):
+        return False
     return not same_text(fact.read(old), fact.read(new))
 
 

@@ -3,8 +3,9 @@
 const config = require("config");
 const { isMarkedUnsafe } = require("dom/link-marks");
 const { Places, addressOf, jumpsWithinPage, linkTargetOf, writtenAddressOf } = require("dom/link-targets");
+const { runningText } = require("dom/running-text");
 const { forEachElement } = require("dom/walk");
-const { Map, Set, getAttribute, selectAll, textOf } = require("natives");
+const { Map, Set, getAttribute, selectAll } = require("natives");
 const { Phase, state } = require("state");
 const { shortLine } = require("text");
 const { anchorOf, withoutAnchor, withoutFragment } = require("urls");
@@ -55,7 +56,8 @@ function viaOf(element) {
  */
 function labelOf(element) {
   // What is written inside a frame element is only a fallback.
-  const text = FRAME_TAGS.has(element.localName) ? "" : shortLine(textOf(element), MAX_LABEL_LENGTH);
+  const words = FRAME_TAGS.has(element.localName) ? "" : runningText(element, MAX_LABEL_LENGTH);
+  const text = shortLine(words, MAX_LABEL_LENGTH);
   if (text) {
     return text;
   }
