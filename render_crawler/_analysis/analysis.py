@@ -20,11 +20,13 @@ from render_crawler._analysis.results import Comparison, Finding, Fix, LinkCount
 class Analysis:
     """A log's findings, reach and fixes. With a baseline, `findings` holds only those that the baseline lacks."""
 
-    def __init__(self, log: Path, baseline: Path | None = None, named_kinds: Collection[str] = ()) -> None:
+    def __init__(
+        self, log: Path, baseline: Path | None = None, named_kinds: Collection[str] = (), *, compares_bots: bool = False
+    ) -> None:
         """Advice is looked for only where it is among `named_kinds`."""
         self.checks = checks_to_run(named_kinds)
         # The baseline comes first, so that only one index is in memory at a time.
-        self.baseline = Baseline(baseline, self.checks) if baseline else None
+        self.baseline = Baseline(baseline, self.checks, keeps_bots=compares_bots) if baseline else None
         self.index = CrawlIndex.with_pages(log)
         self.index.earlier_pages = self.baseline.pages if self.baseline else None
         self.coverage = Coverage(self.index)

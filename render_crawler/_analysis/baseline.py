@@ -6,27 +6,42 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from render_crawler._analysis.bots.page_access import PageAccess
+from render_crawler._analysis.bots.since_baseline import EarlierBots
 from render_crawler._analysis.check import SEVERITY_ORDER, Check
 from render_crawler._analysis.check_registry import run_checks
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.derived.dates import date_of_last_page
+from render_crawler._analysis.derived.script_troubles import script_troubles
 from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Finding
+from render_crawler._model.bots import GOOGLEBOT
 from render_crawler._model.records import Page
+
+# Two sites have a few paths in common by chance, such as / and /about.
+_LEAST_SHARE_IN_COMMON = 0.1
 
 
 class Baseline:
-    def __init__(self, log: Path, checks: Iterable[Check]) -> None:
+    def __init__(self, log: Path, checks: Iterable[Check], *, keeps_bots: bool = False) -> None:
         index = CrawlIndex.with_pages(log)
         self.log = log
-        self.is_partial = not index.ran_scripts or not Coverage(index).complete
+        self.start_url = None if index.has_temporary_urls else index.start_url
+        self.date = date_of_last_page(index)
+        self.is_complete = Coverage(index).complete
+        self.ran_scripts = index.ran_scripts
         self.is_from_earlier_release = bool(index.unrecorded_facts)
+        google = PageAccess(index, GOOGLEBOT)
         self.pages: EarlierPages = {
-            index.portable_url(page.url): _earlier_page(node, page, index) for node, page in real_pages(index).items()
+            index.portable_url(page.url): _earlier_page(node, page, google, index)
+            for node, page in real_pages(index).items()
         }
+        # Judging the bots takes time, and only the report compares them.
+        self.bots = EarlierBots(index) if keeps_bots else None
         self.options = index.options
         # Cached, so that a source of many findings is kept once.
         portable_url = cache(index.portable_url)
@@ -43,8 +58,13 @@ class Baseline:
         earlier = self.findings.get((finding.kind, found_in.portable_url(finding.url)))
         return earlier is not None and SEVERITY_ORDER[earlier.severity] <= SEVERITY_ORDER[finding.severity]
 
+    def seems_to_be_of_another_site(self, index: CrawlIndex) -> bool:
+        pages = real_pages(index).values()
+        in_common = sum(index.portable_url(page.url) in self.pages for page in pages)
+        return in_common < _LEAST_SHARE_IN_COMMON * min(len(pages), len(self.pages))
 
-def _earlier_page(node: int, page: Page, index: CrawlIndex) -> EarlierPage:
+
+def _earlier_page(node: int, page: Page, google: PageAccess, index: CrawlIndex) -> EarlierPage:
     facts = shown_facts(page)
     parent = index.reach.easiest_parent(node)
     while parent is not None and parent not in real_pages(index):
@@ -53,7 +73,9 @@ def _earlier_page(node: int, page: Page, index: CrawlIndex) -> EarlierPage:
         url=page.url,
         parent=None if parent is None else index.portable_url(index.graph.urls[parent]),
         was_noindex=has_rule(page, "noindex"),
+        was_open_to_google=google.knows_robots_txt(page.url) and not google.forbidding_rule(page.url),
         was_rendered=page.live is not None,
+        script_troubles=script_troubles(page, index),
         was_read_by_first_release=facts.main_words is None,
         text_hash=facts.text_hash,
         needed_scripts=index.reach.is_hidden(node),

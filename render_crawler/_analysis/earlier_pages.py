@@ -1,6 +1,13 @@
 """What is kept of a baseline's good pages, to tell which of them have been lost."""
 
+from enum import Flag, auto
 from typing import NamedTuple
+
+
+class ScriptTrouble(Flag):
+    ERROR = auto()
+    FAILED_REQUEST = auto()
+    NO_TEXT = auto()
 
 
 class EarlierPage(NamedTuple):
@@ -8,8 +15,11 @@ class EarlierPage(NamedTuple):
     # The portable URL of the good page before it on its chain of links.
     parent: str | None
     was_noindex: bool
+    # False also if the log lacks its robots.txt.
+    was_open_to_google: bool
     # False if its scripts were not run.
     was_rendered: bool
+    script_troubles: ScriptTrouble
     # That release saw neither meta tags for one agent nor soft 404s under a route.
     was_read_by_first_release: bool
     text_hash: str

@@ -10,10 +10,12 @@ from render_crawler._analysis.baseline import Baseline
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import shown_facts
 from render_crawler._analysis.derived.answers import answer_at, last_answer
+from render_crawler._analysis.derived.script_troubles import script_troubles
 from render_crawler._analysis.derived.search_signals import spelled_as_a_page
 from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Finding
+from render_crawler._model.enums import SkipReason
 from render_crawler._model.records import Facts
 from render_crawler._urls.parts import is_http, without_route
 
@@ -99,9 +101,20 @@ class _Recheck:
         answer = last_answer(url, self._index)
         if answer is None or not answer.is_known or answer.error:
             return False
+        if answer.redirect_to and self._is_in_scope(answer.redirect_to):
+            # The rest of the chain was not loaded.
+            return False
         page = self._index.page_at(answer.url)
         if page is None or page.served is None:
             return True
         earlier = self._earlier_pages.get(self._index.portable_url(url))
-        lacks_scripts = earlier is not None and earlier.was_rendered and page.live is None
-        return page.settled and not lacks_scripts
+        if earlier is None or not earlier.was_rendered:
+            return page.settled
+        # A script that now fails takes the page's faults with it.
+        has_new_trouble = script_troubles(page, self._index) not in earlier.script_troubles
+        return page.settled and page.live is not None and not has_new_trouble
+
+    def _is_in_scope(self, url: str) -> bool:
+        node = self._index.graph.nodes.get(url)
+        skip = None if node is None else self._index.skips.get(node)
+        return skip is None or skip.reason != SkipReason.SCOPE

@@ -118,7 +118,7 @@ def report(
         existing = first_bytes(default_path)
         if existing and REPORT_SIGNATURE not in existing:
             raise InputError(f"{path} exists and is not a report, so it was left alone. Name a file with -o.")
-    analysis = Analysis(log, baseline)
+    analysis = Analysis(log, baseline, compares_bots=True)
     write([report_html(analysis)], path)
     if path:
         tell("\n".join([verdict(analysis), *caveats(analysis), f"Wrote {path}; open it in a browser."]))

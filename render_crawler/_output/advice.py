@@ -83,9 +83,9 @@ def _hash_routes(index: CrawlIndex) -> list[int]:
 
 
 def _use_paths(routes: list[int]) -> Advice:
-    action = "Switch the router from hash routes to paths"
+    action = "Switch the router from hash routes to paths, and prerender them"
     step = Step(Remedy.USE_PATHS, action, (), counted(len(routes), "page"), routes)
-    return Advice("Give each view a real address", [step], "No link can lead a crawler past a #.")
+    return Advice("Give each view a real address", [step], "No link can lead a bot past a #.")
 
 
 def _prerender(shells: list[ShellGroup], index: CrawlIndex, most_steps: int) -> Advice:
@@ -110,9 +110,13 @@ def _words_for_prerender_command(shells: list[ShellGroup], index: CrawlIndex) ->
 
 
 def _prerender_step(group: ShellGroup) -> Step:
-    remark = f"the way to {group.hides:,} more leads through here" if group.hides else ""
+    remark = pages_behind(group.hides)
     gain = counted(len(group.nodes), "page")
     return Step(Remedy.PRERENDER, "Prerender {}", (group.pattern,), gain, group.nodes, remark, group.nodes_behind)
+
+
+def pages_behind(count: int) -> str:
+    return f"on the way to {counted(count, 'more page')}" if count else ""
 
 
 def _serve_links(fixes: list[Fix], analysis: Analysis, most_steps: int) -> Advice:
@@ -147,5 +151,5 @@ def _link_step(fix: Fix, opened: list[int], scripted_on: list[int], index: Crawl
     else:
         action = "Put the link {} → {} in the served HTML"
     addresses = (index.short_url(fix.from_), index.short_url(fix.to))
-    remark = f"scripts add it on {len(scripted_on):,} pages" if len(scripted_on) > 1 else ""
+    remark = f"JavaScript adds it on {len(scripted_on):,} pages" if len(scripted_on) > 1 else ""
     return Step(Remedy.SERVE_LINK, action, addresses, counted(fix.unlocks, "more page"), opened, remark, scripted_on)

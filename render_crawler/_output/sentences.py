@@ -6,8 +6,8 @@ from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.wording import counted
 
 _REACH_LABELS = {
-    ReachClass.STATIC: "Found without scripts",
-    ReachClass.RENDER: "Needs scripts",
+    ReachClass.STATIC: "Found without JavaScript",
+    ReachClass.RENDER: "Found with JavaScript",
     ReachClass.INTERACTION: "Needs scrolling or clicking",
     ReachClass.UNLINKED: "No links lead there",
 }
@@ -27,7 +27,7 @@ def verdict(analysis: Analysis) -> str:
     if counts.behind_forms:
         sentences.append(f"{counts.behind_forms:,} can be reached only by a form, which search engines do not send.")
     if counts.without_text:
-        sentences.append(f"No main text was found on {counted(counts.without_text, 'page')}, even with scripts.")
+        sentences.append(f"No main text was found on {counted(counts.without_text, 'page')}, even with JavaScript.")
     return " ".join(sentences)
 
 
@@ -35,9 +35,9 @@ def _verdict_on_scripts(analysis: Analysis) -> str:
     counts = analysis.counts
     pages = counted(counts.total, "page")
     if not analysis.coverage.complete:
-        pages += " read so far"
+        pages += " crawled so far"
     if not analysis.index.ran_scripts:
-        return f"{pages}, without running scripts: this crawl cannot say what JavaScript hides."
+        return f"{pages}, without running JavaScript: this crawl cannot say what depends on it."
     if counts.hidden:
         not_found = f"{counts.hidden:,} of {pages} cannot be found"
         return f"Without JavaScript, {not_found}, and {counts.unreadable:,} cannot be read."
@@ -52,7 +52,7 @@ def _verdict_on_reading(counts: PageCounts, unrendered: int) -> str:
     if counts.unreadable:
         return f"but {counts.unreadable:,} cannot be read"
     if counts.without_text or unrendered:
-        return "and none is known to lose its text"
+        return "and none is known to need it for its text"
     return "and it can be read" if counts.total == 1 else "and all can be read"
 
 
@@ -73,7 +73,6 @@ def link_summary(analysis: Analysis) -> str:
 
 def caveats(analysis: Analysis) -> list[str]:
     coverage = analysis.coverage
-    baseline = analysis.baseline
     sentences = []
     if not coverage.complete:
         sentences.append(coverage.provisional_notice)
@@ -93,10 +92,22 @@ def caveats(analysis: Analysis) -> list[str]:
         sentences.append(soft_404_notice(soft_404s))
     if analysis.index.unrecorded_facts:
         sentences.append("An earlier release read these pages, so the kinds of finding that it lacked are not checked.")
-    if baseline and baseline.is_from_earlier_release:
+    return [*sentences, *baseline_caveats(analysis)]
+
+
+def baseline_caveats(analysis: Analysis) -> list[str]:
+    baseline = analysis.baseline
+    if baseline is None:
+        return []
+    sentences = []
+    if baseline.seems_to_be_of_another_site(analysis.index):
+        sentences.append(f"{baseline.log} has hardly a page in common with this crawl. Is it of the same site?")
+    if baseline.is_from_earlier_release:
         sentences.append(f"An earlier release wrote {baseline.log}, so old findings of newer kinds are listed as new.")
-    if baseline and baseline.is_partial:
-        sentences.append(f"{baseline.log} is incomplete or ran no scripts, so old findings may be listed as new.")
+    if not baseline.is_complete:
+        sentences.append(f"{baseline.log} is incomplete, so old findings may be listed as new.")
+    if analysis.index.ran_scripts and not baseline.ran_scripts:
+        sentences.append(f"{baseline.log} was crawled without JavaScript, so old findings may be listed as new.")
     return sentences
 
 

@@ -89,7 +89,9 @@ def test_the_table_the_advice_and_the_line(new_log, run):
     assert re.search(r"GPTBot +no +2 +1 +2 +- +- +-\n", text)
     assert 'For GPTBot:\n    Change "Disallow: /paid" (line 3 of /robots.txt, for GPTBot) to a bare' in text
     assert "2 more pages can then be read: /paid, /behind" in text
-    assert "For OAI-SearchBot, ClaudeBot, PerplexityBot and CCBot:\n    Put the links that scripts add to / " in text
+    assert (
+        "For OAI-SearchBot, ClaudeBot, PerplexityBot and CCBot:\n    Put the links that JavaScript adds to / " in text
+    )
     assert "5 for Googlebot, bingbot and Applebot; 2 for GPTBot; 4 for OAI-SearchBot," in run("compare", log).out
     assert "2 for GPTBot" in run("compare", log, "--markdown").out
     why = run("why", log, "/behind").out

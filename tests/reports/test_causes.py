@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 from reports.logs import ORIGIN, facts, scripted, served, shell
 
+from render_crawler import compare
 from render_crawler._model.audit import Audit, TagChange
 
 PATHS = [f"/p/{number}" for number in range(45)]
@@ -99,3 +100,11 @@ def test_a_site_with_every_fault_fits_one_screen_with_the_worst_first(run, app):
     assert len(lines) <= 40
     assert len(run("compare", app, "--markdown").lines) <= 60
     assert max(map(len, lines)) <= 120
+
+
+def test_an_error_of_the_server_is_not_called_missing(new_log):
+    log = new_log().page("/", "/gone", "/down").error("/gone").error("/down", 500)
+
+    causes = {finding.cause for finding in compare(log.write()).findings if finding.kind == "broken_link"}
+
+    assert causes == {"/gone is missing", "/down does not load"}

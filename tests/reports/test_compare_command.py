@@ -24,7 +24,7 @@ def test_the_text_leads_with_the_verdict_and_the_best_fix(run, shop):
     lines = run("compare", shop).lines
 
     assert lines[0] == "Without JavaScript, 2 of 4 pages cannot be found, and 0 cannot be read."
-    assert "  1. Put the link / → /catalog in the served HTML: 2 more pages (scripts add it on 2 pages)" in lines
+    assert "  1. Put the link / → /catalog in the served HTML: 2 more pages (JavaScript adds it on 2 pages)" in lines
     assert lines[lines.index("3 findings with 2 causes") + 1].split() == [
         "high",
         "1",
@@ -48,7 +48,7 @@ def test_script_redirects_and_hash_routes_get_advice_of_their_own(run, new_log):
     out = run("compare", log).out
 
     assert "Make the redirect / → /en/ an HTTP redirect: 1 more page" in out
-    assert "Switch the router from hash routes to paths: 1 page" in out
+    assert "Switch the router from hash routes to paths, and prerender them: 1 page" in out
 
 
 def test_kind_lists_every_finding_of_that_kind(run, new_log):
@@ -75,7 +75,7 @@ def test_shortcuts_and_unsettled_pages_are_owned_up_to(run, new_log):
 def test_a_static_crawl_gives_no_verdict_on_scripts(run, new_log):
     log = new_log(mode="static").page("/", unverified("/"), live=None)
 
-    assert "cannot say what JavaScript hides" in run("compare", log).lines[0]
+    assert "cannot say what depends on it" in run("compare", log).lines[0]
 
 
 def test_the_gate_fails_on_its_kinds_alone(run, shop):

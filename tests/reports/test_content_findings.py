@@ -74,7 +74,7 @@ def test_an_empty_page_gets_no_all_clear(run, new_log):
     verdict = run("compare", new_log().page("/", served=facts(words=0, main_words=0))).lines[0]
 
     assert "can be read" not in verdict
-    assert verdict.endswith("No main text was found on 1 page, even with scripts.")
+    assert verdict.endswith("No main text was found on 1 page, even with JavaScript.")
 
 
 def test_each_route_to_prerender_comes_after_the_one_that_leads_to_it(run, new_log):
@@ -88,8 +88,8 @@ def test_each_route_to_prerender_comes_after_the_one_that_leads_to_it(run, new_l
     steps = [line.strip() for line in run("compare", log).lines if line[3:5] == ". "]
 
     assert steps == [
-        "1. Prerender /: 1 page (the way to 36 more leads through here)",
-        "2. Prerender /catalog/: 1 page (the way to 30 more leads through here)",
+        "1. Prerender /: 1 page (on the way to 36 more pages)",
+        "2. Prerender /catalog/: 1 page (on the way to 30 more pages)",
         "3. Prerender /product/*: 30 pages",
         "4. Prerender /blog/*: 5 pages",
     ]

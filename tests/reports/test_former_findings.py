@@ -1,7 +1,7 @@
 """A finding of the baseline is called fixed only if the new crawl would have seen it again."""
 
 import pytest
-from reports.logs import facts, scripted
+from reports.logs import facts, scripted, shell
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.former_findings import former_findings
@@ -39,8 +39,10 @@ def test_a_broken_link_is_fixed_by_a_page_a_redirect_or_its_removal_on_any_origi
         lambda log: log.page("/", "/a").error("/a"),
         lambda log: log.page("/", "/a").page("/a", settled=False),
         lambda log: log.page("/", "/a").page("/a", live=None),
+        lambda log: log.page("/", "/a").page("/a", js_errors=["oops"]),
+        lambda log: log.page("/", "/a").page("/a", "/dead").redirect("/dead", "/other").queue("/other"),
     ],
-    ids=["queued", "refused", "excluded", "moved", "source-queued", "source-lost", "source-unsettled", "no-scripts"],
+    ids="queued refused excluded moved source-queued source-lost unsettled no-scripts crashed target-queued".split(),
 )
 def test_a_broken_link_that_was_not_looked_at_is_not_fixed(old, new_log, build):
     old.page("/", "/a").page("/a", scripted("/dead")).error("/dead")
@@ -70,6 +72,13 @@ def test_a_crawl_without_scripts_fixes_nothing_about_them(old, new_log):
 
     assert fates(new_log(mode="static").page("/", live=None), old) == {("js_error", "/"): "not rechecked"}
     assert fates(new_log().page("/"), old) == {("js_error", "/"): "fixed"}
+
+
+def test_text_that_scripts_no_longer_write_because_they_fail_is_not_fixed(old, new_log):
+    old.page("/", **shell("/"))
+
+    assert fates(new_log().page("/", js_errors=["oops"]), old) == {("js_only_content", "/"): "not rechecked"}
+    assert fates(new_log().page("/"), old) == {("js_only_content", "/"): "fixed"}
 
 
 def test_a_copy_whose_original_is_still_queued_is_not_fixed(old, new_log):

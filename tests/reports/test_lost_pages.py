@@ -24,6 +24,18 @@ def test_a_page_is_lost_unless_it_or_a_good_page_answers(new_log, old):
     assert set(new.found("page_lost", old)) == set(lost)
 
 
+def test_a_page_that_is_now_forbidden_to_google_alone_is_lost(new_log, old):
+    def site(log, agent):
+        return log.robots(f"User-agent: {agent}\nDisallow: /a").page("/", "/a").page("/a")
+
+    site(old, "CCBot")
+
+    assert set(site(new_log(), "Googlebot").found("page_lost", old)) == {"/a"}
+    assert site(new_log(), "GPTBot").found("page_lost", old) == {}
+    assert site(new_log(ignore_robots_txt=True), "*").found("page_lost", old) == {}
+    assert site(new_log(), "Googlebot").found("page_lost", site(new_log(name="same.jsonl"), "Googlebot")) == {}
+
+
 def test_a_crawl_that_looked_less_hard_loses_nothing(new_log):
     old = new_log(name="old.jsonl", click=True, sitemaps=True).queue("/listed", via="sitemap")
     old.page("/", scripted("/js"), scripted("/clicked", via="click")).pages("/js", "/clicked", "/listed")

@@ -55,7 +55,7 @@ def shop_log(path):
 
 def write_report(log, baseline=None):
     path = log.with_suffix(".html")
-    path.write_text(report_html(Analysis(log, baseline)), "utf-8")
+    path.write_text(report_html(Analysis(log, baseline, compares_bots=True)), "utf-8")
     return path
 
 
@@ -127,10 +127,14 @@ async def test_the_first_screen_has_the_verdict_the_bots_and_three_things_to_do_
     )
 
     await expect(page.locator("h1:visible")).to_have_text(
-        "Without JavaScript, 277 of 281 pages read so far cannot be found, and 8 cannot be read."
+        "Without JavaScript, 277 of 281 pages crawled so far cannot be found, and 8 cannot be read."
     )
     await expect(page.locator(".affected li")).to_contain_text(
-        ["ClaudeBot misses 278 pages.", "PerplexityBot and CCBot miss 277 pages.", "Applebot miss no page."]
+        [
+            "ClaudeBot misses 278 pages so far. Kept out by robots.txt: 1. Cannot be found: 277.",
+            "PerplexityBot and CCBot miss 277 pages so far.",
+            "Applebot miss no page so far.",
+        ]
     )
     await expect(page.locator("#first-tasks h3")).to_have_text(
         [
@@ -207,6 +211,7 @@ async def test_a_baseline_leads_with_what_is_new_fixed_and_lost(show, shop):
 async def test_a_broken_link_lists_all_its_sources_and_each_source_shows_it(show, shop):
     page = await show(shop, "#findings?kind=broken_link")
 
+    await expect(addresses(page)).to_have_text(["/dead", "/gone"])
     await page.get_by_role("link", name="All 260 sources").click()
     await page.locator("dialog .sources").get_by_role("button", name="Show more (240 left)").click()
     await expect(page.locator("dialog .sources .address")).to_have_text(ARTICLES)
@@ -293,6 +298,10 @@ async def test_search_finds_an_address_however_it_is_typed_and_a_source(show, sh
         ("shop.test/catalog", ["/catalog"]),
         ("https://shop.test/gro\u0308ßen", ["/größen"]),
         ("https://other.test/catalog", []),
+        ("https://shop.test/catalog?utm_source=mail", ["/catalog"]),
+        ("Home page", ["/ (home page)"]),
+        ("/dead", ["/dead"]),
+        ("gon", ["/gone"]),
     ]:
         await page.get_by_label("Search pages").fill(typed)
         await expect(addresses(page)).to_have_text(found)
@@ -323,6 +332,10 @@ async def test_the_filtered_rows_download_with_formulas_as_text(show, shop):
     rows = await downloaded_rows(page)
     assert [row["source"] for row in rows] == [f"https://shop.test{path}" for path in ARTICLES]
     assert {(row["url"], row["link_text"]) for row in rows} == {("https://shop.test/dead", "Imprint")}
+
+    await go(page, "#findings?kind=broken_link&q=/blog/201")
+    await expect(page.locator("td.sources")).to_contain_text("/blog/201")
+    assert [row["source"] for row in await downloaded_rows(page)] == ["https://shop.test/blog/201"]
 
 
 async def test_show_more_keeps_the_focus_and_the_place_and_outlasts_a_reload(show, shop):

@@ -55,6 +55,59 @@ def test_a_shell_gets_one_task_which_explains_prerendering(texts, new_log):
     assert task.startswith("Prerender the home page") and "To prerender a page is to" in task
 
 
+def test_all_routes_to_prerender_are_one_task(texts, new_log):
+    log = new_log().page("/", scripted("/a/1"), scripted("/plain"), **shell("/")).page("/a/1", **shell("/a/1"))
+
+    [task] = texts(log.page("/plain"), "#first-tasks li")
+
+    assert task.startswith("Prerender the pages that are served empty 2 pages can then be read")
+    assert "They are on the way to 1 more page." in task
+
+
+def test_a_site_that_search_is_kept_from_gets_no_all_clear(texts, new_log):
+    log = new_log().robots("User-agent: Googlebot\nDisallow: /").page("/")
+
+    assert texts(log, "#verdict h1")[0].endswith("But robots.txt keeps Googlebot and Applebot from 1 page.")
+
+
+def test_one_rule_for_several_bots_is_one_task_that_names_them_all(texts, new_log):
+    log = new_log().robots("User-agent: GPTBot\nUser-agent: OAI-SearchBot\nDisallow: /").page("/")
+
+    assert texts(log, "#first-tasks h3") == ["Let GPTBot and OAI-SearchBot read more of the site"]
+
+
+def test_a_baseline_shows_what_each_bot_has_lost_and_gained(texts, new_log):
+    old = new_log(name="old.jsonl", origin="https://staging.test").robots().page("/", scripted("/a")).page("/a")
+    log = new_log().robots("User-agent: GPTBot\nDisallow: /").page("/", "/a", "/new").pages("/a", "/new")
+
+    assert texts(log, ".for-bots", "--baseline", old) == [
+        "1 page can no longer be read by GPTBot.",
+        "1 more page can now be read by OAI-SearchBot, ClaudeBot, PerplexityBot and CCBot.",
+    ]
+
+
+def test_a_link_that_an_unfinished_crawl_has_not_met_is_no_loss_for_a_bot(texts, new_log):
+    old = new_log(name="old.jsonl").robots().page("/", scripted("/a"), "/b").page("/b", "/a").page("/a")
+    log = new_log().robots().page("/", scripted("/a"), "/b").page("/a").queue("/b")
+
+    assert texts(log, ".for-bots", "--baseline", old) == []
+
+
+def test_doubts_about_a_baseline_stand_with_its_numbers(texts, shop, new_log):
+    paths = [f"/other/{number}" for number in range(20)]
+    old = new_log(name="old.jsonl").page("/", *paths).pages(*paths).queue("/later")
+
+    other_site, incomplete = texts(shop, "#changes .note", "--baseline", old)
+
+    assert "Is it of the same site?" in other_site and "is incomplete" in incomplete
+
+
+def test_a_page_that_only_the_sitemap_shows_to_bots_is_explained(texts, new_log):
+    log = new_log(sitemaps=True).robots().queue("/a", via="sitemap").page("/", scripted("/a")).page("/a")
+
+    assert "The sitemap still shows it the way to 1 page." in texts(log, ".figure")[0]
+
+
 @pytest.mark.parametrize(("agent", "position"), [("Googlebot", 0), ("GPTBot", 2)])
 def test_a_rule_against_search_comes_first_and_one_against_an_ai_crawler_last(texts, shop, agent, position):
     shop.robots(f"User-agent: {agent}\nDisallow: /")
@@ -65,7 +118,7 @@ def test_a_rule_against_search_comes_first_and_one_against_an_ai_crawler_last(te
 def test_the_change_that_helps_bots_names_the_home_page(texts, shop):
     [change] = texts(shop, "#bots li")
 
-    assert "Put the links that scripts add to the home page in its served HTML. 31 more pages" in change
+    assert "Put the links that JavaScript adds to the home page in its served HTML. 31 more pages" in change
 
 
 def test_a_clean_site_gets_no_task(texts, new_log):
@@ -117,14 +170,14 @@ def test_a_log_of_the_first_release_says_what_was_not_checked(texts):
 
     assert "An earlier release read these pages" in notes
     assert "Applebot: this crawl cannot tell about 22 pages" in notes
-    assert "Not checked: text removed by scripts" in notes
+    assert "Not checked: text removed by JavaScript" in notes
 
 
 def test_one_idea_has_one_term(texts, shop):
     [summary] = texts(shop.page("/app", **shell("/app")), "#summary")
 
     assert "cannot be found without JavaScript" in summary
-    assert re.findall("needs scripts|hidden|only with JavaScript|unreached", summary, re.IGNORECASE) == []
+    assert re.findall("needs scripts|hidden|only with JavaScript|unreached|crawler", summary, re.IGNORECASE) == []
 
 
 def test_each_advice_shows_its_commands_and_footnote(texts, new_log):
@@ -132,7 +185,7 @@ def test_each_advice_shows_its_commands_and_footnote(texts, new_log):
 
     notes = " ".join(texts(log, ".fix-list > p"))
 
-    assert "No link can lead a crawler past a #." in notes
+    assert "No link can lead a bot past a #." in notes
     assert "To write them all: render-crawl prerender FOLDER" in notes
     assert "render-crawl inspect FOLDER /" in notes
 

@@ -29,7 +29,7 @@ CHECK = Check(
     severity=Severity.HIGH,
     rank=100,
     label="Broken links",
-    why="Visitors and crawlers that follow the link get an error.",
+    why="Visitors and bots that follow the link get an error.",
     mend="Correct or remove the link, or redirect the old address.",
     find=find,
 )

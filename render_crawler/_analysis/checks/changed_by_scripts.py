@@ -29,7 +29,9 @@ def find(fact: ComparedFact, index: CrawlIndex) -> Iterator[Finding]:
         if fact is ComparedFact.ROBOTS:
             detail = " → ".join(quoted(facts.robots) if facts.robots else "no rules" for facts in (served, live))
             severity = _severity_of_robots_change(page, served, live)
-            yield Finding(ROBOTS_CHANGED.kind, page.url, detail, severity=severity, cause=f"scripts change {detail}")
+            yield Finding(
+                ROBOTS_CHANGED.kind, page.url, detail, severity=severity, cause=f"JavaScript changes {detail}"
+            )
         elif fact is ComparedFact.CANONICAL:
             severity = _severity_of_canonical_change(page, served, live, index)
             cause = why_scripts_change(node, index)
@@ -61,9 +63,9 @@ ROBOTS_CHANGED = Check(
     kind="robots_changed",
     severity=Severity.HIGH,
     rank=500,
-    label="Robots rules changed by scripts",
-    why="Crawlers get opposite orders, and one that is served noindex may never run the script that lifts it.",
-    mend="Serve the final robots rules, and leave them alone in scripts.",
+    label="Robots rules changed by JavaScript",
+    why="Bots get opposite orders, and one that is served noindex may never run the script that lifts it.",
+    mend="Serve the final robots rules, and leave them alone in JavaScript.",
     find=partial(find, ComparedFact.ROBOTS),
     needs=[scripts_ran],
 )
@@ -72,9 +74,9 @@ CANONICAL_CHANGED = Check(
     kind="canonical_changed",
     severity=Severity.HIGH,
     rank=600,
-    label="Canonical URLs changed by scripts",
-    why="Crawlers disagree on which address to index, and may pick the wrong one.",
-    mend="Serve the final canonical link, and leave it alone in scripts.",
+    label="Canonical URLs changed by JavaScript",
+    why="Bots disagree on which address to index, and may pick the wrong one.",
+    mend="Serve the final canonical link, and leave it alone in JavaScript.",
     find=partial(find, ComparedFact.CANONICAL),
     needs=[scripts_ran],
 )
@@ -83,8 +85,8 @@ TITLE_CHANGED = Check(
     kind="title_changed",
     severity=Severity.MEDIUM,
     rank=700,
-    label="Titles changed by scripts",
-    why="Link previews and crawlers that run no scripts show the served title.",
+    label="Titles changed by JavaScript",
+    why="Link previews and bots that run no JavaScript show the served title.",
     mend="Serve the final title.",
     find=partial(find, ComparedFact.TITLE),
     needs=[scripts_ran],
@@ -94,8 +96,8 @@ DESCRIPTION_CHANGED = Check(
     kind="description_changed",
     severity=Severity.LOW,
     rank=100,
-    label="Descriptions changed by scripts",
-    why="Link previews and crawlers that run no scripts show the served description.",
+    label="Descriptions changed by JavaScript",
+    why="Link previews and bots that run no JavaScript show the served description.",
     mend="Serve the final meta description.",
     find=partial(find, ComparedFact.DESCRIPTION),
     needs=[scripts_ran],
@@ -105,8 +107,8 @@ H1_CHANGED = Check(
     kind="h1_changed",
     severity=Severity.LOW,
     rank=200,
-    label="Main headings changed by scripts",
-    why="Without scripts the page seems to be about something else, or about nothing.",
+    label="Main headings changed by JavaScript",
+    why="Without JavaScript the page seems to be about something else, or about nothing.",
     mend="Serve the final <h1>.",
     find=partial(find, ComparedFact.H1),
     needs=[scripts_ran],

@@ -37,9 +37,9 @@ CHECK = Check(
     kind="content_removed",
     severity=Severity.HIGH,
     rank=450,
-    label="Text removed by scripts",
+    label="Text removed by JavaScript",
     why="Visitors and Google get the page without its text, though it was served.",
-    mend="Look for a failed request or a hydration error, and keep the served text when scripts fail.",
+    mend="Look for a failed request or a hydration error, and keep the served text when JavaScript fails.",
     find=find,
     needs=[scripts_ran, audit_recorded],
 )

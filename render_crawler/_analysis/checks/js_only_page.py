@@ -38,7 +38,7 @@ def _cause_of(node: int, index: CrawlIndex) -> str:
     last_served = index.reach.easiest_parent(first_hidden)
     assert last_served is not None
     target = index.short_url(index.graph.urls[first_hidden])
-    return why_scripts_change(last_served, index) or f"only scripts link to {target}"
+    return why_scripts_change(last_served, index) or f"only JavaScript links to {target}"
 
 
 CHECK = Check(
@@ -46,9 +46,9 @@ CHECK = Check(
     severity=Severity.HIGH,
     rank=200,
     label="Pages that cannot be found without JavaScript",
-    why="A crawler that runs no scripts finds no way to the page. Even those that do seldom scroll or click.",
-    mend="Put an ordinary <a href> to it in the served HTML of a page that is already reachable. "
-    "A hash route needs a path of its own first.",
+    why="A bot that runs no JavaScript finds no way to the page. Even those that do seldom scroll or click.",
+    mend="Put an ordinary <a href> to it in the served HTML of a page that can be found. "
+    "If its address has a #, give it a path first.",
     find=find,
     needs=[scripts_ran],
 )

@@ -21,7 +21,9 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         if removed := [link for link in links.removed if not _was_a_placeholder(link, index)]:
             names = [name_link(link, page, index.short_url(link.url)) for link in removed]
             detail = listed(names, unlisted=links.removed_count - len(links.removed))
-            cause = why_scripts_change(node, index) or f"scripts remove the link to {index.short_url(removed[0].url)}"
+            cause = (
+                why_scripts_change(node, index) or f"JavaScript removes the link to {index.short_url(removed[0].url)}"
+            )
             yield Finding(CHECK.kind, page.url, detail, cause=cause)
 
 
@@ -37,8 +39,8 @@ CHECK = Check(
     kind="link_removed",
     severity=Severity.LOW,
     rank=300,
-    label="Links removed by scripts",
-    why="Crawlers follow links that visitors never see, so the two get different sites.",
+    label="Links removed by JavaScript",
+    why="Bots follow links that visitors never see, so the two get different sites.",
     mend="Keep the link in the live page, or stop serving it.",
     find=find,
     needs=[scripts_ran],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from http import HTTPStatus
 
+from render_crawler._analysis.bots.page_access import PageAccess
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
@@ -28,11 +29,13 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     assert index.earlier_pages is not None
     is_complete = Coverage(index).complete
     ways = _WaysIn(index.earlier_pages, index)
+    google = PageAccess(index, GOOGLEBOT)
     for portable_url, earlier in index.earlier_pages.items():
         url = url_today(earlier.url, portable_url, index)
         node = index.graph.nodes.get(url)
         if node in index.pages:
-            if finding := _judge_answers(url, list(answers_from(url, index)), earlier, index):
+            answers = list(answers_from(url, index))
+            if finding := _judge_answers(url, answers, earlier, index) or _judge_rule_for_google(url, earlier, google):
                 yield finding
         elif node in index.skips:
             # Any other rule is the user's, and the page is still linked.
@@ -42,6 +45,17 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         elif is_complete and _would_have_been_found(earlier, index) and ways.was_open(earlier.parent):
             if finding := _judge_unlinked(url, earlier, index):
                 yield finding
+
+
+def _judge_rule_for_google(url: str, earlier: EarlierPage, google: PageAccess) -> Finding | None:
+    """Whoever crawls with --ignore-robots-txt knows that this copy of the site is closed, as staging often is."""
+    if not earlier.was_open_to_google or google.index.options.get("ignore_robots_txt"):
+        return None
+    rule = google.forbidding_rule(url)
+    if rule is None:
+        return None
+    detail = f"robots.txt now forbids it to {GOOGLEBOT.title} ({rule.line})"
+    return Finding(CHECK.kind, url, detail, cause=detail)
 
 
 def _judge_unlinked(url: str, earlier: EarlierPage, index: CrawlIndex) -> Finding | None:

@@ -23,7 +23,7 @@ CHECK = Check(
     severity=Severity.LOW,
     rank=400,
     label="Redirect chains",
-    why="Each hop costs a round trip, and crawlers give up on long chains.",
+    why="Each hop costs a round trip, and bots give up on long chains.",
     mend="Link to the last address, and redirect there in one step.",
     find=find,
 )

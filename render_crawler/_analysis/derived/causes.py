@@ -1,11 +1,14 @@
 """The causes that findings of several kinds can share."""
 
+from http import HTTPStatus
+
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.answers import answer_at
 from render_crawler._analysis.derived.page_text import loses_its_text
 from render_crawler._analysis.derived.shells import shells
 from render_crawler._analysis.wording import quoted
 
-EMPTY_SHELL = "they are empty shells that scripts fill, or lie behind one"
+EMPTY_SHELL = "pages are served as empty shells that JavaScript fills"
 HASH_ROUTES = "the router uses hash routes"
 
 
@@ -19,13 +22,15 @@ def why_scripts_change(node: int, index: CrawlIndex) -> str | None:
     if page and loses_its_text(page, index):
         # Pages that show the same error message have the same trouble.
         written = page.audit.text_added
-        return f"scripts replace the text with {quoted(written[0])}" if written else "scripts wipe the text"
+        return f"JavaScript replaces the text with {quoted(written[0])}" if written else "JavaScript wipes the text"
     return None
 
 
 def missing(url: str, index: CrawlIndex) -> str:
     """For an address that gives an error or a soft 404."""
-    return f"{index.short_url(url)} is missing"
+    answer = answer_at(url, index)
+    is_failing = answer is not None and (answer.status is None or answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR)
+    return f"{index.short_url(url)} {'does not load' if is_failing else 'is missing'}"
 
 
 def wrong_canonical(canonical: str, index: CrawlIndex) -> str:

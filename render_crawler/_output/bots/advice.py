@@ -60,7 +60,7 @@ def describe_change(effect: Effect, bot: Bot, result: BotResult) -> str:
         return _about_links(change.page_with_plain_links, result)
     if change.prerendered:
         pages = counted(len(change.prerendered), "page")
-        return f"Prerender the {pages} whose text or links come from scripts, or render on the server."
+        return f"Prerender the {pages} whose text or links come from JavaScript, or render on the server."
     if change.uses_paths_for_routes:
         return "Switch the router from hash routes to paths."
     if change.answers_with_200:
@@ -99,7 +99,7 @@ def _about_links(node: int, result: BotResult) -> str:
     if ability == Ability.SCROLL_AND_CLICK:
         return f"Put the links that scrolling or clicking adds to {page} in its served HTML{how}."
     if ability == Ability.RUN_SCRIPTS and not _has_only_nofollow_in_the_way(node, result):
-        return f"Put the links that scripts add to {page} in its served HTML{how}."
+        return f"Put the links that JavaScript adds to {page} in its served HTML{how}."
     return f"Take away nofollow on {page}."
 
 

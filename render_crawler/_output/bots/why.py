@@ -18,7 +18,7 @@ _WORDINGS = {
     Cause.NOINDEX: "it asks not to be indexed",
     Cause.NEEDS_SCRIPTS: "its main text cannot be read without JavaScript",
     Cause.STATUS_404: "it comes with status 404",
-    Cause.TEXT_REMOVED: "scripts take its main text away",
+    Cause.TEXT_REMOVED: "JavaScript takes its main text away",
     Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
     Cause.SCRIPTS_NOT_RUN: "the crawl did not run its scripts",
     Cause.NOT_DRAWN: "it did not show its text even to the crawl",

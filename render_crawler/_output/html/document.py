@@ -7,6 +7,7 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.bots.results import results_by_bot
 from render_crawler._analysis.wording import counted
 from render_crawler._model.version import __version__
+from render_crawler._output.bots.wording import named
 from render_crawler._output.escaping import one_line
 from render_crawler._output.html import assets
 from render_crawler._output.html.data import screenshots
@@ -37,7 +38,7 @@ def report_html(analysis: Analysis) -> str:
     return template.render(
         summary,
         version=__version__,
-        site=site,
+        site=summary["home_title"] if index.has_temporary_urls else site,
         style=assets.style(),
         script=script,
         script_hash=assets.policy_hash(script),
@@ -61,6 +62,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "counted": counted,
         "in_a_sentence": in_a_sentence,
+        "named": named,
         "percent_of": _percent_of,
         "readable_url": readable_url,
         "thousands": "{:,}".format,

@@ -35,10 +35,10 @@ function badges({ severity, change }) {
  * @param {Findings} findings
  */
 function describeSource(finding, position, site, findings) {
-  return [
-    addressLink(site.addresses[finding.sources[position]]),
-    ...describeReference(finding, position, site, findings),
-  ];
+  const source = site.addresses[finding.sources[position]];
+  // A source may be a redirect or a style sheet.
+  const status = source.status ? [" ", element("small", { className: "status" }, source.status)] : [];
+  return [addressLink(source), ...describeReference(finding, position, site, findings), ...status];
 }
 
 /**

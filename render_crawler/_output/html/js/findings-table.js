@@ -40,11 +40,21 @@ function filters({ kinds, rows }) {
     ),
     byValue({ name: "kind", label: "Kind", choices: kindChoices }, (row) => row.kind.name),
     byValue(
-      { name: "change", label: "Since the last crawl", noChoice: "All of today", choices: changes },
+      { name: "change", label: "Since the last crawl", noChoice: "New or still there", choices: changes },
       (row) => row.change,
     ),
     byValue({ name: "cause", label: "Cause", choices: [] }, (row) => row.cause),
   ];
+}
+
+/**
+ * Within a kind, the finding with the most sources comes first, such as a broken link in the footer.
+ * @param {Findings} findings
+ */
+function worstFirst({ kinds, rows }) {
+  const mostSourcesFirst = [...rows].sort((first, second) => second.sources.length - first.sources.length);
+  const byKind = kinds.flatMap((kind) => mostSourcesFirst.filter((row) => row.kind === kind));
+  return SEVERITIES.flatMap((severity) => byKind.filter((row) => row.severity === severity));
 }
 
 /** @implements {Table<Finding>} */
@@ -56,8 +66,7 @@ class FindingsTable {
   constructor(site, findings) {
     this.site = site;
     this.findings = findings;
-    const bySeverity = SEVERITIES.map((severity) => findings.rows.filter((row) => row.severity === severity));
-    this.worstFirst = bySeverity.flat();
+    this.worstFirst = worstFirst(findings);
     /** @type {Term[]} */
     this.terms = [];
     this.filters = filters(findings);
@@ -108,10 +117,29 @@ class FindingsTable {
     const { addresses } = this.site;
     this.terms = searchTerms(query, this.site);
     const matches = (/** @type {Finding} */ row, /** @type {Term} */ term) =>
-      term.isInAddress(addresses[row.address]) ||
-      row.sources.some((source) => term.isInAddress(addresses[source])) ||
-      [row.detail, row.cause, row.kind.label, row.kind.name].some(term.isInText);
+      this.isInFinding(term, row) || row.sources.some((source) => term.isInAddress(addresses[source]));
     return rows.filter((row) => this.terms.every((term) => matches(row, term)));
+  }
+
+  /**
+   * Its sources aside.
+   * @param {Term} term
+   * @param {Finding} finding
+   */
+  isInFinding(term, { address, detail, cause, kind }) {
+    return term.isInAddress(this.site.addresses[address]) || [detail, cause, kind.label, kind.name].some(term.isInText);
+  }
+
+  /**
+   * The positions of its sources. If the search found it by some of them, only those.
+   * @param {Finding} finding
+   */
+  soughtSources(finding) {
+    const terms = this.terms.filter((term) => !this.isInFinding(term, finding));
+    const isSought = (/** @type {number} */ position) =>
+      terms.some((term) => term.isInAddress(this.site.addresses[finding.sources[position]]));
+    const positions = [...finding.sources.keys()];
+    return terms.length > 0 ? positions.filter(isSought) : positions;
   }
 
   /** @param {Finding[]} rows */
@@ -151,11 +179,12 @@ class FindingsTable {
    */
   csv(rows) {
     const urlOf = (/** @type {number} */ number) => wholeUrl(this.site.addresses[number], this.site);
-    const lines = rows.flatMap(({ kind, severity, address, detail, cause, sources, references }) => {
+    const lines = rows.flatMap((finding) => {
+      const { kind, severity, address, detail, cause, sources, references } = finding;
       const beginning = [kind.name, severity, urlOf(address), detail];
-      const bySource = sources.map((source, position) => {
+      const bySource = this.soughtSources(finding).map((position) => {
         const { href, text } = this.findings.references[references[position]];
-        return [...beginning, urlOf(source), text, cause, href];
+        return [...beginning, urlOf(sources[position]), text, cause, href];
       });
       return bySource.length > 0 ? bySource : [[...beginning, "", "", cause, ""]];
     });

@@ -14,7 +14,7 @@ const FACTS = [
   { name: "h1", label: "Main heading" },
   { name: "canonical", label: "Canonical URL" },
   { name: "robots", label: "Robots rules" },
-  { name: "words", label: "Words" },
+  { name: "words", label: "Words, menus included" },
   { name: "links", label: "Links" },
 ];
 

@@ -125,6 +125,18 @@ function search(rows, query, site) {
   return [...found.filter(isTyped), ...found.filter((row) => !isTyped(row))];
 }
 
+/**
+ * The pages, and a redirect, an error or a file whose very address was typed. All addresses, if no page matches.
+ * @param {Address[]} addresses
+ * @param {string} query
+ * @param {Site} site
+ */
+function withOthersThatAreSought(addresses, query, site) {
+  const terms = searchTerms(query, site);
+  const chosen = addresses.filter((row) => row.status === null || terms.some((term) => term.isAddress(row)));
+  return search(chosen, query, site).length > 0 ? chosen : addresses;
+}
+
 /** @param {Address[]} rows */
 function count(rows) {
   const areAllPages = rows.every(({ status }) => status === null);
@@ -158,8 +170,13 @@ function pagesTable(site) {
   return {
     columns: columns(found, read),
     filters: Object.entries(FILTER_LABELS).map(([name, label]) => pageFilter(site, name, label)),
-    // A list may hold addresses that are no good pages, such as those that are still queued.
-    candidates: (parameters) => (parameters.list ? addresses : pages),
+    candidates({ list, q }) {
+      // A list may hold addresses that are no good pages, such as those that are still queued.
+      if (list) {
+        return addresses;
+      }
+      return q ? withOthersThatAreSought(addresses, q, site) : pages;
+    },
     search: (rows, query) => search(rows, query, site),
     count,
     csv: (rows) => [Object.keys(csvColumns), ...rows.map((row) => Object.values(csvColumns).map((cell) => cell(row)))],

@@ -31,7 +31,10 @@ function withoutScheme(url) {
  * @returns {Term[]}
  */
 function searchTerms(query, site) {
-  return (folded(query).match(/\S+/g) ?? []).map((word) => {
+  return (folded(query).match(/home page|\S+/g) ?? []).map((word) => {
+    if (word === "home page") {
+      return homeTerm(site);
+    }
     const path = pathOnSite(word, site);
     return path === null ? wordTerm(withoutScheme(word), site) : urlTerm(word, path, site);
   });
@@ -71,6 +74,16 @@ function wordTerm(word, site) {
 }
 
 /**
+ * The report calls "/" so.
+ * @param {Site} site
+ * @returns {Term}
+ */
+function homeTerm(site) {
+  const isHome = forEachAddress(site, (spelling) => spelling === "/");
+  return { isInAddress: isHome, isAddress: isHome, isInText: (text) => folded(text).includes("home page") };
+}
+
+/**
  * A whole URL finds that address and those below it.
  * @param {string} word
  * @param {string} path
@@ -78,9 +91,10 @@ function wordTerm(word, site) {
  * @returns {Term}
  */
 function urlTerm(word, path, site) {
-  // One that is copied from a browser may point at a place within the page.
-  const isKnown = site.addresses.some((address) => spellingsOf(address).some((each) => each.startsWith(path)));
-  const wanted = isKnown ? path : path.replace(/#.*/, "");
+  const isKnown = (/** @type {string} */ start) =>
+    site.addresses.some((address) => spellingsOf(address).some((each) => each.startsWith(start)));
+  // One that is copied from a browser may point at a place within the page, or have tracking parameters.
+  const wanted = [path, path.replace(/#.*/, "")].find(isKnown) ?? path.replace(/[?#].*/, "");
   return {
     isInAddress: forEachAddress(site, (spelling) => spelling.startsWith(wanted)),
     isAddress: forEachAddress(site, (spelling) => spelling === wanted),

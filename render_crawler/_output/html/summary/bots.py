@@ -9,6 +9,7 @@ from render_crawler._analysis.bots.results import BotResult, unloaded_urls
 from render_crawler._analysis.bots.verdicts import Reason
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.advice import describe_change
 from render_crawler._output.bots.wording import grouped, named
@@ -17,10 +18,10 @@ from render_crawler._output.html.readable_urls import with_readable_urls
 from render_crawler._output.html.routes import Count
 
 REASON_LABELS = {
-    Reason.ROBOTS: "Forbidden",
-    Reason.LINKS: "Not found",
+    Reason.ROBOTS: "Kept out by robots.txt",
+    Reason.LINKS: "Cannot be found",
     Reason.NOINDEX: "Marked noindex",
-    Reason.CONTENT: "Text missing",
+    Reason.CONTENT: "Cannot be read",
 }
 _HOME_IN_A_SENTENCE = re.compile(r"\b(?P<preposition>to|on|from) /(?= |\.$)")
 
@@ -70,6 +71,16 @@ def bot_groups(index: CrawlIndex, results: Mapping[Bot, BotResult], filters: Pag
     return sorted(groups, key=lambda group: -group.missed.number)
 
 
+def why_search_is_kept_out(groups: list[BotGroup], page_count: int) -> str:
+    """A sentence, if that is so for most of the site. A verdict on JavaScript alone would then read as an all-clear."""
+    for reason, subject in ((Reason.ROBOTS, "robots.txt"), (Reason.NOINDEX, "noindex")):
+        for group in groups:
+            count = group.missed_by_reason[reason].number
+            if group.bots[0].runs_scripts and count > page_count / 2:
+                return f"But {subject} keeps {group.name} from {counted(count, 'page')}."
+    return ""
+
+
 def sections_worst_for_bots(groups: list[BotGroup], filters: PageFilters) -> list[Choice]:
     def miss_count(section: Choice) -> int:
         return sum(group.missed_by_section[section.value].number * len(group.bots) for group in groups)
@@ -116,7 +127,7 @@ def _group(bots: list[Bot], result: BotResult, index: CrawlIndex, filters: PageF
         readable=add("readable", "Readable by", [node for node in real_pages(index) if node not in verdicts]),
         missed=add("missed", "Missed by", [node for node, verdict in verdicts.items() if verdict.reason]),
         missed_by_reason={
-            reason: add(reason, f"{label} for", with_reason(reason)) for reason, label in REASON_LABELS.items()
+            reason: add(reason, f"{label}:", with_reason(reason)) for reason, label in REASON_LABELS.items()
         },
         unknown_pages=add("unknown", "Unknown for", unknown),
         all_unknown=filters.add_list(f"unknown-for-{key}", f"Unknown for {name}", [*unknown, *unloaded]),

@@ -1,10 +1,12 @@
 """Chooses the three things to do first, from the fixes, the changes that help bots, and the findings."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from render_crawler._analysis.bots.change import Change
 from render_crawler._analysis.check import SEVERITY_ORDER, Severity
 from render_crawler._analysis.derived.causes import EMPTY_SHELL, HASH_ROUTES
 from render_crawler._analysis.items import worst_severity
@@ -28,7 +30,8 @@ class Task(NamedTuple):
     urgency: int
     page_count: int
     step: ShownStep | None = None
-    bot_fix: BotFix | None = None
+    # They all take away the same rule.
+    bot_fixes: list[BotFix] | None = None
     kind: KindSummary | None = None
 
 
@@ -40,9 +43,7 @@ def first_tasks(
     page_count: int,
 ) -> list[Task]:
     """The most severe first, then those that touch the most pages. Broken links are always among them."""
-    # One is enough, since a robots.txt often repeats a rule for each bot.
-    bot_tasks = heapq.nsmallest(1, _bot_tasks(bot_fixes, page_count), key=_rank)
-    others = [*bot_tasks, *_finding_tasks(kinds, findings, has_steps=bool(fix_lists))]
+    others = [*_bot_tasks(bot_fixes, page_count), *_finding_tasks(kinds, findings, has_steps=bool(fix_lists))]
     others.sort(key=_rank)
     # Merged and not sorted, since each step supposes that those before it are done.
     tasks = list(islice(heapq.merge(_step_tasks(fix_lists), others, key=_rank), _TASK_COUNT))
@@ -60,7 +61,7 @@ def _step_tasks(fix_lists: list[FixList]) -> list[Task]:
     """The step that `compare` leads with comes first."""
     if not fix_lists:
         return []
-    (first, *rest), *other_lists = ([_step_task(step) for step in fix_list.steps] for fix_list in fix_lists)
+    (first, *rest), *other_lists = ([_step_task(step) for step in fix_list.tasks] for fix_list in fix_lists)
     return [first, *heapq.merge(rest, *other_lists, key=_rank)]
 
 
@@ -73,15 +74,19 @@ def _step_task(step: ShownStep) -> Task:
 
 def _bot_tasks(bot_fixes: list[BotFix], page_count: int) -> Iterator[Task]:
     """For robots rules. The steps and the findings cover all other changes."""
+    # A robots.txt often repeats a rule for each bot.
+    fixes_by_change: dict[Change, list[BotFix]] = defaultdict(list)
     for fix in bot_fixes:
-        change = fix.effect.change
-        gain = len(fix.effect.gained)
-        hits_search = any(bot.runs_scripts for bot in fix.bots)
+        fixes_by_change[fix.effect.change].append(fix)
+    for change, fixes in fixes_by_change.items():
+        fixes.sort(key=lambda fix: -fix.pages.number)
+        gain = fixes[0].pages.number
+        hits_search = any(bot.runs_scripts for fix in fixes for bot in fix.bots)
         if (change.dropped_rule or change.drops_noindex) and hits_search and gain > page_count / 2:
-            yield Task(_URGENT, gain, bot_fix=fix)
-        elif change.dropped_rule and gain:
+            yield Task(_URGENT, gain, bot_fixes=fixes)
+        elif change.dropped_rule:
             # Many sites keep AI crawlers out on purpose, and most have a few pages that are meant to be noindex.
-            yield Task(_HIGH if hits_search else _MEDIUM, gain, bot_fix=fix)
+            yield Task(_HIGH if hits_search else _MEDIUM, gain, bot_fixes=fixes)
 
 
 def _finding_tasks(kinds: list[KindSummary], findings: list[Finding], *, has_steps: bool) -> Iterator[Task]:

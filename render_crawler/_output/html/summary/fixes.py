@@ -4,7 +4,8 @@ import sys
 from typing import NamedTuple
 
 from render_crawler._analysis.analysis import Analysis
-from render_crawler._output.advice import Advice, Remedy, Step, advise
+from render_crawler._analysis.wording import counted
+from render_crawler._output.advice import Advice, Remedy, Step, advise, pages_behind
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.readable_urls import HOME_PATH, readable_url
 from render_crawler._output.html.routes import Count
@@ -27,6 +28,8 @@ class ShownStep(NamedTuple):
 class FixList(NamedTuple):
     advice: Advice
     steps: list[ShownStep]
+    # The steps, as the first screen offers them.
+    tasks: list[ShownStep]
     left_out_step_count: int
     left_out_pages: Count
 
@@ -43,7 +46,16 @@ def _fix_list(advice: Advice, filters: PageFilters) -> FixList:
     left_out = advice.steps[_MOST_STEPS:]
     their_nodes = [node for step in left_out for node in step.nodes]
     their_pages = filters.add_list(f"{remedy}-rest", f"{advice.heading} (after the first {_MOST_STEPS})", their_nodes)
-    return FixList(advice, steps, len(left_out), their_pages)
+    is_one_job = remedy is Remedy.PRERENDER and len(steps) > 1
+    tasks = [_shown_step(_prerendering_all(advice.steps), f"{remedy}-all", filters)] if is_one_job else steps
+    return FixList(advice, steps, tasks, len(left_out), their_pages)
+
+
+def _prerendering_all(steps: list[Step]) -> Step:
+    nodes = [node for step in steps for node in step.nodes]
+    behind = sorted({node for step in steps for node in step.remark_nodes}.difference(nodes))
+    action = "Prerender the pages that are served empty"
+    return Step(Remedy.PRERENDER, action, (), counted(len(nodes), "page"), nodes, pages_behind(len(behind)), behind)
 
 
 def _shown_step(step: Step, key: str, filters: PageFilters) -> ShownStep:

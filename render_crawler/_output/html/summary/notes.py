@@ -12,7 +12,7 @@ from render_crawler._model.enums import EndReason, SkipReason
 from render_crawler._output.bots.caveats import caveats as bot_caveats
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.routes import Count
-from render_crawler._output.sentences import caveats, soft_404_notice
+from render_crawler._output.sentences import baseline_caveats, caveats, soft_404_notice
 
 _ENDINGS: dict[str, str] = {
     EndReason.FINISHED: "It ran to its end, but could not or was not allowed to load everything.",
@@ -43,7 +43,7 @@ def unfinished(analysis: Analysis, filters: PageFilters) -> Unfinished | None:
 
 
 def crawl_notes(analysis: Analysis, filters: PageFilters) -> list[Note]:
-    """The caveats of `compare`, apart from the one that `unfinished` replaces."""
+    """The caveats of `compare`, apart from those that have a place of their own."""
     index = analysis.index
     coverage = analysis.coverage
     soft_404s = [node for node in index.ok_pages if node not in real_pages(index)]
@@ -51,7 +51,8 @@ def crawl_notes(analysis: Analysis, filters: PageFilters) -> list[Note]:
     counted_nodes = {**coverage.doubts_about_pages(), soft_404_notice(len(soft_404s)): soft_404s}
     if coverage.traps_cut:
         counted_nodes[coverage.traps_cut] = traps
-    texts = [text for text in caveats(analysis) if text != coverage.provisional_notice]
+    said_elsewhere = [coverage.provisional_notice, *baseline_caveats(analysis)]
+    texts = [text for text in caveats(analysis) if text not in said_elsewhere]
     return [_note(text, counted_nodes.get(text, []), f"note-{number}", filters) for number, text in enumerate(texts, 1)]
 
 
@@ -69,5 +70,7 @@ def _why_it_stopped(index: CrawlIndex) -> str:
     end = index.runs.end
     if end is None:
         return "It was still running when this report was written, or it had been killed."
+    if end.reason == EndReason.FINISHED and any(skip.reason == SkipReason.DEPTH for skip in index.skips.values()):
+        return "It stopped at the depth that it was limited to (--max-depth)."
     ending = _ENDINGS.get(end.reason, f"It stopped ({end.reason}).")
     return f"{ending} {end.detail}" if end.detail else ending

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.dates import date_of_last_page
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.report import REASON_MEANINGS
 from render_crawler._output.html.listed_findings import ListedFindings, pages_to_edit
@@ -17,8 +18,9 @@ from render_crawler._output.html.summary.bots import (
     bot_groups,
     missed_by_some_bot,
     sections_worst_for_bots,
+    why_search_is_kept_out,
 )
-from render_crawler._output.html.summary.changes import changes_since
+from render_crawler._output.html.summary.changes import changes_since_baseline
 from render_crawler._output.html.summary.charts import depth_chart, site_picture
 from render_crawler._output.html.summary.findings import findings_summary, kind_summaries, notes_on_unjudged_kinds
 from render_crawler._output.html.summary.first_tasks import first_tasks
@@ -40,16 +42,19 @@ def summary_parts(
     present = findings_summary(findings.present, index, filters)
     return {
         "home_title": _home_title(index),
-        "start_url": index.start_url,
-        "date": _date_of_last_page(index),
+        "start_url": None if index.has_temporary_urls else index.start_url,
+        "is_of_a_folder": index.runs.from_folder,
+        "date": date_of_last_page(index),
         "ran_scripts": index.ran_scripts,
         "verdict": verdict(analysis),
+        "search_is_kept_out": why_search_is_kept_out(groups, analysis.counts.total),
         "unfinished": unfinished(analysis, filters),
         "crawl_notes": crawl_notes(analysis, filters),
-        "changes": changes_since(analysis.baseline, findings, index) if analysis.baseline else None,
+        "changes": changes_since_baseline(analysis, findings, bot_results, filters),
         "all_pages": Count(analysis.counts.total, route("pages")),
         "found": _counts_of(Filter.FOUND, filters),
         "read": _counts_of(Filter.READ, filters),
+        "found_by_sitemap": _hidden_pages_in_a_sitemap(index, filters),
         "tasks": first_tasks(fixes, fixes_for_bots, present.kinds, findings.present, analysis.counts.total),
         "fix_lists": fixes,
         "links": analysis.links,
@@ -81,6 +86,12 @@ def _counts_of(name: Filter, filters: PageFilters) -> dict[str, Count]:
     return {value: filters.count(name, value) for value in filters.choices[name]}
 
 
+def _hidden_pages_in_a_sitemap(index: CrawlIndex, filters: PageFilters) -> Count:
+    hidden = filters.nodes(Filter.FOUND, "no")
+    listed = [node for node in hidden if node in index.sitemaps.listed and not index.graph.is_route(node)]
+    return filters.add_list("found-by-sitemap", "Found without JavaScript only by the sitemap", listed)
+
+
 def _pages_with_changed_links(index: CrawlIndex, filters: PageFilters) -> dict[str, Count]:
     added = [node for node, links in index.links.items() if links.js_only]
     removed = [node for node, links in index.links.items() if links.static_only]
@@ -92,10 +103,6 @@ def _pages_with_changed_links(index: CrawlIndex, filters: PageFilters) -> dict[s
 
 def _home_title(index: CrawlIndex) -> str:
     home = next(index.nearest_ok_pages(), None)
-    return home.title if home and home.title else index.origin
-
-
-def _date_of_last_page(index: CrawlIndex) -> str:
-    last_time = max(page.time for page in index.ok_pages.values())
-    date, _, _ = last_time.partition("T")
-    return date
+    if home and home.title:
+        return home.title
+    return "Untitled" if index.has_temporary_urls else index.origin
