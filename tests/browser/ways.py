@@ -59,8 +59,9 @@ WAYS = {
     },
     "animation": {"body": "<style>@keyframes a{to{opacity:0}}</style><p id=p style='animation:a 2s'>x", "script": "p.onanimationend = go"},
     "animation-during-a-request": {
-        "body": "<style>@keyframes a{to{opacity:0}}</style><p id=p style='animation:a 50ms'>x",
-        "script": "p.onanimationend = go; fetch('/medium')",
+        "body": "<style>@keyframes a{to{opacity:0}}</style><p id=p>x",
+        # Begun by the markup, it could end before a busy machine gets to the script.
+        "script": "p.onanimationend = go; p.style.animation = 'a 50ms'; fetch('/medium')",
     },
     "transition": {
         "body": "<p id=p style='transition:opacity 1s'>x",
