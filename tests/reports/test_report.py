@@ -203,7 +203,7 @@ async def test_a_baseline_leads_with_what_is_new_fixed_and_lost(show, shop):
     page = await show(shop)
 
     await expect(page.locator("h1:visible")).to_have_text(re.compile(r"\d+ new findings, 2 fixed,\s+and 1 page lost"))
-    await expect(page.locator("#changes .card").last).to_contain_text("/gone is now broken (404)")
+    await expect(page.locator("#changes .card").last).to_contain_text("/gone: is now broken (404)")
     await page.locator("#changes h2", has_text="fixed").get_by_role("link").click()
     await expect(addresses(page)).to_have_text(["/typo", "/help/faq"])
 

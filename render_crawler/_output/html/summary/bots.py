@@ -21,7 +21,7 @@ REASON_LABELS = {
     Reason.ROBOTS: "Kept out by robots.txt",
     Reason.LINKS: "Cannot be found",
     Reason.NOINDEX: "Marked noindex",
-    Reason.CONTENT: "Cannot be read",
+    Reason.CONTENT: "Found, but cannot be read",
 }
 _HOME_IN_A_SENTENCE = re.compile(r"\b(?P<preposition>to|on|from) /(?= |\.$)")
 
