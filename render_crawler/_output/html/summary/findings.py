@@ -109,6 +109,4 @@ def _example(item: Item, index: CrawlIndex) -> Example:
     lead = item.lead
     cause = with_readable_urls(lead.cause or "")
     count = count_findings(item.findings, kind=lead.kind, cause=cause)
-    return Example(
-        cause, count, index.short_url(lead.url), lead.detail, 0 if lead.kind == "js_only_page" else len(lead.sources)
-    )
+    return Example(cause, count, index.short_url(lead.url), lead.detail, len(lead.sources))
