@@ -84,6 +84,58 @@ def test_the_content_stays_where_only_what_is_around_it_would_double(cli):
     assert "Give --base-url" in done.stdout
 
 
+def test_the_shell_comes_back_in_its_own_order(cli):
+    body = "<header>Top</header><!--$--><script>document.currentScript.remove()</script><footer>End</footer>"
+    body += "<script type=module src=/app.js></script>"
+    start = """
+        const names = [...document.body.childNodes].map((node) => node.nodeName).join(' ');
+        if (!names.startsWith('HEADER #comment FOOTER')) reportError('mismatch');
+        for (const part of document.querySelectorAll('header, footer')) part.className = 'started';
+        document.querySelector('header').nextSibling.remove();
+        route();
+    """
+    build({}, body=body, start=start, draw="document.querySelector('header').insertAdjacentHTML('afterend', html)")
+
+    cli("prerender", "dist", "-o", "out")
+
+    assert "<h1>Home" in page("index.html")
+
+
+def test_a_small_inline_script_does_not_take_the_content_away_before_the_app_has_arrived(cli):
+    body = '<div id="app"></div><script type=module src=/app.js></script><script>window.helped = true</script>'
+    build({}, body=body, draw="app.insertAdjacentHTML('beforeend', html)")
+
+    cli("prerender", "dist", "-o", "out")
+
+    assert re.findall('<script[^>]*src="/prerender-', page("index.html")) == ['<script type="module" src="/prerender-']
+
+
+def test_what_the_app_notes_about_the_device_is_taken_back_but_not_the_visitors_theme(cli):
+    theme = "<script>document.documentElement.dataset.colorTheme = 'dark'</script>"
+    start = """
+        const root = document.documentElement;
+        root.title = [root.dataset.colorTheme, root.getAttribute('mode'), document.body.className].join();
+        root.setAttribute('mode', 'md');
+        document.body.classList.add('plt-desktop');
+        route();
+    """
+    build({}, head=theme, start=start)
+
+    cli("prerender", "dist", "-o", "out")
+
+    assert '<body class="plt-desktop">' in page("index.html")
+    assert 'title="dark,,"' in live_pages(cli)["Home"][1]
+
+
+def test_a_not_found_view_that_says_404_without_a_heading_is_written(cli):
+    start = "location.pathname == '/' ? route() : draw('<div>404</div><div>Nothing is here, sorry</div>')"
+    build({}, start=start)
+
+    cli("prerender", "dist", "-o", "out")
+
+    assert "Nothing is here" in page("404.html")
+
+
 def test_a_route_that_nothing_cures_keeps_the_shell(cli):
     # The policy lets only the app's own script run.
     policy = """<meta http-equiv="Content-Security-Policy" content="script-src 'nonce-abc'">"""

@@ -112,7 +112,8 @@ VIEWS = {
     "/find": "show('Found ' + location.search)",
     "/failing": "await fetch('/missing.json'); show('Failing')",
     "/crashed": "draw('<h1>Something went wrong</h1>')",
-    "/sold-out": "draw('<h1>Product not found</h1>')",
+    "/unreachable": "draw('<h1>500</h1><p>The CMS is asleep</p>')",
+    "/sold-out": "await fetch('/stock.json'); draw('<h1>Product not found</h1>')",
     "/Shop/": "show('Another shop')",
 }
 LINKS = [*VIEWS, "/find?q=1", "/nowhere", "/%2e%2e%2f%2e%2e%2fescaped"]
@@ -177,13 +178,14 @@ def test_the_others_are_named_with_the_reason(run):
 
     assert run.done.returncode == 3
     assert "query or a hash (1)\n  /find?q=1\n" in said
-    assert "no such page (3)\n  /declared\n  /nowhere\n  /sold-out\n" in said
+    assert "no such page (3)\n  /declared\n  /nowhere\n  /sold-out (after its request for /stock.json" in said
+    assert '/unreachable: it shows an error: "500"' in said
     assert "/failing: its request for /missing.json failed: status 404" in said
     assert '/crashed: it shows an error: "Something went wrong"' in said
     assert "/Shop/: its file would clash with /shop/" in said
     assert "/index: its file would be that of /\n" in said
     assert "escaped: no file can have its name" in said
-    assert said.endswith("24 of 24 pages needed JavaScript; now 5.\n")
+    assert said.endswith("25 of 25 pages needed JavaScript; now 6.\n")
 
 
 def test_a_page_has_the_builds_scripts_and_no_others(run):

@@ -32,7 +32,7 @@ def conclude(
     pages = {route.url for route in written if route.kind is RouteKind.PAGE}
     redirects = {route.url for route in routes if route.kind is RouteKind.REDIRECT}
     failed = plan.failed | {url: proven.fault for url, proven in proofs.items() if proven.fault}
-    counts = Counts(index, plan, proofs.values())
+    counts = Counts(index, plan, proofs.values(), failed)
     other_files = [route.file_name for route in written if route.kind is RouteKind.NOT_FOUND_VIEW]
 
     in_sitemap = {index.graph.urls[node] for node in index.sitemaps.listed}
@@ -48,7 +48,7 @@ def conclude(
         other_files=other_files,
         failed={index.short_url(url): _without_own_origin(failed[url], index) for url in sorted(failed)},
         without_file_name=_short_urls(plan.without_file_name, index),
-        not_found=_short_urls(plan.not_found, index),
+        not_found=[_describe_missing(url, index) for url in plan.not_found],
         unlinked={index.short_url(url): url in in_sitemap or not _is_for_search(url, index) for url in unlinked},
         notices=[
             *notices.about_the_crawl(index),
@@ -78,6 +78,14 @@ def _write_sitemap(index: CrawlIndex, site: StagedSite, urls: Collection[str]) -
 def _is_for_search(url: str, index: CrawlIndex) -> bool:
     page = index.page_at(url)
     return page is not None and why_not_indexable(page, index) != "noindex"
+
+
+def _describe_missing(url: str, index: CrawlIndex) -> str:
+    """The page may exist on the real site, where a server answers that request."""
+    page = index.page_at(url)
+    request = min(page.audit.failed_requests, default=None) if page else None
+    reason = f" (after its request for {index.short_url(request)} failed)" if request else ""
+    return index.short_url(url) + reason
 
 
 def _short_urls(urls: Iterable[str], index: CrawlIndex) -> list[str]:

@@ -1,6 +1,6 @@
 """Which pages cannot be found or read without JavaScript, in the build and in the new folder."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import is_text_served
@@ -13,7 +13,7 @@ from render_crawler._urls.parts import is_hash_route
 class Counts:
     """Its sets hold URLs."""
 
-    def __init__(self, index: CrawlIndex, plan: Plan, proofs: Iterable[Proven]) -> None:
+    def __init__(self, index: CrawlIndex, plan: Plan, proofs: Iterable[Proven], failed: Collection[str]) -> None:
         self._index = index
         self._served_links: dict[str, list[str]] = {}
         readable: set[str] = set()
@@ -30,10 +30,12 @@ class Counts:
         # These gave no page at all.
         unreadable |= plan.failed.keys() - self.all_pages
         self.all_pages.update(plan.failed)
+        # These keep the shell, so they lack their text, however short that is.
+        unreadable |= {page.url for page in pages.values() if page.url in failed and page.audit.words_added}
         self.needed_scripts = hidden | unreadable
         # A link that only the shell's <noscript> had is gone, and no script brings it back.
         self.hidden_now = ((hidden | readable) & linked) - self._found_without_scripts()
-        self.unreadable_now = unreadable - readable.difference(plan.failed)
+        self.unreadable_now = unreadable - readable.difference(failed)
 
     def _found_without_scripts(self) -> set[str]:
         graph = self._index.graph

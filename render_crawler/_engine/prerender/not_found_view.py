@@ -27,6 +27,8 @@ async def not_found_route(url: str, index: CrawlIndex, visits: FirstVisits) -> R
     # The address could also be that of a product.
     if probe:
         is_the_view = shows_not_found(snapshot.view_hash, snapshot.live, probe, home.live if home else None)
+        # A view's hash leaves out its own address, and so here any "404" in its text.
+        is_the_view |= probe.live is not None and probe.live.text_hash == snapshot.live.text_hash
     else:
         is_the_view = says_not_found(snapshot.live.title, snapshot.live.h1, snapshot.first_words)
     return Route(RouteKind.NOT_FOUND_VIEW, url, snapshot, NOT_FOUND_NAME) if is_the_view else None

@@ -48,7 +48,10 @@ def about_the_build(site: StagedSite, written: Collection[str]) -> Iterator[str]
 def about_the_pages(files: RouteFiles, written: Collection[str]) -> Iterator[str]:
     """`written` are the URLs of the pages."""
     if count := len(files.naming_own_origin.intersection(written)):
-        yield f"The canonical of {counted(count, 'page')} is only a path. Give --base-url to make it a full address."
+        yield (
+            f"The app writes its own address into {counted(count, 'page')}, as in a canonical or a share link, and "
+            "only the path is left of it. Give --base-url to get full addresses."
+        )
     if count := len(files.forbidding_styles.intersection(written)):
         yield (
             f"The Content-Security-Policy of {counted(count, 'page')} forbids inline styles, so without scripts they "

@@ -13,7 +13,7 @@ from render_crawler._extract.prerendered.style_policy import forbids_its_styles
 from render_crawler._extract.prerendered.versions import Restore, page_versions
 from render_crawler._extract.small_pages import is_small_page
 from render_crawler._model.loading import Failure
-from render_crawler._model.prerendering import AppView, PrerenderTask
+from render_crawler._model.prerendering import AppView, PageCopy, PrerenderTask
 from render_crawler._model.records import moved_to
 from render_crawler._policy.sign_in import is_sign_in_page
 from render_crawler._urls.parts import origin_of, path_of, target_of
@@ -58,7 +58,7 @@ class RouteFiles:
         versions = await self._workers.run(make, is_quick=is_small_page(shell_html + view.copy.html, {}))
         if isinstance(versions, Failure):
             return f"its copy was {versions.detail}"
-        self._note_flaws(route, versions[Restore.NOTHING])
+        self._note_flaws(route, view.copy, versions[min(versions)])
         return versions
 
     async def _redirects(self, route: Route, view: AppView | None, shell: bytes) -> dict[Restore, PageFile]:
@@ -76,9 +76,8 @@ class RouteFiles:
         result = await self._visits.load_again(route.url + _PARAMETERS, PrerenderTask(random_seed=COPY_SEED))
         return isinstance(result, Failure) or moved_to(result) != moved_to(route.before)
 
-    def _note_flaws(self, route: Route, file: PageFile) -> None:
-        canonical = route.before.live.canonical if route.before.live else None
-        if canonical and without_origin(canonical, self._local_origin) != canonical:
+    def _note_flaws(self, route: Route, copy: PageCopy, file: PageFile) -> None:
+        if without_origin(copy.html, self._local_origin) != copy.html:
             self.naming_own_origin.add(route.url)
         html = file.body.decode()
         if forbids_its_styles(html):

@@ -15,13 +15,15 @@ _SAYS_IT_FAILED = re.compile(
     r"""
       (something|server)\ (has\ )?(went|gone)\ wrong | (application|server|unexpected|internal|network)\ error
     | error\ (has\ )?occurred | error\ (loading|fetching) | ^(oops\W*)?error\W*(\d{3}\W*)?$ | ^\w*error:
-    | (failed|unable)\ to\ (load|fetch) | (could|can).?(not|n.t|.t)\ (be\ )?load | (access|permission)\ denied
+    | (failed|unable)\ to\ (load|fetch) | (could|can).?(not|n.t|.t)\ (be\ )?load | (access|permission)\b.{0,50}\ denied
+    | ^(wh)?oops\b | ^(forbidden|unauthori[sz]ed|bad\ gateway|service\ unavailable)\W*$
     | fehler\ (ist\ )?aufgetreten | schief\ ?gelaufen | erreur\ (est\ survenue|s.est\ produite)
     | algo\ (salió|ha\ ido)\ mal | (ocurrió|ocorreu|producido)\ u[nm]\ err | verificato\ un\ errore
     | iets\ mis\ ?gegaan | что-то\ пошло\ не\ так | произошла\ ошибка | エラーが発生 | 出错了 | 发生错误
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_BEGINS_WITH_AN_ERROR_STATUS = re.compile(r"(40[013]|50[0234])\s*($|[-|:\N{EN DASH}])")
 _SAYS_IT_WAITS = re.compile(r"\W*(loading|connecting|reconnecting|please wait)\b[\w ]{0,30}\W*", re.IGNORECASE)
 # A number in a name, or a quoted message, is no message of the page's own.
 _ONLY_MENTIONED = re.compile(r"(?<=\w )(?<!error )404|[\"“«].*[\"”»]", re.IGNORECASE)
@@ -77,6 +79,10 @@ def _error_message(live: Facts, view: AppView, *, has_thrown: bool) -> str | Non
     words = main_words_of(live)
     texts: list[str | None] = []
     if words < SHELL_WORDS:
+        # Further down, such a number may be a price.
+        for heading in (live.title, live.h1):
+            if heading and _BEGINS_WITH_AN_ERROR_STATUS.match(heading):
+                return heading
         texts = [live.title, live.h1, *view.main_lines]
     elif has_thrown or words < NOT_FOUND_WORDS:
         openings = filter(None, (live.h1, *view.main_lines[:1]))

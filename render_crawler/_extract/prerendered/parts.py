@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from enum import Enum, auto
@@ -115,19 +116,26 @@ def _parts_of_match(shell: LexborNode, copy: LexborNode, *, is_in_body: bool) ->
 def _parts_of_difference(
     shell_nodes: Sequence[LexborNode], copy_nodes: Sequence[LexborNode], *, is_in_body: bool
 ) -> Iterator[Part]:
-    """Scripts that the app has moved or removed come right after the part that held them."""
-    from_the_shell = [each for node in shell_nodes if node.is_element_node for each in node.css(_FROM_THE_SHELL)]
-    last_parts = [read_script(each) if each.tag == "script" else each.html or "" for each in from_the_shell]
-    unpaired = list(shell_nodes)
+    """Keeps the order of both sides, since an app that hydrates its shell needs that back exactly."""
+    unpaired = deque(shell_nodes)
     for node in copy_nodes:
+        original = next((other for other in unpaired if _is_same_element(node, other)), None)
+        while original is not None and (skipped := unpaired.popleft()) is not original:
+            yield from _parts_of_change(skipped, None, is_in_body=is_in_body)
         yield _whitespace_before(node)
-        position = next((index for index, other in enumerate(unpaired) if _is_same_element(node, other)), None)
-        original = None if position is None else unpaired.pop(position)
-        kind = _kind_of(node, is_filled=is_in_body and original is not None)
-        yield Change(kind, _without_scripts(node), _without_scripts(original) if original else "", is_in_body)
+        yield from _parts_of_change(original, node, is_in_body=is_in_body)
     for node in unpaired:
-        yield Change(_kind_of(node, is_filled=False), "", _without_scripts(node), is_in_body)
-    yield from last_parts
+        yield from _parts_of_change(node, None, is_in_body=is_in_body)
+
+
+def _parts_of_change(shell: LexborNode | None, copy: LexborNode | None, *, is_in_body: bool) -> list[Part]:
+    """Scripts that the app has moved or removed come right after the part that held them."""
+    from_the_shell = shell.css(_FROM_THE_SHELL) if shell is not None and shell.is_element_node else []
+    last_parts = [read_script(each) if each.tag == "script" else each.html or "" for each in from_the_shell]
+    node = shell if copy is None else copy
+    assert node is not None
+    kind = _kind_of(node, is_filled=is_in_body and shell is not None and copy is not None)
+    return [Change(kind, _without_scripts(copy), _without_scripts(shell), is_in_body), *last_parts]
 
 
 def _is_same_element(one: LexborNode, other: LexborNode) -> bool:
@@ -140,8 +148,10 @@ def _kind_of(node: LexborNode, *, is_filled: bool) -> ChangeKind:
     return ChangeKind.FILLED if is_filled else ChangeKind.OTHER
 
 
-def _without_scripts(node: LexborNode) -> str:
+def _without_scripts(node: LexborNode | None) -> str:
     """Takes them out of the node."""
+    if node is None:
+        return ""
     scripts = node.css(_FROM_THE_SHELL) if node.is_element_node else []
     if scripts and scripts[0].mem_id == node.mem_id:
         return ""

@@ -1,15 +1,23 @@
 // Puts the page back as the app expects to find it. Each prerendered part lies between two comments, and the first of
-// them holds what the build had in its place.
+// them holds what the build had in its place. One more comment may hold the build's attributes for <html> and <body>.
 {
   const START = "prerendered ";
   const END = "/prerendered";
+  const ATTRIBUTES = "prerendered-attributes ";
+
+  const allComments = () => {
+    const walker = document.createTreeWalker(document, NodeFilter.SHOW_COMMENT);
+    const comments = [];
+    while (walker.nextNode()) {
+      comments.push(/** @type {Comment} */ (walker.currentNode));
+    }
+    return comments;
+  };
 
   const markedParts = () => {
-    const walker = document.createTreeWalker(document, NodeFilter.SHOW_COMMENT);
     const parts = [];
     let start = null;
-    while (walker.nextNode()) {
-      const comment = /** @type {Comment} */ (walker.currentNode);
+    for (const comment of allComments()) {
       if (comment.data.startsWith(START)) {
         start = comment;
       } else if (start && comment.data === END) {
@@ -33,6 +41,20 @@
     }
   };
 
+  const restoreAttributes = () => {
+    for (const comment of allComments().filter(({ data }) => data.startsWith(ATTRIBUTES))) {
+      comment.remove();
+      for (const [tag, name, value] of JSON.parse(comment.data.slice(ATTRIBUTES.length))) {
+        if (value === null) {
+          document.querySelector(tag)?.removeAttribute(name);
+        } else {
+          document.querySelector(tag)?.setAttribute(name, value);
+        }
+      }
+    }
+  };
+
+  restoreAttributes();
   restoreShell();
   // Some parts may not have been parsed yet.
   document.addEventListener("readystatechange", restoreShell, { once: true });

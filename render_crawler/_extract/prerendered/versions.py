@@ -4,18 +4,15 @@ import codecs
 import json
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache
-from importlib.resources import files
-from itertools import takewhile
 
 from render_crawler._extract.dom import base_url, parse_html
 from render_crawler._extract.prerendered.addresses import portable_html
 from render_crawler._extract.prerendered.page_file import Assets, PageFile
 from render_crawler._extract.prerendered.parts import Change, ChangeKind, Part, parts_of
-from render_crawler._extract.prerendered.shell_scripts import Script, Timing
+from render_crawler._extract.prerendered.restoring_script import restoring_script
+from render_crawler._extract.prerendered.root_attributes import RootAttribute, changed_root_attributes, may_be_set_by
 from render_crawler._model.prerendering import PageCopy
-from render_crawler._urls.parts import origin_of, target_of
-from render_crawler._urls.resolving import resolve
+from render_crawler._urls.parts import origin_of
 
 # A browser need not look further for the name of the encoding.
 _BYTES_SEARCHED_FOR_CHARSET = 1024
@@ -35,18 +32,36 @@ class Restore(IntEnum):
 def page_versions(
     *, url: str, shell_html: str, copy: PageCopy, base_path: str, local_origin: str, keeps_own_address: bool
 ) -> dict[Restore, PageFile]:
-    """From the least to the most, without one that would put back nothing."""
+    """From the least to the most, without one that would put back nothing, or is known to put back too little."""
     assets = Assets(base_path)
     copy_html = portable_html(copy, local_origin, assets)
     parts = parts_of(shell_html, copy_html, keeps_own_address=keeps_own_address)
-    versions = {Restore.NOTHING: PageFile(_encoded(parts, Restore.NOTHING), dict(assets.files))}
+    unrestored = PageFile(_encoded(parts, Restore.NOTHING), dict(assets.files))
 
     base = base_url(parse_html(shell_html).css("base"), url)
-    with_script = _with_restoring_script(parts, base, origin_of(url), assets)
-    if any(_is_restored(part, Restore.AROUND_CONTENT) for part in parts):
-        versions[Restore.AROUND_CONTENT] = PageFile(_encoded(with_script, Restore.AROUND_CONTENT), assets.files)
-    versions[Restore.WHOLE_SHELL] = PageFile(_encoded(with_script, Restore.WHOLE_SHELL), assets.files)
+    position, tag, earlier_scripts = restoring_script(parts, base, origin_of(url), assets)
+    changed_attributes = changed_root_attributes(shell_html, copy_html)
+    attributes = [attribute for attribute in changed_attributes if not may_be_set_by(attribute, earlier_scripts)]
+    is_for_one_device = any(attribute.names_a_device for attribute in attributes)
+
+    def version(restore: Restore, restored_attributes: Sequence[RootAttribute]) -> PageFile:
+        with_script = [*parts[:position], _comment_with(restored_attributes), tag, *parts[position:]]
+        return PageFile(_encoded(with_script, restore), assets.files)
+
+    versions = {}
+    if not is_for_one_device:
+        versions[Restore.NOTHING] = unrestored
+    if is_for_one_device or any(_is_restored(part, Restore.AROUND_CONTENT) for part in parts):
+        # The content stays, and may need the attributes for its looks.
+        versions[Restore.AROUND_CONTENT] = version(Restore.AROUND_CONTENT, attributes if is_for_one_device else [])
+    versions[Restore.WHOLE_SHELL] = version(Restore.WHOLE_SHELL, attributes)
     return versions
+
+
+def _comment_with(attributes: Sequence[RootAttribute]) -> str:
+    """For restore-shell.js."""
+    rows = [(attribute.tag, attribute.name, attribute.shell_value) for attribute in attributes]
+    return f"<!--prerendered-attributes {json.dumps(rows).translate(_ESCAPES_IN_COMMENT)}-->" if rows else ""
 
 
 def _is_restored(part: Part, restore: Restore) -> bool:
@@ -69,46 +84,3 @@ def _html_of(part: Part, restore: Restore) -> str:
         original = json.dumps(part.shell_html).translate(_ESCAPES_IN_COMMENT)
         return f"<!--prerendered {original}-->{part.html}<!--/prerendered-->"
     return part.html
-
-
-def _with_restoring_script(parts: Sequence[Part], base: str, origin: str, assets: Assets) -> list[Part]:
-    """It comes just before the first script that could see the content. As a file, it passes `script-src 'self'`."""
-    address = assets.add(_restoring_code(), ".js")
-    scripts = {position: part for position, part in enumerate(parts) if isinstance(part, Script)}
-    changes = (position for position, part in enumerate(parts) if isinstance(part, Change) and part.is_in_body)
-    content_start = next(changes, len(parts))
-    early = [position for position, script in scripts.items() if _may_run_while_parsing(script, base, origin)]
-    early = [position for position in early if position > content_start]
-    deferred = [position for position, script in scripts.items() if script.timing is Timing.DEFERRED]
-
-    tag = f'<script src="{address}"></script>'
-    if early:
-        position = early[0]
-    elif deferred:
-        position = deferred[0]
-        tag = _deferred_tag(address, [scripts[each] for each in deferred], base, origin, assets)
-    else:
-        position = max(index for index, part in enumerate(parts) if part in ("</body>", "</head>"))
-    return [*parts[:position], tag, *parts[position:]]
-
-
-def _may_run_while_parsing(script: Script, base: str, origin: str) -> bool:
-    """An async script from another origin is a counter or a widget, and not the app."""
-    if script.timing is Timing.ASYNC:
-        return origin_of(resolve(script.address, base) or base) == origin
-    return script.timing is Timing.AT_ONCE
-
-
-def _deferred_tag(address: str, deferred: Sequence[Script], base: str, origin: str, assets: Assets) -> str:
-    """A module runs once all its imports have arrived. So one that imports the app keeps the content until then."""
-    modules = [resolve(each.address, base) for each in takewhile(lambda each: each.can_be_imported, deferred)]
-    imported = [target_of(url) if origin_of(url) == origin else url for url in modules if url]
-    if not imported:
-        return f'<script defer src="{address}"></script>'
-    code = "".join(f"import {json.dumps(each)};\n" for each in (address, *imported))
-    return f'<script type="module" src="{assets.add(code.encode(), ".js")}"></script>'
-
-
-@cache
-def _restoring_code() -> bytes:
-    return (files("render_crawler._extract.prerendered") / "restore-shell.js").read_text("utf-8").encode()

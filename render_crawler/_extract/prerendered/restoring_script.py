@@ -1,0 +1,77 @@
+"""Where in a page the script goes that puts the shell back, and how it is loaded."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import takewhile
+from typing import NamedTuple
+
+from render_crawler._extract.prerendered.page_file import Assets
+from render_crawler._extract.prerendered.parts import Change, Part
+from render_crawler._extract.prerendered.shell_scripts import Script, Timing
+from render_crawler._urls.parts import origin_of, target_of
+from render_crawler._urls.resolving import resolve
+
+_LONGEST_HELPER = 2000
+
+
+class RestoringScript(NamedTuple):
+    # Among the parts.
+    position: int
+    tag: str
+    # Those of the shell that may have run by then.
+    earlier_scripts: list[Script]
+
+
+def restoring_script(parts: Sequence[Part], base: str, origin: str, assets: Assets) -> RestoringScript:
+    """It comes just before the first script that could start the app. As a file, it passes `script-src 'self'`."""
+    address = assets.add(_restoring_code(), ".js")
+    scripts = {position: part for position, part in enumerate(parts) if isinstance(part, Script)}
+    changes = (position for position, part in enumerate(parts) if isinstance(part, Change) and part.is_in_body)
+    content_start = next(changes, len(parts))
+    early = [position for position, script in scripts.items() if _may_run_while_parsing(script, base, origin)]
+    early = [position for position in early if position > content_start]
+    deferred = [position for position, script in scripts.items() if script.timing is Timing.DEFERRED]
+
+    if _is_app_deferred(list(scripts.values()), base, origin):
+        early = []
+
+    if deferred and not early:
+        tag = _deferred_tag(address, [scripts[each] for each in deferred], base, origin, assets)
+        return RestoringScript(deferred[0], tag, list(scripts.values()))
+    ends = [position for position, part in enumerate(parts) if part in ("</body>", "</head>")]
+    position = early[0] if early else ends[-1]
+    earlier_scripts = [script for each, script in scripts.items() if each < position]
+    return RestoringScript(position, f'<script src="{address}"></script>', earlier_scripts)
+
+
+def _is_app_deferred(scripts: Sequence[Script], base: str, origin: str) -> bool:
+    """True if all that runs earlier is too small to be the app, and loads nothing."""
+    early = [script for script in scripts if _may_run_while_parsing(script, base, origin)]
+    if any(script.address or len(script.html) > _LONGEST_HELPER or "import" in script.html for script in early):
+        return False
+    deferred = [script for script in scripts if script.timing is Timing.DEFERRED]
+    return any(origin_of(resolve(script.address, base) or base) == origin for script in deferred)
+
+
+def _may_run_while_parsing(script: Script, base: str, origin: str) -> bool:
+    """An async script from another origin is a counter or a widget, and not the app."""
+    if script.timing is Timing.ASYNC:
+        return origin_of(resolve(script.address, base) or base) == origin
+    return script.timing is Timing.AT_ONCE
+
+
+def _deferred_tag(address: str, deferred: Sequence[Script], base: str, origin: str, assets: Assets) -> str:
+    """A module runs once all its imports have arrived. So one that imports the app keeps the content until then."""
+    modules = [resolve(each.address, base) for each in takewhile(lambda each: each.can_be_imported, deferred)]
+    imported = [target_of(url) if origin_of(url) == origin else url for url in modules if url]
+    if not imported:
+        return f'<script defer src="{address}"></script>'
+    code = "".join(f"import {json.dumps(each)};\n" for each in (address, *imported))
+    return f'<script type="module" src="{assets.add(code.encode(), ".js")}"></script>'
+
+
+@cache
+def _restoring_code() -> bytes:
+    return (files("render_crawler._extract.prerendered") / "restore-shell.js").read_text("utf-8").encode()
