@@ -25,6 +25,7 @@ NEED_THE_WHOLE_SHELL = {
                    if (app.firstChild && app.innerHTML !== next) reportError('mismatch');
                    app.innerHTML = next"""
     },
+    "counts its scripts": {"start": "if (app.firstChild || document.scripts[1]) reportError('mismatch'); route()"},
     "stays dead": {"start": "if (!app.firstChild) route().then?.(() => app.firstChild.onclick = () => {})"},
     "keeps the first view": {
         "draw": """if (window.view) view.remove(); else if (app.firstChild) return void (window.view = add(app, 'div'));
@@ -108,6 +109,25 @@ def test_a_small_inline_script_does_not_take_the_content_away_before_the_app_has
     cli("prerender", "dist", "-o", "out")
 
     assert re.findall('<script[^>]*src="/prerender-', page("index.html")) == ['<script type="module" src="/prerender-']
+
+
+def test_an_async_app_cannot_start_before_the_shell_is_back(cli):
+    start = "if (document.readyState == 'loading') addEventListener('DOMContentLoaded', begin); else begin()"
+    build({}, head="<script async src=/start.js></script>", body='<div id="app"></div>', draw="app.innerHTML += html")
+    write_files("dist", {"start.js": f"const begin = () => import('/app.js'); {start}"})
+
+    cli("prerender", "dist", "-o", "out")
+
+    assert re.findall(r'<h1>|"/(?:prerender|start)', page("index.html")) == ["<h1>", '"/prerender', '"/start']
+
+
+def test_content_that_the_app_adds_behind_its_script_is_gone_before_that_runs(cli):
+    draw = "document.body.insertAdjacentHTML('beforeend', html)"
+    build({}, draw=draw, start="if (document.querySelector('main')) reportError('mismatch'); route()")
+
+    cli("prerender", "dist", "-o", "out")
+
+    assert re.findall(r'<h1>|"/(?:prerender|app)', page("index.html")) == ["<h1>", '"/prerender', '"/app']
 
 
 def test_what_the_app_notes_about_the_device_is_taken_back_but_not_the_visitors_theme(cli):

@@ -54,6 +54,8 @@
     }
   };
 
+  // An app that hydrates the whole document would take it for a mismatch.
+  document.currentScript?.remove();
   restoreAttributes();
   restoreShell();
   // Some parts may not have been parsed yet.

@@ -16,34 +16,73 @@ from render_crawler._urls.resolving import resolve
 _LONGEST_HELPER = 2000
 
 
-class RestoringScript(NamedTuple):
-    # Among the parts.
+class WithRestoringScript(NamedTuple):
+    parts: list[Part]
+    # Where the script first stands among them.
     position: int
-    tag: str
     # Those of the shell that may have run by then.
     earlier_scripts: list[Script]
 
 
-def restoring_script(parts: Sequence[Part], base: str, origin: str, assets: Assets) -> RestoringScript:
+def with_restoring_script(parts: Sequence[Part], base: str, origin: str, assets: Assets) -> WithRestoringScript:
     """It comes just before the first script that could start the app. As a file, it passes `script-src 'self'`."""
-    address = assets.add(_restoring_code(), ".js")
+    parts = _with_async_scripts_behind_content(_with_additions_before_scripts(parts), base, origin)
     scripts = {position: part for position, part in enumerate(parts) if isinstance(part, Script)}
-    changes = (position for position, part in enumerate(parts) if isinstance(part, Change) and part.is_in_body)
-    content_start = next(changes, len(parts))
     early = [position for position, script in scripts.items() if _may_run_while_parsing(script, base, origin)]
+    content_start = _start_of_content(parts)
     early = [position for position in early if position > content_start]
     deferred = [position for position, script in scripts.items() if script.timing is Timing.DEFERRED]
 
-    if _is_app_deferred(list(scripts.values()), base, origin):
-        early = []
-
-    if deferred and not early:
+    address = assets.add(_restoring_code(), ".js")
+    if deferred and (not early or _is_app_deferred(list(scripts.values()), base, origin)):
+        position = deferred[0]
         tag = _deferred_tag(address, [scripts[each] for each in deferred], base, origin, assets)
-        return RestoringScript(deferred[0], tag, list(scripts.values()))
-    ends = [position for position, part in enumerate(parts) if part in ("</body>", "</head>")]
-    position = early[0] if early else ends[-1]
-    earlier_scripts = [script for each, script in scripts.items() if each < position]
-    return RestoringScript(position, f'<script src="{address}"></script>', earlier_scripts)
+        earlier_scripts = list(scripts.values())
+    else:
+        position = early[0] if early else _end_of_body(parts)
+        tag = f'<script src="{address}"></script>'
+        earlier_scripts = [script for each, script in scripts.items() if each < position]
+    return WithRestoringScript([*parts[:position], tag, *parts[position:]], position, earlier_scripts)
+
+
+def _with_additions_before_scripts(parts: Sequence[Part]) -> list[Part]:
+    """So that an addition is gone by the time that those scripts run. It passes only what cannot be seen."""
+    ordered: list[Part] = []
+    unseen: list[Part] = []
+    for part in parts:
+        if isinstance(part, Change) and part.is_in_body and not part.shell_html:
+            ordered.append(part)
+        elif isinstance(part, Script) or (unseen and isinstance(part, str) and _is_unseen(part)):
+            unseen.append(part)
+        else:
+            ordered += [*unseen, part]
+            unseen = []
+    return ordered + unseen
+
+
+def _is_unseen(markup: str) -> bool:
+    return not markup.strip() or markup.startswith("<!--")
+
+
+def _with_async_scripts_behind_content(parts: Sequence[Part], base: str, origin: str) -> list[Part]:
+    """In front of the content, one could start the app on half of it. Its turn is not fixed anyway."""
+    start, end = _start_of_content(parts), _end_of_body(parts)
+    if start > end:
+        return list(parts)
+    front = parts[:start]
+    async_scripts = [part for part in front if isinstance(part, Script) and part.timing is Timing.ASYNC]
+    moved = [script for script in async_scripts if _may_run_while_parsing(script, base, origin)]
+    return [*(part for part in front if part not in moved), *parts[start:end], *moved, *parts[end:]]
+
+
+def _start_of_content(parts: Sequence[Part]) -> int:
+    changes = (position for position, part in enumerate(parts) if isinstance(part, Change) and part.is_in_body)
+    return next(changes, len(parts))
+
+
+def _end_of_body(parts: Sequence[Part]) -> int:
+    """That of the head, for a page of frames."""
+    return max(position for position, part in enumerate(parts) if part in ("</body>", "</head>"))
 
 
 def _is_app_deferred(scripts: Sequence[Script], base: str, origin: str) -> bool:

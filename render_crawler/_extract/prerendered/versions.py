@@ -9,7 +9,7 @@ from render_crawler._extract.dom import base_url, parse_html
 from render_crawler._extract.prerendered.addresses import portable_html
 from render_crawler._extract.prerendered.page_file import Assets, PageFile
 from render_crawler._extract.prerendered.parts import Change, ChangeKind, Part, parts_of
-from render_crawler._extract.prerendered.restoring_script import restoring_script
+from render_crawler._extract.prerendered.restoring_script import with_restoring_script
 from render_crawler._extract.prerendered.root_attributes import RootAttribute, changed_root_attributes, may_be_set_by
 from render_crawler._model.prerendering import PageCopy
 from render_crawler._urls.parts import origin_of
@@ -39,14 +39,14 @@ def page_versions(
     unrestored = PageFile(_encoded(parts, Restore.NOTHING), dict(assets.files))
 
     base = base_url(parse_html(shell_html).css("base"), url)
-    position, tag, earlier_scripts = restoring_script(parts, base, origin_of(url), assets)
+    with_script, position, earlier_scripts = with_restoring_script(parts, base, origin_of(url), assets)
     changed_attributes = changed_root_attributes(shell_html, copy_html)
     attributes = [attribute for attribute in changed_attributes if not may_be_set_by(attribute, earlier_scripts)]
     is_for_one_device = any(attribute.names_a_device for attribute in attributes)
 
     def version(restore: Restore, restored_attributes: Sequence[RootAttribute]) -> PageFile:
-        with_script = [*parts[:position], _comment_with(restored_attributes), tag, *parts[position:]]
-        return PageFile(_encoded(with_script, restore), assets.files)
+        all_parts = [*with_script[:position], _comment_with(restored_attributes), *with_script[position:]]
+        return PageFile(_encoded(all_parts, restore), assets.files)
 
     versions = {}
     if not is_for_one_device:
