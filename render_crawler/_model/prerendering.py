@@ -51,6 +51,8 @@ class AppView(Struct, frozen=True, kw_only=True, rename="camel"):
     style_counts: dict[str, int]
     # By the type of event: how many things listen for it.
     listener_counts: dict[str, int]
+    # The linked ones that apply.
+    style_sheet_urls: list[str]
     script_urls: list[str]
     console_errors: list[str]
     # From `<meta name="prerender-status-code">`, by which apps tell prerendering services of an error.

@@ -26,6 +26,10 @@ NEED_THE_WHOLE_SHELL = {
                    app.innerHTML = next"""
     },
     "counts its scripts": {"start": "if (app.firstChild || document.scripts[1]) reportError('mismatch'); route()"},
+    "takes a style sheet for its own": {
+        "start": "const old = document.querySelector('link'); old ? old.remove() : "
+        "add(document.head, 'link', {rel: 'stylesheet', href: '/widget.js'}); route()"
+    },
     "stays dead": {"start": "if (!app.firstChild) route().then?.(() => app.firstChild.onclick = () => {})"},
     "keeps the first view": {
         "draw": """if (window.view) view.remove(); else if (app.firstChild) return void (window.view = add(app, 'div'));
@@ -103,12 +107,15 @@ def test_the_shell_comes_back_in_its_own_order(cli):
 
 
 def test_a_small_inline_script_does_not_take_the_content_away_before_the_app_has_arrived(cli):
-    body = '<div id="app"></div><script type=module src=/app.js></script><script>window.helped = true</script>'
-    build({}, body=body, draw="app.insertAdjacentHTML('beforeend', html)")
+    helper = "<script>document.querySelector('link').media = 'all'</script>"
+    body = f'<div id="app"></div><script type=module src=/app.js></script>{helper}'
+    build({}, head="<link rel=stylesheet href=/a.css media=print>", body=body, draw="app.innerHTML += html")
+    write_files("dist", {"a.css": ""})
 
     cli("prerender", "dist", "-o", "out")
 
     assert re.findall('<script[^>]*src="/prerender-', page("index.html")) == ['<script type="module" src="/prerender-']
+    assert 'media="all"' in live_pages(cli)["Home"][1]
 
 
 def test_an_async_app_cannot_start_before_the_shell_is_back(cli):

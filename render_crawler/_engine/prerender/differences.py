@@ -64,6 +64,7 @@ def fault_with_scripts(before: Load, after: Load, *, starts_from_shell: bool) ->
         or _fault_in_links(before.view, after.view)
         or _fault_in_title(before.page, after.page)
         or _surplus(before.view.tag_counts, after.view.tag_counts)
+        or _fault_in_linked_styles(before.view, after.view)
     )
     # From the shell, any further difference is the app's own.
     if fault or starts_from_shell:
@@ -129,6 +130,14 @@ def _fault_in_title(before: Page | Snapshot, after: Page | Snapshot) -> str | No
 def _surplus(before: Mapping[str, int], after: Mapping[str, int]) -> str | None:
     for kind in sorted(Counter(after) - Counter(before)):
         return f"with scripts it has {after[kind]} of {kind}, where the build has {before.get(kind, 0)}"
+    return None
+
+
+def _fault_in_linked_styles(before: AppView, after: AppView) -> str | None:
+    urls_after = set(map(_without_numbers, after.style_sheet_urls))
+    for url in before.style_sheet_urls:
+        if _without_numbers(url) not in urls_after:
+            return f"its style sheet {url} no longer applies"
     return None
 
 

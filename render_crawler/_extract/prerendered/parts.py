@@ -130,12 +130,19 @@ def _parts_of_difference(
 
 def _parts_of_change(shell: LexborNode | None, copy: LexborNode | None, *, is_in_body: bool) -> list[Part]:
     """Scripts that the app has moved or removed come right after the part that held them."""
+    if shell is not None and copy is not None and _is_sheet_switched_on(shell, copy):
+        return [copy.html or ""]
     from_the_shell = shell.css(_FROM_THE_SHELL) if shell is not None and shell.is_element_node else []
     last_parts = [read_script(each) if each.tag == "script" else each.html or "" for each in from_the_shell]
     node = shell if copy is None else copy
     assert node is not None
     kind = _kind_of(node, is_filled=is_in_body and shell is not None and copy is not None)
     return [Change(kind, _without_scripts(copy), _without_scripts(shell), is_in_body), *last_parts]
+
+
+def _is_sheet_switched_on(shell: LexborNode, copy: LexborNode) -> bool:
+    """Build tools mark a style sheet as for print, so that it does not hold up the page, until a script undoes that."""
+    return shell.tag == "link" and attribute(shell, "media") == "print" and attribute(copy, "media") != "print"
 
 
 def _is_same_element(one: LexborNode, other: LexborNode) -> bool:

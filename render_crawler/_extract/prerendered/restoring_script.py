@@ -1,6 +1,7 @@
 """Where in a page the script goes that puts the shell back, and how it is loaded."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -14,6 +15,8 @@ from render_crawler._urls.parts import origin_of, target_of
 from render_crawler._urls.resolving import resolve
 
 _LONGEST_HELPER = 2000
+# It loads code, or looks at more of the page than its <link> elements.
+_REACHES_FURTHER = re.compile(r"""\bimport\b|\bdocument\b(?!\.querySelector(All)?\(["']link\b)""")
 
 
 class WithRestoringScript(NamedTuple):
@@ -86,12 +89,17 @@ def _end_of_body(parts: Sequence[Part]) -> int:
 
 
 def _is_app_deferred(scripts: Sequence[Script], base: str, origin: str) -> bool:
-    """True if all that runs earlier is too small to be the app, and loads nothing."""
     early = [script for script in scripts if _may_run_while_parsing(script, base, origin)]
-    if any(script.address or len(script.html) > _LONGEST_HELPER or "import" in script.html for script in early):
+    if not all(map(_leaves_the_content_alone, early)):
         return False
     deferred = [script for script in scripts if script.timing is Timing.DEFERRED]
     return any(origin_of(resolve(script.address, base) or base) == origin for script in deferred)
+
+
+def _leaves_the_content_alone(script: Script) -> bool:
+    """Whatever a script did to the content would be lost when the shell is put back after it."""
+    is_small = not script.address and len(script.html) <= _LONGEST_HELPER
+    return is_small and not _REACHES_FURTHER.search(script.html)
 
 
 def _may_run_while_parsing(script: Script, base: str, origin: str) -> bool:

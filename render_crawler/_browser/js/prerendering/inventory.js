@@ -35,6 +35,7 @@ function takeInventory() {
     elementCounts: counted(elements.map((element) => (matches(element, NEVER_SHOWN) ? null : element.localName))),
     styleCounts: counted(elements.map(styleSheetOf)),
     listenerCounts: counted([window, document, ...elements].flatMap(typesHeardBy)),
+    styleSheetUrls: elements.filter(isLinkedSheetInUse).map((link) => /** @type {HTMLLinkElement} */ (link).href),
     scriptUrls: scripts.map((script) => script.src).filter((url) => url.startsWith("http")),
   };
 }
@@ -78,6 +79,11 @@ function styleSheetOf(element) {
   const isFilledByRules = sheet !== null && state.prerendering.editedSheets.has(sheet);
   const start = isTag(element, "link") ? element.href : textOf(element)?.slice(0, STYLE_START_LENGTH);
   return (!isFilledByRules && start) || null;
+}
+
+/** @param {Element} element */
+function isLinkedSheetInUse(element) {
+  return matches(element, ":root link[rel~=stylesheet i][href]:not([href^='blob:'], [disabled], [media=print i])");
 }
 
 /** @param {EventTarget} target */
