@@ -9,26 +9,23 @@ import typer
 from render_crawler._cli import crawl_command
 from render_crawler._cli.crawl_command import Version
 from render_crawler._cli.get_command import get
+from render_crawler._cli.help_layout import Command, CommandList
 from render_crawler._cli.inspect_command import inspect
-from render_crawler._cli.log_commands import LOG_COMMANDS
+from render_crawler._cli.log_commands import bots, compare, export, report, status, why
 from render_crawler._cli.mcp_command import mcp
 from render_crawler._cli.prerender_command import prerender
 from render_crawler._cli.setup_commands import doctor, login, reset
 from render_crawler._model.errors import InputError
 
 _PROGRAM = "render-crawl"
-_COMMAND_FUNCTIONS: list[Callable[..., None]] = [
-    crawl_command.crawl,
-    get,
-    inspect,
-    *LOG_COMMANDS,
-    prerender,
-    reset,
-    login,
-    doctor,
-    mcp,
-]
-COMMANDS = {command.__name__: command for command in _COMMAND_FUNCTIONS}
+_COMMANDS_BY_HEADING: dict[str, list[Callable[..., None]]] = {
+    "Crawl": [crawl_command.crawl, get, inspect],
+    "Read a crawl": [compare, bots, report, why, export, status],
+    "Fix a build": [prerender],
+    "Set up": [doctor, login, mcp, reset],
+}
+COMMANDS = {command.__name__: command for commands in _COMMANDS_BY_HEADING.values() for command in commands}
+_HEADINGS = {command: heading for heading, commands in _COMMANDS_BY_HEADING.items() for command in commands}
 _COMPLETION_FLAGS = ("--install-completion", "--show-completion")
 # A shell sets this when it asks for completions.
 _COMPLETION_VARIABLE = "_RENDER_CRAWL_COMPLETE"
@@ -40,6 +37,7 @@ _TYPO_SIMILARITY = 0.75
 def build(names: list[str]) -> typer.Typer:
     """An application with the named commands."""
     app = typer.Typer(
+        cls=CommandList,
         pretty_exceptions_enable=False,
         rich_markup_mode="rich",
         context_settings={"help_option_names": ["--help", "-h"]},
@@ -47,15 +45,15 @@ def build(names: list[str]) -> typer.Typer:
 
     @app.callback()
     def main(version: Version = False) -> None:
-        """Crawl sites that need JavaScript, and see what a crawler without it never reaches.
+        """Crawl sites that need JavaScript, and see what search and AI crawlers cannot find or read.
 
-        'render-crawl URL' is short for 'render-crawl crawl URL'.
+        'render-crawl URL' is short for 'render-crawl crawl URL'. Each command has its own --help.
         """
 
     for name in names:
-        epilog = crawl_command.EXAMPLES if name == "crawl" else None
-        add_command = app.command(name, epilog=epilog)
-        add_command(COMMANDS[name])
+        command = COMMANDS[name]
+        add_command = app.command(name, cls=Command, rich_help_panel=_HEADINGS[command])
+        add_command(command)
     return app
 
 

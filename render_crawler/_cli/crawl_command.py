@@ -1,5 +1,6 @@
 """`render-crawl crawl`: its flags come from the option declarations."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,17 +16,7 @@ from render_crawler._model.option_spec import OptionGroup
 from render_crawler._model.options import Options
 from render_crawler._model.version import __version__
 
-EXAMPLES = """Examples:
-
-render-crawl https://example.com --max-pages 100
-
-render-crawl ./dist --click
-
-render-crawl docs.example.com/guide/ --scope prefix --save markdown
-
-Other commands, each with its own --help: get, inspect, status, compare, bots, report, why, export, prerender,
-reset, login, doctor, mcp."""
-
+_COMMON_OPTIONS = ("output", "max_pages", "scope", "exclude", "sitemaps", "click", "check", "save", "fresh")
 
 # How often -v must be given to show debug lines.
 DEBUG_VERBOSITY = 2
@@ -41,12 +32,14 @@ Version = Annotated[bool, typer.Option("--version", callback=_show_version, is_e
 ConfigFile = Annotated[
     Path | None,
     typer.Option(
-        metavar="FILE", help="Settings. Default: playwright.config.toml, if here.", rich_help_panel=OptionGroup.LOG
+        metavar="FILE",
+        help="A settings file. Default: playwright.config.toml, if there is one.",
+        rich_help_panel=OptionGroup.LOG,
     ),
 ]
 
 
-@with_option_flags
+@partial(with_option_flags, common=_COMMON_OPTIONS)
 def crawl(
     targets: Annotated[
         list[str] | None,
@@ -56,7 +49,13 @@ def crawl(
     version: Version = False,
     **flags: Any,
 ) -> None:
-    """Crawl a site or a build folder. The same command continues a crawl that was stopped."""
+    """Crawl a site or a build folder. The same command continues a crawl that was stopped.
+
+    Examples:
+      render-crawl https://example.com --max-pages 100
+      render-crawl ./dist --check assets,anchors
+      render-crawl docs.example.com/guide/ --scope prefix --save markdown
+    """
     given = given_options(flags)
     config_file = find_config(config)
     has_url_list = "input_file" in given or "input_file" in config_file.crawl

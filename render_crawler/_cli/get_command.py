@@ -40,9 +40,10 @@ _SHOWN_OPTIONS = {
     PageFormat.JSON: CONTENT_OPTIONS,
 }
 _MODES = (Mode.RENDER, Mode.PLAIN, Mode.STATIC)
+_OWN_HELP = {"mode": "render, plain (an ordinary, slower tab) or static (no browser). Default: render."}
 
 
-@partial(with_option_flags, names=(*ONE_PAGE_OPTIONS, *CONTENT_OPTIONS))
+@partial(with_option_flags, names=(*ONE_PAGE_OPTIONS, *CONTENT_OPTIONS), common=CONTENT_OPTIONS, own_help=_OWN_HELP)
 def get(
     url: PageAddress,
     path: PathInFolder = None,
@@ -58,7 +59,7 @@ def get(
     config: ConfigFile = None,
     **flags: Any,
 ) -> None:
-    """Print one page as Markdown, HTML or JSON, after its scripts have run."""
+    """Print one page as Markdown, HTML or JSON, after its JavaScript has run."""
     given = given_options(flags)
     page_format = _format_for([name for name in CONTENT_OPTIONS if name in given], named_format)
     kind = SaveKind.HTML if page_format is PageFormat.HTML else SaveKind.MARKDOWN

@@ -6,6 +6,7 @@ from typing import Any
 from render_crawler._cli.crawl_command import ConfigFile
 from render_crawler._cli.log_commands import JsonSwitch
 from render_crawler._cli.one_page_options import (
+    BROWSER_MODES_HELP,
     ONE_PAGE_OPTIONS,
     PageAddress,
     PathInFolder,
@@ -20,7 +21,7 @@ from render_crawler._model.enums import Mode
 from render_crawler._output.escaping import as_json
 
 
-@partial(with_option_flags, names=ONE_PAGE_OPTIONS)
+@partial(with_option_flags, names=ONE_PAGE_OPTIONS, own_help={"mode": BROWSER_MODES_HELP})
 def inspect(
     url: PageAddress,
     path: PathInFolder = None,
@@ -28,7 +29,7 @@ def inspect(
     config: ConfigFile = None,
     **flags: Any,
 ) -> None:
-    """Show what scripts change in one page, and which request each change depends on."""
+    """Show what JavaScript changes in one page, and what is lost if a request fails."""
     config_file = config_with_only(config, ONE_PAGE_OPTIONS, (Mode.RENDER, Mode.PLAIN))
     request = make_request([url], given_options(flags), config_file)
     notify = prepare_to_load(request.options, flags)

@@ -1,6 +1,5 @@
 """The commands that read a log. Each imports its part of the reports when it runs, to keep start-up quick."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +17,7 @@ JsonSwitch = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def status(log: LogFile, json: JsonSwitch = False) -> None:
-    """Count a crawl's pages, errors and waiting URLs. Works while the crawl runs."""
+    """Count pages, errors and waiting URLs, also while the crawl runs."""
     from render_crawler._output.status import read_status
 
     crawl_status = read_status(log)
@@ -48,7 +47,7 @@ def compare(
         bool, typer.Option("--allow-incomplete", help="Let --fail-on pass though the crawl left pages unread.")
     ] = False,
 ) -> None:
-    """Say what JavaScript hides, which links to fix first, and what else is wrong."""
+    """Say what JavaScript hides and what to fix first. Can fail a CI job."""
     from render_crawler._analysis.analysis import Analysis
     from render_crawler._analysis.check_registry import all_checks, parse_kinds
     from render_crawler._analysis.gate import Gate
@@ -106,7 +105,7 @@ def report(
         Path | None, typer.Option(metavar="OLD_LOG", help="Lead with what is new, fixed and lost since this log.")
     ] = None,
 ) -> None:
-    """Write the comparison as one HTML file that works offline."""
+    """Write an HTML report to send to somebody. It works offline."""
     from render_crawler._analysis.analysis import Analysis
     from render_crawler._output.html.document import REPORT_SIGNATURE, report_html
     from render_crawler._output.sentences import caveats, verdict
@@ -128,7 +127,7 @@ def why(
     log: LogFile,
     url: Annotated[str, typer.Argument(metavar="URL", help="A URL, or a path on the site.", show_default=False)],
 ) -> None:
-    """Show the chain of links that led to a URL or the rule that refused it, and which bots miss it."""
+    """Say how a URL was reached or why it was not, and which bots miss it."""
     from render_crawler._output.why import explain
 
     try:
@@ -154,7 +153,7 @@ def export(
         Path | None, typer.Option(metavar="OLD_LOG", help="List the pages added, changed and removed since this log.")
     ] = None,
 ) -> None:
-    """List a crawl's pages, queue, skips, links, findings or redirects as text, CSV, JSONL, a sitemap or llms.txt."""
+    """Write pages, links, findings or changes as a list, a sitemap or an llms.txt."""
     path = checked_destination(output, "-o", log, baseline)
     if file_format is None and path and path.name == "llms.txt":
         tell("Without --format, this is a plain list. Add --format llms for the format of llmstxt.org.")
@@ -233,6 +232,3 @@ def _export_llms_txt(log: Path, path: Path | None) -> None:
     write(llms_txt.lines(), path)
     for notice in llms_txt.notices():
         tell(notice)
-
-
-LOG_COMMANDS: list[Callable[..., None]] = [status, compare, bots, report, why, export]

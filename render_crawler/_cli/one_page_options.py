@@ -28,6 +28,8 @@ _ALSO_TAKEN = ("quiet", "verbose", "drop_param", "keep_param")
 # These are about finding and pacing further pages.
 _LEFT_OUT = ("click", "forms", "concurrency", "per_host", "delay")
 
+BROWSER_MODES_HELP = "render or plain (an ordinary, slower tab). Default: render."
+
 # `get` takes these besides the others, and `inspect` does not.
 CONTENT_OPTIONS = tuple(name for name, spec in SPECS.items() if spec.group is OptionGroup.DATA)
 ONE_PAGE_OPTIONS = tuple(

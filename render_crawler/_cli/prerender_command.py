@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from render_crawler._cli.crawl_command import ConfigFile
-from render_crawler._cli.one_page_options import config_with_only, prepare_to_load
+from render_crawler._cli.one_page_options import BROWSER_MODES_HELP, config_with_only, prepare_to_load
 from render_crawler._cli.option_flags import given_options, with_option_flags
 from render_crawler._cli.terminal import show, tell
 from render_crawler._inputs.request import make_request
@@ -25,10 +25,12 @@ _OPTIONS = (
     *("concurrency", "per_host", "delay", "user_agent", "ignore_robots_txt", "proxy", "insecure"),
 )
 _MODES = (Mode.RENDER, Mode.PLAIN)
+_COMMON_OPTIONS = ("base_url", "exclude", "wait_for")
+_OWN_HELP = {"mode": BROWSER_MODES_HELP, "spa": "Changes nothing: the build is always served as a single-page app."}
 _NOT_PROVEN_EXIT_CODE = 3
 
 
-@partial(with_option_flags, names=_OPTIONS)
+@partial(with_option_flags, names=_OPTIONS, common=_COMMON_OPTIONS, own_help=_OWN_HELP)
 def prerender(
     folder: Annotated[str, typer.Argument(metavar="FOLDER", help="The build. It is not changed.", show_default=False)],
     out: Annotated[
@@ -47,7 +49,7 @@ def prerender(
     config: ConfigFile = None,
     **flags: Any,
 ) -> None:
-    """Copy a build with a finished HTML file for each route, and prove that each works with and without scripts."""
+    """Copy a build, add a finished HTML file for each route, and test each file."""
     request = make_request([_as_path(folder)], given_options(flags), config_with_only(config, _OPTIONS, _MODES))
     options = request.options
     if options.mode not in _MODES:

@@ -25,7 +25,7 @@ class Options:
     output: Path | None = option(
         default=None,
         group=OptionGroup.LOG,
-        help="The log. Default: HOST.jsonl. '-' streams the records to stdout.",
+        help="The log to write. Default: HOST.jsonl. '-' is stdout.",
         parse=values.path,
         metavar="LOG",
         short="-o",
@@ -33,24 +33,24 @@ class Options:
     fresh: bool = option(
         default=False,
         group=OptionGroup.LOG,
-        help="Start over, keeping the old log as NAME.prev.jsonl.",
+        help="Start over. The old log is kept as NAME.prev.jsonl.",
     )
     retry_failed: bool = option(
         default=False,
         group=OptionGroup.LOG,
-        help="On resuming, load failed pages and 5xx pages again.",
+        help="When continuing a crawl, try failed and 5xx pages again.",
     )
     previous: Path | None = option(
         default=None,
         group=OptionGroup.LOG,
-        help="Reuse this earlier log's record of each page whose document, scripts, styles and data are unchanged.",
+        help="Render only the pages that have changed since this crawl.",
         parse=values.path,
         metavar="OLD_LOG",
     )
     input_file: Path | None = option(
         default=None,
         group=OptionGroup.LOG,
-        help="More start URLs: a text list or a CSV. '-' is stdin.",
+        help="More start URLs: a list, a CSV or a sitemap. '-' is stdin.",
         parse=values.path,
         metavar="FILE",
         short="-i",
@@ -58,7 +58,7 @@ class Options:
     save: tuple[SaveKind, ...] = option(
         default=(),
         group=OptionGroup.LOG,
-        help="Keep each page as html, markdown, screenshot, pdf or warc (comma-separated) in NAME.files/.",
+        help="Save pages in NAME.files/: html, markdown, screenshot, pdf, warc. Separate with commas.",
         parse=values.one_of(*SaveKind),
         metavar="KINDS",
     )
@@ -72,7 +72,7 @@ class Options:
     verbose: bool = option(
         default=False,
         group=OptionGroup.LOG,
-        help="Print a line for each page and each skipped URL. -vv adds what pages waited for and what was refused.",
+        help="Print a line for each URL. -vv adds what each page waited for.",
         short="-v",
         allowed_in_found_config=True,
     )
@@ -80,7 +80,7 @@ class Options:
     max_pages: int | None = option(
         default=None,
         group=OptionGroup.LIMITS,
-        help="Stop at exactly N good pages, counting earlier runs.",
+        help="Stop at N pages. Errors and redirects do not count.",
         parse=values.whole_number(minimum=1),
         metavar="N",
         allowed_in_found_config=True,
@@ -113,7 +113,7 @@ class Options:
     scope: ScopeKind = option(
         default=ScopeKind.ORIGIN,
         group=OptionGroup.URLS,
-        help="prefix (the start URL's folder), origin, host, domain or any.",
+        help="Where to stay: prefix (the start URL's folder), origin, host, domain or any.",
         parse=values.one_of(*ScopeKind),
         metavar="SCOPE",
         allowed_in_found_config=True,
@@ -121,7 +121,7 @@ class Options:
     include: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.URLS,
-        help="Follow only URLs that match. Repeatable.",
+        help="Follow only URLs that match this regular expression. Repeatable.",
         parse=values.pattern,
         metavar="RE",
         allowed_in_found_config=True,
@@ -129,7 +129,7 @@ class Options:
     exclude: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.URLS,
-        help="Skip URLs that match. Repeatable.",
+        help="Skip URLs that match this regular expression. Repeatable.",
         parse=values.pattern,
         metavar="RE",
         allowed_in_found_config=True,
@@ -137,7 +137,7 @@ class Options:
     drop_param: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.URLS,
-        help="Drop this query parameter, as tracking and session ids are. Repeatable.",
+        help="Remove this query parameter from URLs. Repeatable.",
         parse=values.text,
         metavar="NAME",
         allowed_in_found_config=True,
@@ -145,7 +145,7 @@ class Options:
     keep_param: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.URLS,
-        help="Keep a parameter that would be dropped. Repeatable.",
+        help="Keep a parameter that is removed by default, such as utm_source. Repeatable.",
         parse=values.text,
         metavar="NAME",
         allowed_in_found_config=True,
@@ -153,18 +153,18 @@ class Options:
     no_traps: bool = option(
         default=False,
         group=OptionGroup.URLS,
-        help="Follow what looks endless too.",
+        help="Also follow parts of the site that look endless.",
     )
     sitemaps: bool = option(
         default=False,
         group=OptionGroup.URLS,
-        help="Also queue what the site's sitemaps list.",
+        help="Also crawl the URLs in the site's sitemaps.",
         allowed_in_found_config=True,
     )
     check: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.URLS,
-        help="Also check assets, anchors, external links, canonicals (and hreflang targets) or all (comma-separated).",
+        help="Also look for broken assets, anchors, external (links), canonicals, or all. Separate with commas.",
         parse=values.one_of(*CheckKind, ALL_CHECKS),
         metavar="KINDS",
     )
@@ -172,7 +172,7 @@ class Options:
     mode: Mode = option(
         default=Mode.RENDER,
         group=OptionGroup.READING,
-        help="render, static (no browser), auto (shortcuts that it keeps verifying) or plain (an ordinary, slow tab).",
+        help="render, auto (faster, checked by samples), plain (an ordinary, slower tab) or static (no browser).",
         parse=values.one_of(*Mode),
         metavar="MODE",
         allowed_in_found_config=True,
@@ -180,38 +180,33 @@ class Options:
     as_: str | None = option(
         default=None,
         group=OptionGroup.READING,
-        help=f"Crawl as this bot does, with its user agent and its robots.txt rules: {', '.join(BOTS)}.",
+        help=f"Crawl as this bot does: {', '.join(BOTS)}.",
         parse=values.one_of(*BOTS),
         metavar="BOT",
     )
     click: bool = option(
         default=False,
         group=OptionGroup.READING,
-        help=(
-            "Also work the page's controls to reveal links. After the first click, writes are refused as by "
-            "--read-only. What a page sends before that passes."
-        ),
+        help="Also click menus, tabs and buttons to find links. The writes that a click causes are not sent.",
     )
     forms: bool = option(
         default=False,
         group=OptionGroup.READING,
-        help="Follow GET forms as links: as they stand, and with each choice of a list or of radio buttons.",
+        help="Also follow GET forms, with each choice of a list or of radio buttons.",
     )
     read_only: bool = option(
         default=False,
         group=OptionGroup.READING,
         help=(
-            "Let no write through at any time: only GET, HEAD, OPTIONS and GraphQL queries pass, and no GET that "
-            "looks as if it deletes or signs out. An app that reads by POST or over a WebSocket stays incomplete, "
-            "and is named. Without it, whatever a page sends by itself as it loads or is scrolled passes: POST, "
-            "PUT, PATCH, DELETE and WebSocket messages. A POST form that would replace the page is never sent."
+            "Send no POST, PUT, PATCH, DELETE or WebSocket message, except GraphQL queries. "
+            "Without it, what a page sends by itself as it loads goes through."
         ),
         allowed_in_found_config=True,
     )
     wait: float = option(
         default=0.0,
         group=OptionGroup.READING,
-        help="Give each page at least T of real time before it is read. It is added to --timeout.",
+        help="Wait at least this long for each page, on top of --timeout.",
         parse=values.seconds,
         metavar="T",
         allowed_in_found_config=True,
@@ -227,7 +222,7 @@ class Options:
     timeout: float = option(
         default=30.0,
         group=OptionGroup.READING,
-        help="Time for one attempt at a page, everything included.",
+        help="Seconds for one attempt at a page.",
         parse=values.positive_seconds,
         metavar="T",
         allowed_in_found_config=True,
@@ -235,7 +230,7 @@ class Options:
     retries: int = option(
         default=2,
         group=OptionGroup.READING,
-        help="Further attempts after an error that may pass.",
+        help="Further attempts after a temporary error.",
         parse=values.whole_number(minimum=0),
         metavar="N",
         allowed_in_found_config=True,
@@ -243,7 +238,7 @@ class Options:
     block: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.READING,
-        help="Requests that pages may not make. Repeatable.",
+        help="Block a page's requests that match. Repeatable.",
         parse=values.pattern,
         metavar="RE",
         allowed_in_found_config=True,
@@ -257,7 +252,7 @@ class Options:
     content: str | None = option(
         default=None,
         group=OptionGroup.DATA,
-        help="The part of each page that is its content, where our own choice is wrong.",
+        help="The CSS selector of a page's content, if the automatic choice is wrong.",
         parse=values.text,
         metavar="SELECTOR",
         allowed_in_found_config=True,
@@ -265,7 +260,7 @@ class Options:
     extract: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.DATA,
-        help="Record the text of each match of a CSS selector, or with @ATTR that attribute. Repeatable.",
+        help="Record the text, or an attribute, of each match of a CSS selector. Repeatable.",
         parse=field_as_text,
         metavar="NAME=SELECTOR[@ATTR]",
         allowed_in_found_config=True,
@@ -273,14 +268,14 @@ class Options:
     eval: tuple[Path, ...] = option(
         default=(),
         group=OptionGroup.DATA,
-        help="Run the JavaScript function in this file in each page, and record its result. Repeatable.",
+        help="Run this file's JavaScript function in each page, and record the result. Repeatable.",
         parse=values.path,
         metavar="FILE",
     )
     capture: tuple[str, ...] = option(
         default=(),
         group=OptionGroup.DATA,
-        help="Record the answers to each page's data requests whose URL matches. Repeatable.",
+        help="Record a page's API responses whose URL matches. Repeatable.",
         parse=values.pattern,
         metavar="RE",
     )
@@ -288,7 +283,7 @@ class Options:
     concurrency: int | None = option(
         default=None,
         group=OptionGroup.SPEED,
-        help="Pages in flight in total. Default: from the cores and memory.",
+        help="Pages to load at once. Default: by cores and memory.",
         parse=values.whole_number(minimum=1),
         metavar="N",
         allowed_in_found_config=True,
@@ -296,7 +291,7 @@ class Options:
     per_host: int | None = option(
         default=None,
         group=OptionGroup.SPEED,
-        help="Pages in flight per host. Default: 4, and no limit on loopback.",
+        help="Pages to load at once from one host. Default: 4, and no limit on localhost.",
         parse=values.whole_number(minimum=1),
         metavar="N",
         allowed_in_found_config=True,
@@ -304,7 +299,7 @@ class Options:
     delay: float = option(
         default=0.0,
         group=OptionGroup.SPEED,
-        help="Least gap between page requests to one host. A longer Crawl-delay wins.",
+        help="Time between pages of one host. A longer Crawl-delay wins.",
         parse=values.seconds,
         metavar="T",
         allowed_in_found_config=True,
@@ -312,7 +307,7 @@ class Options:
     user_agent: str | None = option(
         default=None,
         group=OptionGroup.SPEED,
-        help="Default: like a browser's, ending in render-crawl/VERSION.",
+        help="The user agent. Default: a browser's, ending in render-crawl/VERSION.",
         parse=values.one_line,
         metavar="UA",
         short="-A",
@@ -320,7 +315,7 @@ class Options:
     robots_agent: str = option(
         default="render-crawl",
         group=OptionGroup.SPEED,
-        help="The name looked up in robots.txt.",
+        help="The name to look for in robots.txt.",
         parse=values.robots_token,
         metavar="TOKEN",
     )
@@ -332,7 +327,7 @@ class Options:
     strict_robots: bool = option(
         default=False,
         group=OptionGroup.SPEED,
-        help="Also refuse scripts and API calls that robots.txt forbids, as Googlebot does.",
+        help="Obey robots.txt for scripts and API calls too, as Googlebot does.",
         allowed_in_found_config=True,
     )
 
@@ -347,14 +342,14 @@ class Options:
     storage_state: Path | None = option(
         default=None,
         group=OptionGroup.ACCESS,
-        help="Cookies, local storage and IndexedDB, as saved by 'render-crawl login'.",
+        help="A sign-in that 'render-crawl login' has saved.",
         parse=values.path,
         metavar="FILE",
     )
     allow_private: bool = option(
         default=False,
         group=OptionGroup.ACCESS,
-        help="Let a public site lead to loopback and private addresses.",
+        help="Let a public site lead to localhost and private addresses.",
     )
     proxy: str | None = option(
         default=None,
@@ -372,13 +367,13 @@ class Options:
     spa: bool = option(
         default=False,
         group=OptionGroup.FOLDERS,
-        help="Answer unknown page paths with the root index.html, or with 200.html in a folder that prerender wrote.",
+        help="Answer unknown paths with index.html, or with the 200.html that prerender wrote.",
         allowed_in_found_config=True,
     )
     base_url: str | None = option(
         default=None,
         group=OptionGroup.FOLDERS,
-        help="Where the build will live, for its base path and absolute links.",
+        help="The public address at which the build will live.",
         parse=values.address("http", "https"),
         metavar="URL",
     )
