@@ -40,7 +40,7 @@ browser: .venv/with-product
 	@touch $@
 
 .venv/with-dev-tools: .venv/with-product
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev,markdown,mcp,ray,warc]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
 	@touch $@
 
 node_modules/.installed: package.json package-lock.json

@@ -1,7 +1,6 @@
 """The lock is a `flock` on the log itself, which is what every release takes."""
 
 import errno
-import fcntl
 from pathlib import Path
 
 import portalocker
@@ -9,6 +8,8 @@ import pytest
 
 from render_crawler import CrawlError, End, Start, read_log
 from render_crawler._log.writer import Log
+
+fcntl = pytest.importorskip("fcntl", reason="tests/portable tries the lock on Windows")
 
 CONTENT = b'{"type":"start","format":1}\n{"type":"que'
 

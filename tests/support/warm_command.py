@@ -38,6 +38,9 @@ class WarmCommand:
 
     def can_run_in(self, environment):
         """Python and libraries read the environment as they start, so a fork cannot be given another."""
+        if sys.platform != "linux":
+            # Windows has no fork, and macOS's libraries may crash after one.
+            return False
         return {**environment, "PYTEST_CURRENT_TEST": ""} == {**self._environment, "PYTEST_CURRENT_TEST": ""}
 
     def run(self, arguments, timeout):
