@@ -83,11 +83,16 @@ const getAttribute = unbound(Element.prototype.getAttribute);
 const matches = unbound(Element.prototype.matches);
 const boxOf = unbound(Element.prototype.getBoundingClientRect);
 const closest = unbound(Element.prototype.closest);
-const clearStorage = unbound(Storage.prototype.clear);
-const sessionStorageOf = unboundGetter(window, "sessionStorage");
 const isReallyHidden = unboundGetter(Document.prototype, "hidden");
+const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
 const textOf = unboundGetter(Node.prototype, "textContent");
 const nodeTypeOf = unboundGetter(Node.prototype, "nodeType");
+// In a form, a field's name hides the property of that name.
+const attributesOf = unboundGetter(Element.prototype, "attributes");
+const childNodesOf = unboundGetter(Node.prototype, "childNodes");
+// To ask an image itself for its size would count as the page measuring it.
+const clientHeightOf = unboundGetter(Element.prototype, "clientHeight");
+const clientWidthOf = unboundGetter(Element.prototype, "clientWidth");
 
 const { ELEMENT_NODE, DOCUMENT_NODE, TEXT_NODE } = Node;
 const selectInElement = unbound(Element.prototype.querySelectorAll);
@@ -129,8 +134,11 @@ module.exports = {
   WeakSet,
   apply,
   assign,
+  attributesOf,
   boxOf,
-  clearStorage,
+  childNodesOf,
+  clientHeightOf,
+  clientWidthOf,
   closest,
   construct,
   defineProperty,
@@ -143,6 +151,7 @@ module.exports = {
   getProperty,
   getPrototypeOf,
   isArray,
+  isReallyComplete,
   isReallyHidden,
   keys,
   listen,
@@ -156,7 +165,6 @@ module.exports = {
   realRequestAnimationFrame,
   realSetTimeout,
   selectAll,
-  sessionStorageOf,
   sourceOf,
   stringify,
   textOf,

@@ -1,7 +1,7 @@
 // Gives a page the web storage that it should start with, and notices what it writes anywhere.
 
 const config = require("config");
-const { Map, defineProperty, sessionStorageOf, unboundGetter, unboundSetter } = require("natives");
+const { Map, defineProperty, unboundGetter, unboundSetter } = require("natives");
 const { watchConstructor, watchMethod } = require("patching");
 const { Phase, state } = require("state");
 
@@ -9,6 +9,7 @@ const { Phase, state } = require("state");
 /** @import { Items } from "state/storage-use" */
 
 const localStorageOf = unboundGetter(window, "localStorage");
+const sessionStorageOf = unboundGetter(window, "sessionStorage");
 const countItems = unboundGetter(Storage.prototype, "length");
 const { clear, getItem, key: keyAt, setItem } = Storage.prototype;
 

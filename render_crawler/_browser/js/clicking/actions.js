@@ -3,7 +3,7 @@
 const { frameworkTypes } = require("clicking/handlers");
 const { CLICKABLE } = require("dom/html");
 const { linkTargetOf } = require("dom/link-targets");
-const { Boolean, closest, getAttribute, matches, selectAll } = require("natives");
+const { Boolean, closest, getAttribute, matches, realGetComputedStyle, selectAll } = require("natives");
 const { state } = require("state");
 
 const Action = /** @type {const} */ ({
@@ -77,7 +77,7 @@ function startsPointerCursor(element) {
 
 /** @param {Element | null} element */
 function hasPointerCursor(element) {
-  return element !== null && getComputedStyle(element).cursor === "pointer";
+  return element !== null && realGetComputedStyle(element).cursor === "pointer";
 }
 
 /**

@@ -2,11 +2,9 @@
 
 const { impliedTypes } = require("clicking/implied-types");
 const { reactPropsOf } = require("dom/react-props");
-const { Set, WeakMap, getAttribute, getProperty } = require("natives");
+const { Set, WeakMap, getAttribute, getProperty, ownKeys } = require("natives");
 
 /** @import { AddedListener } from "dom/listeners" */
-
-const { ownKeys } = window.Reflect;
 
 /** Each with its name among the props of React. */
 const REACT_PROPS = {

@@ -6,8 +6,21 @@ const { texSources } = require("content/tex-sources");
 const { copyValue } = require("content/values");
 const { isFrame } = require("dom/elements");
 const { documentOf } = require("dom/walk");
-const { ELEMENT_NODE, Map, Set, TEXT_NODE, URL, getAttribute, nodeTypeOf } = require("natives");
-const { selectAll, textOf, unbound, unboundGetter } = require("natives");
+const {
+  ELEMENT_NODE,
+  Map,
+  Set,
+  TEXT_NODE,
+  URL,
+  attributesOf,
+  childNodesOf,
+  getAttribute,
+  nodeTypeOf,
+  selectAll,
+  textOf,
+  unbound,
+  unboundGetter,
+} = require("natives");
 const { state } = require("state");
 
 /** @import { Place } from "content/marks" */
@@ -17,9 +30,7 @@ const importNode = unbound(Document.prototype.importNode);
 const append = unbound(Element.prototype.append);
 const setAttribute = unbound(Element.prototype.setAttribute);
 // In a form, a field's name hides the property of that name.
-const childNodesOf = unboundGetter(Node.prototype, "childNodes");
 const tagOf = unboundGetter(Element.prototype, "localName");
-const attributesOf = unboundGetter(Element.prototype, "attributes");
 
 // _extract/content/marks.py has the same names.
 const MARKS = "data-render-crawl";

@@ -2,11 +2,20 @@
 // a list is one, so before each scroll step we copy the rows that are new. lost-rows.js puts the dropped ones back.
 
 const { copyOfRow } = require("content/copy");
-const { Map, Math, WeakMap, assign, boxOf, realGetComputedStyle, textOf, unboundGetter } = require("natives");
+const {
+  Map,
+  Math,
+  WeakMap,
+  assign,
+  boxOf,
+  clientHeightOf,
+  realGetComputedStyle,
+  textOf,
+  unboundGetter,
+} = require("natives");
 const { state } = require("state");
 
 const childrenOf = unboundGetter(Element.prototype, "children");
-const clientHeightOf = unboundGetter(Element.prototype, "clientHeight");
 
 /** In screens. A taller element is looked into, unless it is one of several that are alike. */
 const TALLEST_ROW = 0.5;

@@ -1,6 +1,6 @@
 // Recognises cookie banners, which are no part of a page's text and would cover it in a picture.
 
-const { getAttribute, matches, selectAll, textOf } = require("natives");
+const { getAttribute, matches, realGetComputedStyle, selectAll, textOf } = require("natives");
 
 const KNOWN_BANNERS = `#onetrust-consent-sdk, #onetrust-banner-sdk, #CybotCookiebotDialog,
   #CybotCookiebotDialogBodyUnderlay, #usercentrics-root, #usercentrics-cmp-ui, #didomi-host, #qc-cmp2-container,
@@ -21,7 +21,7 @@ function isConsentBanner(element) {
   if (matches(element, KNOWN_BANNERS)) {
     return true;
   }
-  if (!matches(element, CONTAINERS) || getComputedStyle(element).position !== "fixed") {
+  if (!matches(element, CONTAINERS) || realGetComputedStyle(element).position !== "fixed") {
     return false;
   }
   const text = textOf(element) ?? "";

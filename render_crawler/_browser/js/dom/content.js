@@ -1,7 +1,7 @@
 // Judges roughly, and cheaply, how much a page has to read.
 
 const { isFrame } = require("dom/elements");
-const { ELEMENT_NODE, TEXT_NODE, matches, nodeTypeOf, selectAll, textOf } = require("natives");
+const { ELEMENT_NODE, TEXT_NODE, matches, nodeTypeOf, realGetComputedStyle, selectAll, textOf } = require("natives");
 const { state } = require("state");
 
 /** What surrounds the content on every page of a site. */
@@ -40,7 +40,7 @@ function shownTextLength(node, enough) {
  * @param {number} enough
  */
 function elementTextLength(element, enough) {
-  if (matches(element, NOT_CONTENT) || getComputedStyle(element).display === "none") {
+  if (matches(element, NOT_CONTENT) || realGetComputedStyle(element).display === "none") {
     return 0;
   }
   if (isFrame(element) && element.contentDocument?.body) {

@@ -2,7 +2,18 @@
 // Layout is asked for only where something has such a name, so a finished page is spared it.
 
 const { isTag } = require("dom/elements");
-const { Map, Math, Number, boxOf, closest, getAttribute, matches, selectAll, textOf } = require("natives");
+const {
+  Map,
+  Math,
+  Number,
+  boxOf,
+  closest,
+  getAttribute,
+  matches,
+  realGetComputedStyle,
+  selectAll,
+  textOf,
+} = require("natives");
 const { state } = require("state");
 
 const SignKind = /** @type {const} */ ({
@@ -220,7 +231,7 @@ function isShown(element, kind) {
  */
 function isTransparent(element) {
   for (let inner = element; inner.parentElement; inner = inner.parentElement) {
-    if (getComputedStyle(inner).opacity === "0") {
+    if (realGetComputedStyle(inner).opacity === "0") {
       return true;
     }
   }

@@ -1,8 +1,6 @@
 // React listens at its root, and keeps each element's handlers among the props that it stores on the element.
 
-const { getProperty } = require("natives");
-
-const { keys } = window.Object;
+const { getProperty, keys } = require("natives");
 
 /** The second name is that of React 16. */
 const PROPS_KEY = /^__react(Props|EventHandlers)\$/;

@@ -1,8 +1,6 @@
 // An element's text as it reads: words run on across inline tags, and end where a block does.
 
-const { ELEMENT_NODE, Set, TEXT_NODE, nodeTypeOf, textOf, unboundGetter } = require("natives");
-
-const childNodesOf = unboundGetter(Node.prototype, "childNodes");
+const { ELEMENT_NODE, Set, TEXT_NODE, childNodesOf, nodeTypeOf, textOf } = require("natives");
 
 // These two are the same in _extract/running_text.py.
 const BLOCK_TAGS = new Set(

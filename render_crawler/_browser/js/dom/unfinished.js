@@ -12,6 +12,7 @@ const {
   getAttribute,
   matches,
   nodeTypeOf,
+  realGetComputedStyle,
   selectAll,
 } = require("natives");
 
@@ -122,7 +123,7 @@ function roomOf(element) {
 
 /** @param {Element} element */
 function isOnFirstScreen(element) {
-  const scrolled = getComputedStyle(element).position === "fixed" ? 0 : window.scrollY;
+  const scrolled = realGetComputedStyle(element).position === "fixed" ? 0 : window.scrollY;
   return element.ownerDocument === document && boxOf(element).top + scrolled < window.innerHeight;
 }
 

@@ -1,6 +1,6 @@
 // Sums up what the page shows as its main content, so that two views can be compared.
 
-const { Math, closest, getAttribute, matches, selectAll } = require("natives");
+const { Math, closest, getAttribute, matches, realGetComputedStyle, selectAll } = require("natives");
 const { state } = require("state");
 
 // A tab's panel is content even while it is hidden, as it is in Markdown.
@@ -88,7 +88,7 @@ function addElement(element, parts, parentList) {
   if (matches(element, NOT_CONTENT) || (matches(element, "header") && !closest(element, `${MAIN}, article`))) {
     return;
   }
-  const list = getComputedStyle(element).position === "fixed" ? parts.fixed : parentList;
+  const list = realGetComputedStyle(element).position === "fixed" ? parts.fixed : parentList;
   list.push(getAttribute(element, "href") ?? getAttribute(element, "src") ?? "");
   const shadowRoot = state.dom.shadowRoots.get(element);
   if (shadowRoot) {

@@ -1,13 +1,10 @@
 // The attributes that an element has in a copy of the page.
 
 const { isTag } = require("dom/elements");
-const { Map, matches, unboundGetter } = require("natives");
+const { Map, attributesOf, matches } = require("natives");
 const { attributesWithoutLock } = require("prerendering/consent-locks");
 const { attributeWithPaths } = require("prerendering/own-addresses");
 const { attributesWithoutScrolling } = require("prerendering/scrolling-traces");
-
-// A form's own property is hidden by a field of that name.
-const attributesOf = unboundGetter(Element.prototype, "attributes");
 
 const FIELD_WITHOUT_TEXT = "[type=password i], [type=file i], [type=checkbox i], [type=radio i]";
 /** These only show what their address names. Any other element leads there, or plays it. */

@@ -5,7 +5,7 @@
 const config = require("config");
 const { isTag } = require("dom/elements");
 const { textWithin } = require("dom/shadow-trees");
-const { ELEMENT_NODE, Set, TEXT_NODE, getAttribute, matches, nodeTypeOf, textOf, unboundGetter } = require("natives");
+const { ELEMENT_NODE, Set, TEXT_NODE, childNodesOf, getAttribute, matches, nodeTypeOf, textOf } = require("natives");
 const { animatedStyles } = require("prerendering/animated-styles");
 const { attributesInCopy } = require("prerendering/attributes");
 const { blobsNamedIn } = require("prerendering/blobs");
@@ -15,7 +15,6 @@ const { cameUpWithScrolling } = require("prerendering/scrolling-traces");
 const rules = require("prerendering/style-rules");
 const { state } = require("state");
 
-const childNodesOf = unboundGetter(Node.prototype, "childNodes");
 const { COMMENT_NODE } = Node;
 
 const VOID_TAGS = new Set("area base br col embed hr img input link meta source track wbr".split(" "));

@@ -1,6 +1,6 @@
 // Calls the page's ResizeObservers, which the browser does only with a frame.
 
-const { ELEMENT_NODE, Map, Math, WeakMap, apply } = require("natives");
+const { ELEMENT_NODE, Map, Math, WeakMap, apply, realGetComputedStyle } = require("natives");
 const { watchConstructor, watchMethod } = require("patching");
 const { state } = require("state");
 
@@ -73,7 +73,7 @@ function takeChangedEntries(reportedSizes) {
  */
 function resizeEntry(target) {
   const borderRect = target.getBoundingClientRect();
-  const style = getComputedStyle(target);
+  const style = realGetComputedStyle(target);
   const left = pixels(style.paddingLeft);
   const top = pixels(style.paddingTop);
   const width = Math.max(0, target.clientWidth - left - pixels(style.paddingRight));

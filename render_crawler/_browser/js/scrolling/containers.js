@@ -2,14 +2,10 @@
 
 const config = require("config");
 const { forEachElement } = require("dom/walk");
-const { Boolean, Event, Math, dispatch, unboundGetter } = require("natives");
+const { Boolean, Event, Math, clientHeightOf, clientWidthOf, dispatch, realGetComputedStyle } = require("natives");
 const { reachableWindows, state } = require("state");
 
 const rowLog = config.readsWhatIsShown ? require("content/row-log") : null;
-
-// To ask an image itself for its size would count as the page measuring it.
-const clientWidthOf = unboundGetter(Element.prototype, "clientWidth");
-const clientHeightOf = unboundGetter(Element.prototype, "clientHeight");
 
 /** How often a page may load more before it is taken for an endless feed. */
 const MAX_FEED_LOADS = 50;
@@ -90,7 +86,7 @@ function canScroll(element) {
   const overflows =
     element.scrollHeight > clientHeightOf(element) + ROUNDING_PIXELS ||
     element.scrollWidth > clientWidthOf(element) + ROUNDING_PIXELS;
-  return overflows && clientHeightOf(element) > 0 && /auto|scroll|hidden/.test(getComputedStyle(element).overflow);
+  return overflows && clientHeightOf(element) > 0 && /auto|scroll|hidden/.test(realGetComputedStyle(element).overflow);
 }
 
 /**

@@ -1,12 +1,10 @@
 // Tells whether a page's own code handles the loading of an element.
 
 const { reactPropsOf } = require("dom/react-props");
-const { Boolean, Set, getProperty, sourceOf } = require("natives");
+const { Boolean, Set, getProperty, keys, sourceOf } = require("natives");
 const { state } = require("state");
 
 /** @import { AddedListener } from "dom/listeners" */
-
-const { keys } = window.Object;
 
 /** The events about loading and playing, each with the name of its handler among React's props. */
 const REACT_PROP_BY_TYPE = {

@@ -1,7 +1,7 @@
 // Downloads, as data, the few images that a page's scripts depend on. The browser itself loads none.
 
 const config = require("config");
-const { String, apply, realGetComputedStyle, realNow, unboundGetter, unboundSetter } = require("natives");
+const { String, apply, isReallyComplete, realGetComputedStyle, realNow, unboundSetter } = require("natives");
 const { Doubt, noteDoubt, noteLastingDoubt, standInsOfView } = require("stand-ins/doubts");
 const { nextTurn } = require("waiting/event-loop");
 const { TIMEOUT_MS, beginWait } = require("waiting/pending");
@@ -12,7 +12,6 @@ const readBlob = Response.prototype.blob;
 const realFetch = fetch.bind(window);
 const realCreateImageBitmap = createImageBitmap.bind(window);
 const setRealSource = unboundSetter(HTMLImageElement.prototype, "src");
-const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
 
 /** Copies are downloaded one after the other. Beyond this much time for a page, plain mode is quicker. */
 const MAX_BLOCKED_MS = 2000;

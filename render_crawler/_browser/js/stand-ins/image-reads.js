@@ -1,6 +1,6 @@
 // Answers a script that reads the size or the pixels of an image which the browser has not loaded.
 
-const { String, apply, closest, defineProperty, getAttribute, unboundGetter } = require("natives");
+const { String, apply, closest, defineProperty, getAttribute, getPrototypeOf, unboundGetter } = require("natives");
 const { watchMethod, wrapMethod } = require("patching");
 const { Doubt, noteDoubt } = require("stand-ins/doubts");
 const { copyOfImage } = require("stand-ins/image-downloads");
@@ -11,8 +11,6 @@ const { state } = require("state");
 
 /** @typedef {"width" | "height"} Side */
 /** @typedef {Record<string, (...args: unknown[]) => unknown>} Methods */
-
-const { getPrototypeOf } = window.Object;
 
 const SIDES = /** @type {const} */ (["width", "height"]);
 /** The methods of canvas contexts, 2D and WebGL, that take an image. */

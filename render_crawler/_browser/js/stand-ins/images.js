@@ -10,6 +10,7 @@ const {
   defineProperty,
   dispatch,
   getAttribute,
+  isReallyComplete,
   listen,
   selectAll,
   then,
@@ -26,8 +27,6 @@ const { nextTurn, sleep } = require("waiting/event-loop");
 const { TIMEOUT_MS, beginWait, endOnEvent } = require("waiting/pending");
 
 /** @import { PageWindow } from "patching" */
-
-const isReallyComplete = unboundGetter(HTMLImageElement.prototype, "complete");
 
 // The browser loads these even with images off.
 const INLINE_SOURCE = /^\s*data:/i;
