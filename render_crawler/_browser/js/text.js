@@ -1,7 +1,8 @@
-const { String } = require("natives");
+const { Math, String } = require("natives");
 
 // Only this many times the wanted length is looked at, because an element's text can be the whole page.
 const WHITESPACE_ALLOWANCE = 10;
+const CHECKSUM_FACTOR = 31;
 
 /**
  * One line of at most `maxLength` characters. It holds no half of a surrogate pair, which Python could not encode.
@@ -14,4 +15,13 @@ function shortLine(text, maxLength) {
   return line.slice(0, maxLength).toWellFormed();
 }
 
-module.exports = { shortLine };
+/** @param {string} text */
+function checksumOf(text) {
+  let checksum = 0;
+  for (let index = 0; index < text.length; index++) {
+    checksum = (Math.imul(checksum, CHECKSUM_FACTOR) + text.charCodeAt(index)) | 0;
+  }
+  return checksum;
+}
+
+module.exports = { checksumOf, shortLine };

@@ -2,6 +2,7 @@
 
 const { Action, actionFor, isInMenu } = require("clicking/actions");
 const { GestureFinder } = require("clicking/gestures");
+const { BOILERPLATE } = require("dom/content");
 const { isTag } = require("dom/elements");
 const { addressOf } = require("dom/link-targets");
 const { MAX_LABEL_LENGTH, labelOf } = require("dom/links");
@@ -15,7 +16,6 @@ const { anchorOf } = require("urls");
 
 const MAX_CONTROLS = 1000;
 const MAX_OPTIONS_PER_SELECT = 50;
-const BOILERPLATE = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
 
 const NAMING_ATTRIBUTES = ["id", "class", "name", "aria-label", "title", "data-action", "data-testid"];
 const HANDLER_ATTRIBUTES = ["onclick", "ondblclick", "oncontextmenu", "onkeydown", "onmousedown"];

@@ -1,10 +1,10 @@
 // Finds what shows, or is read out, but is no part of the content: overlays, hints for screen readers, and icons.
 
 const { isConsentBanner } = require("dom/consent-banners");
+const { MAIN } = require("dom/content");
 const { fillsTheWindow } = require("dom/unseen-text");
 const { closest, getAttribute, matches, realGetComputedStyle, selectAll, textOf } = require("natives");
 
-const MAIN = "main, [role=main]";
 const ICON_FONT = /^[^,]*(icon|symbols|awesome)/i;
 /** The style sheet that gives it its font may not have loaded. */
 const NAMED_AS_AN_ICON = "[aria-hidden=true]:is([class*=icons], [class*=symbols])";

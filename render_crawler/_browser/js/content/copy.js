@@ -11,7 +11,6 @@ const {
   Map,
   Set,
   TEXT_NODE,
-  URL,
   attributesOf,
   childNodesOf,
   getAttribute,
@@ -22,6 +21,7 @@ const {
   unboundGetter,
 } = require("natives");
 const { state } = require("state");
+const { resolveUrl } = require("urls");
 
 /** @import { Place } from "content/marks" */
 /** @import { RestoredLists } from "content/lost-rows" */
@@ -204,9 +204,9 @@ function appendFrameContent(copy, frame, extras) {
 function makeAddressesAbsolute(root, base) {
   for (const name of ADDRESS_ATTRIBUTES) {
     for (const element of selectAll(root, `[${name}]:not(script, embed)`)) {
-      const address = getAttribute(element, name) ?? "";
-      if (URL.canParse(address, base)) {
-        setAttribute(element, name, new URL(address, base).href);
+      const url = resolveUrl(getAttribute(element, name) ?? "", base);
+      if (url) {
+        setAttribute(element, name, url.href);
       }
     }
   }

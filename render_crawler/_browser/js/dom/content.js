@@ -4,16 +4,17 @@ const { isFrame } = require("dom/elements");
 const { ELEMENT_NODE, TEXT_NODE, matches, nodeTypeOf, realGetComputedStyle, selectAll, textOf } = require("natives");
 const { state } = require("state");
 
+const MAIN = "main, [role=main]";
 /** What surrounds the content on every page of a site. */
-const PAGE_FURNITURE = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
-const NOT_CONTENT = `${PAGE_FURNITURE}, script, style, noscript, template`;
+const BOILERPLATE = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
+const NOT_CONTENT = `${BOILERPLATE}, script, style, noscript, template`;
 /** These show what no text tells of. */
 const MEDIA = "canvas, video, embed, object, iframe";
 const NOT_LETTERS = /[^\p{L}]+/gu;
 
 /** The element that holds the page's content. */
 function contentRoot() {
-  const mains = [...selectAll(document, "main, [role=main]")];
+  const mains = [...selectAll(document, MAIN)];
   return mains.find((main) => main.checkVisibility()) ?? document.body;
 }
 
@@ -65,4 +66,4 @@ function contentSize() {
   return { letters, links };
 }
 
-module.exports = { PAGE_FURNITURE, contentRoot, contentSize, shownTextLength };
+module.exports = { BOILERPLATE, MAIN, contentRoot, contentSize, shownTextLength };

@@ -2,18 +2,8 @@
 // Layout is asked for only where something has such a name, so a finished page is spared it.
 
 const { isTag } = require("dom/elements");
-const {
-  Map,
-  Math,
-  Number,
-  boxOf,
-  closest,
-  getAttribute,
-  matches,
-  realGetComputedStyle,
-  selectAll,
-  textOf,
-} = require("natives");
+const { Map, Math, Number, boxOf, closest, getAttribute, matches, selectAll, textOf } = require("natives");
+const { isTransparentBelowRoot } = require("rendering/visibility");
 const { state } = require("state");
 
 const SignKind = /** @type {const} */ ({
@@ -215,7 +205,7 @@ function trimmedText(node) {
  * @param {Kind} kind
  */
 function isShown(element, kind) {
-  if (!element.checkVisibility({ visibilityProperty: true }) || isTransparent(element)) {
+  if (!element.checkVisibility({ visibilityProperty: true }) || isTransparentBelowRoot(element)) {
     return false;
   }
   const { width, height, right, bottom } = boxOf(element);
@@ -223,19 +213,6 @@ function isShown(element, kind) {
   // A region that waits for its content may have no size until then, and a spinner may be drawn beside its box.
   const needsNoSize = kind === SignKind.BUSY || element.getAnimations({ subtree: true }).some(isEndless);
   return !isOffPage && (needsNoSize || Math.min(width, height) >= MIN_SHOWN_PIXELS);
-}
-
-/**
- * The root element is left out, since a fast tab makes that transparent itself.
- * @param {Element} element
- */
-function isTransparent(element) {
-  for (let inner = element; inner.parentElement; inner = inner.parentElement) {
-    if (realGetComputedStyle(inner).opacity === "0") {
-      return true;
-    }
-  }
-  return false;
 }
 
 module.exports = { SignKind, TRAILS_OFF, findLoadingSigns, progressOf, trimmedText };

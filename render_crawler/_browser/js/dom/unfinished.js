@@ -1,6 +1,6 @@
 // Judges whether a page looks unfinished. A sign of loading counts only if it stands in the place of the content.
 
-const { PAGE_FURNITURE, contentRoot, shownTextLength } = require("dom/content");
+const { BOILERPLATE, contentRoot, shownTextLength } = require("dom/content");
 const { SignKind, TRAILS_OFF, trimmedText } = require("dom/loading-signs");
 const {
   Boolean,
@@ -42,7 +42,7 @@ function whyUnfinished(signs) {
   const textLength = shownTextLength(root, SHORT_TEXT_LENGTH);
   const code = [...selectAll(root, "pre")].map(trimmedText).join();
   const telling = signs.filter((sign) => isTelling(sign, textLength) && !isExample(sign, code));
-  const inContent = telling.filter(({ element }) => !closest(element, PAGE_FURNITURE));
+  const inContent = telling.filter(({ element }) => !closest(element, BOILERPLATE));
   const sign =
     inContent.find(isStatement) ??
     (textLength < SHORT_TEXT_LENGTH || fillScreen(inContent) ? inContent[0] : null) ??

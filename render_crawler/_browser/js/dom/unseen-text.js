@@ -1,6 +1,7 @@
 // Finds the text that is in the page but is not what a visitor came to read: hidden widgets, banners and overlays.
 
 const { isConsentBanner } = require("dom/consent-banners");
+const { MAIN } = require("dom/content");
 const { removedWidgets } = require("dom/removed-widgets");
 const {
   ELEMENT_NODE,
@@ -25,7 +26,7 @@ const MAX_LINES = 20000;
 function unseenText() {
   /** @type {string[]} */
   const lines = [];
-  const landmarks = [...selectAll(document, "main, [role=main]"), ...[...selectAll(document, "h1")].slice(0, 1)];
+  const landmarks = [...selectAll(document, MAIN), ...[...selectAll(document, "h1")].slice(0, 1)];
   const pending = document.body ? childrenOf(document.body) : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
     const element = /** @type {Element} */ (node);

@@ -1,14 +1,14 @@
 // Sums up what the page shows as its main content, so that two views can be compared.
 
-const { Math, closest, getAttribute, matches, realGetComputedStyle, selectAll } = require("natives");
+const { MAIN } = require("dom/content");
+const { closest, getAttribute, matches, realGetComputedStyle, selectAll } = require("natives");
 const { state } = require("state");
+const { checksumOf } = require("text");
 
 // A tab's panel is content even while it is hidden, as it is in Markdown.
 const NOT_CONTENT = `script, style, template, noscript, nav, aside, footer, dialog, [popover], [aria-modal], .modal,
   [role=navigation], [role=banner], [role=contentinfo], [role=dialog], [role=alertdialog], [role=tooltip],
   :is([hidden], [style*='display: none'], [style*='display:none']):not([role=tabpanel])`;
-const MAIN = "main, [role=main]";
-const HASH_FACTOR = 31;
 /** With less than this around it, a fragment that is shown is itself the content. */
 const MIN_LENGTH_AROUND_AN_ECHO = 80;
 
@@ -41,11 +41,7 @@ function mainContent(withFixedParts) {
 
 /** @param {string} content */
 function hashOf(content) {
-  let hash = 0;
-  for (let index = 0; index < content.length; index++) {
-    hash = (Math.imul(hash, HASH_FACTOR) + content.charCodeAt(index)) | 0;
-  }
-  return `${content.length} ${hash}`;
+  return `${content.length} ${checksumOf(content)}`;
 }
 
 /** What is fixed to the screen is a dialog or a banner, unless the whole app is laid out so. */

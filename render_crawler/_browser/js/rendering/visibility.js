@@ -1,7 +1,7 @@
 // Tabs stay hidden, which spares them painting and most layout. The modules in this folder make up for what a page
 // would miss by that.
 
-const { defineProperty } = require("natives");
+const { defineProperty, realGetComputedStyle } = require("natives");
 const { state } = require("state");
 
 /** @import { PageWindow } from "patching" */
@@ -27,4 +27,17 @@ function skipPainting() {
   state.rendering.transparentSheet = sheet;
 }
 
-module.exports = { pretendToBeVisible, skipPainting };
+/**
+ * True if the element or an ancestor is transparent. The root does not count, since `skipPainting` makes it so.
+ * @param {Element} element
+ */
+function isTransparentBelowRoot(element) {
+  for (let inner = element; inner.parentElement; inner = inner.parentElement) {
+    if (realGetComputedStyle(inner).opacity === "0") {
+      return true;
+    }
+  }
+  return false;
+}
+
+module.exports = { isTransparentBelowRoot, pretendToBeVisible, skipPainting };

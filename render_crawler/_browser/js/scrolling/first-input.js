@@ -8,6 +8,7 @@ const { INPUT_EVENTS, heardInput } = require("dom/listeners");
 const { Event, Math, Promise, defineProperty, dispatch, listen, selectAll } = require("natives");
 const { listensToScrolling } = require("scrolling/containers");
 const { state } = require("state");
+const { checksumOf } = require("text");
 const { isKnownInVain, noteInVain, noteUseful, optionalKey } = require("waiting/optional-waits");
 
 const { KeyboardEvent, MouseEvent, PointerEvent, Touch, TouchEvent, WheelEvent } = window;
@@ -21,7 +22,6 @@ const DISMISSIBLE = "dialog[open], [role=dialog], [role=alertdialog], [aria-moda
 /** To a page, these say that the visitor is about to leave. */
 const LEAVING_EVENTS = ["mouseout", "mouseleave", "pointerout", "pointerleave"];
 const SHIELD_STYLE = "all: initial !important; position: fixed !important; inset: 0 !important";
-const HASH_MULTIPLIER = 31;
 
 /** @returns {boolean} Whether the page may react in ways that only Python sees, such as by `import()`. */
 function simulateInput() {
@@ -106,11 +106,7 @@ async function giveRealInput() {
 /** @param {Map<string, string>} heard */
 function fingerprintOf(heard) {
   const sources = [...heard.values()].join();
-  let hash = 0;
-  for (let index = 0; index < sources.length; index++) {
-    hash = (Math.imul(hash, HASH_MULTIPLIER) + sources.charCodeAt(index)) | 0;
-  }
-  return `${hash} ${[...heard.keys()].join()}`;
+  return `${checksumOf(sources)} ${[...heard.keys()].join()}`;
 }
 
 /** An element over all others takes the input, so that none of the page's is pointed at or pressed. */

@@ -1,7 +1,8 @@
 // In a fast tab a frame from another origin is empty, and nobody waits for the scripts of a sandboxed one.
 
 const { isFrame, isTag } = require("dom/elements");
-const { Boolean, defineProperty, getAttribute, listen, unboundGetter } = require("natives");
+const { Boolean, getAttribute, listen } = require("natives");
+const { watchGetter } = require("patching");
 const { Doubt, noteLastingDoubt } = require("stand-ins/doubts");
 const { handles } = require("stand-ins/handlers");
 const { isTracker } = require("stand-ins/trackers");
@@ -15,15 +16,7 @@ const MAX_HIDDEN_PIXELS = 2;
 
 /** @param {PageWindow} win */
 function watchFrames(win) {
-  const { prototype } = win.HTMLIFrameElement;
-  const getRealWindow = unboundGetter(prototype, "contentWindow");
-  defineProperty(prototype, "contentWindow", {
-    /** @this {HTMLIFrameElement} */
-    get() {
-      state.standIns.addressedFrames.add(this);
-      return getRealWindow(this);
-    },
-  });
+  watchGetter(win.HTMLIFrameElement.prototype, "contentWindow", (frame) => state.standIns.addressedFrames.add(frame));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Notices a script that reads the height of an element which would be taller if the images in it had loaded.
 
-const { String, apply, defineProperty, matches, selectAll, unboundGetter } = require("natives");
-const { wrapMethod } = require("patching");
+const { String, apply, defineProperty, matches, selectAll } = require("natives");
+const { watchGetter, wrapMethod } = require("patching");
 const { Doubt, noteDoubt, standInsOfView } = require("stand-ins/doubts");
 const { dependsOnFile } = require("stand-ins/image-reads");
 const { Phase, state } = require("state");
@@ -13,9 +13,9 @@ const MAX_IMAGES = 20;
 
 /** @param {PageWindow} win */
 function watchImageWrappers(win) {
-  watchHeight(win.HTMLElement.prototype, "offsetHeight");
-  watchHeight(win.Element.prototype, "clientHeight");
-  watchHeight(win.Element.prototype, "scrollHeight");
+  watchGetter(win.HTMLElement.prototype, "offsetHeight", doubtHeight);
+  watchGetter(win.Element.prototype, "clientHeight", doubtHeight);
+  watchGetter(win.Element.prototype, "scrollHeight", doubtHeight);
   wrapMethod(win.Element.prototype, "getBoundingClientRect", (getBoundingClientRect) => {
     return function () {
       const rect = apply(getBoundingClientRect, this, []);
@@ -29,22 +29,6 @@ function watchImageWrappers(win) {
       }
       return rect;
     };
-  });
-}
-
-/**
- * @template {Element} Kind
- * @param {Kind} prototype
- * @param {keyof Kind & string} property
- */
-function watchHeight(prototype, property) {
-  const getRealHeight = unboundGetter(prototype, property);
-  defineProperty(prototype, property, {
-    /** @this {Kind} */
-    get() {
-      doubtHeight(this);
-      return getRealHeight(this);
-    },
   });
 }
 

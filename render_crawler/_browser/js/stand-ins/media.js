@@ -2,17 +2,8 @@
 
 const config = require("config");
 const { addLastingListener } = require("dom/lasting-listeners");
-const {
-  Proxy,
-  construct,
-  defineProperty,
-  listen,
-  realSetTimeout,
-  selectAll,
-  unboundGetter,
-  unboundSetter,
-} = require("natives");
-const { watchMethod } = require("patching");
+const { Proxy, construct, defineProperty, listen, realSetTimeout, selectAll, unboundSetter } = require("natives");
+const { watchGetter, watchMethod } = require("patching");
 const { Doubt, noteDoubt } = require("stand-ins/doubts");
 const { handles } = require("stand-ins/handlers");
 const { state } = require("state");
@@ -89,27 +80,16 @@ function isStub(media) {
 
 /** @param {PageWindow} win */
 function watchMediaReads(win) {
-  doubtReading(win.HTMLMediaElement.prototype, "duration");
-  doubtReading(win.HTMLVideoElement.prototype, "videoWidth");
-  doubtReading(win.HTMLVideoElement.prototype, "videoHeight");
+  watchGetter(win.HTMLMediaElement.prototype, "duration", doubtIfStub);
+  watchGetter(win.HTMLVideoElement.prototype, "videoWidth", doubtIfStub);
+  watchGetter(win.HTMLVideoElement.prototype, "videoHeight", doubtIfStub);
 }
 
-/**
- * @template {HTMLMediaElement} Media
- * @param {Media} prototype
- * @param {keyof Media} property
- */
-function doubtReading(prototype, property) {
-  const getRealValue = unboundGetter(prototype, property);
-  defineProperty(prototype, property, {
-    /** @this {Media} */
-    get() {
-      if (isStub(this)) {
-        noteDoubt(Doubt.MEDIA);
-      }
-      return getRealValue(this);
-    },
-  });
+/** @param {HTMLMediaElement} media */
+function doubtIfStub(media) {
+  if (isStub(media)) {
+    noteDoubt(Doubt.MEDIA);
+  }
 }
 
 /**

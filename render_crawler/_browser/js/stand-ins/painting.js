@@ -1,8 +1,9 @@
 // A fast tab is hidden, and transparent while it is shown. These make up for what a page could notice of that.
 
 const { addLastingListener } = require("dom/lasting-listeners");
-const { Proxy, apply, entries, getProperty, listen, realGetComputedStyle, selectAll, then } = require("natives");
+const { Proxy, apply, entries, getProperty, listen, selectAll, then } = require("natives");
 const { wrapMethod } = require("patching");
+const { isTransparentBelowRoot } = require("rendering/visibility");
 const { nextTurn } = require("waiting/event-loop");
 const { TIMEOUT_MS, beginWait } = require("waiting/pending");
 
@@ -46,15 +47,6 @@ function asOpaque(style) {
       return typeof value === "function" ? value.bind(style) : value;
     },
   });
-}
-
-/**
- * @param {Element} element
- * @returns {boolean}
- */
-function isTransparentBelowRoot(element) {
-  const parent = element.parentElement;
-  return parent !== null && (realGetComputedStyle(element).opacity === "0" || isTransparentBelowRoot(parent));
 }
 
 /** Speed plug-ins hold a page's scripts back until its first paint. */
