@@ -19,7 +19,7 @@ function recordErrors() {
 
 /** @param {ErrorEvent} event */
 function onError({ message, error, filename, lineno, colno }) {
-  const source = sourceOf(error) || (filename?.startsWith("http") ? `${filename}:${lineno}:${colno}` : "");
+  const source = whereThrown(error) || (filename?.startsWith("http") ? `${filename}:${lineno}:${colno}` : "");
   // For a DOMException that is passed to reportError(), as React does, the browser has only this word.
   if (message === "Uncaught") {
     addError(`Uncaught ${error}`, source);
@@ -31,7 +31,7 @@ function onError({ message, error, filename, lineno, colno }) {
 /** @param {PromiseRejectionEvent} event */
 function onUnhandledRejection({ reason }) {
   if (reason?.name !== "AbortError") {
-    addError(`Uncaught (in promise) ${reason}`, sourceOf(reason));
+    addError(`Uncaught (in promise) ${reason}`, whereThrown(reason));
   }
 }
 
@@ -39,7 +39,7 @@ function onUnhandledRejection({ reason }) {
  * The file, line and column of the innermost call in one of the page's own scripts.
  * @param {{ stack?: unknown } | null | undefined} error Anything can be thrown.
  */
-function sourceOf(error) {
+function whereThrown(error) {
   const stack = error?.stack;
   return (typeof stack === "string" && STACK_FRAME.exec(stack.slice(0, MAX_STACK_LENGTH))?.[1]) || "";
 }

@@ -107,8 +107,8 @@ class GestureFinder {
     if (!types) {
       const above = this.typesHeardAt(parentOf(target));
       const own = state.listeners.frameworkRoots.has(target) ? new Set() : listenedTypes(target);
-      for (const type of "localName" in target ? frameworkTypes(/** @type {Element} */ (target)) : []) {
-        own.add(type);
+      if ("localName" in target) {
+        frameworkTypes(/** @type {Element} */ (target)).forEach((type) => own.add(type));
       }
       // A window listens for its own focus.
       if ("window" in target) {

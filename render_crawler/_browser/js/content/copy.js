@@ -189,11 +189,9 @@ function appendFrameContent(copy, frame, extras) {
     main.removeAttribute("role");
   }
   const isTiny = frame.checkVisibility() && (frame.clientWidth <= 1 || frame.clientHeight <= 1);
-  setAttribute(
-    content,
-    MARKS,
-    isTiny ? Mark.ASIDE : (getAttribute(/** @type {Element} */ (copy.lastChild), MARKS) ?? ""),
-  );
+  const copyOfFrame = /** @type {Element} */ (copy.lastChild);
+  const marksOfFrame = getAttribute(copyOfFrame, MARKS) ?? "";
+  setAttribute(content, MARKS, isTiny ? Mark.ASIDE : marksOfFrame);
   append(copy, content);
 }
 

@@ -43,7 +43,7 @@ function restore(list, log, restored) {
     let place = { top: -Infinity, left: 0 };
     for (const node of restored.get(parent) ?? parent.childNodes) {
       // What has no box stays behind the node before it.
-      place = present.get(/** @type {Element} */ (node)) ?? placeOf(node, origin, list) ?? place;
+      place = present.get(/** @type {Element} */ (node)) ?? placeInList(node, origin, list) ?? place;
       placed.push({ node, top: place.top, left: place.left });
     }
     placed.sort((one, other) => Math.round(one.top) - Math.round(other.top) || one.left - other.left);
@@ -130,7 +130,7 @@ function presentParentOf({ ancestors }) {
  * @param {{ top: number, left: number }} origin
  * @param {List} list
  */
-function placeOf(node, origin, list) {
+function placeInList(node, origin, list) {
   const box = nodeTypeOf(node) === ELEMENT_NODE ? boxOf(node) : null;
   return box?.height ? { top: box.top - origin.top - list.shift, left: box.left - origin.left } : null;
 }

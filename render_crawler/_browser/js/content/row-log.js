@@ -202,9 +202,9 @@ function noteRowsAround(target) {
   while (container && !scrolls(container)) {
     container = container.parentElement;
   }
-  const page = target.ownerDocument.scrollingElement;
-  if (container ?? page) {
-    noteRows(/** @type {Element} */ (container ?? page));
+  const scroller = container ?? target.ownerDocument.scrollingElement;
+  if (scroller) {
+    noteRows(scroller);
   }
 }
 

@@ -37,9 +37,11 @@ function scrollNextContainer() {
 
 function scrollQueuedContainer() {
   const queue = state.view.scrolling.containerQueue;
-  // Of all of them, since one may be only the scroll bar of another.
-  for (const container of rowLog ? queue.filter(hasOverflow) : []) {
-    rowLog?.noteRows(container);
+  if (rowLog) {
+    // Of all of them, since one may be only the scroll bar of another.
+    for (const container of queue.filter(hasOverflow)) {
+      rowLog.noteRows(container);
+    }
   }
   while (queue.length > 0) {
     const [container] = queue;

@@ -62,10 +62,10 @@ function scrollToQueuedTarget() {
       continue;
     }
     shownTargets.add(target);
-    targetsShownInLastStep.set(target, placeOf(target));
+    targetsShownInLastStep.set(target, screenPositionOf(target));
     if (scrollIntoView(target)) {
       for (const shown of targetsShownInLastStep.keys()) {
-        targetsShownInLastStep.set(shown, placeOf(shown));
+        targetsShownInLastStep.set(shown, screenPositionOf(shown));
       }
       if (isAwaitedLazily(target)) {
         const work = { what: "a lazy frame or image", timeoutMs: TIMEOUT_MS.image, key: "lazy element" };
@@ -97,8 +97,8 @@ function scrollIntoView(target) {
 function forgetLastTargetsIfPageChanged() {
   const { scrolling } = state.view;
   if (state.dom.changes !== scrolling.domChangesAtLastStep) {
-    for (const [target, place] of scrolling.targetsShownInLastStep) {
-      if (placeOf(target) !== place) {
+    for (const [target, position] of scrolling.targetsShownInLastStep) {
+      if (screenPositionOf(target) !== position) {
         scrolling.shownTargets.delete(target);
       }
     }
@@ -107,7 +107,7 @@ function forgetLastTargetsIfPageChanged() {
 }
 
 /** @param {Element} target */
-function placeOf(target) {
+function screenPositionOf(target) {
   const { top, left } = boxOf(target);
   return `${top} ${left}`;
 }

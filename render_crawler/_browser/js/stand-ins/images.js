@@ -179,7 +179,7 @@ function simulateLoad(image) {
     return;
   }
   const { simulatedImages } = state.standIns;
-  const source = sourceOf(image);
+  const source = writtenSourceOf(image);
   // Lazy loading needs a frame, which a hidden tab does not render.
   if (!source || (INLINE_SOURCE.test(source) && image.loading !== "lazy")) {
     simulatedImages.delete(image);
@@ -212,7 +212,7 @@ function simulateLoad(image) {
  * The browser does not say which of several sources it would take. They are usually one picture, there or not there.
  * @param {HTMLImageElement} image
  */
-function sourceOf(image) {
+function writtenSourceOf(image) {
   const source = getAttribute(image, "src");
   if (source && !INLINE_SOURCE.test(source)) {
     return source;
