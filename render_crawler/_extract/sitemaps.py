@@ -67,14 +67,6 @@ class Unzipped(NamedTuple):
     is_whole: bool
 
 
-def parse_sitemap(body: bytes, url: str, *, truncated: bool = False) -> Sitemap:
-    """`truncated` says that `body` is only the beginning of the file."""
-    parser = SitemapParser(body, url, truncated=truncated)
-    for _ in parser.steps():
-        pass
-    return parser.sitemap
-
-
 def begins_like_sitemap(first_bytes: bytes) -> bool:
     """True only if it can be nothing else: XML with the root of a sitemap or a feed, or one URL on each line."""
     text = _beginning_as_text(first_bytes)

@@ -4,8 +4,9 @@ import gzip
 import random
 
 from support.damage import ODD_PIECES, ROUNDS, damaged
+from support.sitemaps import parse_sitemap
 
-from render_crawler._extract.sitemaps import begins_like_sitemap, parse_sitemap
+from render_crawler._extract.sitemaps import begins_like_sitemap
 
 SITE = "https://shop.test"
 ENTRIES = ["<url><loc>{}</loc></url>", "<url>{}</url>", "<url><loc><![CDATA[{}]]></loc>", "<loc>\n{}\n</loc>"]

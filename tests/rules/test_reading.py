@@ -3,11 +3,11 @@
 import gzip
 
 import pytest
+from support.sitemaps import parse_sitemap
 
 from render_crawler._extract.charset import decode_body
 from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
-from render_crawler._extract.sitemaps import parse_sitemap
 from render_crawler._http.cookies import CookieJar
 from render_crawler._policy.unsafe_actions import may_write
 from render_crawler._urls.identity import Identity

@@ -4,8 +4,9 @@ import codecs
 import gzip
 
 import pytest
+from support.sitemaps import parse_sitemap
 
-from render_crawler._extract.sitemaps import SitemapParser, begins_like_sitemap, parse_sitemap
+from render_crawler._extract.sitemaps import SitemapParser, begins_like_sitemap
 
 SITE = "https://shop.test"
 B = "<url><loc>@/b?x=1&amp;y=2</loc></url>"

@@ -14,9 +14,6 @@ class Visible:
         """`also_shown` are the `mem_id`s of elements that have no running text, but a form in Markdown."""
         self._left_out = {element.mem_id for element in area.left_out}.difference(also_shown)
 
-    def is_left_out(self, node: LexborNode) -> bool:
-        return node.mem_id in self._left_out
-
     def children(self, element: LexborNode) -> list[LexborNode]:
         """A shadow root shows in place of its host's children, and those in place of its slots."""
         if element.tag == "iframe":
