@@ -61,12 +61,49 @@ def attribute(element: LexborNode, name: str) -> str:
     return element.attrs.sget(name, "") if element.is_element_node else ""
 
 
-def is_inside(node: LexborNode, *tags: str) -> bool:
-    """True if an ancestor has one of the tags."""
+def child_elements(element: LexborNode) -> list[LexborNode]:
+    return [child for child in element.iter() if child.is_element_node]
+
+
+def previous_element(element: LexborNode) -> LexborNode | None:
+    sibling = element.prev
+    while sibling is not None and not sibling.is_element_node:
+        sibling = sibling.prev
+    return sibling
+
+
+def next_element(element: LexborNode) -> LexborNode | None:
+    sibling = element.next
+    while sibling is not None and not sibling.is_element_node:
+        sibling = sibling.next
+    return sibling
+
+
+def ancestors_of(element: LexborNode) -> list[LexborNode]:
+    """The nearest first, up to the body."""
+    ancestors = []
+    ancestor = element.parent
+    while ancestor is not None and ancestor.is_element_node and ancestor.tag != "html":
+        ancestors.append(ancestor)
+        ancestor = ancestor.parent
+    return ancestors
+
+
+def nearest_ancestor(node: LexborNode, *tags: str) -> LexborNode | None:
+    """The first above the node that has one of the tags."""
     ancestor = node.parent
     while ancestor is not None and ancestor.tag not in tags:
         ancestor = ancestor.parent
-    return ancestor is not None
+    return ancestor
+
+
+def is_inside(node: LexborNode, *tags: str) -> bool:
+    """True if an ancestor has one of the tags."""
+    return nearest_ancestor(node, *tags) is not None
+
+
+def is_descendant(element: LexborNode, *, of: LexborNode) -> bool:
+    return any(ancestor.mem_id == of.mem_id for ancestor in ancestors_of(element))
 
 
 def collapse_whitespace(text: str) -> str:

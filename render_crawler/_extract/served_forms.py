@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside
+from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside, nearest_ancestor
 from render_crawler._extract.forms import ControlKind, Form, FormControl
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._urls.resolving import resolve
@@ -33,7 +33,7 @@ def read_forms(page: ParsedPage) -> list[Form]:
         if "form" in element.attrs:
             owner = by_id.get(attribute(element, "form"))
         else:
-            owner = _ancestor(element, "form") or (open_form if is_inside(element, "table") else None)
+            owner = nearest_ancestor(element, "form") or (open_form if is_inside(element, "table") else None)
         if owner is not None and not _is_disabled(element):
             controls[owner.mem_id] += _controls_of(element, page)
     return [_describe(form, controls[form.mem_id], page) for form in forms]
@@ -141,22 +141,15 @@ def _with_one_radio_button_on(controls: list[FormControl]) -> list[FormControl]:
 def _is_disabled(element: LexborNode) -> bool:
     if "disabled" in element.attrs:
         return True
-    fieldset = _ancestor(element, "fieldset")
+    fieldset = nearest_ancestor(element, "fieldset")
     while fieldset is not None and "disabled" not in fieldset.attrs:
-        fieldset = _ancestor(fieldset, "fieldset")
+        fieldset = nearest_ancestor(fieldset, "fieldset")
     return fieldset is not None and not is_inside(element, "legend")
 
 
 def _is_disabled_option(option: LexborNode) -> bool:
     group = option.parent
     return "disabled" in option.attrs or (group is not None and "disabled" in group.attrs)
-
-
-def _ancestor(element: LexborNode, tag: str) -> LexborNode | None:
-    ancestor = element.parent
-    while ancestor is not None and ancestor.tag != tag:
-        ancestor = ancestor.parent
-    return ancestor
 
 
 def _absolute(action: str, page: ParsedPage) -> str:

@@ -9,12 +9,12 @@ from render_crawler._extract.content.beside_the_title import boxes_beside_the_ti
 from render_crawler._extract.content.consent import consent_banners
 from render_crawler._extract.content.hidden import hidden_elements
 from render_crawler._extract.content.lines import has_words, seen_lines_of
-from render_crawler._extract.content.measures import MAIN, ancestors_of
+from render_crawler._extract.content.measures import MAIN
 from render_crawler._extract.content.named import named_surroundings
 from render_crawler._extract.content.related import boxes_headed_as_related, teasers_after_an_article
 from render_crawler._extract.content.surroundings import marked_surroundings
 from render_crawler._extract.content.title import is_a_header, title_before
-from render_crawler._extract.dom import TextReader
+from render_crawler._extract.dom import TextReader, ancestors_of, is_descendant
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 
 # Controls, formulas, drawings and the source of diagrams. Markdown has a way for each, but they are no running text.
@@ -92,10 +92,10 @@ def _narrowed(roots: list[LexborNode], left_out: list[LexborNode], page: ParsedP
         left_out = [*left_out, *boxes, *teasers_after_an_article(roots[0], reader, page)]
     if roots and (title := title_before(roots[0], left_out, page)):
         # The block may be a header, which is otherwise left out.
-        others = [element for element in left_out if element.mem_id != title.mem_id]
-        is_in_root = any(ancestor.mem_id == roots[0].mem_id for ancestor in ancestors_of(title))
-        is_read_in_its_place = is_in_root and not TextReader(others).leaves_out(title)
-        roots, left_out = roots if is_read_in_its_place else [title, *roots], others
+        left_out = [element for element in left_out if element.mem_id != title.mem_id]
+        is_read_in_its_place = is_descendant(title, of=roots[0]) and not TextReader(left_out).leaves_out(title)
+        if not is_read_in_its_place:
+            roots = [title, *roots]
     return _area(roots, left_out, page, is_marked=is_marked)
 
 

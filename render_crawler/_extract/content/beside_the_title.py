@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.content.measures import ancestors_of, child_elements, has_links_as_titles, is_mostly_links
+from render_crawler._extract.content.measures import has_links_as_titles, is_mostly_links
 from render_crawler._extract.content.title import title_without_h1
-from render_crawler._extract.dom import TextReader
+from render_crawler._extract.dom import TextReader, ancestors_of, child_elements
 from render_crawler._extract.parsed_page import ParsedPage
 
 _BOX_TAGS = ("div", "section", "ul", "ol", "table", "tr", "td", "form", "center", "span", "a", "aside", "header")

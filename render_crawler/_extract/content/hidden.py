@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import Mark, marked, marks_of
-from render_crawler._extract.content.measures import MAIN, is_mostly_links, names_of, previous_element, words_in
+from render_crawler._extract.content.measures import MAIN, is_mostly_links, names_of, words_in
 from render_crawler._extract.content.tabs import labels_by_panel
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import attribute, previous_element
 from render_crawler._extract.parsed_page import ParsedPage, Side, once_per_page
 
 _HIDDEN_BY_MARKUP = "[hidden], [style*=none]:is([style*='display:none'], [style*='display: none'])"

@@ -41,31 +41,3 @@ def has_links_as_titles(box: LexborNode) -> bool:
 
 def shows_a_price(element: LexborNode) -> bool:
     return element.css_first("[class*=price], [itemprop=price]") is not None or bool(_PRICE.search(element.text()))
-
-
-def child_elements(element: LexborNode) -> list[LexborNode]:
-    return [child for child in element.iter() if child.is_element_node]
-
-
-def previous_element(element: LexborNode) -> LexborNode | None:
-    sibling = element.prev
-    while sibling is not None and not sibling.is_element_node:
-        sibling = sibling.prev
-    return sibling
-
-
-def next_element(element: LexborNode) -> LexborNode | None:
-    sibling = element.next
-    while sibling is not None and not sibling.is_element_node:
-        sibling = sibling.next
-    return sibling
-
-
-def ancestors_of(element: LexborNode) -> list[LexborNode]:
-    """The nearest first, up to the body."""
-    ancestors = []
-    ancestor = element.parent
-    while ancestor is not None and ancestor.is_element_node and ancestor.tag != "html":
-        ancestors.append(ancestor)
-        ancestor = ancestor.parent
-    return ancestors

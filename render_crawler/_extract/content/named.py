@@ -12,15 +12,13 @@ from selectolax.lexbor import LexborNode
 from render_crawler._extract.content.measures import (
     HEADING_TAGS,
     MAIN,
-    ancestors_of,
-    child_elements,
     is_mostly_links,
     names_of,
     share_of_links,
     shows_a_price,
     words_in,
 )
-from render_crawler._extract.dom import TextReader, attribute, is_inside
+from render_crawler._extract.dom import TextReader, ancestors_of, attribute, child_elements, is_inside
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 from render_crawler._extract.words import word_count
 

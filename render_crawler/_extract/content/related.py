@@ -6,15 +6,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.content.measures import (
-    MAIN,
-    ancestors_of,
-    has_links_as_titles,
-    share_of_links,
-    shows_a_price,
-    words_in,
-)
-from render_crawler._extract.dom import TextReader, attribute, collapse_whitespace
+from render_crawler._extract.content.measures import MAIN, has_links_as_titles, share_of_links, shows_a_price, words_in
+from render_crawler._extract.dom import TextReader, ancestors_of, attribute, collapse_whitespace, nearest_ancestor
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 
 _HEADING_OF_A_RELATED_BOX = re.compile(
@@ -81,7 +74,7 @@ def _subheadings(page: ParsedPage) -> list[LexborNode]:
 
 
 def _leads_to_another_page(title: LexborNode) -> bool:
-    link = title.css_first("a[href]") or next((each for each in ancestors_of(title) if each.tag == "a"), None)
+    link = title.css_first("a[href]") or nearest_ancestor(title, "a")
     return link is not None and "#" not in attribute(link, "href")
 
 

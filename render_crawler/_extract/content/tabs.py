@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import Mark, marks_of
-from render_crawler._extract.content.measures import child_elements, next_element
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import attribute, child_elements, next_element
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 
 _LABELS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [data-toggle=pill], [data-bs-toggle=pill]"

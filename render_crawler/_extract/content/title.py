@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.content.measures import ancestors_of, share_of_links, words_in
-from render_crawler._extract.dom import TextReader, collapse_whitespace, is_inside
+from render_crawler._extract.content.measures import share_of_links, words_in
+from render_crawler._extract.dom import TextReader, ancestors_of, collapse_whitespace, is_descendant, is_inside
 from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 
 # With its byline or its lead.
@@ -21,10 +21,9 @@ def title_before(root: LexborNode, left_out: Sequence[LexborNode], page: ParsedP
     reader = TextReader(left_out)
     title = None
     for heading in page.elements("h1"):
-        ancestors = ancestors_of(heading)
-        is_in_root = any(ancestor.mem_id == root.mem_id for ancestor in ancestors)
-        if is_in_root and not reader.leaves_out(heading):
+        if is_descendant(heading, of=root) and not reader.leaves_out(heading):
             return None
+        ancestors = ancestors_of(heading)
         # A header may hold the title, but a menu, a dialog or a hidden part does not.
         holders = [each for each in (heading, *ancestors) if each.mem_id in left_out_ids]
         if all(map(is_a_header, holders)) and not _is_a_logo(heading, ancestors):

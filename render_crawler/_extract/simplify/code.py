@@ -5,8 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import Mark, marks_of
-from render_crawler._extract.content.measures import ancestors_of
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import ancestors_of, attribute
 from render_crawler._extract.running_text import BLOCK_TAGS, running_text
 from render_crawler._extract.simplify.code_lines import (
     is_a_line,

@@ -6,8 +6,8 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.hidden import NAME_OF_A_SECTION
 from render_crawler._extract.content.marks import Mark, marks_of
-from render_crawler._extract.content.measures import HEADING_TAGS, names_of, next_element, words_in
-from render_crawler._extract.dom import attribute, is_inside
+from render_crawler._extract.content.measures import HEADING_TAGS, names_of, words_in
+from render_crawler._extract.dom import attribute, is_inside, next_element
 
 _SHOW_NO_VALUE = ("hidden", "password", "file", "submit", "button", "reset", "image", "range", "color", "search")
 _OPENS_A_SECTION = "[aria-expanded]:not([aria-haspopup]), [aria-controls], [data-toggle], [data-bs-toggle], [role=tab]"

@@ -5,8 +5,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import TEX_SOURCE
-from render_crawler._extract.content.measures import child_elements, previous_element
-from render_crawler._extract.dom import attribute, collapse_whitespace
+from render_crawler._extract.dom import attribute, child_elements, collapse_whitespace, previous_element
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.simplify.escaping import as_formula
 

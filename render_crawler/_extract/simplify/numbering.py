@@ -4,8 +4,7 @@ from string import ascii_lowercase
 
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.content.measures import child_elements
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import attribute, child_elements
 
 _ROMAN_TENS = ("", "x", "xx", "xxx")
 _ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.area import ContentArea
 from render_crawler._extract.content.marks import Mark, marks_of
-from render_crawler._extract.dom import SHADOW_ROOT_TAG, attribute
+from render_crawler._extract.dom import SHADOW_ROOT_TAG, attribute, nearest_ancestor
 
 
 class Visible:
@@ -40,9 +40,7 @@ class Visible:
 
 
 def _assigned_to(slot: LexborNode) -> list[LexborNode]:
-    shadow_root = slot.parent
-    while shadow_root is not None and shadow_root.tag != SHADOW_ROOT_TAG:
-        shadow_root = shadow_root.parent
+    shadow_root = nearest_ancestor(slot, SHADOW_ROOT_TAG)
     if shadow_root is None or shadow_root.parent is None:
         return []
     name = attribute(slot, "name")

@@ -9,10 +9,10 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.area import ContentArea
 from render_crawler._extract.content.marks import FRAME_CONTENT_TAG, Mark, marks_of
-from render_crawler._extract.content.measures import HEADING_TAGS, HEADINGS, next_element
+from render_crawler._extract.content.measures import HEADING_TAGS, HEADINGS
 from render_crawler._extract.content.tabs import labels_by_panel
 from render_crawler._extract.content.title import title_without_h1
-from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside
+from render_crawler._extract.dom import attribute, collapse_whitespace, is_inside, next_element
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.running_text import BLOCK_TAGS, running_text
 from render_crawler._extract.simplify import addresses, code, controls, numbering, tables
