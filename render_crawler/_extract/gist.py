@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.codes import codes_in_headings, equations
+from render_crawler._extract.content.lines import LINE_END
+from render_crawler._extract.content.measures import MAIN
 from render_crawler._extract.dom import TextReader, attribute, is_inside
 from render_crawler._extract.drawings import drawings
 from render_crawler._extract.figure_lines import figure_lines
@@ -33,11 +35,9 @@ from render_crawler._urls.parts import host_of, origin_of, path_of
 _SURROUNDINGS = """
     :is(nav, aside, footer, [role=navigation], [role=complementary], [role=contentinfo], #footer, #sidebar)
 """
-_HOLDS_CONTENT = "main, [role=main], h1"
+_HOLDS_CONTENT = f"{MAIN}, h1"
 _FEWEST_WORDS_OF_A_SENTENCE = 8
 _FEWEST_WORDS_PER_COMMA = 4
-# No text of a parsed page holds it, and it is no whitespace.
-_LINE_END = "\0"
 # Headings, breadcrumbs and notices repeat words of the address. In a longer line, that is chance.
 _MOST_WORDS_AROUND_AN_ECHO = 24
 # With more, they are the page's content, such as a list of commits.
@@ -147,7 +147,7 @@ def _media(page: ParsedPage) -> set[str]:
 def _sentences_in(elements: Iterable[LexborNode], page: ParsedPage) -> Iterator[str]:
     reader = TextReader(left_out=page.not_text)
     for element in elements:
-        for line in reader.text_of(element, separator=_LINE_END).split(_LINE_END):
+        for line in reader.text_of(element, separator=LINE_END).split(LINE_END):
             if _is_sentence(line):
                 yield line
 
@@ -169,7 +169,7 @@ def _head_lines(page: ParsedPage) -> Iterator[str]:
 def _body_lines(page: ParsedPage, content: TextReader) -> Iterator[str]:
     """A line is the text between two tags, a picture's description, or the value of a field that only shows it."""
     if page.body:
-        yield from content.text_of(page.body, separator=_LINE_END).split(_LINE_END)
+        yield from content.text_of(page.body, separator=LINE_END).split(LINE_END)
     for image in page.elements("img"):
         if (description := attribute(image, "alt")) and not content.leaves_out(image):
             yield description

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from render_crawler._extract.link_places import read_link_places
 from render_crawler._extract.parsed_page import ParsedPage, Side
-from render_crawler._extract.script_changes import Content, read_content
+from render_crawler._extract.script_changes import Content, added_and_removed, read_content
 from render_crawler._extract.text_changes import missing_text
 from render_crawler._extract.volatile_text import stable_text
 from render_crawler._urls.identity import Identity
@@ -38,8 +38,7 @@ class TextDifference(NamedTuple):
 def read_real_load(live: LiveHtml, served: Content, identity: Identity) -> RealLoad:
     page = live.parsed()
     content = read_content(page)
-    added = missing_text(content.main_lines, served.all_lines)
-    removed = missing_text(served.main_lines, [*content.all_lines, *content.unseen_lines])
+    added, removed = added_and_removed(served, content)
     return RealLoad(content, list(added.by_line), list(removed.by_line), read_link_places(page, identity))
 
 

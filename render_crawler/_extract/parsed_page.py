@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import MARKS
+from render_crawler._extract.content.measures import MAIN
 from render_crawler._extract.dom import TextReader, base_url, open_shadow_roots, parse_html
 from render_crawler._extract.hashing import digest
 
@@ -115,7 +116,7 @@ class ParsedPage:
         """The text of the main element, or else of the body, without menus."""
         menus = [element for tag in _MENU_TAGS for element in self.elements(tag)]
         reader = TextReader(left_out=[*self.not_text, *menus])
-        for main in self._tree.css("main, [role=main]"):
+        for main in self._tree.css(MAIN):
             if not reader.leaves_out(main):
                 return reader.text_of(main, separator=" ")
         return reader.text_of(self.body, separator=" ") if self.body else ""

@@ -11,7 +11,7 @@ from render_crawler._extract.links import link_text
 from render_crawler._extract.main_text import main_lines
 from render_crawler._extract.parsed_page import ParsedPage
 from render_crawler._extract.previews import preview_changes, read_preview
-from render_crawler._extract.text_changes import missing_text
+from render_crawler._extract.text_changes import MissingText, missing_text
 from render_crawler._extract.words import word_count
 from render_crawler._model.audit import Audit, Reference
 
@@ -43,10 +43,15 @@ def read_content(page: ParsedPage) -> Content:
     )
 
 
-def with_changes(audit: Audit, served: Content, live: Content) -> Audit:
+def added_and_removed(served: Content, live: Content) -> tuple[MissingText, MissingText]:
     """Text that is anywhere on the other side, even in a menu or hidden, has only been moved."""
     added = missing_text(live.main_lines, served.all_lines)
     removed = missing_text(served.main_lines, [*live.all_lines, *live.unseen_lines])
+    return added, removed
+
+
+def with_changes(audit: Audit, served: Content, live: Content) -> Audit:
+    added, removed = added_and_removed(served, live)
     changed_words = added.words + removed.words
     is_slight = changed_words < _FEWEST_WORDS_FOR_SAMPLES and 2 * added.words < word_count(" ".join(live.main_lines))
     return replace(

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import Mark, marked, marks_of
 from render_crawler._extract.content.measures import MAIN, is_mostly_links, names_of, words_in
-from render_crawler._extract.content.tabs import labels_by_panel
+from render_crawler._extract.content.tabs import TARGET_ATTRIBUTES, labels_by_panel
 from render_crawler._extract.dom import attribute, previous_element
 from render_crawler._extract.parsed_page import ParsedPage, Side, once_per_page
 
@@ -16,7 +16,6 @@ _HIDDEN_BY_MARKUP = "[hidden], [style*=none]:is([style*='display:none'], [style*
 _NOT_READY = "[aria-busy=true], [v-cloak], [v-if], [v-else-if], [v-else], [ng-cloak], [ng-if], [x-cloak]"
 _CONTROLS = "[aria-controls], [data-bs-toggle=collapse], [data-toggle=collapse]"
 _FOLDS_ROWS = "[onclick*=toggle i], [onclick*=expand i], [aria-expanded]:not([aria-haspopup])"
-_NAMES_A_SECTION = ("aria-controls", "data-bs-target", "data-target", "href")
 NAME_OF_A_SECTION = re.compile(
     r"tab-?(pane|content|item|body)|tabs?_+(pane|content|item)|tabbed|accordion|collaps|spoiler|answer|toggle-?content",
     re.IGNORECASE,
@@ -79,7 +78,7 @@ def _holders_of_folded_rows(page: ParsedPage) -> set[int]:
 @once_per_page
 def _controlled_ids(page: ParsedPage) -> set[str]:
     controls = [control for control in page.select(_CONTROLS) if control.text(strip=True)]
-    names = " ".join(attribute(control, name) for control in controls for name in _NAMES_A_SECTION)
+    names = " ".join(attribute(control, name) for control in controls for name in TARGET_ATTRIBUTES)
     return set(names.replace("#", " ").split())
 
 

@@ -37,7 +37,7 @@ def marked_surroundings(page: ParsedPage) -> Iterator[LexborNode]:
 
 def _is_a_note(aside: LexborNode) -> bool:
     """Manuals put their warnings and footnotes in an aside."""
-    if "note" in attribute(aside, "role") or "note" in names_of(aside):
+    if _is_named_as_a_note(aside):
         return True
     if is_inside(aside, "article", "section"):
         return share_of_links(aside) < _MOST_LINKS_IN_A_NOTE
@@ -48,7 +48,11 @@ def _is_a_note(aside: LexborNode) -> bool:
 
 def _ends_a_part(footer: LexborNode) -> bool:
     """Such as a card's price, or the footnotes. Some sites have their own footer inside `<main>` too."""
-    if "note" in attribute(footer, "role") or "note" in names_of(footer):
+    if _is_named_as_a_note(footer):
         return True
     is_the_sites = share_of_links(footer) >= _MOST_LINKS_IN_A_NOTE or _COPYRIGHT.search(footer.text()) is not None
     return is_inside(footer, "main") and not is_the_sites
+
+
+def _is_named_as_a_note(element: LexborNode) -> bool:
+    return "note" in attribute(element, "role") or "note" in names_of(element)

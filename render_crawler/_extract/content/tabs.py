@@ -11,7 +11,8 @@ from render_crawler._extract.parsed_page import ParsedPage, once_per_page
 _LABELS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab], [data-toggle=pill], [data-bs-toggle=pill]"
 # Tabs without roles: radio buttons and a style sheet, or a row of buttons and a script.
 _SECOND_LABEL_OF_A_ROW = "label[for] ~ label[for], button + button"
-_NAMES_A_PANEL = ("aria-controls", "data-bs-target", "data-target", "href")
+# By these a control names the panel or the section that it shows.
+TARGET_ATTRIBUTES = ("aria-controls", "data-bs-target", "data-target", "href")
 _CLOSED_TAB = "[role=tab]:not([aria-selected=true]):is(:not([href]), [href^='#'])"
 _MOST_WRAPPERS = 3
 
@@ -46,7 +47,7 @@ def tabs_without_a_panel(root: LexborNode, page: ParsedPage) -> list[LexborNode]
 def _paired_by_id(labels: list[LexborNode], page: ParsedPage) -> Iterator[tuple[int, LexborNode]]:
     by_id = {attribute(element, "id"): element for element in page.select("[id]:not([id=''])")}
     for label in labels:
-        ids = (attribute(label, name).removeprefix("#") for name in _NAMES_A_PANEL)
+        ids = (attribute(label, name).removeprefix("#") for name in TARGET_ATTRIBUTES)
         if panel := next(filter(None, map(by_id.get, ids)), None):
             yield panel.mem_id, label
     for panel in page.select("[role=tabpanel][aria-labelledby]"):

@@ -15,7 +15,7 @@ from render_crawler._extract.prerendered.cleaning import SCRIPTS, clean_copy, cl
 from render_crawler._extract.prerendered.shell_scripts import Script, read_script
 
 _DOCTYPE = re.compile(r"<!doctype[^>]{0,500}>", re.IGNORECASE)
-_CHARSET = '<meta charset="utf-8">'
+CHARSET_TAG = '<meta charset="utf-8">'
 _ALWAYS_THERE = ("head", "body")
 # All of these come from the shell, whatever the app has done with them.
 _FROM_THE_SHELL = f"{SCRIPTS}, noscript"
@@ -61,7 +61,7 @@ def _parts_of_element(shell: LexborNode, copy: LexborNode, *, is_in_body: bool) 
     attributes = "".join(f' {name}="{html.escape(value or "")}"' for name, value in copy.attributes.items())
     yield f"<{copy.tag}{attributes}>"
     if copy.tag == "head":
-        yield _CHARSET
+        yield CHARSET_TAG
     shell_nodes = _children(shell)
     copy_nodes = _children(copy)
     matcher = SequenceMatcher(None, list(map(_key, shell_nodes)), list(map(_key, copy_nodes)), autojunk=False)

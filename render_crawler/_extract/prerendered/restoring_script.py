@@ -93,7 +93,7 @@ def _is_app_deferred(scripts: Sequence[Script], base: str, origin: str) -> bool:
     if not all(map(_leaves_the_content_alone, early)):
         return False
     deferred = [script for script in scripts if script.timing is Timing.DEFERRED]
-    return any(origin_of(resolve(script.address, base) or base) == origin for script in deferred)
+    return any(_is_from_origin(script, base, origin) for script in deferred)
 
 
 def _leaves_the_content_alone(script: Script) -> bool:
@@ -105,8 +105,12 @@ def _leaves_the_content_alone(script: Script) -> bool:
 def _may_run_while_parsing(script: Script, base: str, origin: str) -> bool:
     """An async script from another origin is a counter or a widget, and not the app."""
     if script.timing is Timing.ASYNC:
-        return origin_of(resolve(script.address, base) or base) == origin
+        return _is_from_origin(script, base, origin)
     return script.timing is Timing.AT_ONCE
+
+
+def _is_from_origin(script: Script, base: str, origin: str) -> bool:
+    return origin_of(resolve(script.address, base) or base) == origin
 
 
 def _deferred_tag(address: str, deferred: Sequence[Script], base: str, origin: str, assets: Assets) -> str:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from render_crawler._extract.dom import base_url, parse_html
 from render_crawler._extract.prerendered.addresses import portable_html
 from render_crawler._extract.prerendered.page_file import Assets, PageFile
-from render_crawler._extract.prerendered.parts import Change, ChangeKind, Part, parts_of
+from render_crawler._extract.prerendered.parts import CHARSET_TAG, Change, ChangeKind, Part, parts_of
 from render_crawler._extract.prerendered.restoring_script import with_restoring_script
 from render_crawler._extract.prerendered.root_attributes import RootAttribute, changed_root_attributes, may_be_set_by
 from render_crawler._model.prerendering import PageCopy
@@ -73,7 +73,7 @@ def _is_restored(part: Part, restore: Restore) -> bool:
 def _encoded(parts: Sequence[Part], restore: Restore) -> bytes:
     body = "".join(_html_of(part, restore) for part in parts).encode()
     # An app may set hundreds of CSS variables on the root element.
-    names_charset_late = b'<meta charset="utf-8">' not in body[:_BYTES_SEARCHED_FOR_CHARSET]
+    names_charset_late = CHARSET_TAG.encode() not in body[:_BYTES_SEARCHED_FOR_CHARSET]
     return codecs.BOM_UTF8 + body if names_charset_late else body
 
 
