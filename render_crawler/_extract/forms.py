@@ -119,7 +119,8 @@ def _submissions(form: Form, page_url: str) -> Iterator[tuple[str, str]]:
     for button, choice in ways:
         address = _address(form, button, choice)
         yield address, (choice.label or choice.value) if choice else button.label
-        too_long_count += len(address) > URL_LENGTH
+        if len(address) > URL_LENGTH:
+            too_long_count += 1
         if too_long_count == _MOST_TOO_LONG_PER_FORM:
             return
 

@@ -36,7 +36,8 @@ def media_addresses(page: ParsedPage, content: TextReader) -> set[str]:
         if attribute(meta, "property") == "og:image":
             # Many sites draw this picture for each page, from a title or a number that they pass as parameters.
             path, _, _query = attribute(meta, "content").partition("?")
-            written += [path] if _FILE_ENDING.search(path) else []
+            if _FILE_ENDING.search(path):
+                written.append(path)
     for element in page.select(_MEDIA_ELEMENTS):
         if _is_content(element, content):
             written += _addresses_of(element)

@@ -53,7 +53,8 @@ def _blocks(page: ParsedPage) -> list[str]:
                 source = source.removeprefix(opening).strip()
             for closing in _CLOSINGS:
                 source = source.removesuffix(closing).strip()
-            blocks += [source] if source else []
+            if source:
+                blocks.append(source)
     return blocks
 
 

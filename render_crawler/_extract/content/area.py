@@ -65,8 +65,8 @@ def area_without(hidden: list[LexborNode], page: ParsedPage) -> ContentArea:
 
     left_out = [*unread, *marked_surroundings(page)]
     # A header may hold the title, so what is inside one must still be judged.
-    settled = TextReader(element for element in left_out if not is_a_header(element))
-    left_out += [*named_surroundings(page, settled), *consent_banners(page), *boxes_headed_as_related(page)]
+    already_left_out = TextReader(element for element in left_out if not is_a_header(element))
+    left_out += [*named_surroundings(page, already_left_out), *consent_banners(page), *boxes_headed_as_related(page)]
     reader = TextReader(left_out)
     mains = [main for main in _outermost(page.select(MAIN)) if not reader.leaves_out(main)]
     in_main = _narrowed(mains, left_out, page, is_marked=True)

@@ -34,7 +34,9 @@ def boxes_beside_the_title(
             if box.tag not in _BOX_TAGS or box.mem_id == holder.mem_id:
                 continue
             box_length = len(reader.text_of(box, ""))
-            is_a_banner = box_length < _LONGEST_BANNER and (holds_the_text or (parent is root and _has_a_logo(box)))
+            is_a_banner = box_length < _LONGEST_BANNER and (
+                holds_the_text or (parent is root and _has_logo_or_search(box))
+            )
             heads_the_site = is_before and not is_marked and (is_a_banner or is_mostly_links(box))
             is_much_shorter = holds_the_text and length >= max(_SHORTEST_ARTICLE, 2 * box_length)
             if box_length and (heads_the_site or (is_much_shorter and has_links_as_titles(box))):
@@ -43,7 +45,7 @@ def boxes_beside_the_title(
             return
 
 
-def _has_a_logo(box: LexborNode) -> bool:
+def _has_logo_or_search(box: LexborNode) -> bool:
     return box.css_first("[id*=logo], [class*=logo], [id*=search], [class*=search]") is not None
 
 

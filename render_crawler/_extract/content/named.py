@@ -80,7 +80,7 @@ def _is_about_a_writer(element: LexborNode) -> bool:
     return words_in(element) <= _MOST_WORDS_ABOUT_A_WRITER and element.css_first("article") is None
 
 
-def _repeats_with_each_post(element: LexborNode) -> bool:
+def _is_inside_a_post(element: LexborNode) -> bool:
     """In a manual, a signature is that of a function."""
     holders = ancestors_of(element)[:_DEEPEST_PART_OF_A_POST]
     is_in_a_post = any(_NAME_OF_A_POST.search(attribute(holder, "class")) for holder in holders)
@@ -108,7 +108,7 @@ _RULES: list[tuple[re.Pattern[str], _Test]] = [
     (_words("cta"), _is_a_single_widget),
     (_words("respond", "comment-?form", "filters?", "facets?", "mini-?cart"), _is_a_form),
     (_words("author-?(bio|box|card)", "about-?(the-)?author"), _is_about_a_writer),
-    (_words("signature", "user-?(extras|stats|title|banner)", "author-?stats", "reactions"), _repeats_with_each_post),
+    (_words("signature", "user-?(extras|stats|title|banner)", "author-?stats", "reactions"), _is_inside_a_post),
 ]
 
 

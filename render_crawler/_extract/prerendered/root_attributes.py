@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from selectolax.lexbor import LexborNode
+
 from render_crawler._extract.dom import parse_html
 from render_crawler._extract.prerendered.shell_scripts import Script, Timing
 
@@ -28,15 +30,21 @@ class RootAttribute(NamedTuple):
 
 
 def changed_root_attributes(shell_html: str, copy_html: str) -> Iterator[RootAttribute]:
-    shell, copy = parse_html(shell_html, scripting=True), parse_html(copy_html, scripting=True)
+    shell = parse_html(shell_html, scripting=True)
+    copy = parse_html(copy_html, scripting=True)
     for tag in ("html", "body"):
-        before, after = (
-            {name: value or "" for element in tree.css(tag)[:1] for name, value in element.attributes.items()}
-            for tree in (shell, copy)
-        )
+        before = _attributes_of(shell.css_first(tag))
+        after = _attributes_of(copy.css_first(tag))
         for name in before | after:
             if before.get(name) != after.get(name):
                 yield RootAttribute(tag, name, before.get(name), after.get(name))
+
+
+def _attributes_of(element: LexborNode | None) -> dict[str, str]:
+    """A page of frames has no body."""
+    if element is None:
+        return {}
+    return {name: value or "" for name, value in element.attributes.items()}
 
 
 def may_be_set_by(attribute: RootAttribute, scripts: Sequence[Script]) -> bool:

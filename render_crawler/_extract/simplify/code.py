@@ -129,7 +129,8 @@ def only_serves_a_block(element: LexborNode) -> bool:
     if block is None:
         return False
     text = element.text(strip=True).lower()
-    return text == _language_of(block).lower() != "" or (is_button and element.tag == "span" and " " not in text)
+    names_the_language = text != "" and text == _language_of(block).lower()
+    return names_the_language or (is_button and element.tag == "span" and " " not in text)
 
 
 def notes_in(block: LexborNode) -> list[str]:

@@ -30,11 +30,15 @@ def value_of(field: LexborNode) -> str:
 
 def _shown_options(select: LexborNode) -> str:
     if "multiple" in select.attrs:
-        options = select.css("option")
-        return "\n".join(f"{'[x] ' * ('selected' in option.attrs)}{option.text(strip=True)}" for option in options)
+        return "\n".join(map(_ticked_if_selected, select.css("option")))
     chosen = select.css_first("option[selected]") or select.css_first("option")
     # One without a value only asks for a choice.
     return chosen.text(strip=True) if chosen and chosen.attrs.sget("value", "none") else ""
+
+
+def _ticked_if_selected(option: LexborNode) -> str:
+    label = option.text(strip=True)
+    return f"[x] {label}" if "selected" in option.attrs else label
 
 
 def _tick_of(box: LexborNode) -> str:

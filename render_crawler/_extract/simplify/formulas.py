@@ -52,7 +52,7 @@ def _delimited(tex: str, *, is_block: bool) -> str:
 
 def _wrapper_of(math: LexborNode) -> LexborNode:
     """The outermost element that holds nothing else but the copy to look at, which screen readers are to skip."""
-    wrapper = inner = math
+    inner = math
     for _ in range(_MOST_WRAPPERS):
         outer = inner.parent
         if outer is None or outer.tag in ("p", "li", "td", "body"):
@@ -65,7 +65,7 @@ def _wrapper_of(math: LexborNode) -> LexborNode:
         if others:
             return outer
         inner = outer
-    return wrapper
+    return math
 
 
 def _tex_of(math: LexborNode) -> str:

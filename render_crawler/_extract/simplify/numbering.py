@@ -19,8 +19,9 @@ def labels_of_items(numbered_list: LexborNode) -> dict[int, str]:
     """By the item's `mem_id`. Empty for an ordinary list."""
     items = [child for child in child_elements(numbered_list) if child.tag == "li"]
     step = -1 if "reversed" in numbered_list.attrs else 1
-    start = number_in(numbered_list, "start")
-    first = start if start is not None else len(items) if step < 0 else 1
+    first = number_in(numbered_list, "start")
+    if first is None:
+        first = len(items) if step < 0 else 1
     labels = {}
     number = first
     for item in items:

@@ -222,7 +222,8 @@ class Simplifier:
         source = addresses.source_of_image(image, self._page)
         if source is None:
             return [GAP, as_text(description), GAP]
-        return [f'<img src="{escape(source)}" alt="{as_text(description).replace(chr(34), "&quot;")}">']
+        alt = as_text(description).replace('"', "&quot;")
+        return [f'<img src="{escape(source)}" alt="{alt}">']
 
     def _frame(self, frame: LexborNode, _place: _Place) -> list[_Step]:
         """One that could not be read becomes a link, so that it is not lost in silence."""
