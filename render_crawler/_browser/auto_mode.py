@@ -40,7 +40,7 @@ def allowed_shortcut(job: Job, document: Document) -> Shortcut | None:
         return None
     shortcut = job.shortcuts.get(document.snapshot.fingerprint) or job.shortcuts.get(ANY_OTHER_FINGERPRINT)
     # Markdown from the served HTML would have what a style sheet hides, and lack what a frame holds.
-    return None if shortcut is Shortcut.HTTP and document.shows_otherwise else shortcut
+    return None if shortcut is Shortcut.HTTP and document.has_styles_or_frames else shortcut
 
 
 class AutoMode:

@@ -113,7 +113,7 @@ class BrowserLoader:
     def _needs_tab(self, job: Job, document: Document) -> bool:
         if document.scripted:
             return True
-        is_saved_from_tab = self._options.takes_pictures or bool(self._options.eval) or document.shows_otherwise
+        is_saved_from_tab = self._options.takes_pictures or bool(self._options.eval) or document.has_styles_or_frames
         wants_tab = (is_saved_from_tab and not job.verify_only) or self._first is self._plain
         return wants_tab and document.snapshot.is_html and not document.snapshot.redirect_to
 

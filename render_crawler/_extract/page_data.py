@@ -68,7 +68,7 @@ class PageData(Struct, frozen=True, kw_only=True):
     # True for served HTML that scripts could turn into another page.
     scripted: bool
     # True if it has a style sheet or a frame, as far as those were asked about.
-    shows_otherwise: bool
+    has_styles_or_frames: bool
     # By target, in document order.
     links: dict[str, Link]
     # Only for a scripted page.
@@ -110,7 +110,7 @@ def extract(
         gist=gist_of(page) if Extra.GIST_BEFORE_SCRIPTS in extras or not scripted else None,
         refresh=read_refresh(page),
         scripted=scripted,
-        shows_otherwise=_shows_otherwise(page, extras),
+        has_styles_or_frames=_has_styles_or_frames(page, extras),
         links=links,
         fingerprint=script_fingerprint(page) if Extra.FINGERPRINT in extras and scripted else "",
         view_hash=read_view_hash(page) if Extra.VIEW_HASH in extras and not scripted else None,
@@ -128,7 +128,7 @@ def extract(
     )
 
 
-def _shows_otherwise(page: ParsedPage, extras: Collection[Extra]) -> bool:
+def _has_styles_or_frames(page: ParsedPage, extras: Collection[Extra]) -> bool:
     if Extra.STYLES in extras and page.select("style, link[rel~=stylesheet i]"):
         return True
     return Extra.FRAMES in extras and bool(page.elements("iframe") or page.elements("frame"))

@@ -29,7 +29,7 @@ class Document:
     # True if scripts could make it another page than the one served.
     scripted: bool = False
     # Only where content is saved. True if a style sheet may hide some of its text, or a frame may add to it.
-    shows_otherwise: bool = False
+    has_styles_or_frames: bool = False
     # For a worker process to parse it, which is not the page's doing.
     seconds_waited: float = 0.0
 

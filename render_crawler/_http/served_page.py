@@ -70,7 +70,7 @@ class ServedPageReader:
             links=parsed.links,
             content=parsed.content,
             scripted=parsed.scripted,
-            shows_otherwise=parsed.shows_otherwise,
+            has_styles_or_frames=parsed.has_styles_or_frames,
             seconds_waited=time.monotonic() - began - parsed.seconds,
         )
 

@@ -51,7 +51,7 @@ class Parsed(Struct, frozen=True, kw_only=True):
     links: dict[str, Link]
     content: Content | None
     scripted: bool
-    shows_otherwise: bool
+    has_styles_or_frames: bool
     # How long the parsing took.
     seconds: float
 
@@ -113,7 +113,7 @@ def parse_served(
         links=links,
         content=page.content,
         scripted=page.scripted and redirect_to is None,
-        shows_otherwise=page.shows_otherwise,
+        has_styles_or_frames=page.has_styles_or_frames,
         seconds=time.monotonic() - began,
     )
 
