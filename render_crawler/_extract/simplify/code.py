@@ -5,8 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.marks import Mark, marks_of
-from render_crawler._extract.content.measures import ancestors_of
-from render_crawler._extract.dom import attribute
+from render_crawler._extract.dom import ancestors_of, attribute
 from render_crawler._extract.running_text import BLOCK_TAGS, running_text
 from render_crawler._extract.simplify.code_lines import (
     is_a_line,
@@ -130,7 +129,8 @@ def only_serves_a_block(element: LexborNode) -> bool:
     if block is None:
         return False
     text = element.text(strip=True).lower()
-    return text == _language_of(block).lower() != "" or (is_button and element.tag == "span" and " " not in text)
+    names_the_language = text != "" and text == _language_of(block).lower()
+    return names_the_language or (is_button and element.tag == "span" and " " not in text)
 
 
 def notes_in(block: LexborNode) -> list[str]:

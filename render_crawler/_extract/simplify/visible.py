@@ -6,16 +6,13 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.content.area import ContentArea
 from render_crawler._extract.content.marks import Mark, marks_of
-from render_crawler._extract.dom import SHADOW_ROOT_TAG, attribute
+from render_crawler._extract.dom import SHADOW_ROOT_TAG, attribute, nearest_ancestor
 
 
 class Visible:
     def __init__(self, area: ContentArea, also_shown: Iterable[int]) -> None:
         """`also_shown` are the `mem_id`s of elements that have no running text, but a form in Markdown."""
         self._left_out = {element.mem_id for element in area.left_out}.difference(also_shown)
-
-    def is_left_out(self, node: LexborNode) -> bool:
-        return node.mem_id in self._left_out
 
     def children(self, element: LexborNode) -> list[LexborNode]:
         """A shadow root shows in place of its host's children, and those in place of its slots."""
@@ -43,9 +40,7 @@ class Visible:
 
 
 def _assigned_to(slot: LexborNode) -> list[LexborNode]:
-    shadow_root = slot.parent
-    while shadow_root is not None and shadow_root.tag != SHADOW_ROOT_TAG:
-        shadow_root = shadow_root.parent
+    shadow_root = nearest_ancestor(slot, SHADOW_ROOT_TAG)
     if shadow_root is None or shadow_root.parent is None:
         return []
     name = attribute(slot, "name")

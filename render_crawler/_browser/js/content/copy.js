@@ -6,9 +6,22 @@ const { texSources } = require("content/tex-sources");
 const { copyValue } = require("content/values");
 const { isFrame } = require("dom/elements");
 const { documentOf } = require("dom/walk");
-const { ELEMENT_NODE, Map, Set, TEXT_NODE, URL, getAttribute, nodeTypeOf } = require("natives");
-const { selectAll, textOf, unbound, unboundGetter } = require("natives");
+const {
+  ELEMENT_NODE,
+  Map,
+  Set,
+  TEXT_NODE,
+  attributesOf,
+  childNodesOf,
+  getAttribute,
+  nodeTypeOf,
+  selectAll,
+  textOf,
+  unbound,
+  unboundGetter,
+} = require("natives");
 const { state } = require("state");
+const { resolveUrl } = require("urls");
 
 /** @import { Place } from "content/marks" */
 /** @import { RestoredLists } from "content/lost-rows" */
@@ -17,9 +30,7 @@ const importNode = unbound(Document.prototype.importNode);
 const append = unbound(Element.prototype.append);
 const setAttribute = unbound(Element.prototype.setAttribute);
 // In a form, a field's name hides the property of that name.
-const childNodesOf = unboundGetter(Node.prototype, "childNodes");
 const tagOf = unboundGetter(Element.prototype, "localName");
-const attributesOf = unboundGetter(Element.prototype, "attributes");
 
 // _extract/content/marks.py has the same names.
 const MARKS = "data-render-crawl";
@@ -178,11 +189,9 @@ function appendFrameContent(copy, frame, extras) {
     main.removeAttribute("role");
   }
   const isTiny = frame.checkVisibility() && (frame.clientWidth <= 1 || frame.clientHeight <= 1);
-  setAttribute(
-    content,
-    MARKS,
-    isTiny ? Mark.ASIDE : (getAttribute(/** @type {Element} */ (copy.lastChild), MARKS) ?? ""),
-  );
+  const copyOfFrame = /** @type {Element} */ (copy.lastChild);
+  const marksOfFrame = getAttribute(copyOfFrame, MARKS) ?? "";
+  setAttribute(content, MARKS, isTiny ? Mark.ASIDE : marksOfFrame);
   append(copy, content);
 }
 
@@ -193,9 +202,9 @@ function appendFrameContent(copy, frame, extras) {
 function makeAddressesAbsolute(root, base) {
   for (const name of ADDRESS_ATTRIBUTES) {
     for (const element of selectAll(root, `[${name}]:not(script, embed)`)) {
-      const address = getAttribute(element, name) ?? "";
-      if (URL.canParse(address, base)) {
-        setAttribute(element, name, new URL(address, base).href);
+      const url = resolveUrl(getAttribute(element, name) ?? "", base);
+      if (url) {
+        setAttribute(element, name, url.href);
       }
     }
   }

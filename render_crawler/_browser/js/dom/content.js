@@ -1,19 +1,20 @@
 // Judges roughly, and cheaply, how much a page has to read.
 
 const { isFrame } = require("dom/elements");
-const { ELEMENT_NODE, TEXT_NODE, matches, nodeTypeOf, selectAll, textOf } = require("natives");
+const { ELEMENT_NODE, TEXT_NODE, matches, nodeTypeOf, realGetComputedStyle, selectAll, textOf } = require("natives");
 const { state } = require("state");
 
+const MAIN = "main, [role=main]";
 /** What surrounds the content on every page of a site. */
-const PAGE_FURNITURE = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
-const NOT_CONTENT = `${PAGE_FURNITURE}, script, style, noscript, template`;
+const BOILERPLATE = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo]";
+const NOT_CONTENT = `${BOILERPLATE}, script, style, noscript, template`;
 /** These show what no text tells of. */
 const MEDIA = "canvas, video, embed, object, iframe";
 const NOT_LETTERS = /[^\p{L}]+/gu;
 
 /** The element that holds the page's content. */
 function contentRoot() {
-  const mains = [...selectAll(document, "main, [role=main]")];
+  const mains = [...selectAll(document, MAIN)];
   return mains.find((main) => main.checkVisibility()) ?? document.body;
 }
 
@@ -40,7 +41,7 @@ function shownTextLength(node, enough) {
  * @param {number} enough
  */
 function elementTextLength(element, enough) {
-  if (matches(element, NOT_CONTENT) || getComputedStyle(element).display === "none") {
+  if (matches(element, NOT_CONTENT) || realGetComputedStyle(element).display === "none") {
     return 0;
   }
   if (isFrame(element) && element.contentDocument?.body) {
@@ -65,4 +66,4 @@ function contentSize() {
   return { letters, links };
 }
 
-module.exports = { PAGE_FURNITURE, contentRoot, contentSize, shownTextLength };
+module.exports = { BOILERPLATE, MAIN, contentRoot, contentSize, shownTextLength };
