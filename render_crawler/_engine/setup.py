@@ -8,17 +8,16 @@ from pathlib import Path
 from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.crawl_settings import settings_for
 from render_crawler._engine.extras import require_extra
+from render_crawler._engine.loaders import renders_on_cluster, start_loader
 from render_crawler._engine.previous.location import check_old_log, old_log_path
 from render_crawler._engine.previous.opening import read_old_log
 from render_crawler._engine.tasks import Tasks
 from render_crawler._http.fetcher import Fetcher
-from render_crawler._http.loader import HttpLoader
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._log.rotation import set_aside
 from render_crawler._log.writer import Log
-from render_crawler._model.enums import Mode, SaveKind
+from render_crawler._model.enums import SaveKind
 from render_crawler._model.listener import CrawlListener, Notify
-from render_crawler._model.loading import Loader
 from render_crawler._model.options import Options
 from render_crawler._model.settings import Settings
 
@@ -38,10 +37,10 @@ async def open_crawl(request: CrawlRequest, log_path: Path | None, listener: Cra
         tasks = Tasks()
         fetcher = Fetcher(settings, listener.notice, on_room=tasks.wake)
         stack.push_async_callback(fetcher.close)
-        if settings.options.ray and settings.options.mode is not Mode.STATIC:
+        if renders_on_cluster(settings.options):
             await _lend_browser_to_coordinator(settings, fetcher, listener.notice, stack)
         # Before the log is written to, so that a missing browser costs nothing.
-        loader = await _start_loader(settings, fetcher, listener.notice)
+        loader = await start_loader(settings, fetcher, listener.notice)
         stack.push_async_callback(loader.close)
 
         crawl = Crawl(settings, log, fetcher, loader, tasks, listener)
@@ -78,19 +77,6 @@ def _emptied(log: Log, stack: AsyncExitStack, notify: Notify) -> Log:
 def _remove_if_empty(path: Path) -> None:
     if path.is_file() and not path.stat().st_size:
         path.unlink()
-
-
-async def _start_loader(settings: Settings, fetcher: Fetcher, notify: Notify) -> Loader:
-    # Imported only when chosen: Playwright and Ray are slow to import, and Ray may not be there.
-    if settings.options.mode is Mode.STATIC:
-        return HttpLoader(settings, fetcher)
-    if settings.options.ray:
-        from render_crawler._cluster.loader import ClusterLoader
-
-        return await ClusterLoader.start(settings, fetcher, notify)
-    from render_crawler._browser.loader import BrowserLoader
-
-    return await BrowserLoader.start(settings, fetcher, notify)
 
 
 async def _lend_browser_to_coordinator(

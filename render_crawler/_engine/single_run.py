@@ -7,12 +7,11 @@ from pathlib import Path
 
 from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.crawl_settings import settings_for
+from render_crawler._engine.loaders import start_local_loader
 from render_crawler._engine.tasks import Tasks
 from render_crawler._http.fetcher import Fetcher
-from render_crawler._http.loader import HttpLoader
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._log.writer import Log
-from render_crawler._model.enums import Mode
 from render_crawler._model.listener import CrawlListener, Notify
 from render_crawler._model.loading import Loader
 from render_crawler._model.settings import Settings
@@ -43,12 +42,7 @@ class SingleRun:
 
     async def start_loader(self) -> Loader:
         """The one for the mode, on this machine. The caller closes it."""
-        if self.settings.options.mode is Mode.STATIC:
-            return HttpLoader(self.settings, self.fetcher)
-        # Imported late, since Playwright is slow to import.
-        from render_crawler._browser.loader import BrowserLoader
-
-        return await BrowserLoader.start(self.settings, self.fetcher, self.notify)
+        return await start_local_loader(self.settings, self.fetcher, self.notify)
 
     async def crawl(self, loader: Loader, listener: CrawlListener) -> None:
         """Call it once."""
