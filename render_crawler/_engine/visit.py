@@ -19,6 +19,7 @@ from render_crawler._engine.retries import Retries
 from render_crawler._engine.robots_records import RobotsRecords
 from render_crawler._engine.saved_files import SavedFiles
 from render_crawler._engine.shortcuts import Shortcuts
+from render_crawler._engine.try_again import TryAgain
 from render_crawler._engine.visitor_states import VisitorStates
 from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.entry import Entry
@@ -26,14 +27,6 @@ from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.enums import Outcome
 from render_crawler._model.loading import Failure, Job, Loader, Snapshot
 from render_crawler._policy.state_digests import digest_of_state
-
-
-@dataclass(frozen=True)
-class TryAgain:
-    """Nothing was recorded, and the URL goes back into the queue."""
-
-    reason: str
-    after_seconds: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,8 +64,8 @@ class Visitor:
         """Returns None once a result is in the log."""
         began = time.monotonic()
         result = await self._load(entry)
-        if result is None:
-            return TryAgain("the reused pages above it have passed on more state")
+        if isinstance(result, TryAgain):
+            return result
         seconds = time.monotonic() - began
 
         wait = await self.retries.delay_until_next_attempt(entry.url, result, began)
@@ -122,14 +115,14 @@ class Visitor:
         self.probes.start_probes_for(page)
         return None
 
-    async def _load(self, entry: Entry) -> Snapshot | Failure | None:
+    async def _load(self, entry: Entry) -> Snapshot | Failure | TryAgain:
         """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
         try:
             arrival = self.states.arrive(entry)
             job = self.fragment_routes.with_fragments(self.jobs.for_visit(entry, arrival.state))
             result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
-            if result is None:
-                return None
+            if isinstance(result, TryAgain):
+                return result
             if self.exchanges:
                 self.exchanges.note_attempt(job, result)
             self.states.leave(arrival, result.state_after)

@@ -89,7 +89,7 @@ class VisitorStates:
         """For a page that --previous reused, and that has now been loaded for what it writes."""
         self._chains.add_late(entry, changes_between(before, after, origin_of(entry.url), next(self._job_numbers)))
 
-    def pass_on_again(self, entry: Entry) -> None:
+    def inherit_late(self, entry: Entry) -> None:
         """For when its parent has passed something on late."""
         self._chains.add_late(entry, {})
 

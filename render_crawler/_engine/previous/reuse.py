@@ -16,6 +16,7 @@ from render_crawler._engine.previous.samples import Plan, Samples
 from render_crawler._engine.previous.skipped_writes import SkippedWrites
 from render_crawler._engine.previous.source_rules import SourceRules
 from render_crawler._engine.previous.withdrawal import Withdrawal, kind_of
+from render_crawler._engine.try_again import TryAgain
 from render_crawler._frontier.entry import Entry
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.visitor_fetch import state_with_cookies, with_state_after
@@ -28,11 +29,11 @@ logger = logging.getLogger(__name__)
 # A page that only asks for its sources needs no tab, so this many do so beside the loader's own pages.
 _MOST_REVALIDATING = 32
 
-Load = Callable[[Job], Awaitable[Snapshot | Failure]]
+# For a page that is to be loaded, but lacks what reused pages above it would have written.
+_NEEDS_WHOLE_STATE = TryAgain("the reused pages above it have passed on more state")
 
-
-class _NeedsWholeStateError(Exception):
-    """The page is to be loaded, but lacks what reused pages above it would have written."""
+Attempt = Snapshot | Failure | TryAgain
+Load = Callable[[Job], Awaitable[Attempt]]
 
 
 class _Asked(NamedTuple):
@@ -71,14 +72,13 @@ class Reuse:
         """How many of the pages under way do not count against the loader's capacity."""
         return 0 if self._options.concurrency else min(self._revalidating_count, _MOST_REVALIDATING)
 
-    async def load(self, entry: Entry, job: Job, load_anew: Load) -> Snapshot | Failure | None:
-        """None if the page needed what reused pages above it write. A new job will have that."""
+    async def load(self, entry: Entry, job: Job, load_anew: Load) -> Attempt:
+        """If the page needs what reused pages above it write, those are loaded, and its next attempt will have that."""
         lacks_state = self._skipped_writes.lacks_state(entry)
-        try:
-            result = await self._load(entry, job, load_anew, lacks_state=lacks_state)
-        except _NeedsWholeStateError:
+        result = await self._load(entry, job, load_anew, lacks_state=lacks_state)
+        if isinstance(result, TryAgain):
             await self._skipped_writes.load_writers_above(entry)
-            return None
+            return result
         old_sources = result.sources if isinstance(result, Snapshot) and result.reused else None
         self._skipped_writes.note_page(entry, job, old_sources.state_after if old_sources else None)
         return result
@@ -90,7 +90,7 @@ class Reuse:
         old = self._old_log.page(url)
         return old is not None and self._samples.has_disagreed(kind_of(old))
 
-    async def _load(self, entry: Entry, job: Job, load_anew: Load, *, lacks_state: bool) -> Snapshot | Failure:
+    async def _load(self, entry: Entry, job: Job, load_anew: Load, *, lacks_state: bool) -> Attempt:
         if lacks_state and self._old_log.was_no_page(job.url):
             return await self._same_answer_again(job, load_anew)
         load = _ask_for_whole_state if lacks_state else load_anew
@@ -112,14 +112,14 @@ class Reuse:
             result = await load(asked.job)
         else:
             result = await self._reuse_or_sample(asked.job, old, asked.reused, load, lacks_state=lacks_state)
-        return with_state_after(result, job, asked.job.state)
+        return result if isinstance(result, TryAgain) else with_state_after(result, job, asked.job.state)
 
-    async def _same_answer_again(self, job: Job, load_anew: Load) -> Snapshot:
+    async def _same_answer_again(self, job: Job, load_anew: Load) -> Snapshot | TryAgain:
         """A redirect, a file or an error that has not changed is no reason to load the pages above it."""
         result = await load_anew(job)
-        if isinstance(result, Failure) or not self._old_log.had_answer(job.url, result):
-            raise _NeedsWholeStateError
-        return result
+        if isinstance(result, Snapshot) and self._old_log.had_answer(job.url, result):
+            return result
+        return _NEEDS_WHOLE_STATE
 
     async def _ask(self, job: Job, old: OldPage) -> _Asked | Failure:
         jar = CookieJar(job.state.cookies)
@@ -153,14 +153,14 @@ class Reuse:
 
     async def _reuse_or_sample(
         self, job: Job, old: OldPage, reused: Snapshot, load: Load, *, lacks_state: bool
-    ) -> Snapshot | Failure:
+    ) -> Attempt:
         # The same bytes without scripts make the same page.
         if job.fetched and not old.scripts:
             return reused
         async with self._samples.plan(kind_of(old), must_sample=job.url in self._samples_put_off) as plan:
             if plan is Plan.SAMPLE and lacks_state:
                 self._samples_put_off.add(job.url)
-                raise _NeedsWholeStateError
+                return _NEEDS_WHOLE_STATE
             if plan is Plan.SAMPLE:
                 self._samples_put_off.discard(job.url)
                 return await self._sample(job, old, reused)
@@ -182,8 +182,8 @@ class Reuse:
         return reused if loaded.state_after is None else loaded
 
 
-async def _ask_for_whole_state(job: Job) -> Snapshot | Failure:
-    raise _NeedsWholeStateError
+async def _ask_for_whole_state(job: Job) -> TryAgain:
+    return _NEEDS_WHOLE_STATE
 
 
 def _not_reused(job: Job, reason: str) -> Snapshot | None:

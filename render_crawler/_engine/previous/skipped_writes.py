@@ -65,7 +65,7 @@ class SkippedWrites:
                 # Other pages may wait for the same load.
                 await asyncio.shield(self._loads[page])
             if self._skipped.pop(page, None):
-                self._states.pass_on_again(page)
+                self._states.inherit_late(page)
 
     async def _load(self, page: Entry) -> None:
         job = self._jobs.for_comparing(page.url, {}, is_probe=False)
