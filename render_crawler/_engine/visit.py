@@ -26,6 +26,7 @@ from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.enums import Outcome
 from render_crawler._model.loading import Failure, Job, Loader, Snapshot
+from render_crawler._model.records import Page
 from render_crawler._policy.state_digests import digest_of_state
 
 
@@ -80,40 +81,46 @@ class Visitor:
         if self.cookie_gates.should_reload(entry, result):
             self.states.share_cookies_of([entry])
             return TryAgain("it set a cookie and redirected to itself")
+        return await self._complete(entry, result, seconds)
 
-        is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
-        outcome = outcome_of(result, is_real_page=is_real_page)
+    async def _complete(self, entry: Entry, snapshot: Snapshot, seconds: float) -> TryAgain | None:
+        """Adds to an accepted answer what its record needs. Other visits run meanwhile, and may withdraw it."""
+        is_real_page = await self.probes.is_real_page_despite_404(entry.url, snapshot)
+        outcome = outcome_of(snapshot, is_real_page=is_real_page)
         files: dict[str, str] = {}
         if outcome is Outcome.OK:
-            result = await self.contents.read(entry.url, result)
-            files = await self.saved_files.save(entry.url, result)
-        kept = await self._keep_exchanges(entry, result, outcome)
-        if outcome is Outcome.OK or (outcome is Outcome.REDIRECT and result.dependencies):
-            result = await self.bot_rules.with_refusals(entry.url, result)
+            snapshot = await self.contents.read(entry.url, snapshot)
+            files = await self.saved_files.save(entry.url, snapshot)
+        kept = await self._keep_exchanges(entry, snapshot, outcome)
+        if outcome is Outcome.OK or (outcome is Outcome.REDIRECT and snapshot.dependencies):
+            snapshot = await self.bot_rules.with_refusals(entry.url, snapshot)
         if outcome is Outcome.OK:
             if self.cookie_gates.was_sent_to_a_gate(entry):
-                result = replace(result, audit=replace(result.audit, behind_cookie_gate=True))
+                snapshot = replace(snapshot, audit=replace(snapshot.audit, behind_cookie_gate=True))
             await self.demand.until_page_is_wanted()
         if not self.shortcuts.is_still_accepted(entry.url):
             return TryAgain("its shortcut is no longer trusted")
-        if self.reuse and self.reuse.is_withdrawn(entry.url, result):
+        if self.reuse and self.reuse.is_withdrawn(entry.url, snapshot):
             return TryAgain("its old record is no longer trusted")
-        page = page_record(entry, result, outcome, files, seconds)
+        page = page_record(entry, snapshot, outcome, files, seconds)
         if kept:
             page = kept.added_to(page)
         if self.content_in_records:
-            page = replace(page, content=result.content)
+            page = replace(page, content=snapshot.content)
+        self._record(entry, page, snapshot)
+        return None
+
+    def _record(self, entry: Entry, page: Page, snapshot: Snapshot) -> None:
         self.robots_records.record_for(entry.url)
-        gate = self.cookie_gates.after_answer(entry, result)
+        gate = self.cookie_gates.after_answer(entry, snapshot)
         self.states.share_cookies_of(gate.hops)
-        self.fragment_routes.queue_routes(entry.url, result)
-        self.writer.write_page(entry, page, result.gist, gate.urls_to_queue_again)
+        self.fragment_routes.queue_routes(entry.url, snapshot)
+        self.writer.write_page(entry, page, snapshot.gist, gate.urls_to_queue_again)
         self.states.pass_on(entry, page)
-        if outcome is Outcome.OK:
+        if page.outcome == Outcome.OK:
             self.jobs.note_good_page(entry)
         self.fragment_routes.queue_documents_again(page)
         self.probes.start_probes_for(page)
-        return None
 
     async def _load(self, entry: Entry) -> Snapshot | Failure | TryAgain:
         """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
