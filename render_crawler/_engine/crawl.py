@@ -13,6 +13,7 @@ from render_crawler._engine.extra_loads import ExtraLoads
 from render_crawler._engine.fragment_routes import FragmentRoutes
 from render_crawler._engine.jobs import Jobs
 from render_crawler._engine.link_checks import LinkChecks
+from render_crawler._engine.long_waits import LongWaits
 from render_crawler._engine.loop import CrawlLoop
 from render_crawler._engine.opening import Opening
 from render_crawler._engine.outages import Outages
@@ -232,6 +233,7 @@ class Crawl:
         extra_loads = ExtraLoads(self._jobs, loader, fetcher)
         control_pages = ControlPages(fetcher, frontier.entries, self._admission, self._jobs)
         outages = Outages(fetcher, control_pages, self._tasks, self._notify)
+        long_waits = LongWaits(fetcher.hosts, control_pages)
         trust = ShortcutTrust(options, self.state.shortcuts)
         links = LinkRecords(self.settings, self.state, self._admission, self._recorder.recorded_page)
         return Visitor(
@@ -239,7 +241,7 @@ class Crawl:
             states=self._states,
             loader=loader,
             hosts=fetcher.hosts,
-            retries=Retries(options, self.state.runs, fetcher.hosts, outages),
+            retries=Retries(options, self.state.runs, fetcher.hosts, outages, long_waits),
             shortcuts=Shortcuts(trust, frontier.entries, extra_loads, self._recorder, self._tasks, self._notify),
             cookie_gates=CookieGates(frontier.entries, self.state.redirects),
             probes=Probes(self.state.probes, UrlRules(self.settings), extra_loads, self._recorder, self._tasks),

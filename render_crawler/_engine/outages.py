@@ -6,7 +6,6 @@ import time
 from http import HTTPStatus
 
 from render_crawler._engine.control_pages import ControlPages
-from render_crawler._engine.long_waits import LongWaits
 from render_crawler._engine.tasks import Tasks
 from render_crawler._frontier.host_limits import Host, host_key
 from render_crawler._http.fetcher import Fetcher
@@ -35,7 +34,6 @@ class Outages:
         self._hosts = fetcher.hosts
         self._robots = fetcher.robots
         self._control_pages = control_pages
-        self.long_waits = LongWaits(fetcher.hosts, self._control_pages)
         self._tasks = tasks
         self._notify = notify
         # Both by `host_key`. Every page in trouble waits for the one check of its host.

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from render_crawler._engine.lasting_failures import LastingFailures
+from render_crawler._engine.long_waits import LongWaits
 from render_crawler._engine.outages import SUSPECT_OUTAGE_AFTER, Outages
 from render_crawler._frontier.earlier_runs import EarlierRuns
 from render_crawler._frontier.host_limits import Host, HostLimits
@@ -48,12 +49,15 @@ class _Attempts:
 
 
 class Retries:
-    def __init__(self, options: Options, earlier_runs: EarlierRuns, hosts: HostLimits, outages: Outages) -> None:
+    def __init__(
+        self, options: Options, earlier_runs: EarlierRuns, hosts: HostLimits, outages: Outages, long_waits: LongWaits
+    ) -> None:
         self._most_retries = options.retries
         self._max_time = options.max_time or math.inf
         self._earlier_runs = earlier_runs
         self._hosts = hosts
         self._outages = outages
+        self._long_waits = long_waits
         self._lasting_failures = LastingFailures()
         # By URL, and only while it is being tried.
         self._attempts: dict[str, _Attempts] = {}
@@ -65,7 +69,7 @@ class Retries:
         if isinstance(result, Failure) and is_shortage(result):
             wait: float | None = _after_shortage(host, result, attempts)
         elif asks_for_too_long_a_wait(result) or self._would_use_up_another_run(result):
-            wait = None if await self._outages.long_waits.is_only_for_page(url, wait_asked_for(result)) else 0.0
+            wait = None if await self._long_waits.is_only_for_page(url, wait_asked_for(result)) else 0.0
         elif trouble := host_trouble(result):
             wait = await self._after_host_trouble(host, url, result, trouble)
         elif isinstance(result, Snapshot):
