@@ -1,30 +1,15 @@
 """The pages that took a shortcut of --mode auto just before a run was cut short, and so were never verified."""
 
-from typing import NamedTuple
-
 from render_crawler._model.enums import CONCLUDED, LoadedBy, Mode, Outcome
 from render_crawler._model.loading import Shortcut
 from render_crawler._model.records import End, Page, Record, Start
-from render_crawler._urls.parts import origin_of
-from render_crawler._urls.patterns import route_pattern
+from render_crawler._urls.patterns import url_pattern
 
 # How many pages of one kind may take a shortcut between two checks.
 LONGEST_CHECK_INTERVAL = {Shortcut.HTTP: 12, Shortcut.ROUTE: 32}
 
 # By URL pattern and shortcut: the newest pages that took it, oldest first.
 _Recent = dict[tuple[str, Shortcut], list[str]]
-
-
-class PageKind(NamedTuple):
-    """Pages that are expected to behave alike, so that a few can stand for all."""
-
-    url_pattern: str
-    # Their fingerprint.
-    scripts: str
-
-
-def url_pattern(url: str) -> str:
-    return origin_of(url) + route_pattern(url)
 
 
 class ShortcutHistory:

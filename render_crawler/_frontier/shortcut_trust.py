@@ -7,10 +7,11 @@ import itertools
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from render_crawler._frontier.shortcut_history import LONGEST_CHECK_INTERVAL, ShortcutHistory, url_pattern
+from render_crawler._frontier.shortcut_history import LONGEST_CHECK_INTERVAL, ShortcutHistory
 from render_crawler._model.enums import LoadedBy, Mode
 from render_crawler._model.loading import ANY_OTHER_FINGERPRINT, Shortcut, Snapshot
 from render_crawler._model.options import Options
+from render_crawler._urls.patterns import url_pattern
 
 # Agreeing samples that earn trust. A page's need for a tab shows in every full load, so those samples are free.
 SAMPLES_NEEDED = {Shortcut.HTTP: 5, Shortcut.ROUTE: 3}

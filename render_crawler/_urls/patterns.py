@@ -1,8 +1,9 @@
 """Groups URLs by the kind of page that they probably show."""
 
 import re
+from typing import NamedTuple
 
-from render_crawler._urls.parts import parameter_name, target_of
+from render_crawler._urls.parts import origin_of, parameter_name, target_of
 
 # Such as `de` or `pt-BR`.
 _LANGUAGE_PREFIX = re.compile(r"[a-z]{2}(-[A-Za-z]{2})?")
@@ -11,12 +12,25 @@ _LOOKS_LIKE_AN_ID = re.compile(r"\d{2}|^\d")
 _ADDRESS_SEPARATOR = re.compile(r"[/?&=.]")
 
 
+class PageKind(NamedTuple):
+    """Pages that are expected to behave alike, so that a few can stand for all."""
+
+    url_pattern: str
+    # Their fingerprint.
+    scripts: str
+
+
 def route_pattern(url: str) -> str:
     """A name for the kind of page that a URL probably shows, such as `/product/*` or `/search?page&q`."""
     address, _, route = target_of(url).partition("#")
     if route:
         return f"{address}#{_pattern(route)}"
     return _pattern(address)
+
+
+def url_pattern(url: str) -> str:
+    """With the origin, such as `https://a.test/product/*`."""
+    return origin_of(url) + route_pattern(url)
 
 
 def names_page(request_target: str, page_url: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from render_crawler._urls.parts import origin_of, parameter_name, target_of
-from render_crawler._urls.patterns import route_pattern
+from render_crawler._urls.patterns import url_pattern
 
 # The group keeps the delimiters in the list that `split` gives.
 _DELIMITER = re.compile(r"([/?&=#])")
@@ -15,7 +15,7 @@ def probe_pattern(url: str) -> str:
     """Such as `https://a.test/product/*` or `https://a.test/doku.php?id=*`."""
     address, _, query = url.partition("?")
     if not query:
-        return origin_of(url) + route_pattern(url)
+        return url_pattern(url)
     names = sorted({parameter_name(parameter) for parameter in query.split("&")})
     return f"{address}?{'&'.join(f'{name}=*' for name in names)}"
 

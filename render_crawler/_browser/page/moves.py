@@ -7,10 +7,10 @@ from render_crawler._browser.page.rendered import Rendered
 from render_crawler._browser.page.rewriting import window_settings
 from render_crawler._browser.page.tab import AppId, RunningApp, Tab
 from render_crawler._browser.state.routine_writes import RoutineWrites
-from render_crawler._frontier.shortcut_history import PageKind, url_pattern
 from render_crawler._http.document import Document
 from render_crawler._model.loading import Job
 from render_crawler._urls.parts import origin_of
+from render_crawler._urls.patterns import PageKind, url_pattern
 
 # A kind with fewer pages would not earn back its first samples of rewriting, each of which is read twice.
 _FULL_LOADS_BEFORE_REWRITING = 20

@@ -16,6 +16,7 @@ from render_crawler._model.records import Page, Queued, Record, Skipped, Start
 from render_crawler._model.settings import Settings
 from render_crawler._model.sources import Source, spelled_out
 from render_crawler._urls.parts import is_bare_route, origin_of
+from render_crawler._urls.patterns import PageKind, url_pattern
 
 _SOURCES_CACHED = 2_000
 
@@ -26,6 +27,10 @@ class OldPage(NamedTuple):
     requests: list[Source]
     scripts: str
     state_before: str
+
+    @property
+    def kind(self) -> PageKind:
+        return PageKind(url_pattern(self.record.url), self.scripts)
 
 
 class OldLog:
@@ -86,9 +91,8 @@ class OldLog:
 
     def had_answer(self, url: str, snapshot: Snapshot) -> bool:
         """True if it was no page, and has the same status, type and target today."""
-        return self._other_answers.get(hash(url)) == hash(
-            (snapshot.status, snapshot.content_type, snapshot.redirect_to)
-        )
+        answer = (snapshot.status, snapshot.content_type, snapshot.redirect_to)
+        return self._other_answers.get(hash(url)) == hash(answer)
 
     def routes_among(self, url: str, fragments: tuple[str, ...]) -> tuple[str, ...] | None:
         """None if one of them is new, since only the page itself can tell whether that is a route."""

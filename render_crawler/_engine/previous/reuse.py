@@ -15,7 +15,7 @@ from render_crawler._engine.previous.revalidation import DocumentToday, Revalida
 from render_crawler._engine.previous.samples import Plan, Samples
 from render_crawler._engine.previous.skipped_writes import SkippedWrites
 from render_crawler._engine.previous.source_rules import SourceRules
-from render_crawler._engine.previous.withdrawal import Withdrawal, kind_of
+from render_crawler._engine.previous.withdrawal import Withdrawal
 from render_crawler._engine.try_again import TryAgain
 from render_crawler._frontier.entry import Entry
 from render_crawler._http.cookies import CookieJar
@@ -88,14 +88,14 @@ class Reuse:
         if snapshot.reused is None or not self._withdrawal.has_happened:
             return False
         old = self._old_log.page(url)
-        return old is not None and self._samples.has_disagreed(kind_of(old))
+        return old is not None and self._samples.has_disagreed(old.kind)
 
     async def _load(self, entry: Entry, job: Job, load_anew: Load, *, lacks_state: bool) -> Attempt:
         if lacks_state and self._old_log.was_no_page(job.url):
             return await self._same_answer_again(job, load_anew)
         load = _ask_for_whole_state if lacks_state else load_anew
         old = self._old_log.page(job.url)
-        if old is None or self._samples.has_disagreed(kind_of(old)):
+        if old is None or self._samples.has_disagreed(old.kind):
             return await load(job)
         if old.scripts and old.state_before != self._skipped_writes.digest_on_arrival(entry, job):
             _not_reused(job, "it comes with other cookies or storage")
@@ -157,7 +157,7 @@ class Reuse:
         # The same bytes without scripts make the same page.
         if job.fetched and not old.scripts:
             return reused
-        async with self._samples.plan(kind_of(old), must_sample=job.url in self._samples_put_off) as plan:
+        async with self._samples.plan(old.kind, must_sample=job.url in self._samples_put_off) as plan:
             if plan is Plan.SAMPLE and lacks_state:
                 self._samples_put_off.add(job.url)
                 return _NEEDS_WHOLE_STATE
@@ -171,7 +171,7 @@ class Reuse:
         loaded = await self._loader.load(job)
         if isinstance(loaded, Failure) or may_pass(loaded) or loaded.passing_failures:
             return loaded
-        kind = kind_of(old)
+        kind = old.kind
         if not agrees_with(old.record, loaded):
             if not self._samples.has_disagreed(kind):
                 self._samples.note_disagreement(kind)

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from render_crawler._frontier.shortcut_history import PageKind
+from render_crawler._urls.patterns import PageKind
 
 # No page of a kind is reused before so many have agreed with their records.
 FIRST_SAMPLES = 2

@@ -3,18 +3,13 @@
 from collections.abc import Mapping
 
 from render_crawler._analysis.wording import counted
-from render_crawler._engine.previous.old_log import OldPage
 from render_crawler._engine.recorder import Recorder
 from render_crawler._frontier.entry import Entry
-from render_crawler._frontier.shortcut_history import PageKind, url_pattern
 from render_crawler._model.enums import LoadedBy, UrlState
 from render_crawler._model.listener import Notify
+from render_crawler._urls.patterns import PageKind, url_pattern
 
 _MOST_NOTICES = 3
-
-
-def kind_of(old: OldPage) -> PageKind:
-    return PageKind(url_pattern(old.record.url), old.scripts)
 
 
 class Withdrawal:
