@@ -1,7 +1,6 @@
 """Learns what a site shows for an address that does not exist, by asking for made-up ones."""
 
 import asyncio
-import secrets
 
 from render_crawler._engine.extra_loads import ExtraLoads
 from render_crawler._engine.recorder import Recorder
@@ -9,11 +8,9 @@ from render_crawler._engine.tasks import Tasks
 from render_crawler._frontier.probe_results import ProbeResults
 from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Page, Probe
-from render_crawler._policy.not_found import PROBE_NAME, probe_key, shows_not_found
+from render_crawler._policy.not_found import made_up_name, probe_key, shows_not_found
 from render_crawler._policy.retries import may_pass
 from render_crawler._policy.url_rules import UrlRules
-
-_RANDOM_BYTES = 4
 
 
 class Probes:
@@ -45,7 +42,7 @@ class Probes:
     async def probe_patterns(self) -> None:
         """For the end of a run, when it is known which patterns are the most likely to need one."""
         for candidate in self._results.patterns_to_probe():
-            await self._probe(candidate.made_up_url(_made_up_name()), candidate.pattern)
+            await self._probe(candidate.made_up_url(made_up_name()), candidate.pattern)
 
     async def is_real_page_despite_404(self, url: str, snapshot: Snapshot) -> bool:
         """True for an app shell with status 404 that renders something else than a made-up address does.
@@ -74,7 +71,7 @@ class Probes:
     def _start(self, prefix: str) -> asyncio.Task[None] | None:
         key = probe_key(prefix)
         if key not in self._started and self._results.result(prefix) is None:
-            url = prefix + _made_up_name()
+            url = prefix + made_up_name()
             self._started[key] = self._tasks.spawn(self._probe(url))
         return self._started.get(key)
 
@@ -96,7 +93,3 @@ class Probes:
             text=snapshot.first_words,
         )
         self._recorder.record([probe])
-
-
-def _made_up_name() -> str:
-    return PROBE_NAME + secrets.token_hex(_RANDOM_BYTES)

@@ -4,12 +4,14 @@ A probe is the crawl's request for a made-up address, which shows how the site t
 """
 
 import re
+import secrets
 from http import HTTPStatus
 
 from render_crawler._model.records import Facts, Probe
 from render_crawler._urls.parts import is_hash_route, origin_of
 
 PROBE_NAME = "render-crawl-not-found-"
+_RANDOM_BYTES = 4
 
 # An app shell says next to nothing until its scripts run: it has fewer words than this.
 SHELL_WORDS = 50
@@ -25,6 +27,10 @@ _SAYS_NOT_FOUND = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+
+
+def made_up_name() -> str:
+    return PROBE_NAME + secrets.token_hex(_RANDOM_BYTES)
 
 
 def probe_key(url: str) -> str:

@@ -6,7 +6,6 @@ evidence, and anything less gives a warning.
 
 import asyncio
 import re
-import secrets
 import time
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -19,7 +18,7 @@ from render_crawler._engine.one_page import LoadedPage, OnePage
 from render_crawler._extract.hashing import digest
 from render_crawler._model.loading import Loader, Snapshot
 from render_crawler._model.records import Facts
-from render_crawler._policy.not_found import NOT_FOUND_WORDS, PROBE_NAME, main_words_of, says_not_found
+from render_crawler._policy.not_found import NOT_FOUND_WORDS, PROBE_NAME, made_up_name, main_words_of, says_not_found
 from render_crawler._policy.sign_in import is_sign_in_page
 from render_crawler._urls.parts import origin_of, without_route
 from render_crawler._urls.probe_patterns import made_up_url
@@ -28,7 +27,6 @@ from render_crawler._urls.probe_patterns import made_up_url
 _EXTRA_SECONDS = 5
 # Further down, such words may be part of any text.
 _OPENING_LENGTH = 100
-_RANDOM_BYTES = 4
 _EMPTY_VIEW_HASH = digest("")
 _QUERY = re.compile(r"\?[^#]*")
 _INDEX_ENDING = re.compile(r"/(index\.\w+)?$")
@@ -83,7 +81,7 @@ class _Comparison:
         # Before scripts, every page of an app looks like its missing ones.
         if snapshot.live is None and not is_a_message:
             return None
-        neighbour = await self._load(made_up_url(self._asked_url, (), _made_up_name()))
+        neighbour = await self._load(made_up_url(self._asked_url, (), made_up_name()))
         if neighbour is None:
             return None
         moved_to = neighbour.redirect_to or neighbour.final_url
@@ -111,7 +109,7 @@ class _Comparison:
         snapshot = self._page.snapshot
         if is_sign_in_page(self._shown_url):
             return None
-        anywhere = await self._load(self._home_url + _made_up_name())
+        anywhere = await self._load(self._home_url + made_up_name())
         if anywhere is None or not _shows_the_same(snapshot, anywhere):
             if "?" in self._asked_url:
                 return None
@@ -183,7 +181,3 @@ def _is_same_address(one: str, other: str) -> bool:
 
 def _without_query(url: str) -> str:
     return _QUERY.sub("", url)
-
-
-def _made_up_name() -> str:
-    return PROBE_NAME + secrets.token_hex(_RANDOM_BYTES)
