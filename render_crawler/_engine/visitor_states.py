@@ -14,8 +14,9 @@ from render_crawler._http.cookies import CookieJar
 from render_crawler._model.cookie import Cookie
 from render_crawler._model.records import Page
 from render_crawler._model.settings import Settings, StorageState
-from render_crawler._model.visitor_state import Storage, VisitorState
+from render_crawler._model.visitor_state import VisitorState
 from render_crawler._policy.renewals import has_sign_in, renews_sign_in
+from render_crawler._policy.secret_values import supplied_names
 from render_crawler._urls.parts import origin_of
 
 # Some sites name a cookie anew for each visit to their sign-in. Only so many new names are shared.
@@ -39,7 +40,7 @@ class VisitorStates:
         self.keeps_writes = settings.options.bot is None
         self._signed_in = has_sign_in(settings)
         self._shared = _supplied(settings.state)
-        self._supplied_names = {key.name for key in self._shared} | _cookie_names_in(settings.options.header)
+        self._supplied_names = supplied_names(settings)
         self._most_shared_items = len(self._shared) + _MOST_SHARED_NAMES
         self._chains = PageChains()
         # What a URL's attempts have changed since it was last recorded.
@@ -119,16 +120,6 @@ class VisitorStates:
 def _supplied(saved: StorageState) -> Changes:
     nothing = VisitorState()
     changes = changes_between(nothing, VisitorState(saved.cookies), origin="", job_number=0)
-    for origin in saved.local_storage.keys() | saved.databases.keys():
-        storage = Storage(local=saved.local_storage.get(origin, {}), databases=saved.databases.get(origin, {}))
+    for origin, storage in saved.storage_by_origin.items():
         changes = merged(changes, changes_between(nothing, VisitorState(storage=storage), origin, job_number=0))
     return changes
-
-
-def _cookie_names_in(header_lines: Iterable[str]) -> set[str]:
-    names = set()
-    for line in header_lines:
-        header_name, _, value = line.partition(":")
-        if header_name.strip().lower() == "cookie":
-            names |= {pair.partition("=")[0].strip() for pair in value.split(";")}
-    return names

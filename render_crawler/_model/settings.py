@@ -7,6 +7,7 @@ from render_crawler._model.client_hints import ClientHints
 from render_crawler._model.cookie import Cookie
 from render_crawler._model.options import Options
 from render_crawler._model.version import __version__
+from render_crawler._model.visitor_state import Storage
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class StorageState:
     local_storage: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
     # The IndexedDB databases of each origin: by name, as JSON in the form that Playwright saves.
     databases: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
+
+    @property
+    def storage_by_origin(self) -> dict[str, Storage]:
+        return {
+            origin: Storage(local=self.local_storage.get(origin, {}), databases=self.databases.get(origin, {}))
+            for origin in self.local_storage.keys() | self.databases.keys()
+        }
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,12 @@ class Settings:
     @property
     def signed_in(self) -> bool:
         return bool(self.options.header or self.options.storage_state or self.logins)
+
+    @property
+    def supplied_headers(self) -> list[tuple[str, str]]:
+        """Of --header: each name in lower case, with its value."""
+        lines = (line.partition(":") for line in self.options.header)
+        return [(name.strip().lower(), value.strip()) for name, _, value in lines]
 
     @property
     def user_agent(self) -> str:

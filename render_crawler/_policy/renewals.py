@@ -27,7 +27,7 @@ _PLAIN_VALUE = re.compile(r'"? (?: [A-Za-z_-]{1,12} | \d{1,5} ) "?', re.VERBOSE)
 
 def has_sign_in(settings: Settings) -> bool:
     """A header such as Accept-Language is none."""
-    names = [line.partition(":")[0].strip().lower() for line in settings.options.header]
+    names = [name for name, _value in settings.supplied_headers]
     has_header = any(name in ("cookie", "authorization") or _names_credential(name) for name in names)
     return has_header or bool(settings.options.storage_state or settings.logins)
 

@@ -13,7 +13,7 @@ from render_crawler._model.cookie import Cookie
 from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._model.redaction import may_name_a_secret
 from render_crawler._model.settings import Settings
-from render_crawler._model.visitor_state import Storage, VisitorState
+from render_crawler._model.visitor_state import VisitorState
 from render_crawler._policy.renewals import renews_sign_in
 from render_crawler._policy.secrets import login_among
 
@@ -30,9 +30,8 @@ _ISSUED_TOKEN = re.compile(rb'"(?:(?:access|refresh|id|auth|session)_?token|jwt)
 
 
 def supplied_secrets(settings: Settings, proxy_addresses: Iterable[str]) -> Iterator[str]:
-    for line in settings.options.header:
-        name, _, value = line.partition(":")
-        yield from _of_supplied_header(name.strip().lower(), value.strip())
+    for name, value in settings.supplied_headers:
+        yield from _of_supplied_header(name, value)
     for login in settings.logins.values():
         yield from _of_login(login)
     for proxy in map(urlsplit, proxy_addresses):
@@ -41,8 +40,7 @@ def supplied_secrets(settings: Settings, proxy_addresses: Iterable[str]) -> Iter
     names = supplied_names(settings)
     saved = settings.state
     yield from secrets_in_state(VisitorState(saved.cookies), names)
-    for origin in saved.local_storage.keys() | saved.databases.keys():
-        storage = Storage(local=saved.local_storage.get(origin, {}), databases=saved.databases.get(origin, {}))
+    for storage in saved.storage_by_origin.values():
         yield from secrets_in_state(VisitorState(storage=storage), names)
 
 
@@ -52,9 +50,8 @@ def supplied_names(settings: Settings) -> set[str]:
     names = {cookie.name for cookie in saved.cookies}
     for items in (*saved.local_storage.values(), *saved.databases.values()):
         names.update(items)
-    for line in settings.options.header:
-        header_name, _, value = line.partition(":")
-        if header_name.strip().lower() == "cookie":
+    for header_name, value in settings.supplied_headers:
+        if header_name == "cookie":
             names.update(cookie.name for cookie in _cookies_in(value))
     return names
 

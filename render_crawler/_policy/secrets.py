@@ -39,10 +39,7 @@ class SecretHeaders:
         return None
 
     def _headers_given_for(self, origin: str) -> dict[str, str]:
-        headers = {}
-        for line in self._settings.options.header:
-            name, _, value = line.partition(":")
-            headers[name.strip().title()] = value.strip()
+        headers = {name.title(): value for name, value in self._settings.supplied_headers}
         if login := self._settings.logins.get(origin):
             user, _, password = login.partition(":")
             credentials = base64.b64encode(f"{user}:{password}".encode()).decode()
