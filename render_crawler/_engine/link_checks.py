@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from render_crawler._analysis.wording import counted
 from render_crawler._engine.check_targets import CheckTargets
 from render_crawler._engine.recorder import Recorder
+from render_crawler._engine.tasks import gather_or_cancel
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.host_limits import host_key
 from render_crawler._http.fetcher import Fetcher
@@ -116,12 +117,7 @@ class LinkChecks:
         for queue in queues.values():
             at_once = _REQUESTS_TO_OWN_HOST if origin_of(queue[0]) in own_origins else 1
             tasks += [asyncio.create_task(self._ask_in_turn(queue, link_check)) for _ in range(at_once)]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await gather_or_cancel(tasks)
 
     async def _ask_in_turn(self, queue: deque[str], link_check: LinkCheck) -> None:
         async with self._room:

@@ -1,7 +1,7 @@
 """The tasks of a run, and the signal on which the crawl loop sleeps."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Collection, Coroutine
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -47,13 +47,24 @@ class Tasks:
             raise self._error
 
     async def cancel_all(self) -> None:
-        tasks = self._running | self._background
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await _cancel(self._running | self._background)
 
     def _done(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
         if not task.cancelled() and task.exception():
             self._error = self._error or task.exception()
         self.wake()
+
+
+async def gather_or_cancel(tasks: Collection[asyncio.Task[T]]) -> list[T]:
+    """The first error ends them all, as in a task group, but is raised as it is."""
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        await _cancel(tasks)
+
+
+async def _cancel(tasks: Collection[asyncio.Task[Any]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

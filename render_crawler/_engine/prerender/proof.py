@@ -19,6 +19,7 @@ from render_crawler._engine.prerender.first_visits import COPY_SEED, FirstVisits
 from render_crawler._engine.prerender.plan import Route, RouteKind
 from render_crawler._engine.prerender.route_files import RouteFiles
 from render_crawler._engine.prerender.staged_site import StagedSite
+from render_crawler._engine.tasks import gather_or_cancel
 from render_crawler._extract.content.lines import live_lines
 from render_crawler._extract.prerendered.page_file import PageFile
 from render_crawler._extract.prerendered.versions import Restore
@@ -81,18 +82,13 @@ class Proof:
         self._common_styles = set.intersection(*first_styles) if first_styles else set()
         page_tasks: list[asyncio.Task[Proven]] = []
         tasks: dict[str, asyncio.Task[Proven]] = {}
-        try:
-            for page in pages:
-                page_tasks.append(asyncio.create_task(self._prove_page(page, _models_among(page_tasks))))
-                tasks[page.url] = page_tasks[-1]
-            for route in routes:
-                if route.kind is not RouteKind.PAGE:
-                    tasks[route.url] = asyncio.create_task(self._prove_other(route))
-            return dict(zip(tasks, await asyncio.gather(*tasks.values()), strict=True))
-        finally:
-            for task in tasks.values():
-                task.cancel()
-            await asyncio.gather(*tasks.values(), return_exceptions=True)
+        for page in pages:
+            page_tasks.append(asyncio.create_task(self._prove_page(page, _models_among(page_tasks))))
+            tasks[page.url] = page_tasks[-1]
+        for route in routes:
+            if route.kind is not RouteKind.PAGE:
+                tasks[route.url] = asyncio.create_task(self._prove_other(route))
+        return dict(zip(tasks, await gather_or_cancel(tasks.values()), strict=True))
 
     async def _prove_page(self, route: Route, models: Sequence[asyncio.Task[Proven]]) -> Proven:
         """To try every version on every page would take as many crawls."""
