@@ -48,7 +48,7 @@ NEEDED_TO_RENDER = (
     ResourceType.EVENT_SOURCE,
 )
 DATA_TYPES = (ResourceType.XHR, ResourceType.FETCH, ResourceType.EVENT_SOURCE)
-_DATA_REQUESTS = (ResourceType.XHR, ResourceType.FETCH, ResourceType.PING)
+_CALLS_TO_A_SERVER = (ResourceType.XHR, ResourceType.FETCH, ResourceType.PING)
 _PREFETCH_HEADERS = ("sec-purpose", "purpose", "x-purpose", "x-moz")
 # The page script downloads an image as data, with this Accept header, when a page's script depends on that image.
 IMAGE_ACCEPT = "image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.81"
@@ -126,7 +126,7 @@ class RequestRules:
 
     def _reason_to_call_unsafe(self, request: PageRequest, clicking: bool) -> str | None:
         if clicking or self._options.read_only:
-            strict = clicking or request.content_kind in _DATA_REQUESTS
+            strict = clicking or request.content_kind in _CALLS_TO_A_SERVER
             if may_write(request.method, request.url, request.body, request.headers, strict=strict):
                 return "it follows a click, and could change something" if clicking else READ_ONLY_REASON
         if self._signed_in and _ends_session(request):

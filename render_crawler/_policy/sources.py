@@ -52,9 +52,9 @@ def answer_for_failure(failure: Failure) -> Answer | None:
 
 
 def request_of(source: Source) -> SourceRequest:
-    return (
-        SourceRequest(source.target, source.kind, tuple(source.headers.items())) if source.target else SourceRequest()
-    )
+    if not source.target:
+        return SourceRequest()
+    return SourceRequest(source.target, source.kind, tuple(source.headers.items()))
 
 
 def url_of(request: SourceRequest, page_origin: str) -> str:

@@ -43,10 +43,11 @@ _EXACT = _ExactAddress()
 def may_name_files(exchange: HttpExchange) -> bool:
     if not exchange.body:
         return False
-    is_document = exchange.kind in (ExchangeKind.PAGE, ExchangeKind.FRAME)
-    return exchange.kind is ExchangeKind.PAGE or exchange.media_type in (
-        _DOCUMENT_TYPES if is_document else [_CSS_TYPE]
-    )
+    if exchange.kind is ExchangeKind.PAGE:
+        return True
+    if exchange.kind is ExchangeKind.FRAME:
+        return exchange.media_type in _DOCUMENT_TYPES
+    return exchange.media_type == _CSS_TYPE
 
 
 def files_named_in_body(exchange: HttpExchange) -> tuple[NamedFile, ...]:

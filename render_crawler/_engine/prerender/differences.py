@@ -57,7 +57,8 @@ def fault_with_scripts(before: Load, after: Load, *, starts_from_shell: bool) ->
             return f"it has a new script error: {error}"
     if not after.page.settled:
         return f"it does not finish: {after.page.detail or 'it was still waiting when --timeout ended'}"
-    for url in sorted(after.page.audit.failed_requests.keys() - before.page.audit.failed_requests.keys()):
+    if new_failures := after.page.audit.failed_requests.keys() - before.page.audit.failed_requests.keys():
+        url = min(new_failures)
         return f"its request for {url} now fails: {after.page.audit.failed_requests[url]}"
     fault = (
         _fault_in_text(before.view, after.view, may_vary=starts_from_shell)
@@ -69,9 +70,8 @@ def fault_with_scripts(before: Load, after: Load, *, starts_from_shell: bool) ->
     # From the shell, any further difference is the app's own.
     if fault or starts_from_shell:
         return fault
-    return _surplus(before.view.element_counts, after.view.element_counts) or _fault_in_starting(
-        before.view, after.view
-    )
+    surplus = _surplus(before.view.element_counts, after.view.element_counts)
+    return surplus or _fault_in_starting(before.view, after.view)
 
 
 def fault_in_styles(before: AppView, after: AppView, common_styles: Container[str]) -> str | None:
@@ -128,7 +128,8 @@ def _fault_in_title(before: Page | Snapshot, after: Page | Snapshot) -> str | No
 
 
 def _surplus(before: Mapping[str, int], after: Mapping[str, int]) -> str | None:
-    for kind in sorted(Counter(after) - Counter(before)):
+    if surplus := Counter(after) - Counter(before):
+        kind = min(surplus)
         return f"with scripts it has {after[kind]} of {kind}, where the build has {before.get(kind, 0)}"
     return None
 
@@ -143,8 +144,8 @@ def _fault_in_linked_styles(before: AppView, after: AppView) -> str | None:
 
 def _fault_in_starting(before: AppView, after: AppView) -> str | None:
     """Code that finds its own marks in the page may take itself to have run."""
-    for event in sorted(Counter(before.listener_counts) - Counter(after.listener_counts)):
-        return f"fewer things listen for {event} events"
+    if lost_listeners := Counter(before.listener_counts) - Counter(after.listener_counts):
+        return f"fewer things listen for {min(lost_listeners)} events"
     scripts_after = set(map(_without_numbers, after.script_urls))
     for url in before.script_urls:
         if _without_numbers(url) not in scripts_after:

@@ -37,7 +37,8 @@ def why_unfit(page: Page, view: AppView | None) -> str | None:
     """As the rest of a sentence about the page."""
     if page.outcome == Outcome.FAILED:
         return f"it did not load: {page.detail or page.error}"
-    for url, trouble in sorted(page.audit.failed_requests.items()):
+    if page.audit.failed_requests:
+        url, trouble = min(page.audit.failed_requests.items())
         return f"its request for {url} failed: {trouble} (if the page can do without, --block it)"
     if not page.settled:
         return f"it was not finished: {page.detail or 'it was still waiting when --timeout ended'}"
