@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import sys
 import threading
 from collections.abc import Generator
 from contextlib import aclosing, closing
@@ -12,7 +13,7 @@ from render_crawler._model.records import Page
 
 def blocking(stream: PageStream) -> Generator[Page, None, None]:
     """Runs `stream` on an event loop in a thread of its own, and takes one page at a time from it."""
-    loop = asyncio.new_event_loop()
+    loop = _new_loop()
     must_close = asyncio.Event()
 
     async def keep_open() -> None:
@@ -41,3 +42,10 @@ def blocking(stream: PageStream) -> Generator[Page, None, None]:
             yield stream.take()
     finally:
         close()
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        # Jupyter makes the selector loop the default there, and that one cannot start a browser.
+        return asyncio.ProactorEventLoop()
+    return asyncio.new_event_loop()
