@@ -19,21 +19,15 @@ from render_crawler._engine.retries import Retries
 from render_crawler._engine.robots_records import RobotsRecords
 from render_crawler._engine.saved_files import SavedFiles
 from render_crawler._engine.shortcuts import Shortcuts
+from render_crawler._engine.try_again import TryAgain
 from render_crawler._engine.visitor_states import VisitorStates
 from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.host_limits import HostLimits
 from render_crawler._model.enums import Outcome
 from render_crawler._model.loading import Failure, Job, Loader, Snapshot
+from render_crawler._model.records import Page
 from render_crawler._policy.state_digests import digest_of_state
-
-
-@dataclass(frozen=True)
-class TryAgain:
-    """Nothing was recorded, and the URL goes back into the queue."""
-
-    reason: str
-    after_seconds: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,8 +65,8 @@ class Visitor:
         """Returns None once a result is in the log."""
         began = time.monotonic()
         result = await self._load(entry)
-        if result is None:
-            return TryAgain("the reused pages above it have passed on more state")
+        if isinstance(result, TryAgain):
+            return result
         seconds = time.monotonic() - began
 
         wait = await self.retries.delay_until_next_attempt(entry.url, result, began)
@@ -87,49 +81,55 @@ class Visitor:
         if self.cookie_gates.should_reload(entry, result):
             self.states.share_cookies_of([entry])
             return TryAgain("it set a cookie and redirected to itself")
+        return await self._complete(entry, result, seconds)
 
-        is_real_page = await self.probes.is_real_page_despite_404(entry.url, result)
-        outcome = outcome_of(result, is_real_page=is_real_page)
+    async def _complete(self, entry: Entry, snapshot: Snapshot, seconds: float) -> TryAgain | None:
+        """Adds to an accepted answer what its record needs. Other visits run meanwhile, and may withdraw it."""
+        is_real_page = await self.probes.is_real_page_despite_404(entry.url, snapshot)
+        outcome = outcome_of(snapshot, is_real_page=is_real_page)
         files: dict[str, str] = {}
         if outcome is Outcome.OK:
-            result = await self.contents.read(entry.url, result)
-            files = await self.saved_files.save(entry.url, result)
-        kept = await self._keep_exchanges(entry, result, outcome)
-        if outcome is Outcome.OK or (outcome is Outcome.REDIRECT and result.dependencies):
-            result = await self.bot_rules.with_refusals(entry.url, result)
+            snapshot = await self.contents.read(entry.url, snapshot)
+            files = await self.saved_files.save(entry.url, snapshot)
+        kept = await self._keep_exchanges(entry, snapshot, outcome)
+        if outcome is Outcome.OK or (outcome is Outcome.REDIRECT and snapshot.dependencies):
+            snapshot = await self.bot_rules.with_refusals(entry.url, snapshot)
         if outcome is Outcome.OK:
             if self.cookie_gates.was_sent_to_a_gate(entry):
-                result = replace(result, audit=replace(result.audit, behind_cookie_gate=True))
+                snapshot = replace(snapshot, audit=replace(snapshot.audit, behind_cookie_gate=True))
             await self.demand.until_page_is_wanted()
         if not self.shortcuts.is_still_accepted(entry.url):
             return TryAgain("its shortcut is no longer trusted")
-        if self.reuse and self.reuse.is_withdrawn(entry.url, result):
+        if self.reuse and self.reuse.is_withdrawn(entry.url, snapshot):
             return TryAgain("its old record is no longer trusted")
-        page = page_record(entry, result, outcome, files, seconds)
+        page = page_record(entry, snapshot, outcome, files, seconds)
         if kept:
             page = kept.added_to(page)
         if self.content_in_records:
-            page = replace(page, content=result.content)
+            page = replace(page, content=snapshot.content)
+        self._record(entry, page, snapshot)
+        return None
+
+    def _record(self, entry: Entry, page: Page, snapshot: Snapshot) -> None:
         self.robots_records.record_for(entry.url)
-        gate = self.cookie_gates.after_answer(entry, result)
+        gate = self.cookie_gates.after_answer(entry, snapshot)
         self.states.share_cookies_of(gate.hops)
-        self.fragment_routes.queue_routes(entry.url, result)
-        self.writer.write_page(entry, page, result.gist, gate.urls_to_queue_again)
+        self.fragment_routes.queue_routes(entry.url, snapshot)
+        self.writer.write_page(entry, page, snapshot.gist, gate.urls_to_queue_again)
         self.states.pass_on(entry, page)
-        if outcome is Outcome.OK:
+        if page.outcome == Outcome.OK:
             self.jobs.note_good_page(entry)
         self.fragment_routes.queue_documents_again(page)
         self.probes.start_probes_for(page)
-        return None
 
-    async def _load(self, entry: Entry) -> Snapshot | Failure | None:
+    async def _load(self, entry: Entry) -> Snapshot | Failure | TryAgain:
         """Fetches and renders the page. Then frees the place on its host that the dispatcher took for it."""
         try:
             arrival = self.states.arrive(entry)
             job = self.fragment_routes.with_fragments(self.jobs.for_visit(entry, arrival.state))
             result = await (self.reuse.load(entry, job, self._load_anew) if self.reuse else self._load_anew(job))
-            if result is None:
-                return None
+            if isinstance(result, TryAgain):
+                return result
             if self.exchanges:
                 self.exchanges.note_attempt(job, result)
             self.states.leave(arrival, result.state_after)
