@@ -10,7 +10,7 @@ from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import is_text_served
 from render_crawler._analysis.fixes import rank_fixes
-from render_crawler._analysis.items import Heading, group_findings
+from render_crawler._analysis.items import Heading, by_kind, group_findings
 from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.places import Places
 from render_crawler._analysis.reach import ReachClass
@@ -38,10 +38,7 @@ class Analysis:
     @cached_property
     def findings_by_kind(self) -> dict[str, list[Finding]]:
         """The kinds that were found, the most severe first."""
-        groups: dict[str, list[Finding]] = {}
-        for finding in self.findings:
-            groups.setdefault(finding.kind, []).append(finding)
-        return groups
+        return by_kind(self.findings)
 
     @cached_property
     def headings(self) -> list[Heading]:

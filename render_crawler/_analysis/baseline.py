@@ -19,6 +19,7 @@ from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Finding
+from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.bots import GOOGLEBOT
 from render_crawler._model.records import Page
 
@@ -76,7 +77,7 @@ def _earlier_page(node: int, page: Page, google: PageAccess, index: CrawlIndex) 
         was_open_to_google=google.knows_robots_txt(page.url) and not google.forbidding_rule(page.url),
         was_rendered=page.live is not None,
         script_troubles=script_troubles(page, index),
-        was_read_by_first_release=facts.main_words is None,
+        was_read_by_first_release=is_from_first_release(facts),
         text_hash=facts.text_hash,
         needed_scripts=index.reach.is_hidden(node),
         needed_option=_option_that_found(node, index),

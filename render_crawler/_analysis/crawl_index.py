@@ -78,11 +78,17 @@ class CrawlIndex:
         self.ok_pages = {node: page for node, page in self.pages.items() if page.outcome == Outcome.OK}
 
     @classmethod
-    def with_pages(cls, log: Path) -> "CrawlIndex":
-        """Raises InputError unless the log holds an `ok` page."""
+    def with_start_url(cls, log: Path, needed_to: str = "judge") -> "CrawlIndex":
+        """Raises InputError if the log is empty."""
         index = cls(log)
         if not index.graph.seeds:
-            raise InputError(f"{log} is empty, so there is nothing to judge. Run 'render-crawl URL' first.")
+            raise InputError(f"{log} is empty, so there is nothing to {needed_to}. Run 'render-crawl URL' first.")
+        return index
+
+    @classmethod
+    def with_pages(cls, log: Path) -> "CrawlIndex":
+        """Raises InputError unless the log holds an `ok` page."""
+        index = cls.with_start_url(log)
         if not index.ok_pages:
             raise InputError(
                 f"{log} holds no page that loaded, so there is nothing to judge. "

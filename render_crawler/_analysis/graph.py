@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from render_crawler._analysis.edges import TARGET_SHIFT, document_edge, link_edge, route_edge
 from render_crawler._model.enums import UrlState, Via
-from render_crawler._model.records import Page, Queued, Record, Skipped, Start
+from render_crawler._model.records import Page, Queued, Record, Skipped, Start, moved_to
 from render_crawler._urls.parts import is_bare_route, is_hash_route, without_route
 
 
@@ -104,5 +104,5 @@ class LinkGraph:
         if not page.links:
             # All empty tuples are one object, while each empty array takes memory.
             return ()
-        moved_to = page.redirect_to or page.final_url
-        return array("I", [link_edge(link, self._node_of(link.url), moved_to) for link in page.links])
+        destination = moved_to(page)
+        return array("I", [link_edge(link, self._node_of(link.url), destination) for link in page.links])

@@ -53,6 +53,14 @@ def group_findings(findings: Iterable[Finding]) -> list[Heading]:
     return sorted(headings, key=lambda heading: (SEVERITY_ORDER[heading.severity], kinds.index(heading.kind)))
 
 
+def by_kind(findings: list[Finding]) -> dict[str, list[Finding]]:
+    """In the order of all output."""
+    groups: dict[str, list[Finding]] = {kind: [] for kind in all_checks()}
+    for finding in findings:
+        groups[finding.kind].append(finding)
+    return {kind: group for kind, group in groups.items() if group}
+
+
 def worst_severity(findings: Iterable[Finding]) -> str:
     return min((finding.severity for finding in findings), key=SEVERITY_ORDER.__getitem__)
 

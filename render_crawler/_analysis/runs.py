@@ -6,8 +6,13 @@ from typing import Any, NamedTuple
 from render_crawler._frontier.check_progress import CheckProgress
 from render_crawler._model.bots import BOTS, Bot
 from render_crawler._model.enums import EndReason
-from render_crawler._model.records import FACT_NAMES, End, Record, Start
+from render_crawler._model.records import FACT_NAMES, End, Facts, Record, Start
 from render_crawler._urls.parts import origin_of, path_of
+
+
+def is_from_first_release(facts: Facts) -> bool:
+    """Release 0.1.0 did not count a page's main words, and every later one does."""
+    return facts.main_words is None
 
 
 class Reading(NamedTuple):
@@ -45,6 +50,10 @@ class Runs:
     def bot(self) -> Bot | None:
         """That of --as."""
         return BOTS.get(str(self.last_options.get("as_")))
+
+    @property
+    def may_be_signed_in(self) -> bool:
+        return bool(self.last_options.get("storage_state") or self.last_options.get("header"))
 
     @property
     def last_requests_are_due(self) -> bool:

@@ -211,7 +211,7 @@ class Summary:
     def _advice(self) -> Iterator[str]:
         totals = self._totals
         if self._settings.folder_server and totals.not_found and not self._options.spa:
-            addresses = "1 address" if totals.not_found == 1 else f"{totals.not_found:,} addresses"
+            addresses = counted(totals.not_found, "address", "addresses")
             yield (
                 f"{addresses} had no file: broken links, unless the app draws them itself "
                 "(then pass --spa) or the build will live under a path (then --base-url)."

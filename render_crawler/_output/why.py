@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.dead_ends import REDIRECT_STATUSES
 from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.shortest_paths import ShortestPaths
 from render_crawler._analysis.wording import clipped, counted
 from render_crawler._extract.nofollow import is_nofollow
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
-from render_crawler._log.reader import read_records
 from render_crawler._model.enums import Outcome, SkipReason, UrlState, Via
-from render_crawler._model.errors import InputError
 from render_crawler._model.records import Link, Page, Skipped
 from render_crawler._output.bots.why import describe_bots
 from render_crawler._output.escaping import one_line
@@ -54,14 +53,11 @@ _SCRIPTED_LINK_WORDINGS: dict[str, str] = {
 }
 _OPTIONS_THAT_FIND_MORE = ("click", "forms", "sitemaps")
 _LONGEST_LINK_TEXT = 60
-_REDIRECT_STATUSES = range(300, 400)
 
 
 def explain(log: Path, address: str) -> list[str]:
     """`address` is a URL, with or without its scheme, or a path on the crawled site."""
-    index = CrawlIndex(log)
-    if not index.graph.seeds:
-        raise InputError(f"{log} is empty, so there is nothing to explain. Run 'render-crawl URL' first.")
+    index = CrawlIndex.with_start_url(log, needed_to="explain")
     urls = possible_urls(address, index)
     seen_urls = [url for url in urls if url in index.graph.nodes]
     lines = _explain_seen(seen_urls[0], index) if seen_urls else _explain_never_seen(index.identity.of(urls[0]), index)
@@ -153,7 +149,7 @@ def _describe_outcome(page: Page, *, by_script: bool) -> str:
 
 
 def _how_it_redirects(page: Page, *, by_script: bool) -> str:
-    if page.status is not None and page.status in _REDIRECT_STATUSES:
+    if page.status in REDIRECT_STATUSES:
         return f"with status {page.status}"
     return f"by {'a script' if by_script else 'a refresh'}, after status {page.status}"
 
@@ -166,14 +162,12 @@ def _describe_chains(node: int, easiest: ShortestPaths, index: CrawlIndex) -> It
     shortest = index.reach.by_any_means
     if shortest.depth(node) != easiest.depth(node):
         chains["The shortest chain by any means"] = [urls[step] for step in shortest.chain(node)]
-    steps = {step for chain in chains.values() for step in pairwise(chain)}
-    links = _read_links(steps, index.log)
     for heading, chain in chains.items():
         yield ""
         yield f"{heading} has {counted(len(chain) - 1, 'step')}:"
         yield f"  {chain[0]}  ({_describe_entry_point(index.graph.nodes[chain[0]], index)})"
         for source, target in pairwise(chain):
-            link = links.get((source, target))
+            link = _read_link(source, target, index)
             yield f"  → {index.short_url(target)}  {_describe_link(link, index.page_at(source), target)}"
 
 
@@ -183,17 +177,13 @@ def _describe_entry_point(node: int, index: CrawlIndex) -> str:
     return "home page" if node in index.entry_points.home_pages else "in the sitemap"
 
 
-def _read_links(steps: set[tuple[str, str]], log: Path) -> dict[tuple[str, str], Link]:
-    """The link for each pair of a source and a target. It reads the log again, since an index keeps no link's text."""
-    sources = {source for source, _ in steps}
-    links = {}
-    for record in read_records(log):
-        if isinstance(record, Page) and record.url in sources:
-            for link in record.links:
-                step = (record.url, link.url)
-                if step in steps:
-                    links[step] = link
-    return links
+def _read_link(source: str, target: str, index: CrawlIndex) -> Link | None:
+    """From the source's whole record, since an index keeps no link's text."""
+    node = index.graph.nodes[source]
+    if node not in index.pages:
+        return None
+    links_by_url = {link.url: link for link in index.whole_record(node).links}
+    return links_by_url.get(target)
 
 
 def _describe_link(link: Link | None, source: Page | None, target: str) -> str:

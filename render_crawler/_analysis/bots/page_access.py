@@ -12,6 +12,7 @@ from render_crawler._analysis.derived.page_text import (
     needs_scripts_to_read,
 )
 from render_crawler._analysis.derived.search_signals import has_expired, robots_rules
+from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.audit import ForbiddenRequest
 from render_crawler._model.bots import GOOGLEBOT, Bot
 from render_crawler._model.records import Facts, Page
@@ -101,7 +102,7 @@ class PageAccess:
         if may_show_an_error or not needs_scripts_to_read(page, self.index):
             return Verdict(Cause.NOT_DRAWN)
         # Release 0.1.0 did not hold a page's requests against the bots' rules.
-        return Verdict(Cause.NO_ROBOTS_TXT) if page.live and page.live.main_words is None else None
+        return Verdict(Cause.NO_ROBOTS_TXT) if page.live and is_from_first_release(page.live) else None
 
     def _rules_at(self, origin: str) -> Robots:
         robots = self.index.robots_files[origin].rules_for(self.bot.robots_groups)

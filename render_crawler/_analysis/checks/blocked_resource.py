@@ -7,14 +7,14 @@ from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.requirements import every_page_rendered, scripts_ran
 from render_crawler._analysis.results import Finding
+from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._analysis.wording import listed
 from render_crawler._urls.parts import origin_of
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     for page in real_pages(index).values():
-        shown = shown_facts(page)
-        if shown.main_words is None and page.blocked:
+        if is_from_first_release(shown_facts(page)) and page.blocked:
             # Release 0.1.0 recorded only what the rules for the crawl itself forbid.
             addresses = [index.short_url(url) for url in page.blocked]
             yield Finding(CHECK.kind, page.url, listed(addresses), cause=f"robots.txt forbids {addresses[0]}")

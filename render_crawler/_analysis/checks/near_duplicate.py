@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.derived.copies import original_first
 from render_crawler._analysis.derived.indexability import pages_meant_for_search
 from render_crawler._analysis.requirements import audit_recorded
 from render_crawler._analysis.results import Finding
@@ -21,7 +22,7 @@ _MOST_COMPARED_IN_A_BAND = 10
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    nearest_first = sorted(pages_meant_for_search(index), key=lambda page: (page.depth, len(page.url), page.url))
+    nearest_first = sorted(pages_meant_for_search(index), key=original_first)
     # Pages with the very same text are duplicates, and the first stands for them all.
     distinct: dict[str, Page] = {}
     for page in nearest_first:

@@ -13,7 +13,6 @@ _LEAST_WORDS = 20
 
 
 def copies_and_originals(index: CrawlIndex) -> list[tuple[Page, Page]]:
-    """The original is the one nearest to a start URL."""
     pages_by_text: dict[str, list[Page]] = defaultdict(list)
     for page in real_pages(index).values():
         if _competes_in_search(page):
@@ -22,9 +21,14 @@ def copies_and_originals(index: CrawlIndex) -> list[tuple[Page, Page]]:
     for pages in pages_by_text.values():
         if len(pages) > 1:
             contenders = [page for page in pages if not defers_to_another_page(page, index)]
-            contenders.sort(key=lambda page: (page.depth, len(page.url), page.url))
+            contenders.sort(key=original_first)
             pairs += [(copy, contenders[0]) for copy in contenders[1:]]
     return pairs
+
+
+def original_first(page: Page) -> tuple[int, int, str]:
+    """A key to sort by. Of pages with the same text, the one nearest to a start URL counts as the original."""
+    return page.depth, len(page.url), page.url
 
 
 def _competes_in_search(page: Page) -> bool:

@@ -7,6 +7,7 @@ from render_crawler._model.enums import LoadError, Outcome
 from render_crawler._model.records import Page
 from render_crawler._urls.parts import origin_of
 
+REDIRECT_STATUSES = range(300, 400)
 REFUSAL_STATUSES = (
     HTTPStatus.UNAUTHORIZED,
     HTTPStatus.FORBIDDEN,
@@ -15,7 +16,6 @@ REFUSAL_STATUSES = (
 )
 # What a form may rightly get if it is sent without being filled in.
 _REJECTED_VALUES = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
-_REDIRECT_STATUSES = range(300, 400)
 
 # A page that is slow, huge or crashes a tab is there all the same. It makes the crawl incomplete instead.
 _FATAL_ERRORS: dict[str | None, str] = {
@@ -56,6 +56,6 @@ def _describe_error(page: Page, index: CrawlIndex) -> str | None:
     if page.outcome != Outcome.HTTP_ERROR or turned_crawler_away(page, index) or index.runs.was_withheld(page.url):
         return None
     # A redirect to an app or a mail address is recorded as an error, though it works for a visitor.
-    if page.status in _REDIRECT_STATUSES and page.detail:
+    if page.status in REDIRECT_STATUSES and page.detail:
         return None
     return str(page.status)

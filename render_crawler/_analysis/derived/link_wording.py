@@ -1,6 +1,7 @@
 """Names a link so that somebody can find it in the page's source."""
 
 from render_crawler._analysis.crawl_index import shown_facts
+from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._analysis.wording import clipped
 from render_crawler._extract.written_hrefs import written_href
 from render_crawler._model.records import Link, Page
@@ -10,7 +11,7 @@ _LONGEST_LINK_TEXT = 40
 
 def href_of(link: Link, page: Page) -> str:
     """As it is written. Empty if that is not known, as where release 0.1.0 read the page."""
-    return "" if shown_facts(page).main_words is None else written_href(link, page.url)
+    return "" if is_from_first_release(shown_facts(page)) else written_href(link, page.url)
 
 
 def describe_link(href: str, text: str) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.records import Facts, Page
 from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
 from render_crawler._urls.parts import is_hash_route
@@ -99,7 +100,7 @@ def _shows_only_a_placeholder(facts: Facts) -> bool:
 
 def counts_main_text(page: Page) -> bool:
     """False where release 0.1.0 read the page. It counted all words, and did not compare them."""
-    return page.live is not None and page.live.main_words is not None
+    return page.live is not None and not is_from_first_release(page.live)
 
 
 def added_words(page: Page) -> tuple[int, int]:

@@ -41,7 +41,7 @@ def missing_under_patterns(index: CrawlIndex) -> Iterator[tuple[str, Soft404]]:
             pages_by_pattern[pattern].append(page)
     for pattern, pages in pages_by_pattern.items():
         probe = index.probes.patterns[pattern]
-        if target := probe.redirect_to or probe.final_url:
+        if target := moved_to(probe):
             yield from _sent_to_the_same_place(target, probe, pages, index)
         if not probe.redirect_to and (probe.final_url is None or PROBE_NAME in probe.final_url):
             good_pages = [page for page in pages if page.outcome == Outcome.OK and page.status != HTTPStatus.NOT_FOUND]

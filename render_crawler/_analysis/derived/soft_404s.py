@@ -10,7 +10,7 @@ from render_crawler._analysis.derived.pattern_soft_404s import Soft404, missing_
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._extract.hashing import digest
 from render_crawler._model.enums import Outcome
-from render_crawler._model.records import Page, Probe
+from render_crawler._model.records import Page, Probe, moved_to
 from render_crawler._policy.not_found import (
     NOT_FOUND_WORDS,
     PROBE_NAME,
@@ -107,7 +107,7 @@ class _NotFoundBehaviour:
         self._probe = probe
         self._home = home
         self._index = index
-        probe_moved_to = probe.redirect_to or probe.final_url
+        probe_moved_to = moved_to(probe)
         # A site that asks everybody to sign in treats real and made-up addresses alike.
         self._asks_to_sign_in = is_sign_in_page(probe_moved_to, coming_from=probe.url) if probe_moved_to else False
         self._catch_all = self._catch_all_document(probe_moved_to)
@@ -122,9 +122,9 @@ class _NotFoundBehaviour:
         is_start_page = document in self._start_documents
         if document == self._catch_all or (is_start_page and self._shows_start_page):
             return None
-        moved_to = page.redirect_to or page.final_url
-        if moved_to and _document_of(moved_to) == self._catch_all and not is_start_page:
-            return f"leads to {self._index.short_url(moved_to)}, as a made-up address does"
+        destination = moved_to(page)
+        if destination and _document_of(destination) == self._catch_all and not is_start_page:
+            return f"leads to {self._index.short_url(destination)}, as a made-up address does"
         reports_success = page.outcome == Outcome.OK and page.status != HTTPStatus.NOT_FOUND
         if not reports_success or not self._looks_like_probe(page):
             return None

@@ -54,7 +54,7 @@ def _about_the_way_of_crawling(index: CrawlIndex) -> Iterator[str]:
             "pages that only scripts link to. For the other bots, a page counts as readable if it serves "
             f"{SHELL_WORDS} words of main text."
         )
-    if index.options.get("header") or index.options.get("storage_state"):
+    if index.runs.may_be_signed_in:
         yield "The crawl was signed in or sent headers of its own. Bots do neither, and may be shown less."
 
 

@@ -10,7 +10,6 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import Bot
-from render_crawler._model.errors import InputError
 from render_crawler._output.bots.advice import advice_lines
 from render_crawler._output.bots.caveats import caveats
 from render_crawler._output.bots.wording import grouped, named
@@ -28,9 +27,7 @@ _MEANING_WIDTH = max(map(len, REASON_MEANINGS)) + 2
 
 class BotsReport:
     def __init__(self, log: Path) -> None:
-        self._index = CrawlIndex(log)
-        if not self._index.graph.seeds:
-            raise InputError(f"{log} is empty, so there is nothing to judge. Run 'render-crawl URL' first.")
+        self._index = CrawlIndex.with_start_url(log)
         self._results = results_by_bot(self._index)
 
     def as_data(self) -> dict[str, object]:

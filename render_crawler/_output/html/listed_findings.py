@@ -52,14 +52,6 @@ def count_findings(findings: Collection[Finding], **filters: str) -> Count:
     return Count(len(findings), route("findings", **filters))
 
 
-def by_kind(findings: list[Finding]) -> dict[str, list[Finding]]:
-    """In the order of all output."""
-    groups: dict[str, list[Finding]] = {kind: [] for kind in all_checks()}
-    for finding in findings:
-        groups[finding.kind].append(finding)
-    return {kind: group for kind, group in groups.items() if group}
-
-
 def pages_to_edit(findings: list[Finding], index: CrawlIndex) -> list[int]:
     urls = {url for finding in findings for url in urls_to_edit(finding, index)}
     return [node for node, page in index.ok_pages.items() if page.url in urls]

@@ -37,7 +37,7 @@ class LlmsTxt:
         yield from self._published.notices()
         if self._pages and index.has_temporary_urls:
             yield "The links lead to a temporary server. Crawl the folder with --base-url to get its public URLs."
-        if index.options.get("storage_state") or index.options.get("header"):
+        if index.runs.may_be_signed_in:
             yield "The crawl may have been signed in. Look for private pages in the llms.txt before you publish it."
         if any(index.reading_of(page).is_of_first_release for page in self._pages):
             yield (

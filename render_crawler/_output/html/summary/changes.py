@@ -8,10 +8,11 @@ from render_crawler._analysis.baseline import Baseline
 from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.bots.since_baseline import EarlierBots
 from render_crawler._analysis.check_registry import all_checks
+from render_crawler._analysis.items import by_kind
 from render_crawler._analysis.results import Finding
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.wording import grouped, named
-from render_crawler._output.html.listed_findings import Change, ListedFindings, by_kind, count_findings
+from render_crawler._output.html.listed_findings import Change, ListedFindings, count_findings
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.routes import Count
 from render_crawler._output.sentences import baseline_caveats

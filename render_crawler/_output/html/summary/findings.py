@@ -7,9 +7,9 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.items import Item, group_findings, worst_severity
+from render_crawler._analysis.items import Item, by_kind, group_findings, worst_severity
 from render_crawler._analysis.results import Finding
-from render_crawler._output.html.listed_findings import by_kind, count_findings, pages_to_edit
+from render_crawler._output.html.listed_findings import count_findings, pages_to_edit
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.readable_urls import with_readable_urls
 from render_crawler._output.html.routes import Count

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from render_crawler._analysis.bots.change import Change
 from render_crawler._analysis.check import SEVERITY_ORDER, Severity
 from render_crawler._analysis.derived.causes import EMPTY_SHELL, HASH_ROUTES
-from render_crawler._analysis.items import worst_severity
+from render_crawler._analysis.items import by_kind, worst_severity
 from render_crawler._analysis.results import Finding
 from render_crawler._output.advice import Remedy
-from render_crawler._output.html.listed_findings import by_kind
 from render_crawler._output.html.summary.bots import BotFix
 from render_crawler._output.html.summary.findings import KindSummary
 from render_crawler._output.html.summary.fixes import FixList, ShownStep
