@@ -14,16 +14,26 @@ class PageSlimmer:
 
     def slim(self, page: Page) -> Page:
         """Without its links, its sources, its content and data, its JSON-LD, and what it holds for --check."""
-        served = page.served and self._slim_facts(page.served)
-        live = served if page.live == page.served else page.live and self._slim_facts(page.live)
+        served = self._slim_facts(page.served)
+        live = served if page.live == page.served else self._slim_facts(page.live)
         audit = page.audit
         if audit.assets or audit.anchors or audit.anchor_links:
             audit = replace(audit, assets=(), anchors=(), anchor_links=())
-        page = replace(page, content={}, data={}, responses=[], archive_gaps={})
-        return replace(page, links=[], sources=None, served=served, live=live, audit=audit)
+        return replace(
+            page,
+            served=served,
+            live=live,
+            audit=audit,
+            links=[],
+            sources=None,
+            content={},
+            data={},
+            responses=[],
+            archive_gaps={},
+        )
 
-    def _slim_facts(self, facts: Facts) -> Facts:
-        if not facts.structured_data and not facts.hreflang:
+    def _slim_facts(self, facts: Facts | None) -> Facts | None:
+        if facts is None or not (facts.structured_data or facts.hreflang):
             return facts
         hreflang = self._hreflang_sets.setdefault(facts.hreflang, facts.hreflang)
         return replace(facts, structured_data=[], hreflang=hreflang)

@@ -2,6 +2,7 @@
 
 import sys
 from collections import deque
+from http import HTTPStatus
 
 from render_crawler._analysis.derived.dead_ends import REFUSAL_STATUSES
 from render_crawler._cli.data_totals import DataTotals
@@ -107,7 +108,7 @@ class LogTotals:
             self._recently_sent_to_sign_in.append(target is not None and is_sign_in_page(target, coming_from=page.url))
         if page.outcome == Outcome.OK:
             self._count_good_page(page)
-        elif page.status == 404:
+        elif page.status == HTTPStatus.NOT_FOUND:
             self.not_found += 1
         elif page.status in REFUSAL_STATUSES:
             self.refused.add(page.url)

@@ -56,9 +56,7 @@ def crawl_answer(log: Path, notices: Sequence[str]) -> Answer:
         verdict(analysis),
         *(f"Note: {notice}" for notice in notices),
     ]
-    # Its first line is the start URL, and its last speaks of the command line.
-    counts = status.lines()[1:-1]
-    return Answer("\n".join(["URLs:", *counts, "", *_page_lines(analysis.index)]), heading)
+    return Answer("\n".join(["URLs:", *status.count_lines(), "", *_page_lines(analysis.index)]), heading)
 
 
 def comparison_answer(log: Path, kind: str | None, baseline: Path | None) -> Answer:

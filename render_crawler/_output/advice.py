@@ -128,9 +128,10 @@ def _serve_links(fixes: list[Fix], analysis: Analysis, most_steps: int) -> Advic
     if left_out := fixes[most_steps:]:
         page_count = sum(fix.unlocks for fix in left_out)
         footnote = f"And {counted(len(left_out), 'more link')} for {counted(page_count, 'page')}."
+    command = ""
     # `inspect` would follow a redirect, and show another page.
-    sources = (fix.from_ for fix in shown[:1] if index.graph.nodes[fix.from_] in index.ok_pages)
-    command = next((inspect_command(source, index) for source in sources), "")
+    if shown and index.graph.nodes[shown[0].from_] in index.ok_pages:
+        command = inspect_command(shown[0].from_, index)
     return Advice("Serve these links", steps, footnote, command)
 
 

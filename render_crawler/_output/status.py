@@ -43,13 +43,14 @@ class Status:
     def lines(self) -> list[str]:
         if self.start_url is None:
             return ["The log is empty: nothing has been crawled yet."]
+        return [self.start_url, *self.count_lines(), self._ending()]
+
+    def count_lines(self) -> list[str]:
         counts = self.counts()
         width = len(f"{max(counts.values()):,}")
-        lines = [self.start_url]
-        for state, label in _STATE_LABELS.items():
-            lines.append(f"  {counts[state]:>{width},} {label}{self._breakdown(state)}")
-        lines.append(self._ending())
-        return lines
+        return [
+            f"  {counts[state]:>{width},} {label}{self._breakdown(state)}" for state, label in _STATE_LABELS.items()
+        ]
 
     def _breakdown(self, state: UrlState) -> str:
         commonest = self.causes[state].most_common(_MOST_CAUSES)

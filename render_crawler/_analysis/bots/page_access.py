@@ -65,8 +65,8 @@ class PageAccess:
             return Verdict(Cause.NOINDEX)
         if not self.is_told("noindex", page.live) or not self.sees_live_page(node, page):
             return None
-        for request in self.forbidden_requests(page):
-            return Verdict(Cause.MAY_NEED_REQUEST, rule_of(request), request.url)
+        if forbidden := self.forbidden_requests(page):
+            return Verdict(Cause.MAY_NEED_REQUEST, rule_of(forbidden[0]), forbidden[0].url)
         return Verdict(Cause.NOINDEX)
 
     def verdict_on_text(self, node: int, page: Page) -> Verdict | None:

@@ -22,7 +22,9 @@ def find(fact: ComparedFact, index: CrawlIndex) -> Iterator[Finding]:
         if value := fact.read(shown_facts(page)):
             pages_by_value[value].append(page)
     for value, pages in pages_by_value.items():
-        for page in pages if len(pages) > 1 else ():
+        if len(pages) == 1:
+            continue
+        for page in pages:
             other = pages[1] if page is pages[0] else pages[0]
             others = listed([index.short_url(other.url)], unlisted=len(pages) - 2)
             detail = f"{quoted(value)}, as on {others}"

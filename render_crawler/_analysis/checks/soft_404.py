@@ -25,9 +25,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             sources[target].append(graph.urls[source])
     for url, soft_404 in found.items():
         node = graph.nodes[url]
-        if node in behind_replaced_links and not (
-            sources[node] or node in graph.seeds or node in index.sitemaps.listed
-        ):
+        is_in_use = bool(sources[node]) or node in graph.seeds or node in index.sitemaps.listed
+        if node in behind_replaced_links and not is_in_use:
             continue
         # That is what Google recommends where an app cannot set the status. Only the link is left to mend.
         is_noindex = has_rule(index.pages[node], "noindex")

@@ -9,8 +9,10 @@ from render_crawler._urls.parts import without_route
 @once_per_index
 def dead_outside_links(index: CrawlIndex) -> dict[int, str]:
     """Each node with its error in a few words."""
+    if CheckKind.EXTERNAL not in index.runs.checks.given:
+        return {}
     errors = {}
-    for node, skip in index.skips.items() if CheckKind.EXTERNAL in index.runs.checks.given else ():
+    for node, skip in index.skips.items():
         answer = last_answer(skip.url, index) if skip.reason == SkipReason.SCOPE else None
         # An error on the crawled site itself is a broken link already.
         if answer and answer.error and answer.url in index.checked:

@@ -55,7 +55,7 @@ class Redirects:
                 self.targets[node] = graph.nodes[page.redirect_to]
         self._linked_from: dict[int, list[int]] = defaultdict(list)
         self._redirected_from: dict[int, list[int]] = defaultdict(list)
-        self.added_slashes = {node for node in self.targets if is_added_slash(index.pages[node], index)}
+        self._added_slashes = {node for node in self.targets if is_added_slash(index.pages[node], index)}
         wanted = {*dead_ends(index), *dead_outside_links(index), *self.targets}
         for source, target, _ in graph.links_into(wanted):
             if self.targets.get(source) == target:
@@ -69,9 +69,8 @@ class Redirects:
             if self._is_first_hop(node):
                 hops = self._hops_from(node)
                 sources = tuple(self._urls[source] for source in self._linked_from[node])
-                yield RedirectChain(
-                    [self._urls[hop] for hop in hops], sources, len(self.added_slashes.intersection(hops))
-                )
+                added_slashes = len(self._added_slashes.intersection(hops))
+                yield RedirectChain([self._urls[hop] for hop in hops], sources, added_slashes)
 
     def is_in_use(self, node: int) -> bool:
         """False for what only an earlier record led to, such as the far end of a redirect that set a cookie."""

@@ -35,7 +35,8 @@ def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
     results = results_by_bot(index)
     yield ""
     for (heading, explanation), bots in grouped(results, lambda bot: _describe(node, bot, results[bot])).items():
-        yield f"{heading} {named(bots)}{explanation and ': '}{explanation}."
+        subject = f"{heading} {named(bots)}"
+        yield f"{subject}: {explanation}." if explanation else f"{subject}."
 
 
 def describe_verdict(verdict: Verdict, bot: Bot, index: CrawlIndex) -> str | None:

@@ -36,7 +36,8 @@ def markdown_lines(analysis: Analysis, gate: Gate | None, kinds: Sequence[str]) 
     lines.append(f"### {as_markdown(findings_heading(analysis))}")
     if kinds:
         for kind in kinds:
-            lines += _kind_section(analysis, kind) if kind in analysis.findings_by_kind else []
+            if kind in analysis.findings_by_kind:
+                lines += _kind_section(analysis, kind)
     elif analysis.findings:
         lines += _items_table(analysis)
     if unchecked := [f"`{kind}`" for kind in analysis.not_checked if not kinds or kind in kinds]:

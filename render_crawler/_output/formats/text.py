@@ -30,7 +30,9 @@ def overview_lines(analysis: Analysis) -> list[str]:
     if about_bots := headline(analysis.index):
         lines.append(f"  {about_bots}")
     all_advice = advise(analysis, _MOST_STEPS)
-    for advice in all_advice if len(all_advice) == 1 else advise(analysis, _MOST_STEPS_OF_SEVERAL_SORTS):
+    if len(all_advice) > 1:
+        all_advice = advise(analysis, _MOST_STEPS_OF_SEVERAL_SORTS)
+    for advice in all_advice:
         lines += _advice_lines(advice)
     lines += ["", findings_heading(analysis)]
     footer = _footer(analysis)

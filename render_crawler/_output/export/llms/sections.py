@@ -48,10 +48,14 @@ def _top_pages_and_folders(pages: list[Page]) -> tuple[list[Page], dict[tuple[st
     paths = [_segments(page) for page in pages]
     depth = 1
     folders = _folders_at(depth, pages, paths)
-    while [len(members) >= len(pages) - 1 for members in folders.values()] == [True]:
+    while len(folders) == 1:
+        [members] = folders.values()
+        outside_count = len(pages) - len(members)
+        if outside_count > 1:
+            break
         depth += 1
         deeper = _folders_at(depth, pages, paths)
-        if not deeper and len(*folders.values()) < len(pages):
+        if outside_count and not deeper:
             break
         folders = deeper
     in_folders = {page.url for members in folders.values() for page in members}

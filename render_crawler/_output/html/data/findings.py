@@ -72,7 +72,7 @@ def findings_block(findings: ListedFindings, analysis: Analysis, addresses: Numb
         rows.append(row)
     checks = [all_checks()[kind] for kind in kinds]
     return {
-        "kinds": [(each.kind, each.label, each.severity, each.why, each.mend, each.source_words) for each in checks],
+        "kinds": [(each.kind, each.label, each.why, each.mend, each.source_words) for each in checks],
         "causes": list(causes),
         "references": list(references),
         "rows": rows,

@@ -26,7 +26,7 @@ const { readJsonBlock } = require("./blocks");
  */
 
 /**
- * @typedef {{ name: string, label: string, severity: string, why: string, mend: string, sourceWords: string }} Kind
+ * @typedef {{ name: string, label: string, why: string, mend: string, sourceWords: string }} Kind
  * @typedef {{ href: string, text: string, redirect: number | null }} Reference How a source names an address.
  */
 
@@ -125,8 +125,8 @@ async function readFindings() {
    *   rows: [number, number, string, string, number | null, Text, number[], number[], number[] | null][] }}
    */
   const block = await readJsonBlock("findings");
-  const kinds = block.kinds.map(([name, label, severity, why, mend, sourceWords]) => {
-    return { name, label, severity, why, mend, sourceWords };
+  const kinds = block.kinds.map(([name, label, why, mend, sourceWords]) => {
+    return { name, label, why, mend, sourceWords };
   });
   const references = block.references.map(([href, text, redirect]) => ({ href, text, redirect }));
   const rows = block.rows.map(([kind, address, detail, severity, cause, change, sources, its, addressesToEdit]) => ({
