@@ -23,8 +23,7 @@ from render_crawler._inputs.request import make_request
 from render_crawler._model.enums import Mode, SaveKind
 from render_crawler._model.errors import InputError
 from render_crawler._model.option_spec import flag
-from render_crawler._output.escaping import as_json
-from render_crawler._output.page_text import printable_document
+from render_crawler._output.escaping import as_json, printable_document
 
 
 class PageFormat(StrEnum):

@@ -155,6 +155,8 @@ def export(
     ] = None,
 ) -> None:
     """List a crawl's pages, queue, skips, links, findings or redirects as text, CSV, JSONL, a sitemap or llms.txt."""
+    from render_crawler._cli.exporting import export_llms_txt, export_sitemap, export_table
+
     path = checked_destination(output, "-o", log, baseline)
     if file_format is None and path and path.name == "llms.txt":
         tell("Without --format, this is a plain list. Add --format llms for the format of llmstxt.org.")
@@ -162,7 +164,7 @@ def export(
     if baseline and what not in (Listing.PAGES, Listing.FINDINGS):
         raise InputError(f"--baseline lists pages or findings only. Drop --what {what}.")
     if file_format not in (Format.SITEMAP, Format.LLMS):
-        _export_table(log, what, baseline, file_format, path)
+        export_table(log, what, baseline, file_format, path)
         return
     subject = "A sitemap" if file_format is Format.SITEMAP else "An llms.txt"
     if what is not Listing.PAGES:
@@ -170,69 +172,15 @@ def export(
     if baseline:
         raise InputError(f"{subject} cannot list changes. Drop --baseline, or choose another --format.")
     if file_format is Format.SITEMAP:
-        _export_sitemap(log, path)
+        export_sitemap(log, path)
     else:
-        _export_llms_txt(log, path)
+        export_llms_txt(log, path)
 
 
 def _format_by_name(path: Path | None) -> Format:
     if path is None:
         return Format.TEXT
     return FORMATS_BY_SUFFIX.get(path.suffix.lower(), Format.TEXT)
-
-
-def _export_table(log: Path, what: Listing, baseline: Path | None, file_format: Format, path: Path | None) -> None:
-    from render_crawler._analysis.analysis import Analysis
-    from render_crawler._output.export.changes import Changes
-    from render_crawler._output.export.findings import findings_table
-    from render_crawler._output.export.listings import table_of
-    from render_crawler._output.sentences import caveats
-
-    if what is Listing.FINDINGS:
-        analysis = Analysis(log, baseline)
-        table = findings_table(analysis)
-        notices = caveats(analysis)
-    elif baseline:
-        changes = Changes(baseline, log)
-        table = changes.table()
-        notices = changes.notices()
-    else:
-        table = table_of(log, what, file_format)
-        notices = []
-    if file_format is Format.CSV:
-        write(table.as_csv(), path)
-    elif file_format is Format.JSONL:
-        write(table.as_jsonl(), path)
-    else:
-        write(table.as_text(), path)
-    for notice in notices:
-        tell(notice)
-
-
-def _export_sitemap(log: Path, path: Path | None) -> None:
-    from render_crawler._analysis.crawl_index import CrawlIndex
-    from render_crawler._output.export.sitemap import Sitemap
-
-    sitemap = Sitemap(CrawlIndex.with_pages(log))
-    files = sitemap.files(path)
-    # All names are checked before any file is written.
-    for file_path in files:
-        checked_destination(file_path, "-o", log)
-    for file_path, pieces in files.items():
-        write(pieces, file_path)
-    for notice in sitemap.notices():
-        tell(notice)
-    if part_count := len(files) - 1:
-        tell(f"{path} is an index of {part_count} files beside it; publish them together at the site's root.")
-
-
-def _export_llms_txt(log: Path, path: Path | None) -> None:
-    from render_crawler._output.export.llms.document import LlmsTxt
-
-    llms_txt = LlmsTxt(log)
-    write(llms_txt.lines(), path)
-    for notice in llms_txt.notices():
-        tell(notice)
 
 
 LOG_COMMANDS: list[Callable[..., None]] = [status, compare, bots, report, why, export]

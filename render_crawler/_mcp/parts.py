@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from render_crawler._analysis.wording import clipped
 from render_crawler._model.errors import InputError
-from render_crawler._output.escaping import one_line
-from render_crawler._output.page_text import printable_document
+from render_crawler._output.escaping import one_line, printable_document
 
 # Clients refuse or cut an answer of much more than 10,000 tokens. Bytes follow tokens better than characters do.
 PART_BYTES = 24_000

@@ -32,6 +32,11 @@ def one_line(text: str) -> str:
     return _UNSAFE.sub(_harmless_stand_in, text)
 
 
+def printable_document(text: str) -> str:
+    """Keeps the lines and tabs of Markdown or HTML. Each line break becomes a line feed, with none at the end."""
+    return "\n".join(map(_one_line_with_tabs, text.rstrip().splitlines()))
+
+
 def as_json(value: object) -> str:
     """Loses nothing: what could act on a terminal is written as an escape."""
     try:
@@ -63,6 +68,10 @@ def as_markdown_code(text: str) -> str:
         return f"`{content}`"
     fence = max(backtick_runs, key=len) + "`"
     return f"{fence} {content} {fence}"
+
+
+def _one_line_with_tabs(line: str) -> str:
+    return "\t".join(map(one_line, line.split("\t")))
 
 
 def _harmless_stand_in(match: re.Match[str]) -> str:
