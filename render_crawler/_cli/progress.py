@@ -33,7 +33,7 @@ class Progress:
         records_fill_the_terminal = streaming and sys.stdout.isatty()
         self._has_live_line = can_redraw_line() and not records_fill_the_terminal and not options.quiet
         self._last_url = ""
-        self._began = time.monotonic()
+        self._began = time.perf_counter()
         self._pages_in_this_run = 0
         self._checked_count = 0
 
@@ -56,7 +56,7 @@ class Progress:
 
     @asynccontextmanager
     async def showing(self, counts: Counter[UrlState]) -> AsyncIterator[None]:
-        self._began = time.monotonic()
+        self._began = time.perf_counter()
         updating = asyncio.create_task(self._keep_updating(counts))
         try:
             yield
@@ -66,7 +66,7 @@ class Progress:
 
     def pace_so_far(self) -> str:
         pages = counted(self._pages_in_this_run, "page")
-        seconds = time.monotonic() - self._began
+        seconds = time.perf_counter() - self._began
         return f"This run: {pages} in {seconds:.1f} s ({self._pages_per_second():.1f} pages/s)."
 
     def _stream(self, records: Sequence[Record]) -> None:
@@ -106,7 +106,7 @@ class Progress:
         )
 
     def _pages_per_second(self) -> float:
-        return self._pages_in_this_run / (time.monotonic() - self._began)
+        return self._pages_in_this_run / (time.perf_counter() - self._began)
 
     def _clear_live_line(self) -> None:
         if self._has_live_line:

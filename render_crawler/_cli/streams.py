@@ -1,5 +1,6 @@
 """Makes the standard streams safe for every writer: our commands, the help text and the prompts."""
 
+import errno
 import io
 import os
 import select
@@ -38,7 +39,7 @@ class _Sink(io.RawIOBase):
         except OSError as error:
             self.is_broken = True
             # A crawl goes on without its messages, and a gate must give its exit code though nobody reads on.
-            if self._holds_result and not isinstance(error, BrokenPipeError | ConnectionResetError):
+            if self._holds_result and not _says_reader_is_gone(error):
                 raise CrawlError(f"Cannot write the output: {error.strerror}. Send it somewhere else.") from None
             return len(content)
 
@@ -67,6 +68,13 @@ def guarded_streams() -> Iterator[None]:
 def stdout_is_broken() -> bool:
     sink = getattr(sys.stdout.buffer, "raw", None)
     return isinstance(sink, _Sink) and sink.is_broken
+
+
+def _says_reader_is_gone(error: OSError) -> bool:
+    # Windows reports a write to a closed pipe as an invalid argument.
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return True
+    return isinstance(error, BrokenPipeError | ConnectionResetError)
 
 
 def _text_stream(sink: _Sink, encoding: str) -> TextIO:

@@ -1,5 +1,7 @@
 """Streams, paths and arguments that cannot be used."""
 
+import errno
+import io
 import json
 import os
 import subprocess
@@ -11,6 +13,7 @@ from support.site import html
 
 from render_crawler import CrawlError, crawl_sync, read_log
 from render_crawler._cli import main
+from render_crawler._cli.streams import guarded_streams, stdout_is_broken
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full, and file names of any bytes")
 
@@ -44,6 +47,19 @@ def test_streamed_records_escape_terminal_controls(cli, crawl_words):
     assert [record["title"] for record in map(json.loads, out.splitlines()) if "title" in record] == [
         "a\x9b2J\x7f\u202eb"
     ]
+
+
+def test_a_closed_pipe_is_no_error_as_windows_reports_it(monkeypatch):
+    class ClosedPipe(io.BytesIO):
+        def write(self, content):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        patch.setattr(sys, "stdout", io.TextIOWrapper(ClosedPipe(), "utf-8"))
+        with guarded_streams():
+            print("a result")
+            assert stdout_is_broken()
 
 
 def test_a_full_stdout_is_one_error(start, crawl_words):

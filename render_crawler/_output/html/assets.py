@@ -7,19 +7,21 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
+PACKAGE = "render_crawler._output.html"
+
 # Later ones override earlier ones.
 _STYLE_SHEETS = ("base", "summary", "tables", "page-view", "phone", "print")
 _LOADER = "./loader"
 
 
 def style() -> Markup:
-    folder = files(__package__) / "styles"
+    folder = files(PACKAGE) / "styles"
     return Markup("\n".join((folder / f"{name}.css").read_text("utf-8") for name in _STYLE_SHEETS))
 
 
 def script() -> Markup:
     """The files are CommonJS modules, as those of the page script are, so there is no build step."""
-    paths = [path for path in (files(__package__) / "js").iterdir() if path.name.endswith(".js")]
+    paths = [path for path in (files(PACKAGE) / "js").iterdir() if path.name.endswith(".js")]
     modules = {f"./{path.name.removesuffix('.js')}": path.read_text("utf-8") for path in paths}
     loader = modules.pop(_LOADER)
     entries = [f"{json.dumps(name)}(require, module) {{\n{code}}},\n" for name, code in sorted(modules.items())]

@@ -50,7 +50,7 @@ def report_html(analysis: Analysis) -> str:
 
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "templates"),
+        loader=jinja2.PackageLoader(assets.PACKAGE, "templates"),
         autoescape=True,
         finalize=_without_control_characters,
         undefined=jinja2.StrictUndefined,
