@@ -65,12 +65,16 @@ class Coverage:
         turned_away = [node for node, page in index.pages.items() if turned_crawler_away(page, index)]
         held_back = self._ok_nodes(had_writes_held_back)
         caveats = (
-            (unrendered, "page", "took a shortcut and ran no scripts; what scripts do there is not verified."),
-            (routed, "page", "took a shortcut by in-app navigation; a full load could differ."),
+            (
+                unrendered,
+                "page",
+                "loaded without JavaScript (--mode auto); what JavaScript does there is not verified.",
+            ),
+            (routed, "page", "loaded by in-app navigation (--mode auto); a full load could differ."),
             (reused, "page", "came from an earlier crawl (--previous); what depends on the date or chance may differ."),
             (unsettled, "page", "had not finished loading, or lacked an answer, so links and text may be missing."),
             (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
-            (turned_away, "URL", "turned the crawler away (401, 403, 407 or 429), which is not counted as broken."),
+            (turned_away, "URL", "refused the crawl (401, 403, 407 or 429), which is not counted as broken."),
         )
         return {f"{counted(len(nodes), noun)} {predicate}": nodes for nodes, noun, predicate in caveats if nodes}
 

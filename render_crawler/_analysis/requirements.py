@@ -11,14 +11,14 @@ from render_crawler._model.records import FACT_NAMES
 def scripts_ran(index: CrawlIndex) -> str | None:
     if not index.ran_scripts:
         option = "--as" if index.runs.bot and not index.runs.bot.runs_scripts else "--mode static"
-        return f"{option} ran no scripts; crawl without it"
+        return f"{option} ran no JavaScript; crawl without it"
     return None
 
 
 def every_page_rendered(index: CrawlIndex) -> str | None:
     """For what only shows in a tab. `--mode auto` verifies its shortcuts on links and content, and on nothing else."""
     if index.unrendered_count:
-        return f"--mode auto ran no scripts on {counted(index.unrendered_count, 'page')}; crawl with --mode render"
+        return f"--mode auto ran no JavaScript on {counted(index.unrendered_count, 'page')}; crawl with --mode render"
     return None
 
 

@@ -1,6 +1,6 @@
 """Counts and lists, as sentences need them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -24,8 +24,15 @@ def quoted(value: str | None) -> str:
     return f'"{value}"' if value else "none"
 
 
+def describe_changes_by_javascript(names_by_verb: Mapping[str, Sequence[str]]) -> str:
+    """Such as "JavaScript adds a, b, and removes c". Empty if there are no names."""
+    parts = [f"{verb} {listed(names, most=3)}" for verb, names in names_by_verb.items() if names]
+    return f"JavaScript {', and '.join(parts)}" if parts else ""
+
+
 def describe_withheld(urls: Collection[str]) -> str:
     return (
-        f"Not served, and not counted as missing: {counted(len(urls), 'file')}, such as {min(urls)}. Hidden files and "
-        "symbolic links that lead out of the folder never are; crawl a copy made with cp -rL for the links."
+        f"Not served, and not counted as missing: {counted(len(urls), 'file')}, such as {min(urls)}. The crawl serves "
+        "no hidden file, and no symbolic link that leads out of the folder. To include such links, crawl a copy made "
+        "with cp -rL."
     )

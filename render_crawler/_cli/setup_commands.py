@@ -100,4 +100,4 @@ def doctor(
             raise
         install_browser(tell)
         description = StopSignal().run(render_a_page(browser, tell))
-    show(f"Browser: {description}\nIt rendered a test page and found the link that a script made.")
+    show(f"Browser: {description}\nIt rendered a test page and found the link that JavaScript added.")

@@ -192,7 +192,7 @@ class Summary:
         if self._options.mode is Mode.AUTO:
             yield (
                 f"Full loads saved: {len(totals.routed):,} by in-app navigation, "
-                f"{len(totals.unrendered):,} by needing no tab."
+                f"{len(totals.unrendered):,} by reading only the served HTML."
             )
 
     def _still_queued(self) -> Iterator[str]:
@@ -229,9 +229,9 @@ class Summary:
     def _why_only(self, page: Page) -> str:
         if self._options.mode is Mode.STATIC and page.live is None:
             reader = self._options.bot.title if self._options.bot else "--mode static"
-            return f"It has scripts, which {reader} does not run."
+            return f"It has JavaScript, which {reader} does not run."
         if page.js_errors:
-            return f"Its scripts failed: {page.js_errors[0]}"
+            return f"Its JavaScript failed: {page.js_errors[0]}"
         if not page.settled:
             return f"It was still loading when it was read: {page.detail or 'try a longer --timeout'}."
         if self._options.strict_robots and page.blocked:

@@ -67,7 +67,7 @@ def comparison_answer(log: Path, kind: str | None, baseline: Path | None) -> Ans
     lines = overview_lines(analysis)
     if analysis.findings:
         example = analysis.headings[0].kind
-        lines.append(f'For all findings of a kind and how to mend them, call again with a kind: kind="{example}".')
+        lines.append(f'For all findings of a kind and how to fix them, call again with a kind: kind="{example}".')
     return _for_an_agent(lines, log)
 
 

@@ -45,7 +45,7 @@ async def inspection_answer(url: str, wait_for: str | None, service: Service) ->
 def _link_line(link: Link) -> str:
     marks = [link.url, f'"{link.text}"' if link.text else ""]
     if link.rendered is False:
-        marks.append("(removed by scripts)")
+        marks.append("(removed by JavaScript)")
     if link.unsafe:
         marks.append("(may sign out or change something)")
     return "  ".join(filter(None, marks))

@@ -85,7 +85,9 @@ def _hash_routes(index: CrawlIndex) -> list[int]:
 def _use_paths(routes: list[int]) -> Advice:
     action = "Switch the router from hash routes to paths, and prerender them"
     step = Step(Remedy.USE_PATHS, action, (), counted(len(routes), "page"), routes)
-    return Advice("Give each view a real address", [step], "No link can lead a bot past a #.")
+    return Advice(
+        "Give each view a real address", [step], "Bots ignore what follows the #, so no link can lead them there."
+    )
 
 
 def _prerender(shells: list[ShellGroup], index: CrawlIndex, most_steps: int) -> Advice:

@@ -40,14 +40,14 @@ def inspection_lines(inspection: Inspection) -> Iterator[str]:
     sections = [[inspection.url], _facts_table(inspection)]
     if inspection.has_scripts:
         sections += [
-            _text_section("add", inspection.text_added),
-            _text_section("remove", inspection.text_removed),
+            _text_section("adds", inspection.text_added),
+            _text_section("removes", inspection.text_removed),
             _links_section(inspection),
             _needs_section(inspection),
             _not_judged_section(inspection),
         ]
     else:
-        sections.append(["The page runs no scripts, so a crawler without JavaScript gets all of it."])
+        sections.append(["The page runs no JavaScript, so a bot without JavaScript gets all of it."])
     if inspection.notes:
         sections.append(["Notes", *_indented(inspection.notes)])
     for number, section in enumerate(filter(None, sections)):
@@ -73,7 +73,7 @@ def _need_as_json(need: Need) -> dict[str, object]:
 def _facts_table(inspection: Inspection) -> list[str]:
     served = _facts_in_words(inspection.served, inspection.served_link_count)
     live = _facts_in_words(inspection.live, inspection.live_link_count)
-    lines = [_row(" ", "", "Served", "After scripts")]
+    lines = [_row(" ", "", "Served", "With JavaScript")]
     for name in served:
         if served[name] or live[name]:
             mark = " " if served[name] == live[name] else "*"
@@ -109,7 +109,7 @@ def _row(mark: str, name: str, served: str, live: str) -> str:
 def _text_section(verb: str, lines: Sequence[str]) -> list[str]:
     if not lines:
         return []
-    return [f"Text that scripts {verb}", *_indented(_cut([clipped(line, _LINE_LENGTH) for line in lines]))]
+    return [f"Text that JavaScript {verb}", *_indented(_cut([clipped(line, _LINE_LENGTH) for line in lines]))]
 
 
 def _links_section(inspection: Inspection) -> list[str]:
@@ -118,7 +118,7 @@ def _links_section(inspection: Inspection) -> list[str]:
         by_place[link.place].append(link)
     if not by_place:
         return []
-    lines = [f"Links that only scripts make: {len(inspection.script_links):,}"]
+    lines = [f"Links that only JavaScript adds: {len(inspection.script_links):,}"]
     for place, links in list(by_place.items())[:_MOST_PLACES]:
         described = [_link_in_words(link, inspection.url) for link in links]
         lines.append(f"  {place or 'In a frame, or in the page only for a while'}")
@@ -147,7 +147,7 @@ def _needs_section(inspection: Inspection) -> list[str]:
         names = [request_in_words(request, inspection.url) for request in verdicts.not_needed]
         lines += ["It loses no link and no main text without:", *_indented(_cut(names))]
     if not lines and not verdicts.not_judged:
-        lines.append("No script or data request reached the site, so there is none to fail.")
+        lines.append("No script or data request reached the site, so there is none to test.")
     return ["What the page needs", *_indented(lines)] if lines else []
 
 

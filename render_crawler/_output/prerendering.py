@@ -14,7 +14,7 @@ def summary_lines(result: Prerendered, out: str, *, lists_all: bool) -> Iterator
     lists = {
         "No file, because the address has a query or a hash": result.without_file_name,
         "No file, because the app says that there is no such page": result.not_found,
-        "Written, though no link leads there without scripts": in_sitemap,
+        "Written, though no link leads there without JavaScript": in_sitemap,
     }
     for heading, routes in lists.items():
         yield from _section(heading, routes, lists_all)
@@ -30,7 +30,7 @@ def failure_lines(result: Prerendered, *, lists_all: bool) -> Iterator[str]:
     failed = [f"{route}: {reason}" for route, reason in result.failed.items()]
     yield from _section("Left as the shell", failed, lists_all)
     unlinked = [route for route, is_made_up_for in result.unlinked.items() if not is_made_up_for]
-    yield from _section("Written, but neither a link nor a sitemap leads there without scripts", unlinked, lists_all)
+    yield from _section("Written, but neither a link nor a sitemap leads there without JavaScript", unlinked, lists_all)
     if unlinked:
         yield "  Link to them from a written page, or list them in a sitemap, as --base-url does if the build has none."
 
@@ -43,7 +43,7 @@ def _what_was_written(result: Prerendered, out: str) -> Iterator[str]:
     written = f"{', '.join(first)} and {last}" if first else last
     yield f"Copied the build to {out}, and wrote {written}."
     if result.page_count:
-        yield "Each page was loaded from there: it is readable without scripts, and works as before with them."
+        yield "Each page was loaded from there: it is readable without JavaScript, and works as before with it."
     if result.restoring_count:
         yield (
             f"For that, {counted(result.restoring_count, 'page')} got a small script that takes prerendered parts away "

@@ -52,7 +52,7 @@ def _verdict_on_reading(counts: PageCounts, unrendered: int) -> str:
     if counts.unreadable:
         return f"but {counts.unreadable:,} cannot be read"
     if counts.without_text or unrendered:
-        return "and none is known to need it for its text"
+        return "and none is known to need JavaScript for its text"
     return "and it can be read" if counts.total == 1 else "and all can be read"
 
 
@@ -62,9 +62,9 @@ def link_summary(analysis: Analysis) -> str:
     if not analysis.index.ran_scripts:
         return f"Links: {links.both + unverified:,} served."
     counts = [
-        f"{links.both:,} served and live",
-        f"{links.js_only:,} only after scripts",
-        f"{links.static_only:,} only as served",
+        f"{links.both:,} with and without JavaScript",
+        f"{links.js_only:,} only with it",
+        f"{links.static_only:,} only without it",
     ]
     if unverified:
         counts.append(f"{unverified:,} not verified")

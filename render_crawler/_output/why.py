@@ -29,8 +29,8 @@ class _SkipWording(NamedTuple):
 
 
 _SKIP_WORDINGS: dict[str, _SkipWording] = {
-    SkipReason.SCOPE: _SkipWording("it is out of scope", "A wider --scope takes it in."),
-    SkipReason.ROBOTS: _SkipWording("robots.txt forbids it", "If the site is yours, --ignore-robots-txt lifts that."),
+    SkipReason.SCOPE: _SkipWording("it is out of scope", "A wider --scope includes it."),
+    SkipReason.ROBOTS: _SkipWording("robots.txt forbids it", "If the site is yours, --ignore-robots-txt loads it."),
     SkipReason.ROBOTS_UNREACHABLE: _SkipWording(
         "robots.txt could not be read", "Run the crawl again when the site answers."
     ),
@@ -47,9 +47,9 @@ _REACH_SENTENCES = {
     ReachClass.INTERACTION: "It can be reached only by scrolling or clicking.",
 }
 _SCRIPTED_LINK_WORDINGS: dict[str, str] = {
-    Via.SCROLL: "appears on scrolling, needs scripts",
-    Via.CLICK: "appears on a click, needs scripts",
-    Via.SCRIPT_REDIRECT: "redirect by a script, needs scripts",
+    Via.SCROLL: "appears on scrolling, needs JavaScript",
+    Via.CLICK: "appears on a click, needs JavaScript",
+    Via.SCRIPT_REDIRECT: "redirect, needs JavaScript",
 }
 _OPTIONS_THAT_FIND_MORE = ("click", "forms", "sitemaps")
 _LONGEST_LINK_TEXT = 60
@@ -100,11 +100,11 @@ def _explain_never_seen(url: str, index: CrawlIndex) -> Iterator[str]:
     coverage = Coverage(index)
     untried_flags = [f"--{name}" for name in _OPTIONS_THAT_FIND_MORE if not index.options.get(name)]
     if not coverage.complete:
-        yield f"The crawl is incomplete ({coverage.shortfall}), so an unread page may."
+        yield f"The crawl is incomplete ({coverage.shortfall}), so an unread page may link to it."
     elif coverage.traps_cut:
         yield coverage.traps_cut
     elif not index.ran_scripts:
-        yield "The crawl ran no scripts; one without --mode static may find it."
+        yield "The crawl ran no JavaScript; one without --mode static may find it."
     elif untried_flags:
         yield f"A crawl with {' or '.join(untried_flags)} may find it."
     if matches := near_matches(url, index.graph.urls):
@@ -151,7 +151,7 @@ def _describe_outcome(page: Page, *, by_script: bool) -> str:
 def _how_it_redirects(page: Page, *, by_script: bool) -> str:
     if page.status in REDIRECT_STATUSES:
         return f"with status {page.status}"
-    return f"by {'a script' if by_script else 'a refresh'}, after status {page.status}"
+    return f"by {'JavaScript' if by_script else 'a refresh'}, after status {page.status}"
 
 
 def _describe_chains(node: int, easiest: ShortestPaths, index: CrawlIndex) -> Iterator[str]:
@@ -188,12 +188,12 @@ def _read_link(source: str, target: str, index: CrawlIndex) -> Link | None:
 
 def _describe_link(link: Link | None, source: Page | None, target: str) -> str:
     if link is None or source is None:
-        return "(a hash route, needs scripts)" if is_hash_route(target) else "(the document of that hash route)"
+        return "(a hash route, needs JavaScript)" if is_hash_route(target) else "(the document of that hash route)"
     how = _how_link_appears(link)
     if link.via == Via.REDIRECT:
         how += f" {_how_it_redirects(source, by_script=False)}"
     elif link.nofollow_changed:
-        how += ", nofollow after scripts" if is_nofollow(link.rel) else ", nofollow until scripts lift it"
+        how += ", nofollow with JavaScript" if is_nofollow(link.rel) else ", nofollow until JavaScript removes that"
     elif is_nofollow(link.rel):
         how += ", nofollow"
     elif has_rule(source, "nofollow"):
@@ -205,12 +205,12 @@ def _describe_link(link: Link | None, source: Page | None, target: str) -> str:
 
 def _how_link_appears(link: Link) -> str:
     if link.via == Via.FORM:
-        return "a form in the served HTML" if link.static else "a form, needs scripts"
+        return "a form in the served HTML" if link.static else "a form, needs JavaScript"
     if not link.static:
-        return _SCRIPTED_LINK_WORDINGS.get(link.via, "needs scripts")
+        return _SCRIPTED_LINK_WORDINGS.get(link.via, "needs JavaScript")
     if link.via == Via.REDIRECT:
         return "redirect"
     how = "frame in the served HTML" if link.via == Via.FRAME else "in the served HTML"
     if is_hash_route(link.url):
-        how += ", but a hash route needs scripts"
+        how += ", but a hash route needs JavaScript"
     return how

@@ -36,9 +36,9 @@ def _describe_rule(rule: str, page: Page) -> str | None:
         return None
     whom = "" if None in agents else f" for {', '.join(sorted(filter(None, agents)))}"
     if not served:
-        return f"It is {rule}{whom} after scripts."
+        return f"It is {rule}{whom} with JavaScript."
     if not live:
-        return f"It is {rule}{whom} as served, until scripts lift that."
+        return f"It is {rule}{whom} as served, until JavaScript removes that."
     return f"It is {rule}{whom}."
 
 

@@ -68,7 +68,7 @@ def test_what_scripts_do_to_links_and_tags(site, crawl, found):
 
     assert set(found("broken_link")) == {"/dead", "/nowhere"}
     assert found("link_removed")["/"].detail == 'href="/dead" (Old)'
-    assert found("nofollow_changed")["/"].detail == 'scripts add nofollow to href="a" (Ad)'
+    assert found("nofollow_changed")["/"].detail == 'JavaScript adds nofollow to href="a" (Ad)'
     assert (list(found("preview_changed")), found("canonical_changed")) == (["/"], {})
     assert result.links()["/nowhere"].href == "./nowhere"
 

@@ -178,7 +178,7 @@ async def test_a_page_without_scripts(site):
 
     lines = list(inspection_lines(await inspect(site.url())))
 
-    assert "runs no scripts" in lines[-1] and "\x1b" not in "".join(lines)
+    assert "runs no JavaScript" in lines[-1] and "\x1b" not in "".join(lines)
     assert not site.asked("/a")
 
 

@@ -10,7 +10,7 @@ from support.site import html
 
 
 def test_doctor_names_the_browser_and_proves_that_it_renders(cli):
-    assert "found the link that a script made" in cli("doctor").stdout
+    assert "found the link that JavaScript added" in cli("doctor").stdout
 
 
 def test_the_browser_leaves_no_temporary_files(cli, tmp_path):

@@ -200,7 +200,7 @@ def test_base_url_and_folders(cli):
     listed = [line.split("/app/")[1].partition("<")[0] for line in page("sitemap.xml").splitlines() if "<loc>" in line]
     assert listed == ["", "a/b", "behind", "thanks"]
     assert "https://shop.test/app/a/b" in page("a/b/index.html")
-    assert "no link leads there without scripts (1)\n  /app/behind" in done.stdout
+    assert "no link leads there without JavaScript (1)\n  /app/behind" in done.stdout
 
 
 def test_with_a_base_url_own_files_are_named_by_path_so_that_a_preview_has_them(cli):
@@ -226,7 +226,7 @@ def test_a_page_that_only_a_query_leads_to_fails_the_proof_without_a_sitemap(cli
 
     done = cli("prerender", "dist", "-o", "out", code=3)
 
-    assert "nor a sitemap leads there without scripts (1)\n  /behind" in done.stdout
+    assert "nor a sitemap leads there without JavaScript (1)\n  /behind" in done.stdout
     assert "<h1>Behind" in page("behind.html") and "now 0" not in done.stdout
 
 

@@ -70,10 +70,10 @@ def test_the_gain_of_taking_a_line_away_is_what_the_oracle_finds_without_it(new_
         text = run("bots", log).out
         run("why", log, sorted(site.crawled())[-1])
         if advice := re.search(
-            r'GPTBot.*:\n +(?:Take away|Change) "Disallow: (\S+)" .* for (.*?)\).*\n +(\d+) more', text
+            r'GPTBot.*:\n +(?:Remove|Change) "Disallow: (\S+)" .* for (.*?)\).*\n +(\d+) more', text
         ):
             before = list(site.verdicts("gptbot").values()).count("readable")
-            site.groups["*" if advice[2] == "all robots" else "gptbot"].remove((False, advice[1]))
+            site.groups["*" if advice[2] == "all bots" else "gptbot"].remove((False, advice[1]))
             assert list(site.verdicts("gptbot").values()).count("readable") - before == int(advice[3]), seed
             checked += 1
     assert checked >= 3
@@ -96,7 +96,7 @@ def test_the_table_the_advice_and_the_line(new_log, run):
     assert "2 for GPTBot" in run("compare", log, "--markdown").out
     why = run("why", log, "/behind").out
     assert 'Missed by GPTBot: the way there leads through /paid, which "Disallow: /paid" (line 3' in why
-    assert "the link / → /menu needs scripts" in run("why", log, "/menu").out
+    assert "the link / → /menu needs JavaScript" in run("why", log, "/menu").out
 
 
 def test_a_line_is_named_even_where_scripts_are_a_second_reason(new_log, run):
@@ -105,7 +105,7 @@ def test_a_line_is_named_even_where_scripts_are_a_second_reason(new_log, run):
 
     text = run("bots", log).out
 
-    assert re.search(r'For GPTBot:\n +Change "Disallow: /".*\n +That removes the first obstacle for 2', text)
+    assert re.search(r'For GPTBot:\n +Change "Disallow: /".*\n +That removes one obstacle for 2', text)
     assert re.search(r"CCBot:\n +Prerender the 2 pages .*\n +2 more pages", text)
     assert "render-crawl inspect https://shop.test/\n" in run("compare", log).out
 
@@ -155,7 +155,7 @@ def test_a_static_crawl_judges_only_what_needs_no_scripts(new_log, run):
 
     assert log.bots()["gptbot"] == {"/": "readable", "/shell": "unknown", "/plain": "readable", "/ad": "links"}
     assert log.bots()["bingbot"] == {"/": "unknown", "/shell": "unknown", "/plain": "readable", "/ad": "unknown"}
-    assert "The crawl ran no scripts" in run("bots", log).out
+    assert "The crawl ran no JavaScript" in run("bots", log).out
 
 
 def test_no_bot_gets_past_a_hash_or_a_status_of_404(new_log, run):
@@ -175,7 +175,7 @@ def test_a_line_is_only_to_be_taken_away_if_its_group_keeps_another(new_log, run
     text = run("bots", log.page("/", "/a").page("/a").end()).out
 
     assert re.search(r'For GPTBot:\n +Change "Disallow: /a" .* to a bare "Disallow:"', text)
-    assert re.search(r'For CCBot:\n +Take away "Disallow: /a"', text)
+    assert re.search(r'For CCBot:\n +Remove "Disallow: /a"', text)
 
 
 def test_a_crawl_as_one_bot_says_nothing_of_what_another_is_shown(new_log):
@@ -199,9 +199,9 @@ def test_what_the_verdict_readable_rests_on_is_said(new_log, run):
     log.page("/a", served=facts("/a"), live=None).end()
 
     text = run("bots", log).out
-    assert "For Googlebot, 1 readable page must do without" in text and "1 page took a shortcut" in text
+    assert "For Googlebot, 1 readable page must do without" in text and "1 page loaded without JavaScript" in text
     assert "unless it shows an error or sets noindex without /api" in run("why", log, "/").out
-    assert "--mode auto did not run its scripts" in run("why", log, "/a").out
+    assert "--mode auto did not run its JavaScript" in run("why", log, "/a").out
 
 
 def test_text_from_the_site_stays_text(new_log, run):

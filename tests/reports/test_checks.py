@@ -87,7 +87,7 @@ def test_a_new_module_shows_in_every_format_at_its_rank(add_check, run, loud_sit
     assert ET.parse("out.xml").find(".//failure[@type='shouting']").get("message") == "all capitals"
     assert "Shouting titles (shouting)" in run("compare", loud_site).out
     assert "| high | **Shouting titles: 1** (`shouting`)" in run("compare", loud_site, "--markdown").out
-    assert "How to mend it: Calm down." in run("compare", loud_site, "--kind", "shouting").out
+    assert "How to fix it: Calm down." in run("compare", loud_site, "--kind", "shouting").out
     assert 'data-kind="shouting">Shouting titles' in run("report", loud_site, "-o", "-").out
 
 

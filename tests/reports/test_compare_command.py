@@ -68,7 +68,7 @@ def test_shortcuts_and_unsettled_pages_are_owned_up_to(run, new_log):
 
     out = run("compare", log.page("/b", loaded="route")).out
 
-    for words in ("1 page took a shortcut and ran no", "1 page took a shortcut by", "1 page had not", "1 not verified"):
+    for words in ("1 page loaded without", "1 page loaded by in-app", "1 page had not", "1 not verified"):
         assert words in out
 
 

@@ -38,7 +38,7 @@ def test_the_samples_are_shown(new_log):
     log = rewritten(new_log(), served=600, live=1, added=1, removed=600)
 
     assert log.found("content_removed") == {
-        "/": 'scripts remove 600 of 600 words and write "Oops"; gone is "Boots need wax"'
+        "/": 'JavaScript removes 600 of 600 words and writes "Oops"; the removed text includes "Boots need wax"'
     }
 
 

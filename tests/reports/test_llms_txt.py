@@ -119,7 +119,7 @@ def test_a_start_page_that_is_left_out_does_not_describe_the_site(llms, new_log)
     [
         ({"from_folder": True}, {}, "--base-url"),
         ({"storage_state": "state.json"}, {}, "private pages"),
-        ({"mode": "static"}, {"live": None}, "scripts of 1 page were not run"),
+        ({"mode": "static"}, {"live": None}, "JavaScript of 1 page was not run"),
         ({}, {"settled": False}, "had not finished loading"),
         ({}, {"served": facts(robots="noindex")}, "is empty"),
     ],

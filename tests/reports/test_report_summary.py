@@ -105,7 +105,7 @@ def test_doubts_about_a_baseline_stand_with_its_numbers(texts, shop, new_log):
 def test_a_page_that_only_the_sitemap_shows_to_bots_is_explained(texts, new_log):
     log = new_log(sitemaps=True).robots().queue("/a", via="sitemap").page("/", scripted("/a")).page("/a")
 
-    assert "The sitemap still shows it the way to 1 page." in texts(log, ".figure")[0]
+    assert "The sitemap still leads it to 1 page." in texts(log, ".figure")[0]
 
 
 @pytest.mark.parametrize(("agent", "position"), [("Googlebot", 0), ("GPTBot", 2)])
@@ -145,7 +145,7 @@ def test_an_unfinished_crawl_says_why_it_stopped(texts, shop, reason, words):
 
     [note] = texts(shop, "#verdict .note")
 
-    assert words in note and "1 URL still queued" in note and "both ways" in note
+    assert words in note and "1 URL still queued" in note and "up or down" in note
 
 
 @pytest.mark.parametrize("is_old", [False, True], ids=["today", "release-0.1.0"])
@@ -185,7 +185,7 @@ def test_each_advice_shows_its_commands_and_footnote(texts, new_log):
 
     notes = " ".join(texts(log, ".fix-list > p"))
 
-    assert "No link can lead a bot past a #." in notes
+    assert "Bots ignore what follows the #, so no link can lead them there." in notes
     assert "To write them all: render-crawl prerender FOLDER" in notes
     assert "render-crawl inspect FOLDER /" in notes
 

@@ -56,7 +56,7 @@ def test_two_canonicals_conflict_unless_they_are_one_page(new_log):
     log.page("/caf%C3%A9", served=canonical("/caf%c3%a9", "/caf%C3%A9"))
     log.page("/a", served=canonical("/a"), live=canonical("/a", "/")).page("/b", served=canonical("/b", "/a"))
 
-    assert log.found("canonical_conflict") == {"/a": "names /a and / after scripts", "/b": "names /b and /a"}
+    assert log.found("canonical_conflict") == {"/a": "names /a and / with JavaScript", "/b": "names /b and /a"}
 
 
 def test_a_canonical_must_lead_to_a_page_that_can_be_indexed(new_log):
@@ -123,8 +123,8 @@ def test_only_real_changes_of_hreflang_and_json_ld_are_findings(new_log):
         "/c", served=facts(structured_data=[product]), live=facts(structured_data=[product | {"price": 6}, crumbs])
     )
 
-    assert log.found("hreflang_changed") == {"/a": "scripts add fr → /a, and remove en → /a"}
-    assert log.found("structured_data_changed") == {"/c": "scripts add BreadcrumbList, and change Product"}
+    assert log.found("hreflang_changed") == {"/a": "JavaScript adds fr → /a, and removes en → /a"}
+    assert log.found("structured_data_changed") == {"/c": "JavaScript adds BreadcrumbList, and changes Product"}
 
 
 def test_previews_nofollow_and_faulty_json_ld_say_what_to_edit(new_log):
@@ -133,7 +133,7 @@ def test_previews_nofollow_and_faulty_json_ld_say_what_to_edit(new_log):
     log = new_log().page("/", link, served=facts(structured_data_error="a stray comma"), audit=audit)
 
     assert log.found("preview_changed") == {"/": 'og:title: none → "Boots"'}
-    assert log.found("nofollow_changed") == {"/": 'scripts add nofollow to href="a" (Boots)'}
+    assert log.found("nofollow_changed") == {"/": 'JavaScript adds nofollow to href="a" (Boots)'}
     assert log.found("structured_data_invalid") == {"/": "a stray comma"}
 
 

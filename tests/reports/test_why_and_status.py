@@ -21,7 +21,7 @@ def test_why_shows_each_link_and_whether_it_needs_scripts(run, shop, address):
         "",
         "The shortest such chain has 3 steps:",
         "  https://shop.test/  (start URL)",
-        '  → /catalog  "Catalog" (needs scripts)',
+        '  → /catalog  "Catalog" (needs JavaScript)',
         '  → /old  "Boots" (in the served HTML)',
         "  → /boots  (redirect with status 301)",
     ]
@@ -33,7 +33,7 @@ def test_why_shows_both_chains_where_scripts_offer_a_shortcut(run, shop):
     assert steps == [
         '→ /help  "Help" (in the served HTML)',
         '→ /faq  "on" (in the served HTML)',
-        '→ /faq  "FAQ" (needs scripts)',
+        '→ /faq  "FAQ" (needs JavaScript)',
     ]
 
 
@@ -88,8 +88,8 @@ def test_status_of_an_empty_log_is_all_zeros(run, log):
     ("before", "after", "sentence"),
     [
         ("noindex", "noindex", "It is noindex."),
-        (None, "googlebot: none", "It is nofollow for googlebot after scripts."),
-        ("noindex", None, "It is noindex as served, until scripts lift that."),
+        (None, "googlebot: none", "It is nofollow for googlebot with JavaScript."),
+        ("noindex", None, "It is noindex as served, until JavaScript removes that."),
     ],
 )
 def test_why_names_the_robots_rules(run, new_log, before, after, sentence):
@@ -108,4 +108,4 @@ def test_why_names_nofollow_on_the_way_and_how_an_address_redirects(run, new_log
         '  → /b  "on" (in the served HTML, on a nofollow page)',
     ]
     assert "with status 301." in run("why", log, "/old").out
-    assert "by a script, after status 200." in run("why", log, "/js").out
+    assert "by JavaScript, after status 200." in run("why", log, "/js").out

@@ -88,7 +88,7 @@ def _no_link_is_in_doubt(index: CrawlIndex) -> str | None:
     for url, (target, _sources) in _unmatched_links(index).items():
         if not _has_all_its_anchors(index.pages[target]):
             remedy = "a longer --timeout" if index.pages[target].live else "--mode render"
-            return f"scripts that did not run to their end may add {index.short_url(url)}; crawl with {remedy}"
+            return f"JavaScript did not run to its end, and may add {index.short_url(url)}; crawl with {remedy}"
     return None
 
 

@@ -19,7 +19,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         canonicals = served if len(served) > 1 else live
         if len(canonicals) <= 1:
             continue
-        when = "" if canonicals is served else " after scripts"
+        when = "" if canonicals is served else " with JavaScript"
         detail = f"names {listed([index.short_url(url) for url in canonicals], separator=' and ')}{when}"
         stray = next(url for url in reversed(canonicals) if comparable(url, index) != comparable(page.url, index))
         yield Finding(CHECK.kind, page.url, detail, cause=wrong_canonical(stray, index))

@@ -25,11 +25,11 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 def _describe(page: Page) -> str:
     audit = page.audit
     served_words = main_words_of(page.served or Facts())
-    detail = f"scripts remove {min(audit.words_removed, served_words):,} of {counted(served_words, 'word')}"
+    detail = f"JavaScript removes {min(audit.words_removed, served_words):,} of {counted(served_words, 'word')}"
     if audit.text_added:
-        detail += f" and write {quoted(audit.text_added[0])}"
+        detail += f" and writes {quoted(audit.text_added[0])}"
     if audit.text_removed:
-        detail += f"; gone is {quoted(audit.text_removed[0])}"
+        detail += f"; the removed text includes {quoted(audit.text_removed[0])}"
     return detail
 
 

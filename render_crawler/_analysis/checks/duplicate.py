@@ -22,7 +22,7 @@ CHECK = Check(
     severity=Severity.LOW,
     rank=500,
     label="Duplicate pages",
-    why="The copies compete in search results and share out the links that one page could have.",
+    why="The copies compete in search results and split the links that could all lead to one page.",
     mend="Redirect the copy, or give it a canonical link to the original.",
     find=find,
 )

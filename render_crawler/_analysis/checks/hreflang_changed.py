@@ -9,10 +9,8 @@ from render_crawler._analysis.derived.search_signals import comparable, spelled_
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.requirements import fact_recorded, scripts_ran
 from render_crawler._analysis.results import Finding
-from render_crawler._analysis.wording import listed
+from render_crawler._analysis.wording import describe_changes_by_javascript
 from render_crawler._model.records import Facts
-
-_MOST_NAMED = 3
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
@@ -22,11 +20,10 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         served = _alternates(page.served, index)
         live = _alternates(page.live, index)
         changes = {
-            "add": [name for key, name in live.items() if key not in served],
-            "remove": [name for key, name in served.items() if key not in live],
+            "adds": [name for key, name in live.items() if key not in served],
+            "removes": [name for key, name in served.items() if key not in live],
         }
-        if parts := [f"{verb} {listed(names, _MOST_NAMED)}" for verb, names in changes.items() if names]:
-            detail = f"scripts {', and '.join(parts)}"
+        if detail := describe_changes_by_javascript(changes):
             yield Finding(CHECK.kind, page.url, detail, cause=why_scripts_change(node, index))
 
 

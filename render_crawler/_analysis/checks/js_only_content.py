@@ -30,8 +30,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
 def _describe(page: Page) -> str:
     added, total = added_words(page)
     if not counts_main_text(page):
-        return f"{total - added:,} words served, {total:,} after scripts"
-    detail = f"scripts write {added:,} of {counted(total, 'word')}"
+        return f"{total - added:,} words served, {total:,} with JavaScript"
+    detail = f"JavaScript writes {added:,} of {counted(total, 'word')}"
     if page.audit.text_added:
         detail += f": {', '.join(map(quoted, page.audit.text_added))}"
     if page.audit.text_removed:

@@ -22,7 +22,7 @@ TITLE_MISSING = Check(
     severity=Severity.ADVICE,
     rank=100,
     label="Pages without a title",
-    why="Search results and tabs show a title that somebody else made up.",
+    why="Search engines make up a title, and browser tabs show the address.",
     mend="Give the page a <title> that says what it is about.",
     find=partial(find, ComparedFact.TITLE),
 )

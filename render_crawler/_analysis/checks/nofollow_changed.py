@@ -17,12 +17,12 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     for node, page in real_pages(index).items():
         if links := index.links[node].nofollow_changed:
             changes = [f"{_change_of(link)} {name_link(link, page, index.short_url(link.url))}" for link in links]
-            cause = f"scripts {_change_of(links[0])} the link to {index.short_url(links[0].url)}"
-            yield Finding(CHECK.kind, page.url, f"scripts {listed(changes, separator='; ')}", cause=cause)
+            cause = f"JavaScript {_change_of(links[0])} the link to {index.short_url(links[0].url)}"
+            yield Finding(CHECK.kind, page.url, f"JavaScript {listed(changes, separator='; ')}", cause=cause)
 
 
 def _change_of(link: Link) -> str:
-    return "add nofollow to" if is_nofollow(link.rel) else "take nofollow from"
+    return "adds nofollow to" if is_nofollow(link.rel) else "removes nofollow from"
 
 
 CHECK = Check(

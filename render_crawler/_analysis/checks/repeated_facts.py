@@ -46,7 +46,7 @@ DESCRIPTION_DUPLICATE = Check(
     severity=Severity.ADVICE,
     rank=400,
     label="Pages with the same description",
-    why="Search engines pass over a description that fits no page in particular.",
+    why="Search engines often ignore a description that several pages share.",
     mend="Describe each page, or leave the description out.",
     find=partial(find, ComparedFact.DESCRIPTION),
 )

@@ -24,7 +24,7 @@ def _pages_left(index: CrawlIndex) -> Iterator[Finding]:
     urls = index.graph.urls
     for node, target in redirects.targets.items():
         if node in index.redirected_by_script and redirects.is_in_use(node):
-            detail = f"a script sends visitors to {index.short_url(urls[target])}"
+            detail = f"JavaScript sends visitors to {index.short_url(urls[target])}"
             yield Finding(CHECK.kind, urls[node], detail, redirects.sources(node))
 
 
@@ -32,7 +32,7 @@ def _addresses_moved(index: CrawlIndex) -> Iterator[Finding]:
     """A router shows another view in the same document."""
     for page in index.ok_pages.values():
         if page.final_url and _is_another_view(page.url, page.final_url):
-            yield Finding(CHECK.kind, page.url, f"a script moves the address to {index.short_url(page.final_url)}")
+            yield Finding(CHECK.kind, page.url, f"JavaScript moves the address to {index.short_url(page.final_url)}")
 
 
 def _is_another_view(url: str, final_url: str) -> bool:

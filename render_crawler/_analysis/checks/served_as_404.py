@@ -15,7 +15,7 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     # A 404 is an `ok` page only if its scripts showed something other than the site's not-found page.
     for page in index.ok_pages.values():
         if page.status == HTTPStatus.NOT_FOUND:
-            yield Finding(CHECK.kind, page.url, "status 404, but scripts show a real page", cause=_CAUSE)
+            yield Finding(CHECK.kind, page.url, "status 404, but JavaScript shows a real page", cause=_CAUSE)
 
 
 CHECK = Check(

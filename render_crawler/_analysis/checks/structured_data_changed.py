@@ -10,11 +10,10 @@ from render_crawler._analysis.derived.causes import why_scripts_change
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.requirements import fact_recorded, scripts_ran
 from render_crawler._analysis.results import Finding
-from render_crawler._analysis.wording import clipped, listed
+from render_crawler._analysis.wording import clipped, describe_changes_by_javascript
 from render_crawler._extract.volatile_text import stable_text
 from render_crawler._model.records import Facts
 
-_MOST_NAMED = 3
 _LONGEST_TYPE = 50
 
 
@@ -28,12 +27,11 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         added = [_type_of(item) for key, item in live.items() if key not in served]
         removed = [_type_of(item) for key, item in served.items() if key not in live]
         changes = {
-            "add": [name for name in added if name not in removed],
-            "change": [name for name in added if name in removed],
-            "remove": [name for name in removed if name not in added],
+            "adds": [name for name in added if name not in removed],
+            "changes": [name for name in added if name in removed],
+            "removes": [name for name in removed if name not in added],
         }
-        if parts := [f"{verb} {listed(names, _MOST_NAMED)}" for verb, names in changes.items() if names]:
-            detail = f"scripts {', and '.join(parts)}"
+        if detail := describe_changes_by_javascript(changes):
             yield Finding(CHECK.kind, page.url, detail, cause=why_scripts_change(node, index) or detail)
 
 

@@ -44,4 +44,4 @@ def _reason_apart_from_canonical(page: Page, index: CrawlIndex) -> str | None:
         return "past its unavailable_after"
     # Where a script moves the address to another page of the crawl, that one is indexed instead.
     is_moved = page.final_url and not is_hash_route(page.final_url) and index.page_at(page.final_url)
-    return "moved by a script" if is_moved and not shown_facts(page).canonical else None
+    return "moved by JavaScript" if is_moved and not shown_facts(page).canonical else None

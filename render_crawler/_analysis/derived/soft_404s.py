@@ -65,7 +65,7 @@ def _declared_missing(index: CrawlIndex) -> Iterator[tuple[str, str]]:
             live.title, live.h1, *page.audit.text_added
         )
         if is_hidden_by_script and is_a_message and page.status != HTTPStatus.NOT_FOUND:
-            yield page.url, f"status {page.status}, but scripts say that it is not found"
+            yield page.url, f"status {page.status}, but JavaScript says that it is not found"
 
 
 def _missing_paths(probe: Probe, home: Page, pages: list[Page], index: CrawlIndex) -> dict[str, str]:

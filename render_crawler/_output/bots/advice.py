@@ -47,7 +47,7 @@ def _gain(effect: Effect, index: CrawlIndex) -> str:
     if not effect.gained:
         pages = counted(len(effect.still_missed), "page")
         examples = _examples(effect.still_missed, index)
-        return f"That removes the first obstacle for {pages}, though not every one: {examples}"
+        return f"That removes one obstacle for {pages}, but others remain: {examples}"
     return f"{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
 
 
@@ -65,7 +65,7 @@ def describe_change(effect: Effect, bot: Bot, result: BotResult) -> str:
         return "Switch the router from hash routes to paths."
     if change.answers_with_200:
         return f"Have {index.origin} answer the app's routes with status 200 in place of 404."
-    return "Take away noindex, unless it is meant."
+    return "Remove noindex, unless it is there on purpose."
 
 
 def _about_rule(rule: Rule, bot: Bot, result: BotResult) -> str:
@@ -75,13 +75,13 @@ def _about_rule(rule: Rule, bot: Bot, result: BotResult) -> str:
     requests = (request for page in index.ok_pages.values() for request in result.access.forbidden_requests(page))
     urls = (request.url for request in requests if request.line == rule.line and request.url.startswith(rule.origin))
     place = place_of(rule, bot, index)
-    action = f"Take away {describe_rule(rule, bot, index)}"
+    action = f"Remove {describe_rule(rule, bot, index)}"
     if place is None or place.is_only_rule:
         # A group without any rule would be joined to the next one.
         action = f'Change {describe_rule(rule, bot, index)} to a bare "Disallow:"'
     if needed := next(urls, None):
         return f"{action}. It forbids requests such as {address(needed, index)}."
-    return f"{action}, unless it is meant."
+    return f"{action}, unless it is there on purpose."
 
 
 def _about_links(node: int, result: BotResult) -> str:
@@ -92,7 +92,7 @@ def _about_links(node: int, result: BotResult) -> str:
     edges = [edge for edge in index.graph.edges(node) if edge >> TARGET_SHIFT not in followed and not is_form(edge)]
     unreached = [edge for edge in edges if not result.reach.is_certain(edge >> TARGET_SHIFT)]
     if not all(map(costs_a_click, unreached)):
-        return f"Replace the script's redirect from {page} with an HTTP redirect."
+        return f"Replace the JavaScript redirect from {page} with an HTTP redirect."
     [(ability, _count)] = Counter(edge & ABILITY_MASK for edge in unreached).most_common(1)
     is_nofollow_page = result.access.is_told("nofollow", shown_facts(index.pages[node]))
     how = ", without nofollow" if is_nofollow_page or any(edge & NOFOLLOW for edge in unreached) else ""
@@ -100,7 +100,7 @@ def _about_links(node: int, result: BotResult) -> str:
         return f"Put the links that scrolling or clicking adds to {page} in its served HTML{how}."
     if ability == Ability.RUN_SCRIPTS and not _has_only_nofollow_in_the_way(node, result):
         return f"Put the links that JavaScript adds to {page} in its served HTML{how}."
-    return f"Take away nofollow on {page}."
+    return f"Remove nofollow from {page}."
 
 
 def _has_only_nofollow_in_the_way(node: int, result: BotResult) -> bool:

@@ -50,9 +50,9 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
 def _about_the_way_of_crawling(index: CrawlIndex) -> Iterator[str]:
     if not index.ran_scripts:
         yield (
-            "The crawl ran no scripts. So it cannot judge a page with scripts for the bots that run them, nor find the "
-            "pages that only scripts link to. For the other bots, a page counts as readable if it serves "
-            f"{SHELL_WORDS} words of main text."
+            "The crawl ran no JavaScript. So it cannot say what the bots that run it get from a page that has some, "
+            "nor find the pages that only JavaScript links to. For the other bots, a page counts as readable if it "
+            f"serves {SHELL_WORDS} words of main text."
         )
     if index.runs.may_be_signed_in:
         yield "The crawl was signed in or sent headers of its own. Bots do neither, and may be shown less."
@@ -111,7 +111,7 @@ def _about_doubtful_requests(bot: Bot, result: BotResult) -> str:
     _cause, rule, request = result.verdicts[nodes[0]]
     assert rule and request
     return (
-        f"what scripts do on {counted(len(nodes), 'page')} may depend on a request such as "
+        f"what JavaScript does on {counted(len(nodes), 'page')} may depend on a request such as "
         f"{describe_request(request, rule, bot, index)}. {_inspect(nodes, index)}"
     )
 

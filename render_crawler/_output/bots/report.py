@@ -15,7 +15,7 @@ from render_crawler._output.bots.caveats import caveats
 from render_crawler._output.bots.wording import grouped, named
 from render_crawler._output.escaping import one_line
 
-_HEADINGS = ("Bot", "Runs scripts", "Readable", *Reason, "Unknown")
+_HEADINGS = ("Bot", "Runs JavaScript", "Readable", *Reason, "Unknown")
 REASON_MEANINGS = {
     Reason.ROBOTS: "its robots.txt rules forbid the page",
     Reason.LINKS: "no link that it follows leads there",

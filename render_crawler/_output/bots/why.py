@@ -20,7 +20,7 @@ _WORDINGS = {
     Cause.STATUS_404: "it comes with status 404",
     Cause.TEXT_REMOVED: "JavaScript takes its main text away",
     Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
-    Cause.SCRIPTS_NOT_RUN: "the crawl did not run its scripts",
+    Cause.SCRIPTS_NOT_RUN: "the crawl did not run its JavaScript",
     Cause.NOT_DRAWN: "it did not show its text even to the crawl",
     Cause.CRAWLED_AS_ANOTHER: "the crawl was made as another bot",
     Cause.COOKIE_GATE: "the crawl got it only on coming back with a cookie",
@@ -42,7 +42,7 @@ def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
 def describe_verdict(verdict: Verdict, bot: Bot, index: CrawlIndex) -> str | None:
     """None for a page that the bot does not reach, since the reason then lies on the way there."""
     if verdict.rule and verdict.request:
-        needs = "its main text needs" if verdict.reason else "what its scripts do may depend on"
+        needs = "its main text needs" if verdict.reason else "what its JavaScript does may depend on"
         return f"{needs} {describe_request(verdict.request, verdict.rule, bot, index)}"
     if verdict.rule and verdict.cause is Cause.PAGE_FORBIDDEN:
         return f"{describe_rule(verdict.rule, bot, index)} forbids it"
@@ -64,7 +64,7 @@ def _describe(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
 
 def _describe_reservation(page: Page, bot: Bot, result: BotResult) -> str:
     if page.live is None and result.access.index.ran_scripts:
-        return "going by pages like it, as --mode auto did not run its scripts"
+        return "judging by similar pages, as --mode auto did not run its JavaScript"
     for request in result.access.forbidden_requests(page):
         if not request.stops_scripts:
             lacking = describe_request(request.url, rule_of(request), bot, result.access.index)
@@ -106,5 +106,7 @@ def _describe_link(source: int, target: int, bot: Bot, result: BotResult) -> str
             if request.stops_scripts or index.graph.urls[target] in request.holds_links:
                 return f"needs {describe_request(request.url, rule_of(request), bot, index)}"
         if not access.sees_live_page(source, page):
-            return "needs scripts, which it does not run on a noindex page" if bot.runs_scripts else "needs scripts"
+            return (
+                "needs JavaScript, which it does not run on a noindex page" if bot.runs_scripts else "needs JavaScript"
+            )
     return "is nofollow"

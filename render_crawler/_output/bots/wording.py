@@ -40,7 +40,7 @@ def describe_rule(rule: Rule, bot: Bot, index: CrawlIndex) -> str:
     place = place_of(rule, bot, index)
     if place is None:
         return f"{quoted_line} (in {file_name})"
-    whom = "all robots" if place.agent == ANY_AGENT else BOTS[place.agent].title
+    whom = "all bots" if place.agent == ANY_AGENT else BOTS[place.agent].title
     return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {whom})"
 
 

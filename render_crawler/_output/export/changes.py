@@ -27,7 +27,7 @@ class _Change(StrEnum):
 
 
 class _Doubt(StrEnum):
-    AS_SERVED = "Compared only as served: {pages} whose scripts ran in just one of the crawls."
+    AS_SERVED = "Compared only as served: {pages} whose JavaScript ran in just one of the crawls."
     UNSETTLED = "{pages} listed as changed had not finished loading in one of the crawls, and may be the same."
     OTHER_RELEASE = (
         "Different releases read the titles, canonicals and robots rules of {pages} listed as changed, "
@@ -67,7 +67,7 @@ class Changes:
         notices = []
         if self._unknown_count:
             pages = counted(self._unknown_count, "page")
-            cause = self._coverage.shortfall or "it ran no scripts"
+            cause = self._coverage.shortfall or "it ran no JavaScript"
             notices.append(f"Not listed as removed: {pages} that {self._new.log} did not get to ({cause}).")
         if self._coverage.traps_cut:
             notices.append(f"{self._coverage.traps_cut} A page that is listed as removed may be among them.")

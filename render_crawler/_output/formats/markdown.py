@@ -70,7 +70,7 @@ def _advice_section(advice: Advice) -> Iterator[str]:
         yield f"{advice.remedy_words}: {as_markdown_code(advice.remedy_command)}"
         yield ""
     if advice.command:
-        yield f"Why the first needs scripts: {as_markdown_code(advice.command)}"
+        yield f"Why the first needs JavaScript: {as_markdown_code(advice.command)}"
         yield ""
 
 

@@ -59,7 +59,7 @@ def _all_findings_of(kind: str, analysis: Analysis) -> Iterator[str]:
     yield f"{check.label} ({kind}): {len(findings):,}"
     if findings:
         yield f"Why it matters: {check.why}"
-        yield f"How to mend it: {check.mend}"
+        yield f"How to fix it: {check.mend}"
         yield ""
     for finding in findings:
         severity = "" if finding.severity == check.severity else f" [{finding.severity}]"
@@ -86,7 +86,7 @@ def _advice_lines(advice: Advice) -> Iterator[str]:
     if advice.remedy_command:
         yield f"  {advice.remedy_words}:  {advice.remedy_command}"
     if advice.command:
-        yield f"  Why the first needs scripts:  {advice.command}"
+        yield f"  Why the first needs JavaScript:  {advice.command}"
 
 
 def _footer(analysis: Analysis) -> list[str]:

@@ -46,8 +46,8 @@ class LlmsTxt:
             )
         if not index.ran_scripts and (unrendered := sum(page.live is None for page in self._pages)):
             yield (
-                f"The scripts of {counted(unrendered, 'page')} were not run, so titles are as served, "
-                "and a page that scripts make noindex or a soft 404 is listed."
+                f"The JavaScript of {counted(unrendered, 'page')} was not run, so titles are as served, "
+                "and a page that JavaScript makes noindex or a soft 404 is listed."
             )
         yield from Coverage(index).doubts_about_pages()
 
