@@ -56,9 +56,7 @@ def crawl_answer(log: Path, notices: Sequence[str]) -> Answer:
         verdict(analysis),
         *(f"Note: {notice}" for notice in notices),
     ]
-    # Its first line is the start URL, and its last speaks of the command line.
-    counts = status.lines()[1:-1]
-    return Answer("\n".join(["URLs:", *counts, "", *_page_lines(analysis.index)]), heading)
+    return Answer("\n".join(["URLs:", *status.count_lines(), "", *_page_lines(analysis.index)]), heading)
 
 
 def comparison_answer(log: Path, kind: str | None, baseline: Path | None) -> Answer:
@@ -69,7 +67,7 @@ def comparison_answer(log: Path, kind: str | None, baseline: Path | None) -> Ans
     lines = overview_lines(analysis)
     if analysis.findings:
         example = analysis.headings[0].kind
-        lines.append(f'For all findings of a kind and how to mend them, call again with a kind: kind="{example}".')
+        lines.append(f'For all findings of a kind and how to fix them, call again with a kind: kind="{example}".')
     return _for_an_agent(lines, log)
 
 

@@ -85,7 +85,9 @@ def _hash_routes(index: CrawlIndex) -> list[int]:
 def _use_paths(routes: list[int]) -> Advice:
     action = "Switch the router from hash routes to paths, and prerender them"
     step = Step(Remedy.USE_PATHS, action, (), counted(len(routes), "page"), routes)
-    return Advice("Give each view a real address", [step], "No link can lead a bot past a #.")
+    return Advice(
+        "Give each view a real address", [step], "Bots ignore what follows the #, so no link can lead them there."
+    )
 
 
 def _prerender(shells: list[ShellGroup], index: CrawlIndex, most_steps: int) -> Advice:
@@ -128,9 +130,10 @@ def _serve_links(fixes: list[Fix], analysis: Analysis, most_steps: int) -> Advic
     if left_out := fixes[most_steps:]:
         page_count = sum(fix.unlocks for fix in left_out)
         footnote = f"And {counted(len(left_out), 'more link')} for {counted(page_count, 'page')}."
+    command = ""
     # `inspect` would follow a redirect, and show another page.
-    sources = (fix.from_ for fix in shown[:1] if index.graph.nodes[fix.from_] in index.ok_pages)
-    command = next((inspect_command(source, index) for source in sources), "")
+    if shown and index.graph.nodes[shown[0].from_] in index.ok_pages:
+        command = inspect_command(shown[0].from_, index)
     return Advice("Serve these links", steps, footnote, command)
 
 

@@ -12,6 +12,7 @@ from render_crawler._analysis.derived.page_text import (
     needs_scripts_to_read,
 )
 from render_crawler._analysis.derived.search_signals import has_expired, robots_rules
+from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.audit import ForbiddenRequest
 from render_crawler._model.bots import GOOGLEBOT, Bot
 from render_crawler._model.records import Facts, Page
@@ -64,8 +65,8 @@ class PageAccess:
             return Verdict(Cause.NOINDEX)
         if not self.is_told("noindex", page.live) or not self.sees_live_page(node, page):
             return None
-        for request in self.forbidden_requests(page):
-            return Verdict(Cause.MAY_NEED_REQUEST, rule_of(request), request.url)
+        if forbidden := self.forbidden_requests(page):
+            return Verdict(Cause.MAY_NEED_REQUEST, rule_of(forbidden[0]), forbidden[0].url)
         return Verdict(Cause.NOINDEX)
 
     def verdict_on_text(self, node: int, page: Page) -> Verdict | None:
@@ -101,7 +102,7 @@ class PageAccess:
         if may_show_an_error or not needs_scripts_to_read(page, self.index):
             return Verdict(Cause.NOT_DRAWN)
         # Release 0.1.0 did not hold a page's requests against the bots' rules.
-        return Verdict(Cause.NO_ROBOTS_TXT) if page.live and page.live.main_words is None else None
+        return Verdict(Cause.NO_ROBOTS_TXT) if page.live and is_from_first_release(page.live) else None
 
     def _rules_at(self, origin: str) -> Robots:
         robots = self.index.robots_files[origin].rules_for(self.bot.robots_groups)

@@ -30,7 +30,9 @@ def overview_lines(analysis: Analysis) -> list[str]:
     if about_bots := headline(analysis.index):
         lines.append(f"  {about_bots}")
     all_advice = advise(analysis, _MOST_STEPS)
-    for advice in all_advice if len(all_advice) == 1 else advise(analysis, _MOST_STEPS_OF_SEVERAL_SORTS):
+    if len(all_advice) > 1:
+        all_advice = advise(analysis, _MOST_STEPS_OF_SEVERAL_SORTS)
+    for advice in all_advice:
         lines += _advice_lines(advice)
     lines += ["", findings_heading(analysis)]
     footer = _footer(analysis)
@@ -57,7 +59,7 @@ def _all_findings_of(kind: str, analysis: Analysis) -> Iterator[str]:
     yield f"{check.label} ({kind}): {len(findings):,}"
     if findings:
         yield f"Why it matters: {check.why}"
-        yield f"How to mend it: {check.mend}"
+        yield f"How to fix it: {check.mend}"
         yield ""
     for finding in findings:
         severity = "" if finding.severity == check.severity else f" [{finding.severity}]"
@@ -84,7 +86,7 @@ def _advice_lines(advice: Advice) -> Iterator[str]:
     if advice.remedy_command:
         yield f"  {advice.remedy_words}:  {advice.remedy_command}"
     if advice.command:
-        yield f"  Why the first needs scripts:  {advice.command}"
+        yield f"  Why the first needs JavaScript:  {advice.command}"
 
 
 def _footer(analysis: Analysis) -> list[str]:

@@ -37,7 +37,7 @@ class LlmsTxt:
         yield from self._published.notices()
         if self._pages and index.has_temporary_urls:
             yield "The links lead to a temporary server. Crawl the folder with --base-url to get its public URLs."
-        if index.options.get("storage_state") or index.options.get("header"):
+        if index.runs.may_be_signed_in:
             yield "The crawl may have been signed in. Look for private pages in the llms.txt before you publish it."
         if any(index.reading_of(page).is_of_first_release for page in self._pages):
             yield (
@@ -46,8 +46,8 @@ class LlmsTxt:
             )
         if not index.ran_scripts and (unrendered := sum(page.live is None for page in self._pages)):
             yield (
-                f"The scripts of {counted(unrendered, 'page')} were not run, so titles are as served, "
-                "and a page that scripts make noindex or a soft 404 is listed."
+                f"The JavaScript of {counted(unrendered, 'page')} was not run, so titles are as served, "
+                "and a page that JavaScript makes noindex or a soft 404 is listed."
             )
         yield from Coverage(index).doubts_about_pages()
 
