@@ -28,7 +28,10 @@ def option_tables():
 
 
 def bot_table():
-    rows = ["| Bot | Crawls for | Runs scripts | Says who | Without a robots.txt group of its own |", "|---" * 5 + "|"]
+    rows = [
+        "| Bot | Crawls for | Runs JavaScript | Says who | Without a robots.txt group of its own |",
+        "|---" * 5 + "|",
+    ]
     for bot in BOTS.values():
         basis, source, date = bot.evidence
         fallback = f"{BOTS[bot.fallback_group].title}'s, or else `*`" if bot.fallback_group else "`*`"

@@ -9,7 +9,13 @@ import pytest
 from promises.generated import DOCS, current
 from support.site import Answer, html, scripted
 
-RECIPES = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / "recipes.md").read_text("utf-8"), re.S)
+RECIPES = {
+    f"{name}-{number}": block
+    for name in ("recipes", "sign-in", "python")
+    for number, block in enumerate(
+        re.findall(r"```(sh|python)\n(.*?)```", (DOCS / f"{name}.md").read_text("utf-8"), re.S)
+    )
+}
 
 
 def with_the_command():
@@ -39,7 +45,7 @@ def test_links_between_the_docs_lead_somewhere():
                 assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles], page.name
 
 
-@pytest.mark.parametrize(("language", "code"), RECIPES, ids=[f"block-{n}" for n in range(len(RECIPES))])
+@pytest.mark.parametrize(("language", "code"), RECIPES.values(), ids=RECIPES)
 def test_the_recipe_runs(site, cli, language, code):
     site |= {"/": scripted("/a"), "/a": html(), "/orphan": html()}
     site["/sitemap.xml"] = Answer(f"<urlset><url><loc>{site.url('/orphan')}</loc></url></urlset>")
