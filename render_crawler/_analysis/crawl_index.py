@@ -212,7 +212,7 @@ class CrawlIndex:
         elif isinstance(record, RobotsTxt):
             self.robots_files[record.origin] = RobotsFile(record.text.encode())
         elif isinstance(record, StartMoved):
-            self._moved_origins.setdefault(record.url, []).append(origin_of(record.moved_to))
+            self._moved_origins.setdefault(record.start_url, []).append(origin_of(record.moved_to))
         elif isinstance(record, Skipped):
             node = self._forget_earlier_record(record.url)
             self.skips[node] = record

@@ -37,7 +37,7 @@ from render_crawler._engine.sitemaps import Sitemaps
 from render_crawler._engine.tasks import Tasks
 from render_crawler._engine.visit import Visitor
 from render_crawler._engine.visitor_states import VisitorStates
-from render_crawler._engine.ways_of_reading import device_of, logged_options
+from render_crawler._engine.ways_of_reading import browser_digest, logged_options
 from render_crawler._frontier.admission import Admission, Verdict
 from render_crawler._frontier.cookie_gates import CookieGates
 from render_crawler._frontier.host_limits import host_key
@@ -131,7 +131,7 @@ class Crawl:
             options=logged_options(self.settings),
             facts=FACT_NAMES,
             from_folder=self.settings.folder_server is not None,
-            device=device_of(self.settings),
+            browser_digest=browser_digest(self.settings),
         )
         self._recorder.record([start])
         self._tasks.spawn_background(self._keep_syncing())

@@ -57,7 +57,7 @@ class PageWriter:
         """Takes the scope along, and judges again what the old scope refused."""
         entries = self._frontier.entries
         size_before = self._frontier.scope.size
-        self._recorder.record([StartMoved(url=start, moved_to=target)])
+        self._recorder.record([StartMoved(start_url=start, moved_to=target)])
 
         # A list may have thousands of start URLs that redirect, but few of them widen the scope.
         if self._frontier.scope.size > size_before:

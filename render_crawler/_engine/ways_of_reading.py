@@ -26,8 +26,8 @@ def logged_options(settings: Settings) -> dict[str, Any]:
     return logged
 
 
-def device_of(settings: Settings) -> str:
-    """The `device` of a `start` record."""
+def browser_digest(settings: Settings) -> str:
+    """Of the `[browser]` settings that pages can notice."""
     browser = settings.browser
     screen = (browser.viewport, browser.device_scale_factor, browser.is_mobile, browser.color_scheme)
     return digest(repr((screen, browser.locale, browser.timezone_id, browser.args)))
@@ -58,11 +58,11 @@ def reason_against_reuse(run: Start, settings: Settings) -> str | None:
     """Why none of an earlier run's pages can be reused, in words that follow "they"."""
     if keeper := settings.options.exchanges_kept_by:
         return f"must make their requests again for {keeper}"
-    if not run.device:
+    if not run.browser_digest:
         return "were recorded without what each depends on"
     if run.version != __version__ or run.facts != FACT_NAMES:
         return f"were read by another release ({run.version})"
-    if run.device != device_of(settings):
+    if run.browser_digest != browser_digest(settings):
         return "were read with other [browser] settings"
     today = logged_options(settings)
     if changed := changed_way_of_reading(run.options, today):

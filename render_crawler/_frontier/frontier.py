@@ -55,7 +55,7 @@ class Frontier:
             case Listed():
                 self._apply_listed(record)
             case StartMoved():
-                self._follow_start(record.url, record.moved_to)
+                self._follow_start(record.start_url, record.moved_to)
             case Start():
                 self._begin_run()
 

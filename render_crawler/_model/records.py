@@ -83,7 +83,7 @@ class Start(Struct, frozen=True, kw_only=True, tag="start"):
     # True if our own server stands in for the site's host.
     from_folder: bool = False
     # A digest of the `[browser]` settings that pages can notice. Empty if the run records no `sources`.
-    device: str = ""
+    browser_digest: str = ""
 
 
 class Queued(Struct, frozen=True, kw_only=True, tag="queued", gc=False):
@@ -124,7 +124,8 @@ class StartMoved(Struct, frozen=True, kw_only=True, tag="start_moved", gc=False)
     """A start URL leads to another address in its domain, which becomes a start URL too."""
 
     type: ClassVar[Literal["start_moved"]] = "start_moved"
-    url: str
+    # Not `url`, for the reason given in `ShorterPath`.
+    start_url: str
     moved_to: str
 
 

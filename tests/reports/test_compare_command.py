@@ -176,7 +176,7 @@ def test_records_that_only_steer_the_crawl_change_no_output(run, shop, command):
     before = run(name, shop, *arguments).out
 
     shop.add(ShorterPath(target=shop.url("/boots"), depth=1))
-    shop.add(StartMoved(url=shop.url("/"), moved_to="https://www.shop.test/"))
+    shop.add(StartMoved(start_url=shop.url("/"), moved_to="https://www.shop.test/"))
 
     assert run(name, shop, *arguments).out == before
 
