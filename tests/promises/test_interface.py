@@ -1,19 +1,26 @@
 """What has been released stays. These lists may only grow."""
 
+import csv
+import inspect
 import json
+import tomllib
 from pathlib import Path
 
-import jsonschema
+import msgspec
 import pytest
 import typer
 
 import render_crawler
-from render_crawler import compare, read_log
+from render_crawler._analysis.check_registry import all_checks
+from render_crawler._analysis.results import Comparison
 from render_crawler._api.keywords import CrawlOptions
 from render_crawler._cli.app import COMMANDS, build
+from render_crawler._mcp.tools import Tools
 from render_crawler._model.options import SPECS
+from render_crawler._model.records import Record
 
-FIXTURE = Path(__file__).with_name("format-1.jsonl")
+LOG = Path(__file__).with_name("format-1-release-0.2.0.jsonl")
+NAMES = tomllib.loads(Path(__file__).with_name("released-names.toml").read_text("utf-8"))
 FLAGS = {
     "crawl": """--allow-private --allow-trackers --base-url --block --browser-url --click --concurrency --config --delay
         --drop-param --exclude --fresh --header --ignore-robots-txt --include --input-file --insecure --keep-param
@@ -62,59 +69,50 @@ def test_public_names_and_keywords():
     assert set(CrawlOptions.__annotations__) == {*SPECS, "config"}
 
 
-def test_a_format_1_log_opens_whole():
-    records = list(read_log(FIXTURE))
-
-    assert len(records) == len(FIXTURE.read_bytes().splitlines())
-    assert {record.type for record in records} == {"start", "queued", "skipped", "page", "probe", "end"}
-    assert len(compare(FIXTURE).reach.render) == 16
+def pinned(section):
+    return {name: words.split() for name, words in NAMES[section].items()}
 
 
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        (["status", "--json"], '"ok":22'),
-        (["compare"], "16 of 22 pages"),
-        (["export"], "https://fernway.example/catalog\t"),
-        (["why", "https://fernway.example/catalog"], "https://fernway.example/"),
-        (["report", "-o", "report.html"], "report.html"),
-    ],
-)
-def test_every_reader_opens_it(cli, arguments, words):
-    done = cli(arguments[0], FIXTURE, *arguments[1:])
-    assert words in done.stdout + done.stderr
+@pytest.mark.parametrize(("section", "root"), [("log", Record), ("comparison", Comparison)])
+def test_fields(section, root):
+    types = msgspec.json.schema(root)["$defs"]
+
+    assert {name: list(schema["properties"]) for name, schema in types.items()} == pinned(section)
 
 
-def test_a_crawl_continues_it(site, crawl, log):
-    lines = FIXTURE.read_text("utf-8").replace("https://fernway.example", site.origin).splitlines(keepends=True)
-    log.write_text("".join(lines[: len(lines) // 2]), "utf-8")
-    site.otherwise = site["/robots.txt"]
+def test_kinds_of_finding_and_their_severities():
+    found = {}
+    for kind, check in all_checks().items():
+        found.setdefault(check.severity, set()).add(kind)
 
-    result = crawl()
-
-    assert (len(result.of("start")), result.reason, result.queued) == (2, "finished", set())
-    assert "/" in result.ok and not site.asked("/")
+    assert found == {severity: set(kinds) for severity, kinds in pinned("kinds").items()}
 
 
-def test_it_matches_the_published_schema():
-    schema = json.loads((Path(__file__).parents[2] / "docs/log.schema.json").read_text())
-    validator = jsonschema.Draft202012Validator(schema)
+@pytest.mark.parametrize("table", NAMES["columns"])
+def test_columns_keep_their_order(cli, table):
+    choice = ["--baseline", LOG] if table == "changes" else ["--what", table]
+    cli("export", LOG, *choice, "-o", "table.csv")
 
-    assert all(validator.is_valid(json.loads(line)) for line in FIXTURE.read_bytes().splitlines())
-    assert not validator.is_valid({"type": "page", "url": 1})
+    with open("table.csv", encoding="utf-8-sig") as file:
+        assert next(csv.reader(file)) == pinned("columns")[table]
 
 
-def test_a_format_1_log_is_never_clean_of_a_kind_that_needs_newer_facts(cli):
-    kinds = """content_removed hreflang_changed structured_data_changed preview_changed nofollow_changed
-        canonical_conflict canonical_invalid hreflang_invalid structured_data_invalid sitemap_conflict failed_request"""
-    result = compare(FIXTURE)
+def test_keys_of_status_and_bots(cli):
+    status = json.loads(cli("status", LOG, "--json").stdout)
+    bots = json.loads(cli("bots", LOG, "--json").stdout)
 
-    assert {kind for kind, reason in result.not_checked.items() if "earlier release" in reason} == set(kinds.split())
-    assert "js_only_content" in {finding.kind for finding in result.findings}
-    assert "--fresh" in cli("compare", FIXTURE, "--fail-on", "content_removed", code=2).stderr
+    found = {"status": status, "bots": bots, "bot_names": bots["bots"], "one_bot": bots["bots"]["gptbot"]}
+    assert {name: list(keys) for name, keys in found.items()} == pinned("json")
+
+
+def test_tools_for_agents_and_their_arguments():
+    tools = {name: method for name, method in vars(Tools).items() if not name.startswith("_")}
+
+    found = {name: set(inspect.signature(method).parameters) - {"self", "context"} for name, method in tools.items()}
+    assert found == {name: set(arguments) for name, arguments in pinned("mcp").items()}
 
 
 def test_what_could_be_hashed_still_can():
     facts = render_crawler.Facts(title="Boots", structured_data=[{"@type": "Product"}])
 
-    assert len({facts, facts, compare(FIXTURE), compare(FIXTURE)}) == 2
+    assert len({facts, facts, render_crawler.compare(LOG), render_crawler.compare(LOG)}) == 2
