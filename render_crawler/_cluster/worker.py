@@ -4,12 +4,11 @@ import asyncio
 import os
 import pickle
 import pkgutil
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
-from typing import Any
 
 from msgspec import msgpack
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._cluster.log_forwarding import capture_log_lines
 from render_crawler._cluster.messages import Assignment, ClusterSetup, ErrorMessage, LogLine, WorkerReport
 from render_crawler._http.fetcher import Fetcher
@@ -26,12 +25,12 @@ class Worker:
     def __init__(self) -> None:
         self._next_report = WorkerReport()
         self._report_is_due = asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
         self._cleanup = AsyncExitStack()
 
     async def start(self, setup: ClusterSetup, cores: int) -> ErrorMessage | None:
         try:
-            await self._run_until_closed(self._start_loader(setup, cores))
+            await self._tasks.start(self._start_loader(setup, cores))
         except CrawlError as error:
             return ErrorMessage.of(error)
         # The coordinator waits for the first report to learn the capacity.
@@ -42,7 +41,7 @@ class Worker:
         """Each job begins at once, so that the gaps that the coordinator left between them reach the site."""
         for encoded in encoded_assignments:
             assignment = _assignment_decoder.decode(encoded)
-            self._run_until_closed(self._load(assignment))
+            self._tasks.start(self._load(assignment))
 
     async def report(self) -> bytes:
         """Waits for a result, but not for long: a report also shows that the worker is alive."""
@@ -56,9 +55,8 @@ class Worker:
         return msgpack.encode(report)
 
     async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._tasks.cancel()
+        await asyncio.gather(*self._tasks.running, return_exceptions=True)
         await self._cleanup.aclose()
 
     async def _start_loader(self, setup: ClusterSetup, cores: int) -> None:
@@ -90,10 +88,3 @@ class Worker:
 
     def _add_log_line(self, line: LogLine) -> None:
         self._next_report.log_lines.append(line)
-
-    def _run_until_closed(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Starts a task that `close` cancels."""
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task

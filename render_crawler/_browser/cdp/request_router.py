@@ -3,11 +3,11 @@
 A tab's own session misses the requests of service workers, of shared workers and of frames in other processes.
 """
 
-import asyncio
 from contextlib import suppress
 from functools import partial
 from typing import Self
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.connection import Connection
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
@@ -25,7 +25,7 @@ class RequestRouter:
         self._shared_browser = shared_browser
         self._tabs_by_context: dict[str, TabSession] = {}
         self._tabs_by_frame: dict[str, TabSession] = {}
-        self._lookups: set[asyncio.Task[None]] = set()
+        self._lookups = BackgroundTasks()
 
     @classmethod
     async def start(cls, connection: Connection, *, shared_browser: bool) -> Self:
@@ -53,9 +53,7 @@ class RequestRouter:
         if tab := self._tabs_by_frame.get(event["frameId"]):
             tab.deliver(name, event)
             return
-        lookup = asyncio.create_task(self._route_by_target(name, event))
-        self._lookups.add(lookup)
-        lookup.add_done_callback(self._lookups.discard)
+        self._lookups.start(self._route_by_target(name, event))
 
     async def _route_by_target(self, name: str, event: Json) -> None:
         """A worker's request has the worker's id in place of a frame's."""

@@ -6,6 +6,7 @@ import re
 import time
 from contextlib import suppress
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.exchanges.body_reader import BodyReader
@@ -39,7 +40,7 @@ class ExchangeRecorder:
         self._page: PageExchanges | None = None
         # The id of each paused request, by the id that the tab's Network events have.
         self._request_ids: dict[str, str] = {}
-        self._body_reads: set[asyncio.Task[None]] = set()
+        self._body_reads = BackgroundTasks()
         self._bodies = BodyReader(session)
         self._unpaused = UnpausedRequests(session)
         session.on("Network.loadingFailed", self._on_failure)
@@ -105,9 +106,7 @@ class ExchangeRecorder:
     def record(self, event: Json) -> None:
         """Takes a paused response that it wants, and lets the page have it."""
         assert self._page is not None
-        reading = asyncio.create_task(self._record_and_continue(self._page, event))
-        self._body_reads.add(reading)
-        reading.add_done_callback(self._body_reads.discard)
+        self._body_reads.start(self._record_and_continue(self._page, event))
 
     def record_own(self, request_id: str, response: Response) -> None:
         """For a response that our own client got in the browser's place."""
@@ -120,7 +119,7 @@ class ExchangeRecorder:
         with suppress(TimeoutError):
             async with asyncio.timeout(min(seconds, _SECONDS_FOR_BODIES)):
                 await self._wait_for_streams()
-                while reads := self._body_reads | self._unpaused.body_reads:
+                while reads := self._body_reads.running | self._unpaused.body_reads.running:
                     await asyncio.wait(reads)
         self._bodies.end_streams()
 

@@ -1,8 +1,8 @@
 """For --capture: the data requests that end inside the browser, such as those that a service worker answers."""
 
-import asyncio
 import time
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.exchanges.body_reader import bytes_of
@@ -20,7 +20,7 @@ class UnpausedRequests:
         self._session = session
         self._page: PageExchanges | None = None
         self._paused_ids: set[str] = set()
-        self.body_reads: set[asyncio.Task[None]] = set()
+        self.body_reads = BackgroundTasks()
         session.on("Network.requestWillBeSent", self._on_request)
         session.on("Network.responseReceived", self._on_response)
         session.on("Network.loadingFinished", self._on_finished)
@@ -64,9 +64,7 @@ class UnpausedRequests:
 
     def _on_finished(self, event: Json) -> None:
         if self._page and self._page.get(event["requestId"]):
-            reading = asyncio.create_task(self._read_body(self._page, event["requestId"]))
-            self.body_reads.add(reading)
-            reading.add_done_callback(self.body_reads.discard)
+            self.body_reads.start(self._read_body(self._page, event["requestId"]))
 
     def _on_failure(self, event: Json) -> None:
         if self._page:

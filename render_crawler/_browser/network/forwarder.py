@@ -28,7 +28,7 @@ class Forwarder:
         fetcher: Fetcher,
         answers: Answers,
         recorder: ExchangeRecorder | None,
-        start_task: Callable[[Coroutine[Any, Any, None]], None],
+        start_task: Callable[[Coroutine[Any, Any, None]], object],
     ) -> None:
         self._session = session
         self._settings = settings

@@ -1,10 +1,8 @@
 """Every request of a tab is paused here, and then sent on, answered by us or refused."""
 
-import asyncio
 import logging
-from collections.abc import Coroutine
-from typing import Any
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.debug_log import log_page, shown_url
@@ -57,10 +55,10 @@ class Interceptor:
         self._recorder = recorder
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
         session.on("Fetch.requestPaused", self._on_request)
         self._answers = Answers(session, recorder)
-        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder, self._start_task)
+        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder, self._tasks.start)
 
     def use_playback(self, playback: Playback) -> None:
         self._forwarder.use_player(TabPlayer(self._session, playback))
@@ -101,7 +99,7 @@ class Interceptor:
     def _on_other_request(self, event: Json, page_load: PageLoad) -> None:
         paused = paused_request(event, page_load, self._requesters)
         if paused.unasked and self._requesters:
-            self._start_task(self._apply_rules_after_catching_up(event, page_load, self._requesters))
+            self._tasks.start(self._apply_rules_after_catching_up(event, page_load, self._requesters))
         else:
             self._apply_rules(event, paused)
 
@@ -141,7 +139,7 @@ class Interceptor:
         elif paused.unasked and (pattern := self._url_rules.matching_exclude(paused.request.url)):
             self._answers.refuse(paused, f"--exclude {pattern}")
         elif self._settings.refuse_private or self._needs_robots_lookup(paused):
-            self._start_task(self._look_up_and_send(paused))
+            self._tasks.start(self._look_up_and_send(paused))
         else:
             self._send(paused)
 
@@ -154,11 +152,6 @@ class Interceptor:
         elif paused.page_load is self._page_load:
             self._observers.page_sources.note_sent(paused.request)
         self._forwarder.send(paused)
-
-    def _start_task(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
     async def _look_up_and_send(self, paused: PausedRequest) -> None:
         url = paused.request.url

@@ -4,8 +4,7 @@ On Linux, Chromium reads neither the system's trust store nor SSL_CERT_FILE, so 
 It cannot be told of one without also accepting forgeries. So our own client verifies the server, and makes the request.
 """
 
-import asyncio
-
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.exchanges.recorder import ExchangeRecorder
@@ -32,11 +31,11 @@ class SystemTrust:
         self._session = session
         self._fetcher = fetcher
         self._verifies = not settings.options.insecure
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
         # With one, every response is paused, and goes on through it.
         self.player: TabPlayer | None = None
         session.on("Fetch.requestPaused", self._on_pause)
-        session.on_gone(self._cancel_tasks)
+        session.on_gone(self._tasks.cancel)
 
     def must_see_response(self, url: str) -> bool:
         """True until the browser has had an answer from the URL's origin."""
@@ -52,9 +51,7 @@ class SystemTrust:
             self._continue(event)
             return
         if event.get("responseErrorReason") == _UNNAMED_ERROR:
-            task = asyncio.create_task(self._answer_in_browsers_place(event))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._tasks.start(self._answer_in_browsers_place(event))
             return
         if "responseStatusCode" in event:
             self._fetcher.browser_trust.note_answer(origin_of(event["request"]["url"]))
@@ -79,7 +76,3 @@ class SystemTrust:
             self._recorder.record(event)
         else:
             self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
-
-    def _cancel_tasks(self) -> None:
-        for task in self._tasks:
-            task.cancel()

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Protocol
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.context import Context
 from render_crawler._model.listener import Notify
 
@@ -43,7 +44,7 @@ class KeptBrowsers:
         self._browsers: list[tuple[object, KeepableBrowser]] = []
         self._run_count = 0
         self._idle_timer: asyncio.TimerHandle | None = None
-        self._closing: set[asyncio.Task[None]] = set()
+        self._closing = BackgroundTasks()
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -73,7 +74,7 @@ class KeptBrowsers:
 
     async def close(self) -> None:
         self._retire_all()
-        await asyncio.gather(*self._closing)
+        await asyncio.gather(*self._closing.running)
 
     def _retire_all(self) -> None:
         self._retire(lambda _browser: True)
@@ -82,9 +83,7 @@ class KeptBrowsers:
         for start_up, browser in list(self._browsers):
             if is_unwanted(browser):
                 self._browsers.remove((start_up, browser))
-                closing = asyncio.create_task(browser.close())
-                self._closing.add(closing)
-                closing.add_done_callback(self._closing.discard)
+                self._closing.start(browser.close())
 
 
 # Runs make their browsers deep inside their loaders, and in tasks of their own, which inherit this.

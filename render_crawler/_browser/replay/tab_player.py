@@ -8,6 +8,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.own_client import TRANSPORT_HEADERS
@@ -33,7 +34,7 @@ class TabPlayer:
         self._sent: dict[str, Exchange] = {}
         # By the id that the tab's Network events have.
         self._streams: dict[str, Answer] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
         self._set_cookies = SetCookies(session)
         session.on("Network.loadingFinished", self._on_finished)
 
@@ -50,12 +51,12 @@ class TabPlayer:
             downloads = self._recording.later_downloads
             if key not in downloads:
                 downloads[key] = asyncio.create_task(download())
-            self._start_task(self._give_download(paused.id, downloads[key]))
+            self._tasks.start(self._give_download(paused.id, downloads[key]))
         return True
 
     def record(self, event: Json) -> None:
         """Takes a paused response, and lets the page have it."""
-        self._start_task(self._record_and_continue(event))
+        self._tasks.start(self._record_and_continue(event))
 
     def record_own(self, request_id: str, response: Json) -> None:
         """For a response that our own client got in the browser's place."""
@@ -102,7 +103,7 @@ class TabPlayer:
 
     def _on_finished(self, event: Json) -> None:
         if answer := self._streams.pop(event["requestId"], None):
-            self._start_task(self._read_body("Network.getResponseBody", event["requestId"], answer))
+            self._tasks.start(self._read_body("Network.getResponseBody", event["requestId"], answer))
 
     async def _read_body(self, command: str, request_id: str, answer: Answer) -> None:
         assert answer.response is not None
@@ -116,11 +117,6 @@ class TabPlayer:
                 self._recording.body_bytes += len(body)
                 answer.response["body"] = body
                 answer.is_whole = True
-
-    def _start_task(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
 
 def _response_without_body(event: Json) -> Json:
