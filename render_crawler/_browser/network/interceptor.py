@@ -14,7 +14,6 @@ from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.paused_request import PausedRequest, paused_request
 from render_crawler._browser.network.requesters import Requesters, is_from_service_worker
 from render_crawler._browser.network.stub_responses import document_response, stub_response
-from render_crawler._browser.network.system_trust import is_response
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.replay.playback import Playback
 from render_crawler._browser.replay.tab_player import TabPlayer
@@ -56,12 +55,12 @@ class Interceptor:
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
         self._tasks = BackgroundTasks()
-        session.on("Fetch.requestPaused", self._on_request)
+        session.on("Fetch.requestPaused", self._on_pause)
         self._answers = Answers(session, recorder)
-        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder, self._tasks.start)
+        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder)
 
     def use_playback(self, playback: Playback) -> None:
-        self._forwarder.use_player(TabPlayer(self._session, playback))
+        self._forwarder.player = TabPlayer(self._session, playback)
 
     def start(self, page_load: PageLoad) -> None:
         self._page_load = page_load
@@ -78,9 +77,13 @@ class Interceptor:
         if self._page_load is not None:
             self._answers.log_stub_counts(self._page_load.job.url)
 
+    def _on_pause(self, event: Json) -> None:
+        if "responseStatusCode" in event or "responseErrorReason" in event:
+            self._forwarder.receive(event)
+        else:
+            self._on_request(event)
+
     def _on_request(self, event: Json) -> None:
-        if is_response(event):
-            return
         page_load = self._page_load
         is_navigation = event["resourceType"] == ResourceType.DOCUMENT and event["frameId"] == self._session.target_id
         if is_navigation and self._shows_blank_page:
