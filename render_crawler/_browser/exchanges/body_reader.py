@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
+from render_crawler._browser.cdp.bodies import TYPE_THAT_ENDS, response_body
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.exchanges.page_exchanges import PageExchanges
@@ -14,7 +15,6 @@ from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._model.limits import BODY_BYTES
 from render_crawler._policy.kept_bodies import UNFINISHED, UNREADABLE, reason_to_skip_body
 
-_TYPE_THAT_ENDS = re.compile(r"[/+](json|xml|html|javascript)$")
 _TYPE_OF_A_STREAM = re.compile(r"event-stream|stream\+json|ndjson|jsonl|json-seq|^multipart/")
 _STATUSES_WITHOUT_BODY = (HTTPStatus.NO_CONTENT, HTTPStatus.RESET_CONTENT, HTTPStatus.NOT_MODIFIED)
 # A page that takes longer to answer is waiting for this very request, in a synchronous call.
@@ -69,7 +69,7 @@ class BodyReader:
         except (ProtocolError, GoneError):
             page.change(request_id, problem=UNREADABLE)
             return
-        page.set_body(request_id, bytes_of(content))
+        page.set_body(request_id, response_body(content))
 
     async def _follow_stream(self, page: PageExchanges, event: Json) -> bool:
         """Has the page's process report each part as it comes. False for a request that it does not know."""
@@ -97,12 +97,6 @@ class BodyReader:
             stream.page.set_body(stream.request_id, bytes(stream.content), problem)
 
 
-def bytes_of(content: Json) -> bytes:
-    """Takes the answer of a `getResponseBody` command."""
-    text: str = content["body"]
-    return base64.b64decode(text) if content["base64Encoded"] else text.encode(errors="replace")
-
-
 def _has_body(exchange: HttpExchange) -> bool:
     return not (exchange.is_redirect or exchange.status in _STATUSES_WITHOUT_BODY or exchange.method == "HEAD")
 
@@ -110,4 +104,4 @@ def _has_body(exchange: HttpExchange) -> bool:
 def _may_never_end(exchange: HttpExchange) -> bool:
     if exchange.kind is not ExchangeKind.DATA or exchange.header("content-length"):
         return False
-    return bool(_TYPE_OF_A_STREAM.search(exchange.media_type)) or not _TYPE_THAT_ENDS.search(exchange.media_type)
+    return bool(_TYPE_OF_A_STREAM.search(exchange.media_type)) or not TYPE_THAT_ENDS.search(exchange.media_type)

@@ -1,12 +1,12 @@
 """Follows each request that a tab pauses to its answer. That includes the requests of frames and workers."""
 
 import asyncio
-import base64
 import re
 import time
 from contextlib import suppress
 
 from render_crawler._browser.background_tasks import BackgroundTasks
+from render_crawler._browser.cdp.bodies import request_body
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.exchanges.body_reader import BodyReader
@@ -75,14 +75,13 @@ class ExchangeRecorder:
         captured_as = self._captured_as(page, url, event) if may_be_captured else None
         if not (self._archives or captured_as):
             return
-        parts = event["request"].get("postDataEntries", ())
         exchange = HttpExchange(
             url=url,
             kind=kind,
             time=time.time(),
             method=paused.request.method,
             request_headers=dict(paused.request.headers),
-            request_body=b"".join(base64.b64decode(part.get("bytes", "")) for part in parts),
+            request_body=request_body(event["request"]),
             problem=IS_MEDIA if paused.request.resource_type == ResourceType.MEDIA else NO_ANSWER_YET,
             captured_as=captured_as,
             # The page has been read, so it lacks nothing if this gets no answer.

@@ -3,9 +3,9 @@
 import time
 
 from render_crawler._browser.background_tasks import BackgroundTasks
+from render_crawler._browser.cdp.bodies import response_body
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
-from render_crawler._browser.exchanges.body_reader import bytes_of
 from render_crawler._browser.exchanges.page_exchanges import PageExchanges
 from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._policy.kept_bodies import CANCELLED, NO_ANSWER_YET, UNFINISHED, UNREADABLE
@@ -76,7 +76,7 @@ class UnpausedRequests:
         except (ProtocolError, GoneError):
             page.change(network_id, problem=UNREADABLE)
             return
-        page.set_body(network_id, bytes_of(content))
+        page.set_body(network_id, response_body(content))
 
 
 def problem_of_failure(event: Json) -> str:

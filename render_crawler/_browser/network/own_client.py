@@ -4,6 +4,7 @@ import base64
 
 from multidict import CIMultiDictProxy
 
+from render_crawler._browser.cdp.bodies import TRANSPORT_HEADERS, request_body
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.exchanges.recorder import ExchangeRecorder
 from render_crawler._browser.network.stub_responses import binary_headers
@@ -12,9 +13,6 @@ from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._model.limits import BODY_BYTES
-
-# No longer true of the body that we hand over.
-TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
 async def fetch_for_tab(
@@ -30,7 +28,6 @@ async def fetch_for_tab(
 
 
 def _request_of(request: Json) -> Request:
-    parts = [base64.b64decode(entry.get("bytes", "")) for entry in request.get("postDataEntries", ())]
     return Request(
         request["url"],
         Purpose.PART_OF_PAGE,
@@ -39,7 +36,7 @@ def _request_of(request: Json) -> Request:
         headers={name.lower(): value for name, value in request["headers"].items()},
         # The tab's cookies are among the headers, and those of the answer go back to it in the same way.
         jar=CookieJar(),
-        body=b"".join(parts) or None,
+        body=request_body(request) or None,
     )
 
 

@@ -13,6 +13,7 @@ from http import HTTPStatus
 from importlib.resources import files
 from typing import NamedTuple
 
+from render_crawler._browser.cdp.bodies import TRANSPORT_HEADERS
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._http.document import Document
 from render_crawler._http.response import bytes_as_sent
@@ -22,10 +23,8 @@ from render_crawler._policy.request_rules import ResourceType
 
 STUB_HEADER = "x-render-crawl-stub"
 _WITHHELD_HEADERS = {
-    # No longer true of the body that we hand over.
-    "content-encoding",
-    "content-length",
-    "transfer-encoding",
+    *TRANSPORT_HEADERS,
+    # We write our own.
     "content-type",
     # Already acted on.
     "content-disposition",
@@ -59,7 +58,7 @@ def document_response(document: Document) -> Json:
     # A browser shows a page of its own for an error without a body.
     body = body_for_tab(document) or b" "
     status = HTTPStatus.NOT_FOUND if document.response.status == HTTPStatus.NOT_FOUND else HTTPStatus.OK
-    return _response(status, _headers_for_tab(document), body)
+    return response_of(status, _headers_for_tab(document), body)
 
 
 def stub_response(resource_type: str, origin_header: str | None) -> Json:
@@ -71,7 +70,15 @@ def stub_response(resource_type: str, origin_header: str | None) -> Json:
     if origin_header:
         headers["access-control-allow-origin"] = origin_header
         headers["access-control-allow-credentials"] = "true"
-    return _response(HTTPStatus.OK, headers, content.body)
+    return response_of(HTTPStatus.OK, headers, content.body)
+
+
+def response_of(status: HTTPStatus, headers: Mapping[str, str], body: bytes) -> Json:
+    return {
+        "responseCode": status.value,
+        "responseHeaders": header_entries(headers),
+        "body": base64.b64encode(body).decode(),
+    }
 
 
 def header_entries(headers: Mapping[str, str]) -> list[Json]:
@@ -137,11 +144,3 @@ def _short_silence() -> bytes:
         writer.setframerate(_SAMPLES_PER_SECOND)
         writer.writeframes(_SILENT_SAMPLES)
     return sound.getvalue()
-
-
-def _response(status: HTTPStatus, headers: Mapping[str, str], body: bytes) -> Json:
-    return {
-        "responseCode": status.value,
-        "responseHeaders": header_entries(headers),
-        "body": base64.b64encode(body).decode(),
-    }

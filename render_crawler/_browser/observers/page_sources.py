@@ -1,11 +1,11 @@
 """Every answer that a page has got from a server, as the sources of its record."""
 
 import asyncio
-import base64
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 
+from render_crawler._browser.cdp.bodies import response_body
 from render_crawler._browser.cdp.protocol import EventListener, GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.network.known_sources import KnownSources
@@ -179,9 +179,7 @@ class PageSources(Observer[tuple[Source, ...] | None]):
             # It was too large to keep, or the tab has moved on.
             _add(seen, finished.url, None)
             return
-        text = content["body"]
-        body = base64.b64decode(text) if content["base64Encoded"] else text.encode(errors="replace")
-        source = source_of(finished.request, answer._replace(body=body))
+        source = source_of(finished.request, answer._replace(body=response_body(content)))
         self._known.add(origin_of(seen.job.url), finished.request, answer.headers, source)
         _add(seen, finished.url, source)
 

@@ -1,9 +1,8 @@
 """The answers of a replay that no server gave."""
 
-import base64
 from http import HTTPStatus
 
-from render_crawler._browser.network.stub_responses import header_entries
+from render_crawler._browser.network.stub_responses import response_of
 from render_crawler._browser.replay.recording import Answer
 from render_crawler._model.inspection import FailureKind
 from render_crawler._policy.request_rules import PageRequest
@@ -16,7 +15,7 @@ def failure_answer(kind: FailureKind, request: PageRequest) -> Answer:
     if kind is FailureKind.NO_ANSWER:
         return Answer(error="TimedOut")
     headers = {"content-type": "application/json", **_cors_headers(request)}
-    return _answer(HTTPStatus.SERVICE_UNAVAILABLE, headers, _ERROR_BODY)
+    return Answer(response_of(HTTPStatus.SERVICE_UNAVAILABLE, headers, _ERROR_BODY))
 
 
 def is_preflight(request: PageRequest) -> bool:
@@ -30,7 +29,7 @@ def answer_for_preflight(request: PageRequest) -> Answer:
         "access-control-allow-headers": request.headers.get("access-control-request-headers", ""),
         **_cors_headers(request),
     }
-    return _answer(HTTPStatus.NO_CONTENT, headers, b"")
+    return Answer(response_of(HTTPStatus.NO_CONTENT, headers, b""))
 
 
 def _cors_headers(request: PageRequest) -> dict[str, str]:
@@ -38,13 +37,3 @@ def _cors_headers(request: PageRequest) -> dict[str, str]:
     if origin is None:
         return {}
     return {"access-control-allow-origin": origin, "access-control-allow-credentials": "true"}
-
-
-def _answer(status: HTTPStatus, headers: dict[str, str], body: bytes) -> Answer:
-    return Answer(
-        {
-            "responseCode": status.value,
-            "responseHeaders": header_entries(headers),
-            "body": base64.b64encode(body).decode(),
-        }
-    )

@@ -2,16 +2,15 @@
 
 import asyncio
 import base64
-import re
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
 from render_crawler._browser.background_tasks import BackgroundTasks
+from render_crawler._browser.cdp.bodies import TRANSPORT_HEADERS, TYPE_THAT_ENDS
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
-from render_crawler._browser.network.own_client import TRANSPORT_HEADERS
 from render_crawler._browser.network.paused_request import PausedRequest
 from render_crawler._browser.replay.playback import Playback, Step, key_of_request
 from render_crawler._browser.replay.recording import Answer, Exchange
@@ -21,7 +20,6 @@ from render_crawler._policy.request_rules import DATA_TYPES, ResourceType
 
 Download = Callable[[], Coroutine[Any, Any, Json | None]]
 
-_TYPE_THAT_ENDS = re.compile(r"[/+](json|xml|html|javascript)$")
 _WITHOUT_BODY = (HTTPStatus.NO_CONTENT, *range(HTTPStatus.MULTIPLE_CHOICES, HTTPStatus.BAD_REQUEST))
 
 
@@ -94,7 +92,7 @@ class TabPlayer:
         kind = exchange.request.content_kind
         if not has_body or is_too_large or kind == ResourceType.MEDIA:
             return answer
-        if kind in DATA_TYPES and not length and not _TYPE_THAT_ENDS.search(media_type):
+        if kind in DATA_TYPES and not length and not TYPE_THAT_ENDS.search(media_type):
             # The page gets nothing while we wait for the whole body, and this one may never end.
             self._streams[network_id] = answer
         else:
