@@ -19,7 +19,14 @@ from render_crawler._http.exchanges import exchange_of
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.given_sitemaps import is_sitemap, may_be_sitemap
 from render_crawler._http.navigation_headers import navigation_headers
-from render_crawler._http.page_kinds import HTML_TYPE, is_page, may_be_page, may_go_on_as_page, stated_type
+from render_crawler._http.page_kinds import (
+    HTML_TYPE,
+    is_page,
+    may_be_page,
+    may_go_on_as_page,
+    recorded_type,
+    stated_type,
+)
 from render_crawler._http.request import FIRST_BYTES, Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._http.served_page import ServedPageReader
@@ -36,7 +43,6 @@ from render_crawler._policy.sources import SourceRequest, source_of
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import split_login
 
-_CONTENT_TYPE_LENGTH = 100
 _XSLT_NOTE = "its XSLT style sheet is not applied, though older browsers would show the result"
 _BYTES_PER_MB = 1024 * 1024
 
@@ -46,13 +52,13 @@ class DocumentFetcher:
 
     def __init__(self, settings: Settings, fetcher: Fetcher) -> None:
         options = settings.options
-        self.identity = Identity(options.drop_param, options.keep_param)
+        self._identity = Identity(options.drop_param, options.keep_param)
         self._fetcher = fetcher
         self._client_hints = settings.client_hints.headers()
         self._timeout = options.timeout
         self._renders = options.mode != Mode.STATIC
         self._archives = options.archives
-        self._reader = ServedPageReader(options, self.identity, fetcher.workers)
+        self._reader = ServedPageReader(options, self._identity, fetcher.workers)
 
     async def fetch(self, job: Job, jar: CookieJar) -> Document | Failure:
         """The request has the cookies of `jar`, and what the answer sets goes there."""
@@ -96,7 +102,7 @@ class DocumentFetcher:
         location = first.location
         if location is None:
             return first
-        is_same_page_respelled = location != job.url and self.identity.of(location) == job.url
+        is_same_page_respelled = location != job.url and self._identity.of(location) == job.url
         if not is_same_page_respelled or robots_refusal(job, location):
             return first
 
@@ -148,15 +154,14 @@ class DocumentFetcher:
             # Browsers carry the fragment over a redirect that names none.
             _address, hash_mark, fragment = response.url.partition("#")
             location += hash_mark + fragment
-        target = self.identity.of(location)
+        target = self._identity.of(location)
         return replace(snapshot, redirect_to=target, links=[redirect_link(target, rendered=True)])
 
 
 def _snapshot_of_headers(response: Response) -> Snapshot:
-    media_type = stated_type(response.headers)
     return Snapshot(
         status=response.status,
-        content_type=media_type and media_type[:_CONTENT_TYPE_LENGTH],
+        content_type=recorded_type(response.headers),
         detail=response.detail,
         retry_after=response.retry_after,
         latency=response.latency,

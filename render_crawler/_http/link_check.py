@@ -16,7 +16,7 @@ from render_crawler._extract.refresh import read_refresh
 from render_crawler._http.cookies import CookieJar
 from render_crawler._http.document import headers_by_name
 from render_crawler._http.fetcher import Fetcher
-from render_crawler._http.page_kinds import HTML_TYPE, stated_type
+from render_crawler._http.page_kinds import HTML_TYPE, recorded_type, stated_type
 from render_crawler._http.request import Purpose, Request
 from render_crawler._http.response import Response
 from render_crawler._model.enums import CheckOutcome, LoadError
@@ -27,7 +27,6 @@ from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import origin_of, path_of, without_route
 
 _CSS_TYPE = "text/css"
-_CONTENT_TYPE_LENGTH = 100
 # Any other error may be how a site turns crawlers away: bot filters answer 400, 403, 406, 429, 503, 999 and more.
 _DEAD_STATUSES = {404, 410, 500, 502, 504, 521, 522, 523}
 # A server may begin to send all of such a file before it notices that we have gone.
@@ -67,13 +66,12 @@ class LinkCheck:
         result = await self._fetch(url, asked)
         if isinstance(result, Failure):
             return self._of_failure(url, result)
-        content_type = stated_type(result.headers)
         location = result.location if result.is_redirect else None
         checked = Checked(
             target=url,
             outcome=_outcome_of(result),
             status=result.status,
-            content_type=content_type and content_type[:_CONTENT_TYPE_LENGTH],
+            content_type=recorded_type(result.headers),
             redirect_to=without_route(self._identity.of(location)) if location else None,
         )
         if not _is_to_be_read(asked, result.status, result.headers):

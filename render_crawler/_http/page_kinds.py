@@ -11,6 +11,7 @@ from render_crawler._http.well_formed import has_ordinary_type
 HTML_TYPE = "text/html"
 _STATUSES_WITHOUT_BODY = (HTTPStatus.NO_CONTENT, HTTPStatus.RESET_CONTENT)
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*(?P<type>[\w.+-]+/[\w.+-]+)")
+_RECORDED_TYPE_LENGTH = 100
 _UNKNOWN_TYPES = ("unknown/unknown", "application/unknown")
 _LOOKS_LIKE_HTML = re.compile(
     rb"""
@@ -29,6 +30,12 @@ def stated_type(headers: CIMultiDictProxy[str]) -> str | None:
     """The media type, without parameters. Of several, the last counts."""
     types = _MEDIA_TYPE.findall(",".join(headers.getall("Content-Type", ())).lower())
     return types[-1] if types else None
+
+
+def recorded_type(headers: CIMultiDictProxy[str]) -> str | None:
+    """The stated type, short enough for the log."""
+    media_type = stated_type(headers)
+    return media_type and media_type[:_RECORDED_TYPE_LENGTH]
 
 
 def may_be_page(status: int, headers: CIMultiDictProxy[str], *, renders: bool) -> bool:

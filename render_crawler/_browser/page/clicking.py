@@ -12,8 +12,9 @@ from render_crawler._browser.page.live_forms import LiveForms
 from render_crawler._browser.page.live_link import LiveLink
 from render_crawler._browser.page.script_results import Reading
 from render_crawler._browser.page.tab import Tab
-from render_crawler._browser.page.view_memory import ViewMemory, kind_of_route
+from render_crawler._browser.page.view_memory import ViewMemory
 from render_crawler._extract.forms import says_it_changes
+from render_crawler._frontier.shortcut_history import url_pattern
 from render_crawler._http.document import Document
 from render_crawler._model.enums import Via
 from render_crawler._model.loading import Job
@@ -120,9 +121,10 @@ class Clicker:
             self._followed_keys.add(control.key)
             await self._work(present, follow_route=True)
             self._views.note_view(url, list(islice(self.found, found_before, None)))
-            views_read[kind_of_route(url)] += 1
+            kind = url_pattern(url)
+            views_read[kind] += 1
             revealed_controls = self._take_new_controls()
-            if views_read[kind_of_route(url)] <= EXPLORED_VIEWS_OF_A_KIND:
+            if views_read[kind] <= EXPLORED_VIEWS_OF_A_KIND:
                 await self._explore_revealed(revealed_controls, control, openers)
             await self._return_to_own_view()
             await self._find_controls()

@@ -19,13 +19,23 @@ NAME = "__renderCrawl"
 # The answer to a call that must be resumed once the page has had a frame.
 WANTS_FRAME = "frame"
 _LOADER = "loader"
+# The folders and modules that the script requires only if this key of its config is true.
+_OPTIONAL_FEATURES = {
+    "capture": "takesPictures",
+    "clicking": "clicks",
+    "content": "readsWhatIsShown",
+    "prerendering": "prerenders",
+    "rewriting": "rewrites",
+    "user-scripts": "runsUserScripts",
+}
 
 
 def source(settings: Settings, *, plain: bool = False) -> str:
+    config = _config(settings, plain)
     modules = dict(_read_modules(files("render_crawler._browser") / "js"))
     loader = modules.pop(_LOADER)
-    bodies = [_as_function(name, code) for name, code in modules.items() if _is_needed(name, settings)]
-    call = f"runModules({{\n{''.join(bodies)}}}, {json.dumps(_config(settings, plain))});"
+    bodies = [_as_function(name, code) for name, code in modules.items() if _is_needed(name, config)]
+    call = f"runModules({{\n{''.join(bodies)}}}, {json.dumps(config)});"
     # Inside a function, so that the page sees none of the names.
     return f'(() => {{\n"use strict";\n{loader}\n{call}\n}})()'
 
@@ -49,7 +59,7 @@ def _config(settings: Settings, plain: bool) -> dict[str, object]:
         "readsWhatIsShown": settings.options.reads_what_is_shown,
         "runsUserScripts": bool(settings.options.eval),
         "prerenders": settings.prerenders,
-        "rewrites": _rewrites(settings) and not plain,
+        "rewrites": Shortcut.ROUTE in allowed_shortcuts(settings.options) and not plain,
         "logsWaits": logging.getLogger("render_crawler").isEnabledFor(logging.DEBUG),
         "maxLinks": LINKS_PER_PAGE,
         "maxResultLength": DATA_CHARACTERS,
@@ -66,25 +76,10 @@ def _read_modules(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + entry.name.removesuffix(".js"), entry.read_text("utf-8")
 
 
-def _is_needed(module_name: str, settings: Settings) -> bool:
+def _is_needed(module_name: str, config: dict[str, object]) -> bool:
     """Every frame of every page pays for the script's length."""
-    if module_name.startswith("clicking/"):
-        return settings.options.click
-    if module_name.startswith("capture/"):
-        return settings.options.takes_pictures
-    if module_name.startswith("content/"):
-        return settings.options.reads_what_is_shown
-    if module_name == "user-scripts":
-        return bool(settings.options.eval)
-    if module_name.startswith("prerendering/"):
-        return settings.prerenders
-    if module_name.startswith("rewriting/"):
-        return _rewrites(settings)
-    return True
-
-
-def _rewrites(settings: Settings) -> bool:
-    return Shortcut.ROUTE in allowed_shortcuts(settings.options)
+    feature, _, _rest = module_name.partition("/")
+    return feature not in _OPTIONAL_FEATURES or bool(config[_OPTIONAL_FEATURES[feature]])
 
 
 def _as_function(module_name: str, code: str) -> str:

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from render_crawler._urls.parts import origin_of
-from render_crawler._urls.patterns import route_pattern
+from render_crawler._frontier.shortcut_history import url_pattern
 
 # So many routes of a kind must have shown, when loaded, all the links that a click on the way to them did.
 AGREEING_ROUTES = 3
@@ -22,7 +21,7 @@ class ViewMemory:
         self._differing: set[str] = set()
 
     def is_worth_reading(self, route_url: str) -> bool:
-        kind = kind_of_route(route_url)
+        kind = url_pattern(route_url)
         loads_alike = self._agreeing[kind] >= AGREEING_ROUTES and kind not in self._differing
         return not loads_alike and self._readings[route_url] < READINGS_OF_A_ROUTE
 
@@ -35,10 +34,6 @@ class ViewMemory:
         if url not in self._views:
             return
         if self._views[url].issubset(link_urls):
-            self._agreeing[kind_of_route(url)] += 1
+            self._agreeing[url_pattern(url)] += 1
         else:
-            self._differing.add(kind_of_route(url))
-
-
-def kind_of_route(url: str) -> str:
-    return origin_of(url) + route_pattern(url)
+            self._differing.add(url_pattern(url))

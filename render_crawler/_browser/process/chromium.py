@@ -16,7 +16,7 @@ from render_crawler._browser.cdp.playwright_connection import PlaywrightConnecti
 from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError
 from render_crawler._browser.cdp.proxy import ProxyRules, proxy_rules
 from render_crawler._browser.process.driver import cause_of, driver_of, kill_if_left_running, start_driver
-from render_crawler._browser.process.flags import crawl_flags, plain_flags
+from render_crawler._browser.process.flags import browser_flags
 from render_crawler._browser.process.kept_browsers import RunningBrowser, kept_browsers
 from render_crawler._browser.process.launch import candidate_executables, first_that_starts, launch
 from render_crawler._browser.process.piped_browser import PipedBrowser
@@ -77,8 +77,7 @@ class Chromium:
 
 def _start_up_of(settings: Settings, proxy: ProxyRules | None, *, plain: bool) -> object:
     """Equal for two runs if they would start the same browser."""
-    flags_for = plain_flags if plain else crawl_flags
-    return plain, flags_for(settings, proxy), proxy, settings.browser, settings.options.browser_url
+    return plain, browser_flags(settings, proxy, plain=plain), proxy, settings.browser, settings.options.browser_url
 
 
 class _Browser:
@@ -89,6 +88,7 @@ class _Browser:
         self._settings = settings
         self._remote_url = settings.options.browser_url
         self._proxy = proxy
+        self._flags = browser_flags(settings, proxy, plain=plain)
         self._notice = notice
         self._starting: asyncio.Task[Contexts] | None = None
         self._playwright: Playwright | None = None
@@ -171,7 +171,7 @@ class _Browser:
     async def _start_over_pipe(self) -> Contexts:
         browser_settings = self._settings.browser
         executables = candidate_executables(await path_of_playwrights_browser(), browser_settings)
-        start = partial(PipedBrowser.start, browser_settings, crawl_flags(self._settings, self._proxy))
+        start = partial(PipedBrowser.start, browser_settings, self._flags)
         launched = await first_that_starts(executables, start)
         self._piped = launched.browser
         self._note_launch(launched.name, self._piped.version, sandboxed=launched.sandboxed)
@@ -183,8 +183,7 @@ class _Browser:
             self._browser = await connect(playwright, self._remote_url)
             self.description = f"a remote browser, version {self._browser.version}"
         else:
-            flags_for = plain_flags if self._plain else crawl_flags
-            launched = await launch(playwright, self._settings.browser, flags_for(self._settings, self._proxy))
+            launched = await launch(playwright, self._settings.browser, self._flags)
             self._browser = launched.browser
             self._note_launch(launched.name, self._browser.version, sandboxed=launched.sandboxed)
         async with asyncio.timeout(_SETUP_SECONDS):

@@ -98,7 +98,11 @@ def images_are_off(settings: Settings) -> bool:
     return not (settings.options.loads_images or settings.options.browser_url)
 
 
-def crawl_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
+def browser_flags(settings: Settings, proxy: ProxyRules | None, *, plain: bool) -> list[str]:
+    return _plain_flags(settings, proxy) if plain else _fast_flags(settings, proxy)
+
+
+def _fast_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
     """For the browser of the fast tabs."""
     v8_flags = list(_V8_FLAGS)
     # Only in auto mode does an app run long enough to gain from the quicker optimiser, for its hottest code.
@@ -115,7 +119,7 @@ def crawl_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
     return flags
 
 
-def plain_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
+def _plain_flags(settings: Settings, proxy: ProxyRules | None) -> list[str]:
     """For the browser of plain mode, which differs from a visitor's only as far as the crawl's rules need."""
     flags = _common_flags(settings, proxy, also_disabled=())
     # What is set for a tab does not reach its service workers.

@@ -117,7 +117,7 @@ function formAround(field, buttons) {
   const name = nameAmong(password ? fields.slice(0, fields.indexOf(password)) : fields);
   const label = button ? labelOf(button) : "";
   const signsUp = words.SIGN_UP.test(label) && !words.SIGN_IN.test(label);
-  const repeatsPassword = passwords.filter((other) => !words.ONE_TIME_CODE.test(descriptionOf(other))).length > 1;
+  const repeatsPassword = passwords.filter((other) => !isCodeField(other)).length > 1;
   if (field !== (password ?? name) || signsUp || repeatsPassword) {
     return null;
   }
