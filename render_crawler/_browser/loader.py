@@ -32,24 +32,24 @@ _ASKED_FOR_PLAIN = "--mode plain"
 
 
 class BrowserLoader:
-    def __init__(self, settings: Settings, fetcher: Fetcher, notice: Notify, cores: float | None) -> None:
+    def __init__(self, settings: Settings, fetcher: Fetcher, notify: Notify, cores: float | None) -> None:
         self._options = settings.options
         self._documents = DocumentFetcher(settings, fetcher)
-        self._handover = Handover(notice)
+        self._handover = Handover(notify)
         # A browser is started only when a page needs it.
-        self._plain = Renderer(settings, fetcher, notice, cores, handover=None)
+        self._plain = Renderer(settings, fetcher, notify, cores, handover=None)
         self._first = self._plain
         if self._options.mode != Mode.PLAIN:
-            self._first = Renderer(settings, fetcher, notice, cores, self._handover)
+            self._first = Renderer(settings, fetcher, notify, cores, self._handover)
         self.chromium = self._first.chromium
         # A plain browser takes the requests of all its tabs to itself, so it cannot fetch for us.
-        self._fetching_chromium = Chromium(settings, fetcher, notice) if self.chromium.plain else self.chromium
+        self._fetching_chromium = Chromium(settings, fetcher, notify) if self.chromium.plain else self.chromium
         lend_browser(self._fetching_chromium, settings, fetcher)
 
     @classmethod
-    async def start(cls, settings: Settings, fetcher: Fetcher, notice: Notify, cores: float | None = None) -> Self:
+    async def start(cls, settings: Settings, fetcher: Fetcher, notify: Notify, cores: float | None = None) -> Self:
         """`cores` is this loader's share, where others render on the same machine."""
-        loader = cls(settings, fetcher, notice, cores)
+        loader = cls(settings, fetcher, notify, cores)
         try:
             await loader.chromium.start()
         except BaseException:

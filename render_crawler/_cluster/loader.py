@@ -65,10 +65,10 @@ class _RemoteWorker:
 class ClusterLoader:
     """A `Loader` in the coordinator. It reaches the workers through the driver."""
 
-    def __init__(self, address: str, concurrency: int | None, notice: Notify, driver: DriverProcess) -> None:
+    def __init__(self, address: str, concurrency: int | None, notify: Notify, driver: DriverProcess) -> None:
         self._address = address
         self._concurrency = concurrency or sys.maxsize
-        self._notice = notice
+        self._notify = notify
         self._driver = driver
         self._watchdog = Watchdog(address)
         # By id, with the one that was last given a job at the end.
@@ -84,13 +84,13 @@ class ClusterLoader:
         ]
 
     @classmethod
-    async def start(cls, settings: Settings, fetcher: Fetcher, notice: Notify, renderer: str = _BROWSER_LOADER) -> Self:
+    async def start(cls, settings: Settings, fetcher: Fetcher, notify: Notify, renderer: str = _BROWSER_LOADER) -> Self:
         """`renderer` names the loader class that the workers run."""
         if sys.platform == "win32":
             raise InputError("--ray works on Linux and macOS only. Run it under WSL, or use --browser-url.")
         setup = _cluster_setup(settings, renderer)
         driver = await DriverProcess.start(setup.address)
-        loader = cls(setup.address, settings.options.concurrency, notice, driver)
+        loader = cls(setup.address, settings.options.concurrency, notify, driver)
         driver.channel.send(setup)
         try:
             await loader._wait_until(loader._is_ready)
@@ -193,7 +193,7 @@ class ClusterLoader:
             # Every node has the same things to say.
             if text not in self._shown_notices:
                 self._shown_notices.add(text)
-                self._notice(text)
+                self._notify(text)
         for job_id, result in (report.snapshots | report.failures).items():
             worker.finish(job_id, result)
 
@@ -208,7 +208,7 @@ class ClusterLoader:
                 self._set_capacity(worker, 0)
         del self._workers[worker_id]
         remedy = "its pages go to the others" if self._workers else "waiting for another"
-        self._notice(f"A worker on {lost.node_address} was lost; {remedy}.")
+        self._notify(f"A worker on {lost.node_address} was lost; {remedy}.")
         # The crawl hands these out again, which keeps them under --delay and --per-host.
         for future in lost.unfinished():
             future.set_result(Failure(LoadError.CRASHED, f"the worker on {lost.node_address} was lost", Fault.OURS))

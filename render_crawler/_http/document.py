@@ -53,11 +53,7 @@ def answer_of(response: Response) -> Answer:
     return Answer(response.status, headers_by_name(response), response.body)
 
 
-def snapshot_without_tab(
-    document: Document,
-    job: Job,
-) -> Snapshot:
-    """The snapshot of a page that gets no tab."""
+def snapshot_without_tab(document: Document, job: Job) -> Snapshot:
     if document.html and not job.verify_only:
         return replace(document.snapshot, source=document.html)
     return document.snapshot

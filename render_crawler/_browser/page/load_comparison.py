@@ -45,11 +45,11 @@ def plain_mode_agrees(fast: Loaded, plain: Loaded) -> bool:
     )
 
 
-def route_led_to_new_page(routed: Snapshot, previous: Snapshot | None) -> bool:
+def route_led_to_new_page(routed: Snapshot, previous: Snapshot) -> bool:
     """True if an in-app navigation led to a new page. An error or the previous view calls for a full load."""
     if not routed.settled or routed.js_errors or routed.redirect_to or routed.final_url:
         return False
-    return previous is None or not show_same_page(routed, previous)
+    return not show_same_page(routed, previous)
 
 
 def scripts_added_nothing(snapshot: Snapshot, reading: Reading | None, url: str) -> bool:

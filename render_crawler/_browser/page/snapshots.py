@@ -125,7 +125,7 @@ def _with_live_page(
     url = document.response.url
     lasting_links = [found.link() for found in (*reading.links, *rendered.explored.links)]
     # Links that the page showed for a while, and no longer had when it was read.
-    passing_links = [found.link() for found in reading.transient_links]
+    transient_links = [found.link() for found in reading.transient_links]
 
     if page.refresh and page.refresh.is_quick:
         target = _page_at(page.refresh.url, url, identity)
@@ -133,7 +133,7 @@ def _with_live_page(
             return _as_script_redirect(served, document, target)
 
     live_links = links_by_target(lasting_links, url, identity, page.element_ids)
-    for target, link in links_by_target(passing_links, url, identity, page.element_ids).items():
+    for target, link in links_by_target(transient_links, url, identity, page.element_ids).items():
         # A served link that is no longer there has been removed, even if it was seen on the way.
         if target not in document.links:
             live_links.setdefault(target, link)

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import Any
 
-from render_crawler._browser.cdp.protocol import GoneError, ProtocolError
+from render_crawler._browser.cdp.protocol import ProtocolError
 from render_crawler._browser.page.script_results import Returned
 from render_crawler._browser.page.tab import Tab
 from render_crawler._extract.loggable_json import parse_loggable_json
@@ -44,8 +44,6 @@ async def _run(tab: Tab, function: str, seconds: float) -> Returned:
     try:
         async with asyncio.timeout(seconds):
             return await tab.script.run_user_script(function)
-    except GoneError:
-        raise
     except ProtocolError as error:
         # The file's syntax is wrong, or it holds an expression that throws.
         return Returned(error=f"{error} (the file must hold one function and nothing else)")

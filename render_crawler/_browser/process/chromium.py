@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 
@@ -25,6 +25,7 @@ from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import Mode
 from render_crawler._model.errors import CrawlError
+from render_crawler._model.listener import Notify
 from render_crawler._model.settings import Settings
 from render_crawler._workers.machine import browser_descriptors
 
@@ -47,9 +48,7 @@ class Chromium:
     Where browsers are kept, it is one that other runs use too, and only the contexts are this run's own.
     """
 
-    def __init__(
-        self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], *, plain: bool = False
-    ) -> None:
+    def __init__(self, settings: Settings, fetcher: Fetcher, notify: Notify, *, plain: bool = False) -> None:
         self.plain = plain
         proxy = proxy_rules(fetcher.proxies, settings.folder_server)
         new_browser = partial(_Browser, settings, proxy, plain=plain)
@@ -57,7 +56,7 @@ class Chromium:
         if kept := kept_browsers():
             self._browser = kept.lend(_start_up_of(settings, proxy, plain=plain), new_browser)
         else:
-            self._browser = new_browser(notice)
+            self._browser = new_browser(notify)
 
     @property
     def description(self) -> str:
@@ -81,15 +80,13 @@ def _start_up_of(settings: Settings, proxy: ProxyRules | None, *, plain: bool) -
 
 
 class _Browser:
-    def __init__(
-        self, settings: Settings, proxy: ProxyRules | None, notice: Callable[[str], None], *, plain: bool
-    ) -> None:
+    def __init__(self, settings: Settings, proxy: ProxyRules | None, notify: Notify, *, plain: bool) -> None:
         self._plain = plain
         self._settings = settings
         self._remote_url = settings.options.browser_url
         self._proxy = proxy
         self._flags = browser_flags(settings, proxy, plain=plain)
-        self._notice = notice
+        self._notify = notify
         self._starting: asyncio.Task[Contexts] | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
@@ -139,9 +136,9 @@ class _Browser:
 
     async def _restart(self) -> Contexts:
         if self._remote_url:
-            self._notice("The browser was lost; connecting again.")
+            self._notify("The browser was lost; connecting again.")
         else:
-            self._notice("The browser was lost; starting another.")
+            self._notify("The browser was lost; starting another.")
         await self._stop()
         return await self._start_with_retries(_RECONNECT_PAUSES if self._remote_url else _RESTART_PAUSES)
 
@@ -194,7 +191,7 @@ class _Browser:
         self.description = f"{name}, version {version}"
         is_first_browser = not self._plain or self._settings.options.mode == Mode.PLAIN
         if is_first_launch and is_first_browser and not sandboxed:
-            self._notice("Chromium runs without its sandbox, which root and some containers cannot have.")
+            self._notify("Chromium runs without its sandbox, which root and some containers cannot have.")
 
     async def _set_up(self, browser: Browser) -> Contexts:
         connection = PlaywrightConnection(await browser.new_browser_cdp_session())

@@ -31,8 +31,8 @@ class RecordedLoad:
 class RecordingLoader(BrowserLoader):
     """Takes one job at a time."""
 
-    def __init__(self, settings: Settings, fetcher: Fetcher, notice: Notify, cores: float | None) -> None:
-        super().__init__(settings, fetcher, notice, cores)
+    def __init__(self, settings: Settings, fetcher: Fetcher, notify: Notify, cores: float | None) -> None:
+        super().__init__(settings, fetcher, notify, cores)
         self._recording = Recording()
         # None if the last page needed no tab.
         self.last_load: RecordedLoad | None = None
