@@ -118,11 +118,13 @@ def _failure_to_connect(error: aiohttp.ClientConnectorError) -> Failure | Unclea
     elif isinstance(error.os_error, ConnectionResetError):
         # Some servers end a TLS handshake that they dislike in this way.
         return Unclear(Trouble.NO_ANSWER, Failure(LoadError.CONNECTION, f"cannot connect to {peer}: connection reset"))
+    # Not by its number, which on Windows is that of an invalid argument.
+    is_refused = isinstance(error.os_error, ConnectionRefusedError)
     reason = "connection refused"
-    if error.errno and error.errno > 0:
+    if not is_refused and error.errno and error.errno > 0:
         reason = os.strerror(error.errno).lower()
-    is_refused = error.errno == errno.ECONNREFUSED and not isinstance(error, aiohttp.ClientProxyConnectionError)
-    return Failure(LoadError.CONNECTION, f"cannot connect to {peer}: {reason}", stops_everyone=is_refused)
+    stops_everyone = is_refused and not isinstance(error, aiohttp.ClientProxyConnectionError)
+    return Failure(LoadError.CONNECTION, f"cannot connect to {peer}: {reason}", stops_everyone=stops_everyone)
 
 
 def _failed_lookup(error: aiohttp.ClientConnectorDNSError) -> Failure:
