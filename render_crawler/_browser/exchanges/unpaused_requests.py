@@ -1,11 +1,11 @@
 """For --capture: the data requests that end inside the browser, such as those that a service worker answers."""
 
-import asyncio
 import time
 
+from render_crawler._browser.background_tasks import BackgroundTasks
+from render_crawler._browser.cdp.bodies import response_body
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
-from render_crawler._browser.exchanges.body_reader import bytes_of
 from render_crawler._browser.exchanges.page_exchanges import PageExchanges
 from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._policy.kept_bodies import CANCELLED, NO_ANSWER_YET, UNFINISHED, UNREADABLE
@@ -20,7 +20,7 @@ class UnpausedRequests:
         self._session = session
         self._page: PageExchanges | None = None
         self._paused_ids: set[str] = set()
-        self.body_reads: set[asyncio.Task[None]] = set()
+        self.body_reads = BackgroundTasks()
         session.on("Network.requestWillBeSent", self._on_request)
         session.on("Network.responseReceived", self._on_response)
         session.on("Network.loadingFinished", self._on_finished)
@@ -64,9 +64,7 @@ class UnpausedRequests:
 
     def _on_finished(self, event: Json) -> None:
         if self._page and self._page.get(event["requestId"]):
-            reading = asyncio.create_task(self._read_body(self._page, event["requestId"]))
-            self.body_reads.add(reading)
-            reading.add_done_callback(self.body_reads.discard)
+            self.body_reads.start(self._read_body(self._page, event["requestId"]))
 
     def _on_failure(self, event: Json) -> None:
         if self._page:
@@ -78,7 +76,7 @@ class UnpausedRequests:
         except (ProtocolError, GoneError):
             page.change(network_id, problem=UNREADABLE)
             return
-        page.set_body(network_id, bytes_of(content))
+        page.set_body(network_id, response_body(content))
 
 
 def problem_of_failure(event: Json) -> str:

@@ -1,10 +1,8 @@
 """Every request of a tab is paused here, and then sent on, answered by us or refused."""
 
-import asyncio
 import logging
-from collections.abc import Coroutine
-from typing import Any
 
+from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.protocol import Json
 from render_crawler._browser.cdp.transport import TabSession
 from render_crawler._browser.debug_log import log_page, shown_url
@@ -16,7 +14,6 @@ from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.paused_request import PausedRequest, paused_request
 from render_crawler._browser.network.requesters import Requesters, is_from_service_worker
 from render_crawler._browser.network.stub_responses import document_response, stub_response
-from render_crawler._browser.network.system_trust import is_response
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.replay.playback import Playback
 from render_crawler._browser.replay.tab_player import TabPlayer
@@ -57,13 +54,13 @@ class Interceptor:
         self._recorder = recorder
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
-        self._tasks: set[asyncio.Task[None]] = set()
-        session.on("Fetch.requestPaused", self._on_request)
+        self._tasks = BackgroundTasks()
+        session.on("Fetch.requestPaused", self._on_pause)
         self._answers = Answers(session, recorder)
-        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder, self._start_task)
+        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder)
 
     def use_playback(self, playback: Playback) -> None:
-        self._forwarder.use_player(TabPlayer(self._session, playback))
+        self._forwarder.player = TabPlayer(self._session, playback)
 
     def start(self, page_load: PageLoad) -> None:
         self._page_load = page_load
@@ -80,9 +77,13 @@ class Interceptor:
         if self._page_load is not None:
             self._answers.log_stub_counts(self._page_load.job.url)
 
+    def _on_pause(self, event: Json) -> None:
+        if "responseStatusCode" in event or "responseErrorReason" in event:
+            self._forwarder.receive(event)
+        else:
+            self._on_request(event)
+
     def _on_request(self, event: Json) -> None:
-        if is_response(event):
-            return
         page_load = self._page_load
         is_navigation = event["resourceType"] == ResourceType.DOCUMENT and event["frameId"] == self._session.target_id
         if is_navigation and self._shows_blank_page:
@@ -101,7 +102,7 @@ class Interceptor:
     def _on_other_request(self, event: Json, page_load: PageLoad) -> None:
         paused = paused_request(event, page_load, self._requesters)
         if paused.unasked and self._requesters:
-            self._start_task(self._apply_rules_after_catching_up(event, page_load, self._requesters))
+            self._tasks.start(self._apply_rules_after_catching_up(event, page_load, self._requesters))
         else:
             self._apply_rules(event, paused)
 
@@ -141,7 +142,7 @@ class Interceptor:
         elif paused.unasked and (pattern := self._url_rules.matching_exclude(paused.request.url)):
             self._answers.refuse(paused, f"--exclude {pattern}")
         elif self._settings.refuse_private or self._needs_robots_lookup(paused):
-            self._start_task(self._look_up_and_send(paused))
+            self._tasks.start(self._look_up_and_send(paused))
         else:
             self._send(paused)
 
@@ -154,11 +155,6 @@ class Interceptor:
         elif paused.page_load is self._page_load:
             self._observers.page_sources.note_sent(paused.request)
         self._forwarder.send(paused)
-
-    def _start_task(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
     async def _look_up_and_send(self, paused: PausedRequest) -> None:
         url = paused.request.url

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +16,7 @@ from render_crawler._browser.cdp.playwright_connection import PlaywrightConnecti
 from render_crawler._browser.cdp.protocol import BrowserLostError, ProtocolError
 from render_crawler._browser.cdp.proxy import ProxyRules, proxy_rules
 from render_crawler._browser.process.driver import cause_of, driver_of, kill_if_left_running, start_driver
-from render_crawler._browser.process.flags import crawl_flags, plain_flags
+from render_crawler._browser.process.flags import browser_flags
 from render_crawler._browser.process.kept_browsers import RunningBrowser, kept_browsers
 from render_crawler._browser.process.launch import candidate_executables, first_that_starts, launch
 from render_crawler._browser.process.piped_browser import PipedBrowser
@@ -25,6 +25,7 @@ from render_crawler._browser.process.remote import connect
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import Mode
 from render_crawler._model.errors import CrawlError
+from render_crawler._model.listener import Notify
 from render_crawler._model.settings import Settings
 from render_crawler._workers.machine import browser_descriptors
 
@@ -47,9 +48,7 @@ class Chromium:
     Where browsers are kept, it is one that other runs use too, and only the contexts are this run's own.
     """
 
-    def __init__(
-        self, settings: Settings, fetcher: Fetcher, notice: Callable[[str], None], *, plain: bool = False
-    ) -> None:
+    def __init__(self, settings: Settings, fetcher: Fetcher, notify: Notify, *, plain: bool = False) -> None:
         self.plain = plain
         proxy = proxy_rules(fetcher.proxies, settings.folder_server)
         new_browser = partial(_Browser, settings, proxy, plain=plain)
@@ -57,7 +56,7 @@ class Chromium:
         if kept := kept_browsers():
             self._browser = kept.lend(_start_up_of(settings, proxy, plain=plain), new_browser)
         else:
-            self._browser = new_browser(notice)
+            self._browser = new_browser(notify)
 
     @property
     def description(self) -> str:
@@ -77,19 +76,17 @@ class Chromium:
 
 def _start_up_of(settings: Settings, proxy: ProxyRules | None, *, plain: bool) -> object:
     """Equal for two runs if they would start the same browser."""
-    flags_for = plain_flags if plain else crawl_flags
-    return plain, flags_for(settings, proxy), proxy, settings.browser, settings.options.browser_url
+    return plain, browser_flags(settings, proxy, plain=plain), proxy, settings.browser, settings.options.browser_url
 
 
 class _Browser:
-    def __init__(
-        self, settings: Settings, proxy: ProxyRules | None, notice: Callable[[str], None], *, plain: bool
-    ) -> None:
+    def __init__(self, settings: Settings, proxy: ProxyRules | None, notify: Notify, *, plain: bool) -> None:
         self._plain = plain
         self._settings = settings
         self._remote_url = settings.options.browser_url
         self._proxy = proxy
-        self._notice = notice
+        self._flags = browser_flags(settings, proxy, plain=plain)
+        self._notify = notify
         self._starting: asyncio.Task[Contexts] | None = None
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
@@ -139,9 +136,9 @@ class _Browser:
 
     async def _restart(self) -> Contexts:
         if self._remote_url:
-            self._notice("The browser was lost; connecting again.")
+            self._notify("The browser was lost; connecting again.")
         else:
-            self._notice("The browser was lost; starting another.")
+            self._notify("The browser was lost; starting another.")
         await self._stop()
         return await self._start_with_retries(_RECONNECT_PAUSES if self._remote_url else _RESTART_PAUSES)
 
@@ -171,7 +168,7 @@ class _Browser:
     async def _start_over_pipe(self) -> Contexts:
         browser_settings = self._settings.browser
         executables = candidate_executables(await path_of_playwrights_browser(), browser_settings)
-        start = partial(PipedBrowser.start, browser_settings, crawl_flags(self._settings, self._proxy))
+        start = partial(PipedBrowser.start, browser_settings, self._flags)
         launched = await first_that_starts(executables, start)
         self._piped = launched.browser
         self._note_launch(launched.name, self._piped.version, sandboxed=launched.sandboxed)
@@ -183,8 +180,7 @@ class _Browser:
             self._browser = await connect(playwright, self._remote_url)
             self.description = f"a remote browser, version {self._browser.version}"
         else:
-            flags_for = plain_flags if self._plain else crawl_flags
-            launched = await launch(playwright, self._settings.browser, flags_for(self._settings, self._proxy))
+            launched = await launch(playwright, self._settings.browser, self._flags)
             self._browser = launched.browser
             self._note_launch(launched.name, self._browser.version, sandboxed=launched.sandboxed)
         async with asyncio.timeout(_SETUP_SECONDS):
@@ -195,7 +191,7 @@ class _Browser:
         self.description = f"{name}, version {version}"
         is_first_browser = not self._plain or self._settings.options.mode == Mode.PLAIN
         if is_first_launch and is_first_browser and not sandboxed:
-            self._notice("Chromium runs without its sandbox, which root and some containers cannot have.")
+            self._notify("Chromium runs without its sandbox, which root and some containers cannot have.")
 
     async def _set_up(self, browser: Browser) -> Contexts:
         connection = PlaywrightConnection(await browser.new_browser_cdp_session())

@@ -2,15 +2,15 @@
 
 import asyncio
 import base64
-import re
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
+from render_crawler._browser.background_tasks import BackgroundTasks
+from render_crawler._browser.cdp.bodies import TRANSPORT_HEADERS, TYPE_THAT_ENDS
 from render_crawler._browser.cdp.protocol import GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
-from render_crawler._browser.network.own_client import TRANSPORT_HEADERS
 from render_crawler._browser.network.paused_request import PausedRequest
 from render_crawler._browser.replay.playback import Playback, Step, key_of_request
 from render_crawler._browser.replay.recording import Answer, Exchange
@@ -20,7 +20,6 @@ from render_crawler._policy.request_rules import DATA_TYPES, ResourceType
 
 Download = Callable[[], Coroutine[Any, Any, Json | None]]
 
-_TYPE_THAT_ENDS = re.compile(r"[/+](json|xml|html|javascript)$")
 _WITHOUT_BODY = (HTTPStatus.NO_CONTENT, *range(HTTPStatus.MULTIPLE_CHOICES, HTTPStatus.BAD_REQUEST))
 
 
@@ -33,7 +32,7 @@ class TabPlayer:
         self._sent: dict[str, Exchange] = {}
         # By the id that the tab's Network events have.
         self._streams: dict[str, Answer] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
         self._set_cookies = SetCookies(session)
         session.on("Network.loadingFinished", self._on_finished)
 
@@ -50,12 +49,12 @@ class TabPlayer:
             downloads = self._recording.later_downloads
             if key not in downloads:
                 downloads[key] = asyncio.create_task(download())
-            self._start_task(self._give_download(paused.id, downloads[key]))
+            self._tasks.start(self._give_download(paused.id, downloads[key]))
         return True
 
     def record(self, event: Json) -> None:
         """Takes a paused response, and lets the page have it."""
-        self._start_task(self._record_and_continue(event))
+        self._tasks.start(self._record_and_continue(event))
 
     def record_own(self, request_id: str, response: Json) -> None:
         """For a response that our own client got in the browser's place."""
@@ -93,7 +92,7 @@ class TabPlayer:
         kind = exchange.request.content_kind
         if not has_body or is_too_large or kind == ResourceType.MEDIA:
             return answer
-        if kind in DATA_TYPES and not length and not _TYPE_THAT_ENDS.search(media_type):
+        if kind in DATA_TYPES and not length and not TYPE_THAT_ENDS.search(media_type):
             # The page gets nothing while we wait for the whole body, and this one may never end.
             self._streams[network_id] = answer
         else:
@@ -102,7 +101,7 @@ class TabPlayer:
 
     def _on_finished(self, event: Json) -> None:
         if answer := self._streams.pop(event["requestId"], None):
-            self._start_task(self._read_body("Network.getResponseBody", event["requestId"], answer))
+            self._tasks.start(self._read_body("Network.getResponseBody", event["requestId"], answer))
 
     async def _read_body(self, command: str, request_id: str, answer: Answer) -> None:
         assert answer.response is not None
@@ -116,11 +115,6 @@ class TabPlayer:
                 self._recording.body_bytes += len(body)
                 answer.response["body"] = body
                 answer.is_whole = True
-
-    def _start_task(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
 
 def _response_without_body(event: Json) -> Json:
