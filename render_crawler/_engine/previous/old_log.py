@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from render_crawler._engine.previous.open_questions import OpenQuestions
 from render_crawler._engine.ways_of_reading import reason_against_reuse
 from render_crawler._log.reader import decode_line, scan
 from render_crawler._model.enums import Mode, Outcome
@@ -50,6 +51,7 @@ class OldLog:
         self._routes: set[int] = set()
         # By the hash of each URL that gave an answer but no page: the hash of that answer.
         self._other_answers: dict[int, int] = {}
+        self._open_questions = OpenQuestions()
         self._old_folder_origin: re.Pattern[bytes] | None = None
         self._reason_against_run: str | None = None
         # How many good pages each reason keeps from being reused.
@@ -65,11 +67,18 @@ class OldLog:
                 self._apply(record, offset)
         except BaseException:
             self._offsets.clear()
+            self._open_questions = OpenQuestions()
             raise
 
     @property
     def page_urls(self) -> Iterator[str]:
         return iter(self._offsets)
+
+    @property
+    def possible_page_urls(self) -> Iterator[str]:
+        """Those of the good pages, and of the addresses that may be good pages though the crawl did not read them."""
+        open_urls = map(self._today, self._open_questions.urls())
+        return iter(dict.fromkeys([*self._offsets, *open_urls]))
 
     def page(self, url: str) -> OldPage | None:
         """None if there is no record that could be reused."""
@@ -108,6 +117,7 @@ class OldLog:
         return self._old_folder_origin.sub(server.public_origin.encode(), content)
 
     def _apply(self, record: Record, offset: int) -> None:
+        self._open_questions.apply(record)
         if isinstance(record, Start):
             self._apply_start(record)
         elif isinstance(record, Page):

@@ -14,5 +14,5 @@ def unlinked_pages(old_log: OldLog, frontier: Frontier, admission: Admission) ->
         # They may well be linked from a page that a limit has left out.
         return []
     # A server knows nothing of a route after "#".
-    urls = (url for url in old_log.page_urls if url not in entries and "#" not in url)
+    urls = (url for url in old_log.possible_page_urls if url not in entries and "#" not in url)
     return [url for url in urls if admission.refusal(Entry(url, via=Via.ANCHOR)) is None]

@@ -11,10 +11,10 @@ from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
 from render_crawler._analysis.derived.search_signals import robots_rules
-from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.wording import counted
-from render_crawler._model.enums import Outcome, SaveKind
-from render_crawler._model.records import Facts, Page
+from render_crawler._model.enums import SaveKind
+from render_crawler._model.records import Checked, Facts, Page
+from render_crawler._output.export.removals import Removals
 from render_crawler._output.export.table import Row, Table
 from render_crawler._output.export.text_comparison import TextComparison
 from render_crawler._urls.parts import is_http, origin_of, target_of
@@ -51,24 +51,19 @@ class Changes:
         for page in self._new.ok_pages.values():
             old_page = unmatched.pop(self._new.portable_url(page.url), None)
             if old_page is None:
-                self._add_row(_Change.ADDED, None, page)
+                self._add_row(_Change.ADDED, page.url, None, page)
             elif fields := self._changed_fields(old_page, page):
-                self._add_row(_Change.CHANGED, old_page, page, fields)
-        removed = self._known_to_be_gone(unmatched)
-        for page in removed:
-            self._add_row(_Change.REMOVED, page, self._answer_today(page))
-        self._unknown_count = len(unmatched) - len(removed)
+                self._add_row(_Change.CHANGED, page.url, old_page, page, fields)
+        self._removals = Removals(self._old, self._new, missing=list(unmatched.values()))
+        for removal in self._removals.found:
+            self._add_row(_Change.REMOVED, removal.url, removal.old_page, removal.answer)
 
     def table(self) -> Table:
         return Table(self._rows, text_columns="change url title".split(), csv_columns=_CSV_COLUMNS)
 
     def notices(self) -> list[str]:
         """What the table cannot show."""
-        notices = []
-        if self._unknown_count:
-            pages = counted(self._unknown_count, "page")
-            cause = self._coverage.shortfall or "it ran no JavaScript"
-            notices.append(f"Not listed as removed: {pages} that {self._new.log} did not get to ({cause}).")
+        notices = list(self._removals.notices())
         if self._coverage.traps_cut:
             notices.append(f"{self._coverage.traps_cut} A page that is listed as removed may be among them.")
         if not Coverage(self._old).complete:
@@ -77,42 +72,27 @@ class Changes:
         notices += [doubt.format(pages=counted(count, "page")) for doubt, count in self._doubts.items()]
         return notices
 
-    def _add_row(self, change: _Change, old: Page | None, new: Page | None, fields: Sequence[str] = ()) -> None:
+    def _add_row(
+        self, change: _Change, url: str, old: Page | None, new: Page | Checked | None, fields: Sequence[str] = ()
+    ) -> None:
         """For a removed page, `new` is what its address answers now, if it was asked."""
-        page = old if change is _Change.REMOVED else new
-        assert page is not None
+        new_page = new if isinstance(new, Page) else None
+        page = old if change is _Change.REMOVED else new_page
         cells: dict[str, object] = {
             "change": change,
-            "url": page.url,
-            "title": page.title,
+            "url": url,
+            "title": page and page.title,
             "fields": list(fields),
             "status": new and new.status,
             "redirect_to": new and new.redirect_to,
-            "file": page.files.get(SaveKind.MARKDOWN) or next(iter(page.files.values()), None),
+            "file": page and _saved_file(page),
             **dict.fromkeys(_FACT_COLUMNS),
         }
-        if old and new and (compared := _facts_to_compare(old, new)):
+        if old and new_page and (compared := _facts_to_compare(old, new_page)):
             for fact in ComparedFact:
                 if fact in fields:
                     cells[f"old_{fact}"], cells[f"new_{fact}"] = map(fact.read, compared)
         self._rows.append(Row(cells, json_value=cells))
-
-    def _answer_today(self, old_page: Page) -> Page | None:
-        url = url_today(old_page.url, self._old.portable_url(old_page.url), self._new)
-        checked = self._new.checked.get(url)
-        if checked is None or self._new.page_at(url):
-            return self._new.page_at(url)
-        return Page(url=url, outcome=checked.outcome, status=checked.status, redirect_to=checked.redirect_to)
-
-    def _known_to_be_gone(self, unmatched: dict[str, Page]) -> list[Page]:
-        """`unmatched` holds the old pages that are no good page in the new crawl, by portable URL."""
-        stopped_running_scripts = self._old.ran_scripts and not self._new.ran_scripts
-        if self._coverage.complete and not stopped_running_scripts:
-            return list(unmatched.values())
-        # A page that a partial crawl did not get to may well be there.
-        new = self._new
-        answered = {new.portable_url(page.url) for page in new.pages.values() if page.outcome != Outcome.FAILED}
-        return [page for url, page in unmatched.items() if url in answered]
 
     def _changed_fields(self, old_page: Page, new_page: Page) -> list[str]:
         compared = _facts_to_compare(old_page, new_page)
@@ -144,6 +124,10 @@ class Changes:
         if canonical and origin_of(canonical) == self._old.origin:
             return replace(old_facts, canonical=self._new.origin + target_of(canonical))
         return old_facts
+
+
+def _saved_file(page: Page) -> str | None:
+    return page.files.get(SaveKind.MARKDOWN) or next(iter(page.files.values()), None)
 
 
 def _as_first_release_read(facts: Facts) -> Facts:
