@@ -265,3 +265,18 @@ def test_data_has_a_column_for_each_name_at_the_end(run, new_log):
         ["'-5", "", "-5", ""],
         ["", "", "false", ""],
     ]
+
+
+def test_data_has_changed_if_both_crawls_asked_for_it_in_the_same_way(run, new_log):
+    def crawled(price, other, **settings):
+        fields = ["price=.price", "photo=img@src", f"size=.{other}"]
+        log = new_log(extract=fields, eval_digests={"stock": "1", "failing": "2", "edited": other}, **settings)
+        same = {"photo": [log.url("/a.png")], "size": [other], "edited": other}
+        log.page("/", data={**same, "price": [price], "stock": {"left": price}})
+        return log.page("/same", data={**same, "price": ["1"], **({"failing": 1} if other == "old" else {})})
+
+    old = crawled("9", "old", name="old.jsonl", origin="https://staging.test")
+
+    rows = csv_rows(run, crawled("13", "new"), "--baseline", old)
+
+    assert [(row["url"], row["fields"]) for row in rows] == [("/", "data.price data.stock")]

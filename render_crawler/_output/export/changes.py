@@ -14,6 +14,7 @@ from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._analysis.wording import counted
 from render_crawler._model.enums import SaveKind
 from render_crawler._model.records import Checked, Facts, Page
+from render_crawler._output.export.data_comparison import DataComparison
 from render_crawler._output.export.removals import Removals
 from render_crawler._output.export.table import Row, Table
 from render_crawler._output.export.text_comparison import TextComparison
@@ -45,6 +46,7 @@ class Changes:
         self._new = CrawlIndex.with_pages(log)
         self._coverage = Coverage(self._new)
         self._texts = TextComparison(self._old, self._new)
+        self._data = DataComparison(self._old, self._new)
         self._doubts: Counter[_Doubt] = Counter()
         self._rows: list[Row] = []
         unmatched = {self._old.portable_url(page.url): page for page in self._old.ok_pages.values()}
@@ -106,6 +108,7 @@ class Changes:
         fields = [fact.value for fact in changed_facts(before, after, self._new)]
         if self._texts.has_changed(old_page, new_page, before, after):
             fields.append("text")
+        fields += self._data.changed_fields(old_page, new_page)
         self._note_doubts(old_page, new_page, fields)
         return fields
 
@@ -114,7 +117,7 @@ class Changes:
             self._doubts[_Doubt.AS_SERVED] += 1
         if fields and not (old_page.settled and new_page.settled):
             self._doubts[_Doubt.UNSETTLED] += 1
-        has_new_facts = any(field != "text" for field in fields)
+        has_new_facts = any(fact in fields for fact in ComparedFact)
         if has_new_facts and not self._old.reading_of(old_page).is_same_release(self._new.reading_of(new_page)):
             self._doubts[_Doubt.OTHER_RELEASE] += 1
 
