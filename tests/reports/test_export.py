@@ -280,3 +280,13 @@ def test_data_has_changed_if_both_crawls_asked_for_it_in_the_same_way(run, new_l
     rows = csv_rows(run, crawled("13", "new"), "--baseline", old)
 
     assert [(row["url"], row["fields"]) for row in rows] == [("/", "data.price data.stock")]
+
+
+def test_changes_end_with_the_file_that_the_baseline_saved(run, new_log):
+    old = new_log(name="old.jsonl").page("/", files={"html": "1.html"}).page("/gone", files={"html": "2.html"})
+    new = new_log().page("/", served=facts("edited"), files={"html": "3.html"}).page("/new", files={"html": "4.html"})
+
+    rows = csv_rows(run, new, "--baseline", old)
+
+    assert list(rows[0])[-1] == "old_file"
+    assert [(row["file"], row["old_file"]) for row in rows] == [("3.html", "1.html"), ("4.html", ""), ("2.html", "2.html")]

@@ -37,7 +37,7 @@ class _Doubt(StrEnum):
 
 
 _FACT_COLUMNS = [f"{age}_{fact}" for fact in ComparedFact for age in ("old", "new")]
-_CSV_COLUMNS = [*"change url title fields status redirect_to file".split(), *_FACT_COLUMNS]
+_CSV_COLUMNS = [*"change url title fields status redirect_to file".split(), *_FACT_COLUMNS, "old_file"]
 
 
 class Changes:
@@ -89,6 +89,7 @@ class Changes:
             "redirect_to": new and new.redirect_to,
             "file": page and _saved_file(page),
             **dict.fromkeys(_FACT_COLUMNS),
+            "old_file": old and _saved_file(old),
         }
         if old and new_page and (compared := _facts_to_compare(old, new_page)):
             for fact in ComparedFact:
