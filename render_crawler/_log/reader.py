@@ -10,6 +10,7 @@ from typing import BinaryIO, get_args
 
 import msgspec
 
+from render_crawler._model.enums import Outcome
 from render_crawler._model.errors import InputError
 from render_crawler._model.records import FORMAT, Page, Record, Start
 
@@ -29,6 +30,10 @@ _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 def read_records(path: Path) -> Iterator[Record]:
     """Every whole record. A torn last line is left out; other damage is an InputError."""
     return (record for _offset, record in read_with_offsets(path))
+
+
+def has_good_page(path: Path) -> bool:
+    return any(isinstance(record, Page) and record.outcome == Outcome.OK for record in read_records(path))
 
 
 def read_page_at(path: Path, offset: int, url: str) -> Page:

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from render_crawler._log.reader import read_records
+from render_crawler._log.reader import has_good_page, read_records
 from render_crawler._model.enums import Outcome
 from render_crawler._model.errors import InputError
 from render_crawler._model.records import Page
@@ -17,15 +17,27 @@ def set_aside_name(log: Path) -> Path:
 
 
 def set_aside(log: Path) -> Path:
-    """Rename the log to NAME.prev.jsonl, and return that. The caller must have closed it."""
+    """Renames the log, as a rule to NAME.prev.jsonl, and returns its new name. The caller must have closed it."""
     previous = set_aside_name(log)
+    new_name = previous
     try:
-        if previous.exists() and _worth_keeping(previous, log):
+        if previous.exists() and _is_fruitless(log):
+            # A night on which the site was down must not cost the next crawl its baseline.
+            new_name = _unused_dated_name(log, log)
+        elif previous.exists() and _worth_keeping(previous, log):
             previous.rename(_unused_dated_name(previous, log))
-        log.replace(previous)
+        log.replace(new_name)
     except OSError as error:
-        raise InputError(f"Cannot move {log} to {previous}: {error.strerror}. Name another log with -o.") from None
-    return previous
+        raise InputError(f"Cannot move {log} to {new_name}: {error.strerror}. Name another log with -o.") from None
+    return new_name
+
+
+def _is_fruitless(log: Path) -> bool:
+    try:
+        return not has_good_page(log)
+    except InputError:
+        # It is damaged before its first good page, so no reader gets one from it.
+        return True
 
 
 def _worth_keeping(previous: Path, log: Path) -> bool:
@@ -45,8 +57,8 @@ def _count_good_pages(log: Path) -> int:
     return len(urls)
 
 
-def _unused_dated_name(previous: Path, log: Path) -> Path:
-    modified = time.localtime(previous.stat().st_mtime)
+def _unused_dated_name(file: Path, log: Path) -> Path:
+    modified = time.localtime(file.stat().st_mtime)
     stem = f"{log.stem}.{time.strftime('%Y-%m-%d-%H%M%S', modified)}"
     name = log.with_name(f"{stem}{log.suffix}")
     number = 1

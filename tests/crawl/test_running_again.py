@@ -33,6 +33,22 @@ def test_a_much_larger_earlier_log_is_kept_under_a_dated_name(crawl, log):
     assert pages.pop("log.prev.jsonl") == 1 and list(pages.values()) == [9]
 
 
+def test_a_log_without_a_good_page_does_not_replace_the_earlier_one(site, crawl, log):
+    nightly = {"mode": "static", "fresh": True, "previous": log}
+    crawl(**nightly)
+    good = log.read_bytes()
+    del site["/"]
+    for _ in range(2):
+        with pytest.raises(CrawlError):
+            crawl(**nightly)
+    site["/"] = html(*PAGES[:-1])
+
+    result = crawl(**nightly)
+
+    assert log.with_name("log.prev.jsonl").read_bytes() == good
+    assert len(result.of("checked")) == 1
+
+
 def test_waiting_and_skipped_urls_are_judged_again(site, crawl):
     site.robots("Disallow: /p2")
     assert crawl(exclude="p0", max_pages=1).skipped == {"/p0": "excluded", "/p2": "robots"}
