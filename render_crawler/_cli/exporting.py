@@ -1,11 +1,14 @@
 """Writes what `export` was asked for, and then tells what the result cannot show."""
 
+import os
 from pathlib import Path
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._cli.output import checked_destination, write
 from render_crawler._cli.terminal import tell
+from render_crawler._log.reader import has_good_page, is_blank
+from render_crawler._model.errors import InputError
 from render_crawler._output.export.changes import Changes
 from render_crawler._output.export.choices import Format, Listing
 from render_crawler._output.export.findings import findings_table
@@ -16,9 +19,12 @@ from render_crawler._output.sentences import caveats
 
 
 def export_table(log: Path, what: Listing, baseline: Path | None, file_format: Format, path: Path | None) -> None:
-
+    if baseline and not os.path.exists(baseline):
+        raise InputError(
+            f"There is no log at {baseline}. Check the name, or make it an empty file if there is no earlier crawl yet."
+        )
     if what is Listing.FINDINGS:
-        analysis = Analysis(log, baseline)
+        analysis = Analysis(log, None if baseline and is_blank(baseline) else baseline)
         table = findings_table(analysis)
         notices = caveats(analysis)
     elif baseline:
@@ -27,7 +33,7 @@ def export_table(log: Path, what: Listing, baseline: Path | None, file_format: F
         notices = changes.notices()
     else:
         table = table_of(log, what, file_format)
-        notices = []
+        notices = _notices_on_listing(log, what)
     if file_format is Format.CSV:
         write(table.as_csv(), path)
     elif file_format is Format.JSONL:
@@ -36,6 +42,12 @@ def export_table(log: Path, what: Listing, baseline: Path | None, file_format: F
         write(table.as_text(), path)
     for notice in notices:
         tell(notice)
+
+
+def _notices_on_listing(log: Path, what: Listing) -> list[str]:
+    if what is Listing.PAGES and not has_good_page(log):
+        return [f"{log} holds no page that loaded. 'render-crawl status {log}' says what became of its URLs."]
+    return []
 
 
 def export_sitemap(log: Path, path: Path | None) -> None:

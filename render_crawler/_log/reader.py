@@ -4,6 +4,7 @@ A crawl that is killed may leave a last line without its line feed. Such a torn 
 """
 
 import codecs
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, get_args
@@ -30,6 +31,11 @@ _decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 def read_records(path: Path) -> Iterator[Record]:
     """Every whole record. A torn last line is left out; other damage is an InputError."""
     return (record for _offset, record in read_with_offsets(path))
+
+
+def is_blank(path: Path) -> bool:
+    """True for a file of zero bytes, which stands for "no crawl yet" where an earlier log is asked for."""
+    return os.path.isfile(path) and os.path.getsize(path) == 0
 
 
 def has_good_page(path: Path) -> bool:

@@ -290,3 +290,25 @@ def test_changes_end_with_the_file_that_the_baseline_saved(run, new_log):
 
     assert list(rows[0])[-1] == "old_file"
     assert [(row["file"], row["old_file"]) for row in rows] == [("3.html", "1.html"), ("4.html", ""), ("2.html", "2.html")]
+
+
+def test_an_empty_file_is_the_baseline_of_a_first_crawl(run, new_log):
+    log = new_log(extract=["price=.price"]).page("/", "/dead").error("/dead")
+    assert "an empty file" in run("export", log, "--baseline", "none.jsonl", code=2).err
+
+    Path("none.jsonl").touch()
+
+    assert run("export", log, "--baseline", "none.jsonl").lines == ["added\thttps://shop.test/\tA page"]
+    assert "broken_link" in run("export", log, "--baseline", "none.jsonl", "--what", "findings").out
+
+
+def test_an_incomplete_baseline_is_mentioned_only_if_a_page_is_listed_as_added(run, new_log):
+    old = new_log(name="old.jsonl").page("/").queue("/a")
+
+    assert run("export", new_log().page("/"), "--baseline", old).err == ""
+    assert "is incomplete" in run("export", new_log().pages("/", "/a"), "--baseline", old).err
+
+
+def test_an_export_without_any_page_says_so(run, new_log):
+    assert "no page that loaded" in run("export", new_log().skip("/", "robots"), "-o", "pages.csv").err
+    assert run("export", new_log().page("/"), "-o", "pages.csv").err == ""

@@ -1,11 +1,13 @@
 """Opens the log of --previous, and tells the user if little can come of it."""
 
 import asyncio
+import os
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 from render_crawler._analysis.wording import counted
 from render_crawler._engine.previous.old_log import OldLog
+from render_crawler._log.reader import is_blank
 from render_crawler._model.errors import InputError
 from render_crawler._model.listener import Notify
 from render_crawler._model.settings import Settings
@@ -15,11 +17,11 @@ from render_crawler._urls.parts import origin_of
 
 async def read_old_log(old_log: OldLog, path: Path, settings: Settings, stack: AsyncExitStack, notify: Notify) -> None:
     """A log that cannot be read is no error, since the crawl is then only slower."""
-    try:
-        await asyncio.to_thread(old_log.read, path, stack.enter_context(path.open("rb")))
-    except FileNotFoundError:
+    if not os.path.exists(path) or is_blank(path):
         notify("--previous: there is no earlier log yet, so every page is loaded in full.")
         return
+    try:
+        await asyncio.to_thread(old_log.read, path, stack.enter_context(path.open("rb")))
     except (OSError, InputError):
         notify(f"--previous: {path} is damaged or cannot be read, so every page is loaded in full.")
         return

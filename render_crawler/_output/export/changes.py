@@ -12,6 +12,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._analysis.wording import counted
+from render_crawler._log.reader import is_blank
 from render_crawler._model.enums import SaveKind
 from render_crawler._model.records import Checked, Facts, Page
 from render_crawler._output.export.data_comparison import DataComparison
@@ -42,7 +43,7 @@ _CSV_COLUMNS = [*"change url title fields status redirect_to file".split(), *_FA
 
 class Changes:
     def __init__(self, baseline: Path, log: Path) -> None:
-        self._old = CrawlIndex.with_pages(baseline)
+        self._old = CrawlIndex(baseline) if is_blank(baseline) else CrawlIndex.with_pages(baseline)
         self._new = CrawlIndex.with_pages(log)
         self._coverage = Coverage(self._new)
         self._texts = TextComparison(self._old, self._new)
@@ -68,7 +69,10 @@ class Changes:
         notices = list(self._removals.notices())
         if self._coverage.traps_cut:
             notices.append(f"{self._coverage.traps_cut} A page that is listed as removed may be among them.")
-        if not Coverage(self._old).complete:
+        has_added_pages = any(row.cells["change"] is _Change.ADDED for row in self._rows)
+        if not self._old.ok_pages:
+            notices.append(f"{self._old.log} is empty, so every page is listed as added.")
+        elif has_added_pages and not Coverage(self._old).complete:
             notices.append(f"{self._old.log} is incomplete, so pages listed as added may have been there before.")
         notices += self._texts.notices()
         notices += [doubt.format(pages=counted(count, "page")) for doubt, count in self._doubts.items()]
