@@ -16,7 +16,9 @@ from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.setup import open_crawl
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._model.enums import Mode, UrlState
+from render_crawler._model.errors import CrawlError
 from render_crawler._model.prerendering import Layout, Prerendered
+from render_crawler._output.continuing import advice_for_command
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
@@ -24,10 +26,14 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 def run_crawl(request: CrawlRequest) -> None:
     _tune_process(request.options.mode)
     can_continue = not _streams_to_stdout(request) and request.targets.folder is None
-    stop_signal = StopSignal(
-        "Stopped. Nothing is lost: run the same command to continue." if can_continue else "Stopped."
-    )
-    stop_signal.run(_crawl(request, stop_signal))
+    has_fresh = request.options.fresh
+    stopped = "Stopped. Nothing is lost: run the same command to continue." if can_continue else "Stopped."
+    stop_signal = StopSignal(advice_for_command(stopped, has_fresh=has_fresh))
+    try:
+        stop_signal.run(_crawl(request, stop_signal))
+    except CrawlError as error:
+        error.args = (advice_for_command(str(error), has_fresh=has_fresh),)
+        raise
 
 
 def run_prerender(request: CrawlRequest, paths: Sequence[str], out: Path, layout: Layout) -> Prerendered:
@@ -75,7 +81,11 @@ async def _crawl(request: CrawlRequest, stop_signal: StopSignal) -> None:
         finally:
             if not request.options.quiet and counts[UrlState.OK]:
                 was_stopped = stop_signal.has_arrived
-                tell(_summary(crawl, progress.pace_so_far(), keeps_log=not streaming, was_stopped=was_stopped))
+                summary = _summary(crawl, progress.pace_so_far(), keeps_log=not streaming, was_stopped=was_stopped)
+                tell(advice_for_command(summary, has_fresh=request.options.fresh))
+        # Any other end without a page is an error.
+        if not counts[UrlState.OK] and not crawl.state.runs.last_concluded:
+            progress.notice("Stopped at --max-time before any page had loaded. Give the crawl more time.")
 
 
 def _summary(crawl: Crawl, pace: str, *, keeps_log: bool, was_stopped: bool) -> str:

@@ -8,6 +8,7 @@ from sys import intern
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import EndReason, Outcome, UrlState
 from render_crawler._model.records import End, Page, Queued, Skipped, Start
+from render_crawler._output.continuing import advice_for_command
 
 _STATE_LABELS = {
     UrlState.OK: "pages",
@@ -36,6 +37,8 @@ class Status:
     start_url: str | None
     # None while a run is under way, and after one that was killed.
     end: End | None
+    # True if the last run had --fresh.
+    has_fresh: bool
 
     def counts(self) -> dict[UrlState, int]:
         return {state: self.causes[state].total() for state in _STATE_LABELS}
@@ -43,7 +46,7 @@ class Status:
     def lines(self) -> list[str]:
         if self.start_url is None:
             return ["The log is empty: nothing has been crawled yet."]
-        return [self.start_url, *self.count_lines(), self._ending()]
+        return [self.start_url, *self.count_lines(), advice_for_command(self._ending(), has_fresh=self.has_fresh)]
 
     def count_lines(self) -> list[str]:
         counts = self.counts()
@@ -69,10 +72,12 @@ def read_status(log: Path) -> Status:
     state_and_cause: dict[str, tuple[UrlState, str]] = {}
     start_url = None
     end = None
+    has_fresh = False
     for record in read_records(log):
         if isinstance(record, Start):
             start_url = start_url or next(iter(record.seeds), None)
             end = None
+            has_fresh = bool(record.options.get("fresh"))
         elif isinstance(record, End):
             end = record
         elif isinstance(record, Queued):
@@ -84,7 +89,7 @@ def read_status(log: Path) -> Status:
     causes: defaultdict[UrlState, Counter[str]] = defaultdict(Counter)
     for state, cause in state_and_cause.values():
         causes[state][cause] += 1
-    return Status(causes, start_url, end)
+    return Status(causes, start_url, end, has_fresh)
 
 
 def _cause_of(page: Page) -> str:
