@@ -128,7 +128,7 @@ class Summary:
             parts = [
                 f"{outcomes[outcome]:,} {words}" for outcome, words in _UNLINKED_WORDS.items() if outcomes[outcome]
             ]
-            yield f"No longer linked: {', '.join(parts)}. 'compare --baseline OLD_LOG' names the lost pages."
+            yield f"Old pages that no link led to: {', '.join(parts)}. 'compare --baseline OLD_LOG' names lost pages."
 
     def _checks(self) -> Iterator[str]:
         if outcomes := Counter(self._totals.check_outcomes.values()):

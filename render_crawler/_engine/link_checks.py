@@ -67,7 +67,7 @@ class LinkChecks:
             self._want(url, Asked.OLD_PAGE)
         await self._read_log()
         if waiting := self._unanswered():
-            self._notify(f"Checking {counted(len(waiting), 'address', 'addresses')}, and what they lead to.")
+            self._notify(f"Checking {counted(len(waiting), 'address', 'addresses')} that the crawl did not load.")
         own_origins = set(self._frontier.scope.start_folders)
         identity = Identity(self._options.drop_param, self._options.keep_param)
         link_check = LinkCheck(self._fetcher, self._secrets(), own_origins, identity)
