@@ -289,7 +289,11 @@ def test_changes_end_with_the_file_that_the_baseline_saved(run, new_log):
     rows = csv_rows(run, new, "--baseline", old)
 
     assert list(rows[0])[-1] == "old_file"
-    assert [(row["file"], row["old_file"]) for row in rows] == [("3.html", "1.html"), ("4.html", ""), ("2.html", "2.html")]
+    assert [(row["file"], row["old_file"]) for row in rows] == [
+        ("3.html", "1.html"),
+        ("4.html", ""),
+        ("2.html", "2.html"),
+    ]
 
 
 def test_an_empty_file_is_the_baseline_of_a_first_crawl(run, new_log):

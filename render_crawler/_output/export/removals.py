@@ -12,7 +12,7 @@ from render_crawler._analysis.derived.dead_ends import is_forbidden_for_missing
 from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.edges import TARGET_SHIFT
 from render_crawler._analysis.wording import counted
-from render_crawler._model.records import Checked, Page
+from render_crawler._model.records import Checked, Page, Record
 from render_crawler._policy.unread_pages import is_gone, is_unread, may_hide_links
 from render_crawler._urls.parts import origin_of
 
@@ -138,7 +138,8 @@ class Removals:
 
 
 def _saw_all_links(index: CrawlIndex) -> bool:
-    return not any(map(may_hide_links, (*index.pages.values(), *index.skips.values())))
+    records: list[Record] = [*index.pages.values(), *index.skips.values()]
+    return not any(map(may_hide_links, records))
 
 
 def _named(urls: list[str]) -> str:
