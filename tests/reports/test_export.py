@@ -265,3 +265,54 @@ def test_data_has_a_column_for_each_name_at_the_end(run, new_log):
         ["'-5", "", "-5", ""],
         ["", "", "false", ""],
     ]
+
+
+def test_data_has_changed_if_both_crawls_asked_for_it_in_the_same_way(run, new_log):
+    def crawled(price, other, **settings):
+        fields = ["price=.price", "photo=img@src", f"size=.{other}"]
+        log = new_log(extract=fields, eval_digests={"stock": "1", "failing": "2", "edited": other}, **settings)
+        same = {"photo": [log.url("/a.png")], "size": [other], "edited": other}
+        log.page("/", data={**same, "price": [price], "stock": {"left": price}})
+        return log.page("/same", data={**same, "price": ["1"], **({"failing": 1} if other == "old" else {})})
+
+    old = crawled("9", "old", name="old.jsonl", origin="https://staging.test")
+
+    rows = csv_rows(run, crawled("13", "new"), "--baseline", old)
+
+    assert [(row["url"], row["fields"]) for row in rows] == [("/", "data.price data.stock")]
+
+
+def test_changes_end_with_the_file_that_the_baseline_saved(run, new_log):
+    old = new_log(name="old.jsonl").page("/", files={"html": "1.html"}).page("/gone", files={"html": "2.html"})
+    new = new_log().page("/", served=facts("edited"), files={"html": "3.html"}).page("/new", files={"html": "4.html"})
+
+    rows = csv_rows(run, new, "--baseline", old)
+
+    assert list(rows[0])[-1] == "old_file"
+    assert [(row["file"], row["old_file"]) for row in rows] == [
+        ("3.html", "1.html"),
+        ("4.html", ""),
+        ("2.html", "2.html"),
+    ]
+
+
+def test_an_empty_file_is_the_baseline_of_a_first_crawl(run, new_log):
+    log = new_log(extract=["price=.price"]).page("/", "/dead").error("/dead")
+    assert "an empty file" in run("export", log, "--baseline", "none.jsonl", code=2).err
+
+    Path("none.jsonl").touch()
+
+    assert run("export", log, "--baseline", "none.jsonl").lines == ["added\thttps://shop.test/\tA page"]
+    assert "broken_link" in run("export", log, "--baseline", "none.jsonl", "--what", "findings").out
+
+
+def test_an_incomplete_baseline_is_mentioned_only_if_a_page_is_listed_as_added(run, new_log):
+    old = new_log(name="old.jsonl").page("/").queue("/a")
+
+    assert run("export", new_log().page("/"), "--baseline", old).err == ""
+    assert "is incomplete" in run("export", new_log().pages("/", "/a"), "--baseline", old).err
+
+
+def test_an_export_without_any_page_says_so(run, new_log):
+    assert "no page that loaded" in run("export", new_log().skip("/", "robots"), "-o", "pages.csv").err
+    assert run("export", new_log().page("/"), "-o", "pages.csv").err == ""
