@@ -18,13 +18,14 @@ _REMEDIES_IN_A_CAUSE = ("--insecure", "--mode render")
 _REMEDY_BY_STATUS: dict[int | None, str] = {
     401: _SIGN_IN,
     403: f"The site may refuse crawlers. {_SIGN_IN}",
+    404: "Check the address.",
     407: "Check --proxy.",
 }
 # What servers and firewalls answer a bot that they do not want.
 _REFUSALS = (401, 402, 403, 406, 418, 429, 451)
 _REMEDY_BY_SKIP_REASON: dict[str | None, str] = {
     SkipReason.ROBOTS: "If the site is yours, pass --ignore-robots-txt.",
-    SkipReason.ROBOTS_UNREACHABLE: "That allows nothing; check the address and that the site is up.",
+    SkipReason.ROBOTS_UNREACHABLE: "Without it no page may be requested. Check the address and that the site is up.",
     SkipReason.SCOPE: "Crawl that address instead, or widen --scope.",
 }
 

@@ -1,4 +1,4 @@
-"""Opens a crawl that has one run on a new log, for a caller that brings the loader."""
+"""Opens one run of a crawl, on a log that is never set aside, for a caller that brings the loader."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -45,11 +45,20 @@ class SingleRun:
         return await start_local_loader(self.settings, self.fetcher, self.notify)
 
     async def crawl(self, loader: Loader, listener: CrawlListener) -> None:
-        """Call it once."""
+        """For a new log. Call it once."""
         with Log(self._log_path) as log:
             crawl = Crawl(self.settings, log, self.fetcher, loader, self._tasks, listener)
             await crawl.prepare_to_start()
             await crawl.run()
+
+    async def continue_crawl(self, loader: Loader, listener: CrawlListener) -> bool:
+        """In place of `crawl`, for a log that has a run. False if there is nothing left to do."""
+        with Log(self._log_path) as log:
+            crawl = Crawl(self.settings, log, self.fetcher, loader, self._tasks, listener)
+            has_work_left = await crawl.prepare_to_continue()
+            if has_work_left:
+                await crawl.run()
+            return has_work_left
 
 
 @asynccontextmanager

@@ -50,7 +50,7 @@ def read_markdown(html: str, url: str, side: Side = Side.LIVE, selector: str | N
 
 def _gaps(area: ContentArea, page: ParsedPage) -> Iterator[str]:
     if page.selector and not page.select(page.selector):
-        yield "--content matched nothing, so our own choice was saved"
+        yield "--content matched nothing, so the content was chosen automatically"
     reader = TextReader(area.left_out)
     tabs = [tab for root in area.roots for tab in tabs_without_a_panel(root, page) if not reader.leaves_out(tab)]
     if tabs:

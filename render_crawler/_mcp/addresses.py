@@ -17,7 +17,9 @@ async def request_for(url: str, options: Mapping[str, object], service: Service)
     # The command line would take anything else for a folder or a file.
     absolute = resolve(url) if is_http(url.strip().lower()) else None
     if absolute is None:
-        raise InputError(f"{without_password(url)!r} is not a web address. Give one like https://example.com/.")
+        raise InputError(
+            f"{without_password(url)!r} is not a web address. Give one that begins with http:// or https://."
+        )
     request = make_request([absolute], options, Config())
     (start_url,) = request.targets.seeds
     # Only for the sake of a clear message. The run itself judges each address again as it connects.

@@ -6,6 +6,7 @@ from render_crawler._engine.inspection.inspect_page import inspect_page
 from render_crawler._engine.reading.read_page import read_page
 from render_crawler._engine.single_run import Service
 from render_crawler._mcp.addresses import request_for
+from render_crawler._mcp.option_names import with_argument_names
 from render_crawler._mcp.parts import Answer
 from render_crawler._model.enums import SaveKind
 from render_crawler._model.errors import InputError
@@ -30,9 +31,9 @@ async def page_answer(
     heading = [f"URL: {record.final_url or record.url}"]
     if record.title:
         heading.append(f"Title: {record.title}")
-    heading += [f"Note: {note}" for note in (*page.warnings, *notices)]
+    heading += [f"Note: {with_argument_names(note)}" for note in (*page.warnings, *notices)]
     if kind:
-        return Answer(record.content[kind], heading)
+        return Answer(record.content[kind], heading, is_markdown=kind is SaveKind.MARKDOWN)
     return Answer("\n".join(map(_link_line, record.links)) or "The page has no links.", heading)
 
 

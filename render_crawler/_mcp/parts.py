@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from render_crawler._analysis.wording import clipped
+from render_crawler._mcp.contents import contents_of
 from render_crawler._model.errors import InputError
 from render_crawler._output.escaping import one_line, printable_document
 
@@ -23,6 +24,7 @@ class Answer:
     body: str
     # What the reader must know with every part, such as that the page may be incomplete.
     heading: Sequence[str] = ()
+    is_markdown: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ class Parts:
         self._kept[answer_id] = _LongAnswer(subject, heading, parts)
         while len(self._kept) > 1 and sum(len(kept.parts) for kept in self._kept.values()) > _MOST_KEPT_PARTS:
             self._kept.popitem(last=False)
-        return self._part(answer_id, 1)
+        contents = contents_of(parts, answer_id) if answer.is_markdown else ""
+        return self._part(answer_id, 1, contents)
 
     def later(self, subject: tuple[str, str], cursor: str) -> str:
         answer_id, _, number = cursor.partition(":")
@@ -64,13 +67,13 @@ class Parts:
         self._kept.move_to_end(answer_id)
         return self._part(answer_id, int(number))
 
-    def _part(self, answer_id: str, number: int) -> str:
+    def _part(self, answer_id: str, number: int, contents: str = "") -> str:
         kept = self._kept[answer_id]
         position = f"Part {number} of {len(kept.parts)}"
         ending = f"[{position}, the last.]"
         if number < len(kept.parts):
             ending = f'[{position}. For the next, repeat the call with cursor="{answer_id}:{number + 1}".]'
-        return _joined("\n".join([*kept.heading, position]), kept.parts[number - 1], ending)
+        return _joined("\n".join([*kept.heading, position]), contents, kept.parts[number - 1], ending)
 
 
 def _cut(text: str) -> Iterator[str]:

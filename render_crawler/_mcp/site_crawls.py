@@ -31,7 +31,9 @@ class CrawlProgress:
                 self.good_urls.add(record.url)
 
     def notice(self, text: str) -> None:
-        self.notices.append(text)
+        # Its answer says in an agent's words how to continue or start over.
+        if "--fresh" not in text:
+            self.notices.append(text)
 
 
 class SiteCrawls:
@@ -40,6 +42,7 @@ class SiteCrawls:
         self._numbers = itertools.count(1)
         # By name. An agent's name for a log is only ever looked up here, and never becomes part of a path.
         self._logs: dict[str, Path] = {}
+        self._start_urls: dict[str, Sequence[str]] = {}
 
     async def crawl(self, url: str, options: Mapping[str, object], progress: CrawlProgress) -> Answer:
         request = await request_for(url, options, self._service)
@@ -49,6 +52,24 @@ class SiteCrawls:
             await self._run(request, log, progress)
             on_error.pop_all()
         self._logs[log.name] = log
+        self._start_urls[log.name] = request.targets.seeds
+        return await in_worker(self._service.workers, crawl_answer, log, progress.notices)
+
+    async def continue_crawl(
+        self, name: str, url: str, options: Mapping[str, object], progress: CrawlProgress
+    ) -> Answer:
+        log = self.log_named(name)
+        request = await request_for(url, options, self._service)
+        if request.targets.seeds != self._start_urls[name]:
+            raise InputError(f"{name} is the crawl of {self._start_urls[name][0]}. Pass that `url`, or no `log`.")
+        async with open_single_run(request, log, progress.notice, self._service) as run:
+            loader = await run.start_loader()
+            try:
+                had_work_left = await run.continue_crawl(loader, progress)
+            finally:
+                await loader.close()
+        if not had_work_left:
+            raise InputError(f"{name} has finished or reached `max_pages`. Raise that, or pass no `log` to start over.")
         return await in_worker(self._service.workers, crawl_answer, log, progress.notices)
 
     def log_named(self, name: str) -> Path:

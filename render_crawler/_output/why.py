@@ -120,7 +120,7 @@ def _describe_state(node: int, index: CrawlIndex) -> str:
     if node in index.pages:
         return _describe_outcome(index.pages[node], by_script=node in index.redirected_by_script)
     if index.graph.states[node] is UrlState.QUEUED:
-        return "Queued, and not loaded yet. Running the crawl again continues it."
+        return "Queued, and not loaded yet. Continue the crawl to load it."
     return "Not loaded itself."
 
 

@@ -169,6 +169,41 @@ async def test_a_crawl_has_a_page_limit_and_says_that_it_met_it(server, site):
     answer = await server.ask("crawl_site", url=site.url())
 
     assert "stopped at max_pages, with 11 known URLs unread" in answer
+    assert len(answer.partition("Not read yet (up to 50):\n")[2].splitlines()) == 11
+
+
+async def test_a_crawl_is_continued_by_the_name_of_its_log(server, site):
+    site |= {"/": html("/a", "/b"), "/a": html(body="Boots"), "/b": html(body="Tents")}
+    first = await server.ask("crawl_site", url=site.url(), max_pages=1)
+    log = re.search(r'repeat the call with log="(.*?)" and a higher max_pages', first)[1]
+
+    assert "Raise that" in await server.error("crawl_site", url=site.url(), log=log, max_pages=1)
+    assert "Pass that `url`" in await server.error("crawl_site", url=site.url("/a"), log=log)
+    second = await server.ask("crawl_site", url=site.url(), log=log)
+
+    assert f"Log: {log}." in second and "The crawl finished." in second and "--" not in second
+    assert [len(site.asked(path)) for path in ("/", "/a", "/b")] == [1, 1, 1]
+
+
+async def test_the_overview_counts_advice_and_says_why_a_bot_misses_pages(server, site):
+    site |= {"/": html("/a", body="Welcome"), "/a": html(title="", body="Boots")}
+    site["/robots.txt"] = plain("User-agent: GPTBot\nDisallow: /a\n")
+    log = re.search(r'log="(.*?)"', await server.ask("crawl_site", url=site.url()))[1]
+
+    overview = await server.ask("compare", log=log)
+
+    assert "title_missing (1)" in overview and '"Disallow: /a"' in overview
+
+
+async def test_the_first_part_says_where_the_sections_are(server, site):
+    filler = "<p>" + "Some words. " * 1500
+    site["/"] = html(body=f"<main><h1>Guide</h1>{filler * 2}<pre># A comment</pre><h2>Submodules</h2>{filler}</main>")
+
+    first = await server.ask("get_page", url=site.url())
+    cursor, titles = re.search(r"by cursor:\n  (\S+)  (.*)", first).groups()
+
+    assert titles == "Submodules"
+    assert "## Submodules" in await server.ask("get_page", url=site.url(), cursor=cursor)
 
 
 async def test_mistakes_are_errors_with_the_remedy(server, site):
@@ -180,5 +215,5 @@ async def test_mistakes_are_errors_with_the_remedy(server, site):
     assert "status 404" in await server.error("get_page", url=site.url())
     assert "status 404" in await server.error("crawl_site", url=site.url())
     assert "is not HTML" in await server.error("get_page", url=site.url("/notes.txt"))
-    assert "CSS selector" in await server.error("get_page", url=site.url(), content="[[")
+    assert "`content` needs a CSS selector" in await server.error("get_page", url=site.url(), content="[[")
     assert "It takes: url, max_pages" in await server.error("crawl_site", url=site.url(), depth=1)

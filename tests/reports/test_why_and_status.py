@@ -53,7 +53,7 @@ def test_why_explains_start_sitemap_and_waiting_urls(run, shop):
 
     assert "It is a start URL." in run("why", shop, "/").lines
     assert run("why", shop, "/alone").lines[1:] == [
-        "Queued, and not loaded yet. Running the crawl again continues it.",
+        "Queued, and not loaded yet. Continue the crawl to load it.",
         "A sitemap lists it, but no chain of links leads to it from a start URL.",
     ]
 

@@ -90,7 +90,7 @@ def _doubts_on_content(record: Page) -> Iterator[str]:
         elif record.js_errors:
             yield f"The page has little text, and a script failed: {record.js_errors[0]}"
     if any(not text.strip() for text in record.content.values()):
-        yield "No content was found in the page."
+        yield "No content was found in the page. It may be empty, or its address may be wrong."
 
 
 def _doubts_on_responses(record: Page) -> Iterator[str]:
