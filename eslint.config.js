@@ -27,6 +27,7 @@ const REPLACED_BY_PAGES = [
   "WeakMap",
   "WeakSet",
   "clearTimeout",
+  "getComputedStyle",
   "performance",
   "requestAnimationFrame",
   "setInterval",

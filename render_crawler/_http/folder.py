@@ -6,7 +6,7 @@ import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from aiohttp import web
@@ -100,6 +100,9 @@ class _FolderHandler:
         return not is_for_a_route and not _is_built_for_no_slash(index)
 
     def _file(self, name: str) -> Path | None:
+        # On Windows, merely resolving //host/share would connect to that host.
+        if PurePath(name).anchor:
+            return None
         try:
             file = (self._root / name).resolve()
             # This raises for a file outside the folder, where a symbolic link may lead.
@@ -119,7 +122,7 @@ class _FolderHandler:
     def _note_if_withheld(self, path: str, request: web.BaseRequest) -> None:
         """For a path that no served file answers. The site's own host may well serve it."""
         name = path.removeprefix(self._base_path)
-        if name == path or name.startswith("/") or ".." in name.split("/") or len(self._withheld) >= _MOST_WITHHELD:
+        if name == path or PurePath(name).anchor or ".." in name.split("/") or len(self._withheld) >= _MOST_WITHHELD:
             return
         if name and any(os.path.isfile(self._root / candidate) for candidate in file_names_for(name)):
             self._withheld.add(request.rel_url.raw_path)

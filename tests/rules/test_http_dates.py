@@ -13,6 +13,8 @@ URL = "https://shop.test/"
 
 @pytest.fixture(autouse=True)
 def _far_from_greenwich():
+    if not hasattr(time, "tzset"):
+        pytest.skip("this system cannot change a process's time zone")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TZ", "EST5")
         time.tzset()

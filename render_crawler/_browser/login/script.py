@@ -14,7 +14,7 @@ def call(function: str, *arguments: str) -> str:
 
 
 def source_of(name: str) -> str:
-    return files(__package__).joinpath("js", f"{name}.js").read_text("utf-8")
+    return files("render_crawler._browser.login").joinpath("js", f"{name}.js").read_text("utf-8")
 
 
 @cache

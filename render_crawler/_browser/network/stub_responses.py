@@ -123,7 +123,7 @@ def _stub_content(resource_type: str) -> _Content:
             return _Content("image/gif", _TRANSPARENT_PIXEL)
         case ResourceType.FONT:
             # A valid font with one private-use glyph, so that text falls back to a system font.
-            return _Content("font/ttf", files(__package__).joinpath("blank.ttf").read_bytes())
+            return _Content("font/ttf", files("render_crawler._browser.network").joinpath("blank.ttf").read_bytes())
         case ResourceType.MEDIA:
             return _Content("audio/wav", _short_silence())
         case ResourceType.SCRIPT:

@@ -14,12 +14,12 @@ from render_crawler._browser.page.script_results import Reading
 from render_crawler._browser.page.tab import Tab
 from render_crawler._browser.page.view_memory import ViewMemory
 from render_crawler._extract.forms import says_it_changes
-from render_crawler._frontier.shortcut_history import url_pattern
 from render_crawler._http.document import Document
 from render_crawler._model.enums import Via
 from render_crawler._model.loading import Job
 from render_crawler._policy.unsafe_actions import is_dangerous_control
 from render_crawler._urls.parts import origin_of
+from render_crawler._urls.patterns import url_pattern
 
 CLICKS_PER_PAGE = 300
 REPEATS_PER_CONTROL = 50

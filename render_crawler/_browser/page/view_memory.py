@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from render_crawler._frontier.shortcut_history import url_pattern
+from render_crawler._urls.patterns import url_pattern
 
 # So many routes of a kind must have shown, when loaded, all the links that a click on the way to them did.
 AGREEING_ROUTES = 3

@@ -39,5 +39,5 @@ async def _run(session: TabSession, call: str) -> Any:
 
 @cache
 def _source() -> str:
-    folder = files(__package__)
+    folder = files("render_crawler._browser.state")
     return "\n".join(folder.joinpath(name).read_text("utf-8") for name in ("value-codec.js", "databases.js"))
