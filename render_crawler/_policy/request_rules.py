@@ -122,7 +122,7 @@ class RequestRules:
         for pattern in self._blocked:
             if pattern.search(request.url):
                 return f"--block {pattern.pattern}"
-        return "a prefetch" if _is_prefetch(request) else None
+        return "a prefetch" if is_prefetch(request) else None
 
     def _reason_to_call_unsafe(self, request: PageRequest, clicking: bool) -> str | None:
         if clicking or self._options.read_only:
@@ -194,7 +194,7 @@ def robots_refusal(job: Job, url: str) -> Refusal | None:
     return Refusal(SkipReason.ROBOTS, line) if line else None
 
 
-def _is_prefetch(request: PageRequest) -> bool:
+def is_prefetch(request: PageRequest) -> bool:
     if request.resource_type == ResourceType.PREFETCH or "next-router-prefetch" in request.headers:
         return True
     return any("prefetch" in request.headers.get(name, "") for name in _PREFETCH_HEADERS)

@@ -53,4 +53,4 @@ function addError(message, source = "") {
   }
 }
 
-module.exports = { addError, recordErrors };
+module.exports = { MAX_ERRORS, MAX_MESSAGE_LENGTH, MAX_SOURCE_LENGTH, addError, recordErrors, whereThrown };

@@ -1,5 +1,6 @@
 // Prepares a window before its own scripts run.
 
+const { recordCaughtErrors } = require("caught-errors");
 const { installClock } = require("clock/install");
 const config = require("config");
 const { noteWhatIsParsed, observeChanges, watchShadowRoots } = require("dom/changes");
@@ -92,6 +93,7 @@ function instrumentTopWindow() {
   watchTopDocument();
   guardNavigation();
   recordErrors();
+  recordCaughtErrors();
   noteWhatIsParsed();
   if (!config.takesPictures && !config.plain) {
     simulatePainting();

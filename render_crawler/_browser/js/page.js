@@ -1,5 +1,6 @@
 // The steps of a page view: begin, end loading, scroll, read, finish.
 
+const { reportCaughtErrors } = require("caught-errors");
 const { markRepeatingTimersEndless } = require("clock/fast-forward");
 const { cancelAllTimers } = require("clock/timer");
 const config = require("config");
@@ -75,6 +76,7 @@ function readPage() {
     changedHrefs: changedHrefs(),
     errors: [...view.errors.keys()],
     errorSources: [...view.errors].filter(([, source]) => source),
+    caughtErrors: reportCaughtErrors(),
     dataRequests: view.dataRequests,
     neverAnswered: [...waiting.unansweredKeys],
     answered: [...view.answeredKeys].filter((key) => !waiting.unansweredKeys.has(key)),

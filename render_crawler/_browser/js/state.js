@@ -89,6 +89,8 @@ class PageView {
   triedToPost = false;
   /** @type {Map<string, string>} By message: where it was thrown, or "" if that is not known. */
   errors = new Map();
+  /** @type {Map<string, string>} The same for the errors that the page caught and logged. */
+  caughtErrors = new Map();
   /** @type {Map<string, Element>} By the `href` that a script overwrote. */
   changedHrefs = new Map();
   /** @type {Set<Element>} The first elements with some text that scripts have removed. */

@@ -17,6 +17,7 @@ from render_crawler._browser.observers.page_sources import PageSources
 from render_crawler._browser.observers.passing_failures import PassingFailures
 from render_crawler._browser.observers.pending_loads import PendingLoads
 from render_crawler._browser.observers.response_cookies import ResponseCookies
+from render_crawler._browser.observers.withheld_requests import WithheldRequests
 from render_crawler._http.browser_trust import BrowserTrust
 from render_crawler._model.settings import Settings
 
@@ -38,6 +39,7 @@ class TabObservers:
         self.forbidden_requests = self._add(ForbiddenRequests(session))
         self.passing_failures = self._add(PassingFailures(session))
         self.failed_requests = self._add(FailedRequests(session))
+        self.withheld_requests = self._add(WithheldRequests(session))
         self.made_requests = self._add(MadeRequests(session))
         self.dependencies = self._add(Dependencies(session))
         self.page_sources = self._add(PageSources(session, known_sources, settings.browser.locale))

@@ -33,6 +33,8 @@ class Rendered:
     # Requests that robots.txt forbids.
     forbidden_requests: list[str] = field(default_factory=list)
     missing_scripts: list[str] = field(default_factory=list)
+    # True if our own rules kept a script or data from the page.
+    had_requests_withheld: bool = False
     passing_failures: dict[str, str] = field(default_factory=dict)
     failed_requests: dict[str, str] = field(default_factory=dict)
     needed_requests: tuple[str, ...] = ()

@@ -234,6 +234,7 @@ class Rendering:
         result = self._result
         result.gave_up = observers.pending_loads.result() or reading.gave_up
         result.missing_scripts = observers.missing_scripts.result()
+        result.had_requests_withheld = observers.withheld_requests.result()
         result.passing_failures = observers.passing_failures.result()
         result.forbidden_requests = observers.forbidden_requests.result()
         result.failed_requests = observers.failed_requests.result()

@@ -54,6 +54,8 @@ class Reading(Struct, rename="camel"):
     errors: list[str]
     # Pairs of an error and where it was thrown, if that is known.
     error_sources: list[tuple[str, str]]
+    # The same for the mistakes in the code that the page caught and logged.
+    caught_errors: list[tuple[str, str]]
     data_requests: list[str]
     # Both hold keys for `UnansweredRequests`.
     never_answered: list[str]

@@ -26,6 +26,7 @@ from render_crawler._model.options import Options
 from render_crawler._model.prerendering import AppView
 from render_crawler._model.records import Link
 from render_crawler._policy.read_only import held_back_detail
+from render_crawler._urls.domains import same_domain
 from render_crawler._urls.identity import Identity
 from render_crawler._urls.parts import folder_of, is_bare_route, without_route
 from render_crawler._urls.resolving import resolve
@@ -151,6 +152,7 @@ def _with_live_page(
     if failure := too_many_links(links):
         return failure
 
+    caught_errors = _own_caught_errors(rendered, reading, url)
     return replace(
         served,
         links=links,
@@ -162,8 +164,8 @@ def _with_live_page(
         view_hash=page.view_hash,
         clickables=reading.clickables,
         # A missing script is usually the cause of whatever follows.
-        js_errors=[*rendered.missing_scripts, *reading.errors][:REPORTED_PER_PAGE],
-        audit=_with_observations(page.audit, rendered, reading, identity),
+        js_errors=[*rendered.missing_scripts, *reading.errors, *caught_errors][:REPORTED_PER_PAGE],
+        audit=_with_observations(page.audit, rendered, reading, caught_errors, identity),
         first_words=page.first_words,
         needed_requests=rendered.needed_requests,
         dependencies=dependencies_of(document, rendered, page.audit.text_added, links),
@@ -173,11 +175,21 @@ def _with_live_page(
     )
 
 
-def _with_observations(audit: Audit, rendered: Rendered, reading: Reading, identity: Identity) -> Audit:
+def _own_caught_errors(rendered: Rendered, reading: Reading, url: str) -> dict[str, str]:
+    """By message: where it was thrown. Only those that are surely the site's fault."""
+    if rendered.had_requests_withheld:
+        return {}
+    return {message: source for message, source in reading.caught_errors if same_domain(source, url)}
+
+
+def _with_observations(
+    audit: Audit, rendered: Rendered, reading: Reading, caught_errors: dict[str, str], identity: Identity
+) -> Audit:
+    sources = dict(reading.error_sources) | caught_errors
     requested_assets = [Reference(identity.of(url)) for url in rendered.asset_requests]
     return replace(
         audit,
-        error_sources={message: reported_source(source, identity) for message, source in reading.error_sources},
+        error_sources={message: reported_source(source, identity) for message, source in sources.items()},
         failed_requests={reported_url(url, identity): trouble for url, trouble in rendered.failed_requests.items()},
         loads_what_is_in_view=reading.scrolled_to_target and any(link.via == Via.SCROLL for link in reading.links),
         assets=distinct_references([*audit.assets, *requested_assets]),

@@ -23,7 +23,12 @@ function isTracker(address) {
 
 /** In a fast tab, the scripts of ad networks are empty. */
 function doubtErrorsBesideAds() {
-  noteLastingDoubt(Doubt.AD_SCRIPT, () => state.view.errors.size > 0 && hasAdScript());
+  noteLastingDoubt(Doubt.AD_SCRIPT, () => hasErrors() && hasAdScript());
+}
+
+function hasErrors() {
+  const { caughtErrors, errors } = state.view;
+  return errors.size > 0 || caughtErrors.size > 0;
 }
 
 function hasAdScript() {
