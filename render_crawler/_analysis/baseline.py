@@ -13,6 +13,7 @@ from render_crawler._analysis.check_registry import run_checks
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.dates import date_of_last_page
+from render_crawler._analysis.derived.error_messages import lasting_part, new_errors
 from render_crawler._analysis.derived.script_troubles import script_troubles
 from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.derived.soft_404s import real_pages
@@ -57,7 +58,16 @@ class Baseline:
     def has(self, finding: Finding, found_in: CrawlIndex) -> bool:
         """A finding that has got worse is new."""
         earlier = self.findings.get((finding.kind, found_in.portable_url(finding.url)))
-        return earlier is not None and SEVERITY_ORDER[earlier.severity] <= SEVERITY_ORDER[finding.severity]
+        if earlier is None or self._has_a_new_message(finding, found_in):
+            return False
+        return SEVERITY_ORDER[earlier.severity] <= SEVERITY_ORDER[finding.severity]
+
+    def _has_a_new_message(self, finding: Finding, found_in: CrawlIndex) -> bool:
+        """Otherwise one old error on every page would hide all later ones."""
+        if finding.kind != "js_error" or found_in.portable_url(finding.url) not in self.pages:
+            return False
+        page = found_in.page_at(finding.url)
+        return page is not None and bool(new_errors(page, found_in))
 
     def seems_to_be_of_another_site(self, index: CrawlIndex) -> bool:
         pages = real_pages(index).values()
@@ -77,6 +87,7 @@ def _earlier_page(node: int, page: Page, google: PageAccess, index: CrawlIndex) 
         was_open_to_google=google.knows_robots_txt(page.url) and not google.forbidding_rule(page.url),
         was_rendered=page.live is not None,
         script_troubles=script_troubles(page, index),
+        errors=tuple(map(lasting_part, page.js_errors)),
         was_read_by_first_release=is_from_first_release(facts),
         text_hash=facts.text_hash,
         needed_scripts=index.reach.is_hidden(node),

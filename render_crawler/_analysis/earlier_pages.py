@@ -20,6 +20,8 @@ class EarlierPage(NamedTuple):
     # False if its scripts were not run.
     was_rendered: bool
     script_troubles: ScriptTrouble
+    # The `lasting_part` of each of its script errors.
+    errors: tuple[str, ...]
     # That release saw neither meta tags for one agent nor soft 404s under a route.
     was_read_by_first_release: bool
     text_hash: str

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import missing
+from render_crawler._analysis.derived.error_messages import new_errors
 from render_crawler._analysis.requirements import every_page_rendered, scripts_ran
 from render_crawler._analysis.results import Finding
-from render_crawler._analysis.wording import listed
+from render_crawler._analysis.wording import counted, listed
 from render_crawler._model.records import Page
 from render_crawler._urls.domains import same_domain
 from render_crawler._urls.parts import origin_of, path_of
@@ -24,12 +25,17 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     for page in index.ok_pages.values():
         if not page.js_errors or _lacked_a_withheld_script(page, index):
             continue
-        own_errors = [error for error in page.js_errors if not _is_a_third_party_missing(error, page)]
-        errors = [*own_errors, *(error for error in page.js_errors if error not in own_errors)]
+        # Against a baseline, the finding is about what is new.
+        reported = new_errors(page, index) or page.js_errors
+        own_errors = [error for error in reported if not _is_a_third_party_missing(error, page)]
+        errors = [*own_errors, *(error for error in reported if error not in own_errors)]
+        detail = listed([_with_source(error, page, index) for error in errors], separator="; ")
+        if known_count := len(page.js_errors) - len(reported):
+            detail += f"; besides {counted(known_count, 'error')} that the baseline has too"
         yield Finding(
             CHECK.kind,
             page.url,
-            listed([_with_source(error, page, index) for error in errors], separator="; "),
+            detail,
             severity=Severity.MEDIUM if own_errors else Severity.LOW,
             cause=_cause_of(errors[0], page, index),
         )
