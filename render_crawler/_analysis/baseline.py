@@ -14,6 +14,7 @@ from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.dates import date_of_last_page
 from render_crawler._analysis.derived.error_messages import lasting_part, new_errors
+from render_crawler._analysis.derived.page_text import text_options
 from render_crawler._analysis.derived.script_troubles import script_troubles
 from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.derived.soft_404s import real_pages
@@ -90,6 +91,8 @@ def _earlier_page(node: int, page: Page, google: PageAccess, index: CrawlIndex) 
         errors=tuple(map(lasting_part, page.js_errors)),
         was_read_by_first_release=is_from_first_release(facts),
         text_hash=facts.text_hash,
+        main_words=page.live.main_words if page.live and page.settled else None,
+        text_options=text_options(index),
         needed_scripts=index.reach.is_hidden(node),
         needed_option=_option_that_found(node, index),
     )

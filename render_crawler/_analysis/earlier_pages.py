@@ -25,6 +25,10 @@ class EarlierPage(NamedTuple):
     # That release saw neither meta tags for one agent nor soft 404s under a route.
     was_read_by_first_release: bool
     text_hash: str
+    # After scripts. None if they were not run to their end, or if release 0.1.0 read the page.
+    main_words: int | None
+    # The crawl's values of the options that can keep text from a page.
+    text_options: tuple[object, ...]
     needed_scripts: bool
     # The crawl option without which it would not have been found, such as "click".
     needed_option: str | None

@@ -83,3 +83,19 @@ def test_what_the_baseline_could_not_see_is_no_loss(new_log, old):
     new.page("/soft", served=facts("shell"), live=facts("missing"), view_hash="missing")
 
     assert list(new.found("page_lost", old)) == ["/all"]
+
+
+def test_a_page_that_has_gone_blank_is_lost(new_log, old):
+    empty = facts("empty", words=40, main_words=0)
+    paths = "/blank /spinner /unsettled /unrendered /pictures /was-unsettled /shorter".split()
+    old.page("/", *paths).pages(*paths).page("/pictures", served=empty).page("/was-unsettled", settled=False)
+
+    def site(log):
+        log.page("/", *paths).page("/shorter", served=facts(main_words=5))
+        log.page("/spinner", served=facts("wait", words=1, main_words=1), js_errors=["Caught TypeError: no"])
+        log.page("/unsettled", served=empty, settled=False).page("/unrendered", served=empty, live=None)
+        return log.page("/blank", served=empty).page("/pictures", served=empty).page("/was-unsettled", served=empty)
+
+    detail = "now has no main text, even with JavaScript (100 words before)"
+    assert site(new_log()).found("page_lost", old) == {"/blank": detail, "/spinner": detail}
+    assert site(new_log(block=["api"])).found("page_lost", old) == {}

@@ -9,6 +9,7 @@ from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.answers import Answer, answers_from
 from render_crawler._analysis.derived.causes import missing
+from render_crawler._analysis.derived.page_text import has_gone_blank
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.derived.url_today import url_today
@@ -16,7 +17,7 @@ from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
 from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.results import Finding
 from render_crawler._model.bots import GOOGLEBOT
-from render_crawler._model.enums import SkipReason
+from render_crawler._model.enums import Outcome, SkipReason
 from render_crawler._model.records import Facts, Page
 from render_crawler._policy.sign_in import is_sign_in_page
 
@@ -35,7 +36,12 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
         node = index.graph.nodes.get(url)
         if node in index.pages:
             answers = list(answers_from(url, index))
-            if finding := _judge_answers(url, answers, earlier, index) or _judge_rule_for_google(url, earlier, google):
+            finding = (
+                _judge_answers(url, answers, earlier, index)
+                or _judge_rule_for_google(url, earlier, google)
+                or _judge_text(index.pages[node], earlier, index)
+            )
+            if finding:
                 yield finding
         elif node in index.skips:
             # Any other rule is the user's, and the page is still linked.
@@ -56,6 +62,13 @@ def _judge_rule_for_google(url: str, earlier: EarlierPage, google: PageAccess) -
         return None
     detail = f"robots.txt now forbids it to {GOOGLEBOT.title} ({rule.line})"
     return Finding(CHECK.kind, url, detail, cause=detail)
+
+
+def _judge_text(page: Page, earlier: EarlierPage, index: CrawlIndex) -> Finding | None:
+    if page.outcome != Outcome.OK or not has_gone_blank(page, earlier, index):
+        return None
+    detail = f"now has no main text, even with JavaScript ({earlier.main_words:,} words before)"
+    return Finding(CHECK.kind, page.url, detail)
 
 
 def _judge_unlinked(url: str, earlier: EarlierPage, index: CrawlIndex) -> Finding | None:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.earlier_pages import EarlierPage
 from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.records import Facts, Page
 from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
@@ -24,6 +25,7 @@ _SHARE_WRITTEN_INSTEAD = 1 / 3
 # One document that turns into this many different pages is an app's shell, whatever text it has.
 _LEAST_VIEWS = 3
 _MOST_WORDS_OF_A_PLACEHOLDER = 3
+_OPTIONS_THAT_WITHHOLD_TEXT = ("content", "block", "read_only", "strict_robots", "as_")
 
 
 def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
@@ -79,6 +81,23 @@ def has_no_text(page: Page) -> bool:
     if page.served is None or page.live is None:
         return False
     return main_words_of(page.served) == main_words_of(page.live) == 0 or _failed_to_draw(page)
+
+
+def has_gone_blank(page: Page, earlier: EarlierPage, index: CrawlIndex) -> bool:
+    """True if it had real main text in the baseline, and a crawl that read it in the same way found none."""
+    if (earlier.main_words or 0) <= _MOST_WORDS_OF_A_PLACEHOLDER or earlier.text_options != text_options(index):
+        return False
+    if page.served is None or page.live is None or not page.settled:
+        return False
+    # A served "Loading" may be all that scripts took away.
+    is_emptied = main_words_of(page.live) == 0 and main_words_of(page.served) <= _MOST_WORDS_OF_A_PLACEHOLDER
+    return is_emptied or _failed_to_draw(page)
+
+
+@once_per_index
+def text_options(index: CrawlIndex) -> tuple[object, ...]:
+    """The crawl's values of the options that can keep text from a page."""
+    return tuple(index.options.get(name) or None for name in _OPTIONS_THAT_WITHHOLD_TEXT)
 
 
 def is_text_served(page: Page, index: CrawlIndex) -> bool:
