@@ -19,5 +19,5 @@ class PageCounts:
         # Those that can be found only with JavaScript, and those that can be read only with it.
         self.hidden = sum(map(index.reach.is_hidden, pages))
         self.unreadable = sum(needs_scripts_to_read(page, index) for page in pages.values())
-        self.without_text = sum(map(has_no_text, pages.values()))
+        self.without_text = [index.short_url(page.url) for page in pages.values() if has_no_text(page)]
         self.behind_forms = sum(map(index.reach.needs_form, pages))

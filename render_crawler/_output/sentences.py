@@ -3,7 +3,7 @@
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.wording import counted
+from render_crawler._analysis.wording import counted, listed
 
 _REACH_LABELS = {
     ReachClass.STATIC: "Found without JavaScript",
@@ -27,7 +27,8 @@ def verdict(analysis: Analysis) -> str:
     if counts.behind_forms:
         sentences.append(f"{counts.behind_forms:,} can be reached only by a form, which search engines do not send.")
     if counts.without_text:
-        sentences.append(f"No main text was found on {counted(counts.without_text, 'page')}, even with JavaScript.")
+        pages = counted(len(counts.without_text), "page")
+        sentences.append(f"No main text was found on {pages}, even with JavaScript: {listed(counts.without_text, 3)}")
     return " ".join(sentences)
 
 
@@ -51,7 +52,9 @@ def _verdict_on_scripts(analysis: Analysis) -> str:
 def _verdict_on_reading(counts: PageCounts, unrendered: int) -> str:
     if counts.unreadable:
         return f"but {counts.unreadable:,} cannot be read"
-    if counts.without_text or unrendered:
+    if counts.without_text:
+        return "but there is no text to read" if len(counts.without_text) == counts.total else "but not all have text"
+    if unrendered:
         return "and none is known to need JavaScript for its text"
     return "and it can be read" if counts.total == 1 else "and all can be read"
 

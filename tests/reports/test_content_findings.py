@@ -74,7 +74,7 @@ def test_an_empty_page_gets_no_all_clear(run, new_log):
     verdict = run("compare", new_log().page("/", served=facts(words=0, main_words=0))).lines[0]
 
     assert "can be read" not in verdict
-    assert verdict.endswith("No main text was found on 1 page, even with JavaScript.")
+    assert verdict.endswith("but there is no text to read. No main text was found on 1 page, even with JavaScript: /")
 
 
 def test_each_route_to_prerender_comes_after_the_one_that_leads_to_it(run, new_log):
