@@ -5,6 +5,7 @@ from msgspec import Struct
 from render_crawler._extract.volatile_text import without_volatile_parameters
 from render_crawler._model.enums import ServedOnly, Via
 from render_crawler._model.records import Link, Page
+from render_crawler._urls.parts import without_route
 from render_crawler._urls.placeholders import is_placeholder
 
 _MOST_KEPT = 10
@@ -25,6 +26,8 @@ class PageLinks(Struct, frozen=True, gc=False):
     nofollow_changed: tuple[Link, ...]
     # The URLs of the served links that scripts give another address before anybody can follow them.
     replaced: tuple[str, ...]
+    # True if scripts move to another page, and a served refresh takes clients without them there too.
+    is_redirect_for_all: bool
 
     @property
     def served(self) -> int:
@@ -65,7 +68,14 @@ def summarise_links(page: Page) -> PageLinks:
         removed_count=len(removed),
         nofollow_changed=tuple(nofollow_changed[:_MOST_KEPT]),
         replaced=tuple(link.url for link in static_only if _is_replaced(link)),
+        is_redirect_for_all=_is_redirect_for_all(page),
     )
+
+
+def _is_redirect_for_all(page: Page) -> bool:
+    if page.final_url is None or without_route(page.final_url) == without_route(page.url):
+        return False
+    return any(link.via == Via.REDIRECT and link.static and link.url == page.final_url for link in page.links)
 
 
 def _is_replaced(link: Link) -> bool:

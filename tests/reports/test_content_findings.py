@@ -4,6 +4,7 @@ import pytest
 from reports.logs import facts, old_facts, scripted, shell
 
 from render_crawler._model.audit import Audit
+from render_crawler._model.records import Link
 
 
 def rewritten(log, path="/", *, served, live, added=0, removed=0, gone="Boots need wax", document="served"):
@@ -132,3 +133,14 @@ def test_advice_to_prerender_a_build_folder_names_the_command(run, new_log, path
 
     assert "Prerender these routes: they are served as empty shells" in lines
     assert next((each for each in lines if "render-crawl prerender" in each), None) == line
+
+
+@pytest.mark.parametrize(("refresh_to", "is_a_redirect"), [("/start", True), ("/no-javascript", False)])
+def test_a_page_that_sends_everybody_to_one_place_needs_no_javascript(run, new_log, refresh_to, is_a_redirect):
+    refresh = Link(refresh_to, "", static=True, rendered=True, via="redirect")
+    log = new_log().robots().page("/", refresh, "/other", final_url="/start", **shell("/", words=200))
+    log.pages(refresh_to, "/other")
+
+    assert (log.found("js_only_content") == {}) is is_a_redirect
+    assert ("Prerender" not in run("compare", log).out) is is_a_redirect
+    assert log.bots()["gptbot"]["/"] == ("readable" if is_a_redirect else "content")

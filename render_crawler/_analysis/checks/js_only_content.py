@@ -8,6 +8,7 @@ from render_crawler._analysis.derived.causes import why_scripts_change
 from render_crawler._analysis.derived.page_text import (
     added_words,
     counts_main_text,
+    is_redirect_for_all,
     loses_its_text,
     needs_scripts_to_read,
     scripts_add_a_large_part,
@@ -21,6 +22,8 @@ from render_crawler._model.records import Page
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
     for node, page in real_pages(index).items():
+        if is_redirect_for_all(page, index):
+            continue
         if needs_scripts_to_read(page, index):
             yield Finding(CHECK.kind, page.url, _describe(page), cause=why_scripts_change(node, index))
         elif scripts_add_a_large_part(page) and not loses_its_text(page, index):

@@ -30,7 +30,7 @@ _OPTIONS_THAT_WITHHOLD_TEXT = ("content", "block", "read_only", "strict_robots",
 
 def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
     # What scripts leave of such a page is an error message, and not its text.
-    if loses_its_text(page, index):
+    if loses_its_text(page, index) or is_redirect_for_all(page, index):
         return False
     added, total = added_words(page)
     if added >= _FEWEST_ADDED_WORDS and added >= _SHARE_OF_MOST_TEXT * total:
@@ -40,6 +40,12 @@ def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
     # Served text that is merely out of sight when the page is read, as before it fades in, still counts.
     kept = max(total - added, main_words_of(page.served) - page.audit.words_removed)
     return added >= _SHARE_OF_NEARLY_ALL_TEXT * (added + kept)
+
+
+def is_redirect_for_all(page: Page, index: CrawlIndex) -> bool:
+    """It sends everybody to another page, with scripts or without. The text that it shows is that page's."""
+    links = index.links.get(index.graph.nodes[page.url]) if page.final_url else None
+    return links is not None and links.is_redirect_for_all
 
 
 def loses_its_text(page: Page, index: CrawlIndex) -> bool:

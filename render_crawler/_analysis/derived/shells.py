@@ -5,6 +5,7 @@ from render_crawler._analysis.derived.page_text import (
     added_words,
     counts_main_text,
     has_many_views,
+    is_redirect_for_all,
     needs_scripts_to_read,
 )
 from render_crawler._analysis.derived.soft_404s import real_pages
@@ -21,6 +22,8 @@ def shells(index: CrawlIndex) -> dict[int, None]:
 
 def _is_shell(node: int, page: Page, index: CrawlIndex) -> bool:
     if not page.served or not page.live or page.served.text_hash == page.live.text_hash or index.graph.is_route(node):
+        return False
+    if is_redirect_for_all(page, index):
         return False
     if counts_main_text(page):
         return needs_scripts_to_read(page, index) and (has_many_views(page, index) or _serves_few_words(page))
