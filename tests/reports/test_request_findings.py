@@ -102,3 +102,12 @@ def test_a_fragment_that_scripts_might_still_add_keeps_the_gate_from_passing(run
 
     assert "--mode render" in run("compare", log_with(), "--fail-on", "broken_anchor", code=2).err
     run("compare", log_with("care"), "--fail-on", "broken_anchor")
+
+
+def test_the_same_missing_fragment_on_many_pages_is_one_cause(run, new_log):
+    log = new_log(check=["anchors"])
+    for path in ("/", "/a", "/b"):
+        links = (Reference(f"{ORIGIN}{path}#menu"), Reference(f"{ORIGIN}{path}#search"))
+        log.page(path, "/a", "/b", audit=Audit(anchor_links=links))
+
+    assert "6 findings with 2 causes" in run("compare", log.end(checked=("anchors",))).out

@@ -27,7 +27,10 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     for url, (target, sources) in _unmatched_links(index).items():
         if _has_all_its_anchors(index.pages[target]):
             _address, _, fragment = url.rpartition("#")
-            yield Finding(CHECK.kind, url, f"the page has no id {quoted(unquote(fragment))}", tuple(sources))
+            name = quoted(unquote(fragment))
+            # A template puts the same link, or lacks the same id, on many pages.
+            cause = f"the missing id {name}"
+            yield Finding(CHECK.kind, url, f"the page has no id {name}", tuple(sources), cause=cause)
 
 
 def _has_all_its_anchors(page: Page) -> bool:
