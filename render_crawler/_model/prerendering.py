@@ -83,6 +83,8 @@ class Prerendered(Struct, frozen=True, kw_only=True):
     failed: dict[str, str]
     # The routes with a query or a hash.
     without_file_name: list[str]
+    # The written routes that have no main text, even with scripts.
+    without_text: list[str]
     not_found: list[str]
     # The written routes to which no link leads without scripts, and whether a sitemap makes up for that.
     unlinked: dict[str, bool]

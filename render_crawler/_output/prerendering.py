@@ -13,7 +13,8 @@ def summary_lines(result: Prerendered, out: str, *, lists_all: bool) -> Iterator
     in_sitemap = [route for route, is_made_up_for in result.unlinked.items() if is_made_up_for]
     lists = {
         "No file, because the address has a query or a hash": result.without_file_name,
-        "No file, because the app says that there is no such page": result.not_found,
+        "No file, because the app answers as it does when there is no such page": result.not_found,
+        "Written, but no main text was found there, even with JavaScript": result.without_text,
         "Written, though no link leads there without JavaScript": in_sitemap,
     }
     for heading, routes in lists.items():
@@ -42,12 +43,14 @@ def _what_was_written(result: Prerendered, out: str) -> Iterator[str]:
     *first, last = [*things, *result.other_files]
     written = f"{', '.join(first)} and {last}" if first else last
     yield f"Copied the build to {out}, and wrote {written}."
-    if result.page_count:
+    if result.without_text:
+        yield "Each page was loaded from there, and works as before with JavaScript. But not every page has text."
+    elif result.page_count:
         yield "Each page was loaded from there: it is readable without JavaScript, and works as before with it."
     if result.restoring_count:
         yield (
-            f"For that, {counted(result.restoring_count, 'page')} got a small script that takes prerendered parts away "
-            "just before the app starts."
+            f"{counted(result.restoring_count, 'page')} got a small script that lets the app start cleanly in a "
+            "browser. Bots still get the whole page, and you need not do anything."
         )
 
 

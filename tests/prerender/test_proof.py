@@ -238,3 +238,27 @@ def test_what_the_build_has_finished_stays_as_it_is(cli):
     cli("prerender", "dist", "-o", "out", "--base-url", "https://shop.test/")
 
     assert {name: read_files("out")[name].decode() for name in own} == own
+
+
+@pytest.mark.parametrize(
+    ("start", "reason"),
+    [
+        ("try { undefined.user } catch (error) { console.error(error) }", "Caught TypeError: Cannot read"),
+        ("", "the app draws nothing there"),
+    ],
+)
+def test_a_build_that_draws_nothing_is_not_proven(cli, start, reason):
+    build({}, start=start)
+
+    said = cli("prerender", "./dist", "-o", "out", code=3).stdout
+
+    assert reason in said and said.endswith("now 1.\n")
+
+
+def test_a_page_without_text_is_not_called_readable(cli):
+    build({"/menu-only": "draw('<nav><a href=/>Home</a></nav>')"})
+
+    said = cli("prerender", "./dist", "-o", "out").stdout
+
+    assert "readable" not in said
+    assert "no main text was found there, even with JavaScript (1)\n  /menu-only" in said

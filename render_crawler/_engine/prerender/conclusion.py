@@ -7,6 +7,7 @@ from pathlib import Path
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.indexability import why_not_indexable
+from render_crawler._analysis.derived.page_text import has_no_text
 from render_crawler._engine.prerender import notices
 from render_crawler._engine.prerender.counts import Counts
 from render_crawler._engine.prerender.plan import Plan, Route, RouteKind
@@ -40,6 +41,7 @@ def conclude(
         in_sitemap = counts.all_pages.difference(failed, redirects, plan.without_file_name)
         other_files += _write_sitemap(index, site, in_sitemap)
     unlinked = sorted(pages & counts.hidden_now)
+    without_text = [page.url for page in index.ok_pages.values() if page.url in pages and has_no_text(page)]
 
     return Prerendered(
         page_count=len(pages),
@@ -48,6 +50,7 @@ def conclude(
         other_files=other_files,
         failed={index.short_url(url): _without_own_origin(failed[url], index) for url in sorted(failed)},
         without_file_name=_short_urls(plan.without_file_name, index),
+        without_text=_short_urls(sorted(without_text), index),
         not_found=[_describe_missing(url, index) for url in plan.not_found],
         unlinked={index.short_url(url): url in in_sitemap or not _is_for_search(url, index) for url in unlinked},
         notices=[

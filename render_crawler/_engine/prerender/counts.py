@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.page_text import is_text_served
+from render_crawler._analysis.derived.page_text import has_no_text, is_text_served
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._engine.prerender.plan import Plan
 from render_crawler._engine.prerender.proof import Proven
@@ -31,7 +31,8 @@ class Counts:
         unreadable |= plan.failed.keys() - self.all_pages
         self.all_pages.update(plan.failed)
         # These keep the shell, so they lack their text, however short that is.
-        unreadable |= {page.url for page in pages.values() if page.url in failed and page.audit.words_added}
+        left_as_shell = [page for page in pages.values() if page.url in failed]
+        unreadable |= {page.url for page in left_as_shell if page.audit.words_added or has_no_text(page)}
         self.needed_scripts = hidden | unreadable
         # A link that only the shell's <noscript> had is gone, and no script brings it back.
         self.hidden_now = ((hidden | readable) & linked) - self._found_without_scripts()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.page_text import is_text_served
+from render_crawler._analysis.derived.page_text import has_no_text, is_text_served
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._engine.prerender.file_names import NOT_FOUND_NAME, FileNames
 from render_crawler._engine.prerender.first_visits import FirstVisits
@@ -82,6 +82,9 @@ class Plan:
             self._good_pages.append(page)
         if target_of(page.url) != path_of(page.url):
             self.without_file_name.append(page.url)
+        elif reason and page.url == self._index.start_url and has_no_text(page):
+            # Scripts change nothing in it, but that does not make it a finished page.
+            self.failed[page.url] = reason
         elif own_file and page.outcome == Outcome.OK and not self._is_changed_by_scripts(page):
             return
         elif reason := reason or self._give_file(page, own_file):

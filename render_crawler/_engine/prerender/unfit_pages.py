@@ -31,6 +31,7 @@ _ONLY_MENTIONED = re.compile(r"(?<=\w )(?<!error )404|[\"“«].*[\"”»]", re.
 _MOST_WORDS_OF_A_PLACEHOLDER = 3
 _MOST_WORDS_OF_A_MESSAGE = 5
 _QUOTED_LENGTH = 100
+_SHOWN_WITHOUT_WORDS = frozenset("img svg canvas video audio iframe object embed input textarea button a".split())
 
 
 def why_unfit(page: Page, view: AppView | None) -> str | None:
@@ -54,6 +55,8 @@ def why_unfit(page: Page, view: AppView | None) -> str | None:
         return f'it shows only "{view.main_lines[0]}"'
     if page.js_errors and main_words_of(page.live) <= _MOST_WORDS_OF_A_PLACEHOLDER and not moved_to(page):
         return f"it shows next to nothing after a script error: {page.js_errors[-1]}"
+    if page.live.words == 0 and _SHOWN_WITHOUT_WORDS.isdisjoint(view.element_counts) and not moved_to(page):
+        return "the app draws nothing there: it has no text and no picture, even with JavaScript"
     return None
 
 
