@@ -212,10 +212,16 @@ class Summary:
         totals = self._totals
         if self._settings.folder_server and totals.not_found and not self._options.spa:
             addresses = counted(totals.not_found, "address", "addresses")
-            yield (
-                f"{addresses} had no file: broken links, unless the app draws them itself "
-                "(then pass --spa) or the build will live under a path (then --base-url)."
-            )
+            if self._settings.folder_server.is_prerendered:
+                yield (
+                    f"{addresses} had no file. prerender wrote this folder, so crawl it with --spa: "
+                    "without that, a route that was left as the shell looks like a broken link."
+                )
+            else:
+                yield (
+                    f"{addresses} had no file: broken links, unless the app draws them itself "
+                    "(then pass --spa) or the build will live under a path (then --base-url)."
+                )
         if totals.mostly_sent_to_sign_in:
             remedy = "Use 'render-crawl login'"
             if self._settings.signed_in:

@@ -55,6 +55,7 @@ def _files_folder(log_path: Path, options: Options) -> Path:
 async def _serving(folder: Path, settings: Settings) -> AsyncIterator[Settings]:
     # Imported late, since most crawls need no server.
     from render_crawler._http.folder import serve_folder
+    from render_crawler._http.prerender_marker import read_marker
 
     options = settings.options
     base_url, _login = split_login(resolve(options.base_url or "") or "http://localhost/")
@@ -63,13 +64,14 @@ async def _serving(folder: Path, settings: Settings) -> AsyncIterator[Settings]:
         # The rest of that origin is not in this folder, so links to it are not broken.
         options = replace(options, scope=ScopeKind.PREFIX)
     withheld: set[str] = set()
+    is_prerendered = read_marker(folder) is not None
     async with serve_folder(folder, base_path, options.spa, withheld) as local_origin:
         public_origin = origin_of(base_url) if options.base_url else local_origin
         yield replace(
             settings,
             options=options,
             seeds=(public_origin + base_path,),
-            folder_server=FolderServer(public_origin, local_origin, withheld),
+            folder_server=FolderServer(public_origin, local_origin, withheld, is_prerendered),
         )
 
 

@@ -52,6 +52,8 @@ class FolderServer:
     local_origin: str
     # The server adds the path of each file that it was asked for and withholds, such as a link out of the folder.
     withheld: set[str] = field(default_factory=set, compare=False)
+    # True if `render-crawl prerender` wrote the folder.
+    is_prerendered: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from pathlib import Path
 from support.site import LINK_MAKER, html, scripted
 
 from render_crawler import compare, read_log
+from render_crawler._http.prerender_marker import write_marker
 
 
 def build(files):
@@ -93,3 +94,12 @@ def test_a_route_that_fetches_its_own_address_gets_the_shell(cli):
     assert [
         finding.url.split("/", 3)[3] for finding in compare("dist.jsonl").findings if finding.kind == "failed_request"
     ] == ["api"]
+
+
+def test_a_prerendered_folder_with_a_route_that_has_no_file_asks_for_spa(cli):
+    Path("out").mkdir()
+    Path("out/index.html").write_text("<a href=/left>on</a>")
+    Path("out/200.html").write_text("The shell")
+    write_marker(Path("out"), ["index.html"], ["200.html"])
+
+    assert "prerender wrote this folder, so crawl it with --spa" in cli("./out", "--mode", "static").stderr

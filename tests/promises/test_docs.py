@@ -81,3 +81,7 @@ def test_the_gate_of_the_ci_recipe_fails_on_a_lost_page_a_failed_request_and_a_s
 
     assert failed.returncode == 3
     assert "1 new page_lost, 1 new failed_request, 1 new js_error" in failed.stderr
+
+    shell = gate(index=html("/a", body="Home"), a=html(body="<main id=m></main>", script="m.append('Boots for sale')"))
+
+    assert "Gate failed: 1 new js_only_content" in shell.stderr
