@@ -55,7 +55,7 @@ def _as_bot(options: Options, bot: Bot, given: Collection[str]) -> Options:
     if bot.runs_scripts:
         return replace(options, strict_robots=not options.ignore_robots_txt)
     if "mode" in given and options.mode != Mode.STATIC:
-        raise InputError(f"{bot.title} runs no scripts, but --mode {options.mode} does. Drop --as or --mode.")
+        raise InputError(f"{bot.title} runs no JavaScript, but --mode {options.mode} does. Drop --as or --mode.")
     return replace(options, mode=Mode.STATIC)
 
 

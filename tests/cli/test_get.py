@@ -35,7 +35,7 @@ def test_a_page_of_a_folder_stays_text_and_doubts_go_to_stderr(cli):
     done = cli("get", "./dist", "/a.html", "--mode", "static", "--format", "html")
 
     assert done.stdout == "<pre>one\ufffd]0;title\ufffd\n\ttwo</pre><script>draw()</script>\n"
-    assert done.stderr == "The page has little text, and scripts that were not run.\n"
+    assert done.stderr == "The page has little text, and JavaScript that was not run.\n"
 
 
 def test_a_missing_page_prints_nothing_and_exits_with_1(site, cli):

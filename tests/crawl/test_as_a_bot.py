@@ -39,7 +39,7 @@ def test_a_site_that_shuts_the_bot_out_is_told_as_such(site, crawl, rules, words
     ("options", "words"),
     [
         ({"as_": "yandex"}, "--as must be one of googlebot"),
-        ({"as_": "gptbot", "mode": "render"}, "GPTBot runs no scripts"),
+        ({"as_": "gptbot", "mode": "render"}, "GPTBot runs no JavaScript"),
         ({"as_": "gptbot", "wait": 1}, "--wait needs a browser, but --as gptbot uses none"),
         ({"as_": "googlebot", "click": True}, "--as and --click contradict"),
         ({"as_": "googlebot", "user_agent": "Other"}, "--as and --user-agent contradict"),

@@ -50,7 +50,7 @@ def test_a_page_gets_the_files_that_it_names_each_asked_for_and_stored_once(shop
     assert gaps.keys() == {shop.url("/c")}
     assert gaps[shop.url("/c")] == {
         shop.url("/private/a.png"): "robots: Disallow: /private/",
-        shop.url("/c"): "its scripts were not run, so what they would request is missing",
+        shop.url("/c"): "its JavaScript was not run, so what that would request is missing",
         shop.url("/busy.png"): "the server answered 503",
         shop.url("/song"): "video and sound are not archived",
     }

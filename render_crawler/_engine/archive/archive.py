@@ -23,7 +23,7 @@ from render_crawler._policy.secret_masks import Mask
 from render_crawler._urls.parts import folder_of, without_route
 
 _IS_A_SOCKET = "the messages of a WebSocket are not archived"
-_SCRIPTS_NOT_RUN = "its scripts were not run, so what they would request is missing"
+_SCRIPTS_NOT_RUN = "its JavaScript was not run, so what that would request is missing"
 
 
 class Archived(NamedTuple):

@@ -30,9 +30,9 @@ async def inspect_page(
 ) -> Inspection:
     """Raises CrawlError if the address gives no good page. `open_one_page` explains `path`."""
     if (bot := request.options.bot) and not bot.runs_scripts:
-        raise InputError(f'{bot.title} runs no scripts. Without --as, the "Served" side shows what it reads.')
+        raise InputError(f'{bot.title} runs no JavaScript. Without --as, the "Served" side shows what it reads.')
     if request.options.mode not in (Mode.RENDER, Mode.PLAIN):
-        raise InputError(f"inspect must run the page's scripts in full, which --mode {request.options.mode} does not.")
+        raise InputError(f"inspect must run JavaScript in full, which --mode {request.options.mode} does not.")
     identity = Identity(request.options.drop_param, request.options.keep_param)
     async with open_one_page(request, path, notify, service) as one_page:
         loader = await RecordingLoader.start(one_page.run.settings, one_page.run.fetcher, notify)

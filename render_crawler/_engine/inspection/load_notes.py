@@ -19,9 +19,9 @@ def _how_it_was_loaded(page: LoadedPage) -> Iterator[str]:
     if page.redirects:
         yield f"Redirected: {' -> '.join([*page.redirects, page.url])}"
     if snapshot.final_url:
-        yield f"Scripts change the address to {snapshot.final_url}"
+        yield f"JavaScript changes the address to {snapshot.final_url}"
     if snapshot.status == HTTPStatus.NOT_FOUND:
-        yield "It is served with status 404, though scripts show a real page."
+        yield "It is served with status 404, though JavaScript shows a real page."
     if snapshot.plain:
         yield f"Loaded in plain mode: {snapshot.plain}."
 

@@ -39,10 +39,10 @@ def fault_without_scripts(copy: PageCopy | None, after: Snapshot) -> str | None:
     unserved = after.audit.words_added - (len(copy.left_out_text.split()) if copy else 0)
     all_words = after.live.main_words or 0
     if unserved > max(_WORDS_THAT_MAY_BE_UNSERVED, _SHARE_THAT_MAY_VARY * all_words) or 0 < all_words <= unserved:
-        return f"without scripts it lacks {counted(unserved, 'word')}{_such_as(after.audit.text_added)}"
+        return f"without JavaScript it lacks {counted(unserved, 'word')}{_such_as(after.audit.text_added)}"
     for name in ("title", "description"):
         if getattr(after.live, name) and not getattr(after.served, name):
-            return f"without scripts it has no {name}"
+            return f"without JavaScript it has no {name}"
     return None
 
 
@@ -107,7 +107,7 @@ def _fault_in_text(before: AppView, after: AppView, *, may_vary: bool) -> str | 
         )
         if missing.words > allowed_words:
             lines = (line for line in one.main_lines if _without_numbers(line) in missing.by_line)
-            return f"with scripts it {verb} {counted(missing.words, 'word')}{_such_as(lines)}"
+            return f"with JavaScript it {verb} {counted(missing.words, 'word')}{_such_as(lines)}"
     return None
 
 
@@ -116,21 +116,21 @@ def _fault_in_links(before: AppView, after: AppView) -> str | None:
     links_after = set(map(without_volatile_parameters, after.link_urls))
     for links, verb in ((links_before - links_after, "loses"), (links_after - links_before, "gains")):
         if links:
-            return f"with scripts it {verb} {counted(len(links), 'link')}: {listed(sorted(links), _LINKS_NAMED)}"
+            return f"with JavaScript it {verb} {counted(len(links), 'link')}: {listed(sorted(links), _LINKS_NAMED)}"
     return None
 
 
 def _fault_in_title(before: Page | Snapshot, after: Page | Snapshot) -> str | None:
     title_before, title_after = ((page.live.title or "") if page.live else "" for page in (before, after))
     if _without_numbers(title_before) != _without_numbers(title_after):
-        return f'with scripts its title becomes "{title_after}"'
+        return f'with JavaScript its title becomes "{title_after}"'
     return None
 
 
 def _surplus(before: Mapping[str, int], after: Mapping[str, int]) -> str | None:
     if surplus := Counter(after) - Counter(before):
         kind = min(surplus)
-        return f"with scripts it has {after[kind]} of {kind}, where the build has {before.get(kind, 0)}"
+        return f"with JavaScript it has {after[kind]} of {kind}, where the build has {before.get(kind, 0)}"
     return None
 
 

@@ -54,8 +54,8 @@ def about_the_pages(files: RouteFiles, written: Collection[str]) -> Iterator[str
         )
     if count := len(files.forbidding_styles.intersection(written)):
         yield (
-            f"The Content-Security-Policy of {counted(count, 'page')} forbids inline styles, so without scripts they "
-            "look wrong. Add 'unsafe-inline' to its style-src."
+            f"The Content-Security-Policy of {counted(count, 'page')} forbids inline styles, so without JavaScript "
+            "they look wrong. Add 'unsafe-inline' to its style-src."
         )
     origins = Counter(origin for url, origin in files.loopback_origins.items() if url in written)
     for origin, count in sorted(origins.items()):

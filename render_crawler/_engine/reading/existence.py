@@ -52,7 +52,7 @@ async def signs_of_missing(page: LoadedPage, one_page: OnePage, loader: Loader) 
         return None
     is_a_message = _is_not_found_message(snapshot)
     if is_a_message and _is_hidden_by_script(snapshot):
-        return Missing(Certainty.SURE, "says that it is not found, and its scripts set noindex")
+        return Missing(Certainty.SURE, "says that it is not found, and its JavaScript sets noindex")
     missing = await _Comparison(page, one_page, loader).judge()
     if missing is None and is_a_message:
         return Missing(Certainty.POSSIBLE, "is short, and says that something is not found")

@@ -86,7 +86,7 @@ def _doubts_on_content(record: Page) -> Iterator[str]:
     facts = record.live or record.served
     if facts and main_words_of(facts) < SHELL_WORDS:
         if record.live is None:
-            yield "The page has little text, and scripts that were not run."
+            yield "The page has little text, and JavaScript that was not run."
         elif record.js_errors:
             yield f"The page has little text, and a script failed: {record.js_errors[0]}"
     if any(not text.strip() for text in record.content.values()):
