@@ -14,16 +14,10 @@ from aiohttp import web
 from render_crawler._extract.charset import decode_body
 from render_crawler._extract.dom import attribute, parse_html
 from render_crawler._http.prerender_marker import SHELL_NAME, read_marker
+from render_crawler._model.file_types import MEDIA_TYPES_BY_SUFFIX
 from render_crawler._urls.parts import path_of
 
 _PAGE_SUFFIXES = (".html", ".htm")
-# The system's table may lack these or, on Windows, call them plain text, which stops modules from loading.
-_CONTENT_TYPES = {
-    ".js": "text/javascript",
-    ".mjs": "text/javascript",
-    ".css": "text/css",
-    ".wasm": "application/wasm",
-}
 _MOST_BYTES_READ = 2 * 1024 * 1024
 # Only this tag is parsed, because a whole page can keep a parser busy for long.
 _CANONICAL_TAG = re.compile(r"<link\b(?=[^<>]*canonical)[^<>]*>", re.IGNORECASE)
@@ -160,7 +154,8 @@ def _accepts_html(request: web.BaseRequest) -> bool:
 
 def _content_type(file: Path) -> str | None:
     guessed, _encoding = mimetypes.guess_type(file.name)
-    return _CONTENT_TYPES.get(file.suffix.lower(), guessed)
+    # The system's table may lack a script's type or, on Windows, call it plain text, which stops modules from loading.
+    return MEDIA_TYPES_BY_SUFFIX.get(file.suffix.lower(), guessed)
 
 
 def _redirect_to_slash(request: web.BaseRequest) -> web.Response:

@@ -9,6 +9,7 @@ from render_crawler._engine.prerender.file_names import FileNames
 from render_crawler._extract.prerendered.addresses import other_loopback_origin, without_origin
 from render_crawler._extract.prerendered.style_policy import forbids_its_styles
 from render_crawler._extract.prerendered.versions import Restore, page_versions
+from render_crawler._model.file_types import suffix_for
 from render_crawler._model.prerendering import Layout, PageCopy
 
 ORIGIN = "http://127.0.0.1:4321"
@@ -191,3 +192,11 @@ def test_a_policy_that_forbids_written_styles_is_noticed(policy, forbids):
     tag = f'<meta content="{policy}" http-equiv="Content-Security-Policy">'
 
     assert forbids_its_styles(written(tag, f"{tag}<style>b {{}}</style>")) == forbids
+
+
+@pytest.mark.parametrize(
+    ("media_type", "suffix"),
+    [("image/webp", ".webp"), ("font/woff2", ".woff2"), ("application/javascript", ".js"), ("made/up", "")],
+)
+def test_the_file_of_a_blob_gets_the_same_suffix_on_every_machine(media_type, suffix):
+    assert suffix_for(media_type) == suffix

@@ -1,9 +1,9 @@
 """Replaces the addresses in a copy that mean nothing outside the tab that it was made in."""
 
-import mimetypes
 import re
 
 from render_crawler._extract.prerendered.page_file import Assets
+from render_crawler._model.file_types import suffix_for
 from render_crawler._model.prerendering import PageCopy
 
 _CSS_TYPE = "text/css"
@@ -29,7 +29,7 @@ def portable_html(copy: PageCopy, local_origin: str, assets: Assets) -> str:
     for blob in sorted(copy.blobs, key=lambda blob: blob.media_type.startswith(_CSS_TYPE)):
         media_type, _, _parameters = blob.media_type.partition(";")
         body = portable(blob.body.decode(errors="replace")).encode() if media_type == _CSS_TYPE else blob.body
-        blob_addresses[blob.address] = assets.add(body, mimetypes.guess_extension(media_type) or "")
+        blob_addresses[blob.address] = assets.add(body, suffix_for(media_type))
     html = portable(copy.html)
     for index, css in enumerate(copy.shared_sheets):
         address = assets.add(portable(css).encode(), ".css")
