@@ -4,6 +4,7 @@ from collections import Counter
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.earlier_pages import EarlierPage
 from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.records import Facts, Page
 from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
@@ -24,11 +25,12 @@ _SHARE_WRITTEN_INSTEAD = 1 / 3
 # One document that turns into this many different pages is an app's shell, whatever text it has.
 _LEAST_VIEWS = 3
 _MOST_WORDS_OF_A_PLACEHOLDER = 3
+_OPTIONS_THAT_WITHHOLD_TEXT = ("content", "block", "read_only", "strict_robots", "as_")
 
 
 def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
     # What scripts leave of such a page is an error message, and not its text.
-    if loses_its_text(page, index):
+    if loses_its_text(page, index) or is_redirect_for_all(page, index):
         return False
     added, total = added_words(page)
     if added >= _FEWEST_ADDED_WORDS and added >= _SHARE_OF_MOST_TEXT * total:
@@ -38,6 +40,12 @@ def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
     # Served text that is merely out of sight when the page is read, as before it fades in, still counts.
     kept = max(total - added, main_words_of(page.served) - page.audit.words_removed)
     return added >= _SHARE_OF_NEARLY_ALL_TEXT * (added + kept)
+
+
+def is_redirect_for_all(page: Page, index: CrawlIndex) -> bool:
+    """It sends everybody to another page, with scripts or without. The text that it shows is that page's."""
+    links = index.links.get(index.graph.nodes[page.url]) if page.final_url else None
+    return links is not None and links.is_redirect_for_all
 
 
 def loses_its_text(page: Page, index: CrawlIndex) -> bool:
@@ -79,6 +87,23 @@ def has_no_text(page: Page) -> bool:
     if page.served is None or page.live is None:
         return False
     return main_words_of(page.served) == main_words_of(page.live) == 0 or _failed_to_draw(page)
+
+
+def has_gone_blank(page: Page, earlier: EarlierPage, index: CrawlIndex) -> bool:
+    """True if it had real main text in the baseline, and a crawl that read it in the same way found none."""
+    if (earlier.main_words or 0) <= _MOST_WORDS_OF_A_PLACEHOLDER or earlier.text_options != text_options(index):
+        return False
+    if page.served is None or page.live is None or not page.settled:
+        return False
+    # A served "Loading" may be all that scripts took away.
+    is_emptied = main_words_of(page.live) == 0 and main_words_of(page.served) <= _MOST_WORDS_OF_A_PLACEHOLDER
+    return is_emptied or _failed_to_draw(page)
+
+
+@once_per_index
+def text_options(index: CrawlIndex) -> tuple[object, ...]:
+    """The crawl's values of the options that can keep text from a page."""
+    return tuple(index.options.get(name) or None for name in _OPTIONS_THAT_WITHHOLD_TEXT)
 
 
 def is_text_served(page: Page, index: CrawlIndex) -> bool:
