@@ -31,7 +31,7 @@ def test_every_flag_in_the_help_is_in_the_reference(cli):
     shown = set(re.findall(r"--[a-z-]+", cli("--help", env={**os.environ, "COLUMNS": "300", "NO_COLOR": "1"}).stdout))
     reference = set(re.findall(r"--[a-z-]+", (DOCS / "options.md").read_text("utf-8")))
 
-    assert len(shown) > 40 and shown - reference == {"--help", "--show-completion"}
+    assert len(shown) > 40 and shown - reference == {"--show-completion"}
 
 
 def test_links_between_the_docs_lead_somewhere():
