@@ -4,6 +4,7 @@ from collections import Counter
 
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import has_no_text, needs_scripts_to_read
+from render_crawler._analysis.derived.refused_requests import pages_left_blank
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.reach import ReachClass
 
@@ -19,5 +20,8 @@ class PageCounts:
         # Those that can be found only with JavaScript, and those that can be read only with it.
         self.hidden = sum(map(index.reach.is_hidden, pages))
         self.unreadable = sum(needs_scripts_to_read(page, index) for page in pages.values())
-        self.without_text = sum(map(has_no_text, pages.values()))
+        blank = pages_left_blank(index)
+        # Those that robots.txt refused their scripts or data, and those that have no text for another reason.
+        self.left_blank = len(blank)
+        self.without_text = sum(has_no_text(page) for node, page in pages.items() if node not in blank)
         self.behind_forms = sum(map(index.reach.needs_form, pages))

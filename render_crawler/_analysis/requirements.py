@@ -2,6 +2,7 @@
 
 from render_crawler._analysis.check import Requirement
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.refused_requests import pages_left_blank
 from render_crawler._analysis.wording import counted
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._model.enums import CHECKS_WHILE_READING, CheckKind
@@ -19,6 +20,13 @@ def every_page_rendered(index: CrawlIndex) -> str | None:
     """For what only shows in a tab. `--mode auto` verifies its shortcuts on links and content, and on nothing else."""
     if index.unrendered_count:
         return f"--mode auto ran no JavaScript on {counted(index.unrendered_count, 'page')}; crawl with --mode render"
+    return None
+
+
+def no_page_left_blank(index: CrawlIndex) -> str | None:
+    if blank := pages_left_blank(index):
+        option = "--as" if index.runs.bot else "--strict-robots"
+        return f"robots.txt left {counted(len(blank), 'page')} blank; crawl without {option}"
     return None
 
 

@@ -36,3 +36,8 @@ def describe_withheld(urls: Collection[str]) -> str:
         "no hidden file, and no symbolic link that leads out of the folder. To include such links, crawl a copy made "
         "with cp -rL."
     )
+
+
+def describe_blank_pages(count: int) -> str:
+    needs = "it asks for" if count == 1 else "they ask for"
+    return f"{counted(count, 'page')} stayed blank, and robots.txt forbids scripts or data that {needs}."

@@ -9,7 +9,7 @@ from pathlib import Path
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.wording import counted, describe_withheld
+from render_crawler._analysis.wording import counted, describe_blank_pages, describe_withheld
 from render_crawler._cli.log_totals import LogTotals
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.host_limits import HostLimits
@@ -73,6 +73,7 @@ class Summary:
     def lines(self) -> list[str]:
         page_counts = self._read_log()
         return [
+            *self._blank_pages(page_counts),
             self._headline(page_counts),
             *self._other_results(page_counts.soft_404s if page_counts else 0),
             *self._as_bot(),
@@ -94,6 +95,10 @@ class Summary:
             self._totals.count(record)
         return None
 
+    def _blank_pages(self, counts: PageCounts | None) -> Iterator[str]:
+        if counts and counts.left_blank:
+            yield describe_blank_pages(counts.left_blank)
+
     def _headline(self, counts: PageCounts | None) -> str:
         if counts is None:
             return f"{counted(self._counts[UrlState.OK], 'page')}, read without JavaScript."
@@ -102,6 +107,8 @@ class Summary:
         if counts.total == 1:
             return f"{pages}.{' It cannot be read without JavaScript.' if reading else ''}"
         point = "none needs JavaScript to be reached"
+        if counts.left_blank:
+            point = "a blank one shows no links"
         if counts.hidden:
             point = f"{counts.hidden:,} can be reached only with JavaScript"
         if counts.behind_forms:

@@ -1,9 +1,12 @@
 """The sentences about an analysis that the terminal, Markdown and HTML all show."""
 
 from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.page_text import is_served_empty
 from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.wording import counted
+from render_crawler._analysis.wording import counted, describe_blank_pages
+from render_crawler._model.bots import Bot
 
 _REACH_LABELS = {
     ReachClass.STATIC: "Found without JavaScript",
@@ -24,6 +27,8 @@ def reach_labels(analysis: Analysis) -> dict[ReachClass, str]:
 def verdict(analysis: Analysis) -> str:
     counts = analysis.counts
     sentences = [_verdict_on_scripts(analysis)]
+    if counts.left_blank:
+        sentences.insert(0, describe_blank_pages(counts.left_blank))
     if counts.behind_forms:
         sentences.append(f"{counts.behind_forms:,} can be reached only by a form, which search engines do not send.")
     if counts.without_text:
@@ -38,6 +43,8 @@ def _verdict_on_scripts(analysis: Analysis) -> str:
         pages += " crawled so far"
     if not analysis.index.ran_scripts:
         return f"{pages}, without running JavaScript: this crawl cannot say what depends on it."
+    if counts.left_blank == counts.total:
+        return "So this crawl cannot say what depends on JavaScript."
     if counts.hidden:
         not_found = f"{counts.hidden:,} of {pages} cannot be found"
         return f"Without JavaScript, {not_found}, and {counts.unreadable:,} cannot be read."
@@ -51,7 +58,7 @@ def _verdict_on_scripts(analysis: Analysis) -> str:
 def _verdict_on_reading(counts: PageCounts, unrendered: int) -> str:
     if counts.unreadable:
         return f"but {counts.unreadable:,} cannot be read"
-    if counts.without_text or unrendered:
+    if counts.without_text or counts.left_blank or unrendered:
         return "and none is known to need JavaScript for its text"
     return "and it can be read" if counts.total == 1 else "and all can be read"
 
@@ -85,7 +92,7 @@ def caveats(analysis: Analysis) -> list[str]:
     elif analysis.index.entry_points.home_pages:
         sentences.append("The crawl began at a sitemap, so chains of links are counted from the home page.")
     if bot := analysis.index.runs.bot:
-        sentences.append(f"The crawl was made as {bot.title}. To learn what that bot misses, crawl without --as.")
+        sentences.append(imitation_notice(bot, analysis.index))
     elif not analysis.index.ran_scripts:
         sentences.append("To compare, crawl again without --mode static.")
     if soft_404s := analysis.counts.soft_404s:
@@ -109,6 +116,14 @@ def baseline_caveats(analysis: Analysis) -> list[str]:
     if analysis.index.ran_scripts and not baseline.ran_scripts:
         sentences.append(f"{baseline.log} was crawled without JavaScript, so old findings may be listed as new.")
     return sentences
+
+
+def imitation_notice(bot: Bot, index: CrawlIndex) -> str:
+    sentences = [f"The crawl was made as {bot.title}, and shows only what that bot gets."]
+    if empty_count := sum(map(is_served_empty, index.ok_pages.values())):
+        sentences.append(f"It was served {counted(empty_count, 'page')} with JavaScript but no text.")
+    sentences.append("A crawl without --as also finds the pages that it never gets to, and answers for all bots.")
+    return " ".join(sentences)
 
 
 def soft_404_notice(count: int) -> str:

@@ -25,6 +25,8 @@ class Effect(NamedTuple):
     gained: list[int]
     # Those whose present reason goes away, though another then applies.
     still_missed: list[int]
+    # True if the crawl saw some of the gained pages only blank, so that they may not exist.
+    is_upper_bound: bool
 
     @property
     def size(self) -> tuple[int, int]:
@@ -48,15 +50,21 @@ def _effect_of(change: Change, before: BotResult) -> Effect:
     """Leaves out what the site keeps from search on purpose, such as the copies of a post that "Reply" leads to."""
     index = before.access.index
     after = BotResult(index, before.access.bot, change)
-    effect = Effect(change, [], [])
+    gained = []
+    still_missed = []
+    is_upper_bound = False
     for node, verdict in before.counted_verdicts.items():
         if verdict.reason is None or defers_to_another_page(index.ok_pages[node], index):
             continue
         if node not in after.verdicts:
-            effect.gained.append(node)
+            gained.append(node)
+            is_upper_bound |= verdict.cause is Cause.SERVED_EMPTY
+        elif verdict.cause is Cause.REQUEST_FORBIDDEN and after.verdicts[node].cause is Cause.NOT_DRAWN:
+            gained.append(node)
+            is_upper_bound = True
         elif after.verdicts[node].reason not in (verdict.reason, Reason.NOINDEX):
-            effect.still_missed.append(node)
-    return effect
+            still_missed.append(node)
+    return Effect(change, gained, still_missed, is_upper_bound)
 
 
 def _likely_changes(result: BotResult) -> Iterator[Change]:
@@ -116,7 +124,8 @@ def _pages_behind(result: BotResult) -> Counter[int]:
 def _scripted_pages(result: BotResult, *, with_links: bool) -> frozenset[int]:
     """Those whose text needs scripts, and `with_links` those to which scripts add links. No hash route has a file."""
     index = result.access.index
-    return frozenset(
+    served_empty = (node for node, verdict in result.counted_verdicts.items() if verdict.cause is Cause.SERVED_EMPTY)
+    return frozenset(served_empty).union(
         node
         for node, page in real_pages(index).items()
         if page.live and not index.graph.is_route(node) and not result.access.forbidding_rule(page.url)

@@ -6,11 +6,12 @@ from render_crawler._analysis.bots.change import NO_CHANGE, Change
 from render_crawler._analysis.bots.verdicts import Cause, Rule, Verdict
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.page_text import (
-    has_no_text,
+    is_served_empty,
     is_text_served,
     loses_its_text,
     needs_scripts_to_read,
 )
+from render_crawler._analysis.derived.refused_requests import may_lack_its_text, pages_left_blank, refused_requests
 from render_crawler._analysis.derived.search_signals import has_expired, robots_rules
 from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.audit import ForbiddenRequest
@@ -19,6 +20,8 @@ from render_crawler._model.records import Facts, Page
 from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
 from render_crawler._policy.robots import Robots
 from render_crawler._urls.parts import origin_of
+
+_MOST_WORDS_OF_A_NOTICE = 20
 
 
 class PageAccess:
@@ -73,23 +76,44 @@ class PageAccess:
         """None if the bot gets the main text."""
         if self.gets_error(page):
             return Verdict(Cause.STATUS_404)
-        if page.live is None:
-            return self._verdict_on_unrendered(page)
         if node in self.change.prerendered:
             return None
-        if self.index.options.get("strict_robots") and page.blocked and has_no_text(page):
+        if page.live is None:
+            return self._verdict_on_unrendered(page)
+        if node in pages_left_blank(self.index):
+            return self._verdict_on_blank(page)
+        if self._may_show_only_a_notice(page):
             return Verdict(Cause.NOT_DRAWN)
         if is_text_served(page, self.index):
             is_removed = loses_its_text(page, self.index) and self.sees_live_page(node, page)
             return Verdict(Cause.TEXT_REMOVED) if is_removed else None
         return self._verdict_on_scripted_text(page) if self.bot.runs_scripts else Verdict(Cause.NEEDS_SCRIPTS)
 
+    def _may_show_only_a_notice(self, page: Page) -> bool:
+        """Such as that it is loading, after the crawl was refused one of its requests."""
+        if not may_lack_its_text(page, self.index) or needs_scripts_to_read(page, self.index):
+            return False
+        return main_words_of(shown_facts(page)) <= _MOST_WORDS_OF_A_NOTICE
+
     def _verdict_on_unrendered(self, page: Page) -> Verdict | None:
         # `--mode auto` leaves a page unrendered only where scripts add nothing to others of its kind.
         if self.index.ran_scripts:
             return None
+        if self.bot is self.index.runs.bot and is_served_empty(page):
+            return Verdict(Cause.SERVED_EMPTY)
         serves_text = page.served is not None and main_words_of(page.served) >= SHELL_WORDS
         return None if serves_text and not self.bot.runs_scripts else Verdict(Cause.SCRIPTS_NOT_RUN)
+
+    def _verdict_on_blank(self, page: Page) -> Verdict:
+        """A bot gets the same blank page if it is refused all that the crawl was."""
+        if not self.bot.runs_scripts:
+            return Verdict(Cause.SERVED_EMPTY)
+        forbidden = self.forbidden_requests(page)
+        is_refused_the_same = {request.url for request in forbidden}.issuperset(refused_requests(page, self.index))
+        for request in forbidden:
+            if request.stops_scripts or is_refused_the_same or self.bot is self.index.runs.bot:
+                return Verdict(Cause.REQUEST_FORBIDDEN, rule_of(request), request.url)
+        return Verdict(Cause.NOT_DRAWN)
 
     def _verdict_on_scripted_text(self, page: Page) -> Verdict | None:
         forbidden = self.forbidden_requests(page)

@@ -23,6 +23,7 @@ class Cause(Enum):
     HASH_ROUTE = auto()
     NOINDEX = auto()
     NEEDS_SCRIPTS = auto()
+    SERVED_EMPTY = auto()
     REQUEST_FORBIDDEN = auto()
     STATUS_404 = auto()
     TEXT_REMOVED = auto()
@@ -42,6 +43,7 @@ _REASONS = {
     Cause.HASH_ROUTE: Reason.LINKS,
     Cause.NOINDEX: Reason.NOINDEX,
     Cause.NEEDS_SCRIPTS: Reason.CONTENT,
+    Cause.SERVED_EMPTY: Reason.CONTENT,
     Cause.REQUEST_FORBIDDEN: Reason.CONTENT,
     Cause.STATUS_404: Reason.CONTENT,
     Cause.TEXT_REMOVED: Reason.CONTENT,

@@ -7,6 +7,7 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.copies import original_first
 from render_crawler._analysis.derived.indexability import pages_meant_for_search
+from render_crawler._analysis.derived.refused_requests import may_lack_its_text
 from render_crawler._analysis.requirements import audit_recorded
 from render_crawler._analysis.results import Finding
 from render_crawler._extract.text_sketch import BINS, bins_of, likeness
@@ -26,7 +27,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     # Pages with the very same text are duplicates, and the first stands for them all.
     distinct: dict[str, Page] = {}
     for page in nearest_first:
-        distinct.setdefault(shown_facts(page).text_hash, page)
+        if not may_lack_its_text(page, index):
+            distinct.setdefault(shown_facts(page).text_hash, page)
     sketches = [(page.url, bins) for page in distinct.values() if (bins := bins_of(page.audit.text_sketch))]
 
     found: set[str] = set()

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.refused_requests import pages_left_blank
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.requirements import sitemaps_were_read
+from render_crawler._analysis.requirements import no_page_left_blank, sitemaps_were_read
 from render_crawler._analysis.results import Finding
 
 
@@ -19,6 +20,13 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             yield Finding(CHECK.kind, page.url, detail)
         elif node in index.sitemaps.listed and index.reach.needs_form(node):
             yield Finding(CHECK.kind, page.url, f"{detail}, only a form")
+
+
+def _linked_pages_showed_their_links(index: CrawlIndex) -> str | None:
+    """The scripts that a blank page could not run may link to any other."""
+    if any(index.reach.class_of(node) is not ReachClass.UNLINKED for node in pages_left_blank(index)):
+        return no_page_left_blank(index)
+    return None
 
 
 def _has_a_home_page(index: CrawlIndex) -> str | None:
@@ -35,5 +43,6 @@ CHECK = Check(
     why="Only the sitemap leads there, so visitors miss the page and search engines give it little weight.",
     mend="Link to it from a related page, or take it out of the sitemap.",
     find=find,
+    needs=[_linked_pages_showed_their_links],
     needs_for_all_clear=[_has_a_home_page, sitemaps_were_read],
 )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
+from render_crawler._analysis.derived.refused_requests import may_lack_its_text
 from render_crawler._analysis.derived.search_signals import defers_to_another_page, has_rule
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._model.records import Page
@@ -15,7 +16,7 @@ _LEAST_WORDS = 20
 def copies_and_originals(index: CrawlIndex) -> list[tuple[Page, Page]]:
     pages_by_text: dict[str, list[Page]] = defaultdict(list)
     for page in real_pages(index).values():
-        if _competes_in_search(page):
+        if _competes_in_search(page) and not may_lack_its_text(page, index):
             pages_by_text[shown_facts(page).text_hash].append(page)
     pairs = []
     for pages in pages_by_text.values():

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
+from render_crawler._analysis.derived.blankness import shows_only_a_placeholder
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.runs import is_from_first_release
-from render_crawler._model.records import Facts, Page
-from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
+from render_crawler._model.records import Page
+from render_crawler._policy.not_found import main_words_of
 from render_crawler._urls.parts import is_hash_route
 
 # A banner or a widget that we failed to recognise stays under these.
@@ -23,7 +24,6 @@ _LONGEST_NOTICE_ABOUT_SCRIPTS = 100
 _SHARE_WRITTEN_INSTEAD = 1 / 3
 # One document that turns into this many different pages is an app's shell, whatever text it has.
 _LEAST_VIEWS = 3
-_MOST_WORDS_OF_A_PLACEHOLDER = 3
 
 
 def needs_scripts_to_read(page: Page, index: CrawlIndex) -> bool:
@@ -90,12 +90,12 @@ def _failed_to_draw(page: Page) -> bool:
     """True for a shell that stays at "Loading", or empty, because its scripts met trouble."""
     met_trouble = bool(page.js_errors or page.audit.failed_requests) or not page.settled
     sides = [facts for facts in (page.served, page.live) if facts]
-    return met_trouble and all(map(_shows_only_a_placeholder, sides))
+    return met_trouble and all(map(shows_only_a_placeholder, sides))
 
 
-def _shows_only_a_placeholder(facts: Facts) -> bool:
-    """An index of links has little main text too, but many words or a heading."""
-    return main_words_of(facts) <= _MOST_WORDS_OF_A_PLACEHOLDER and facts.words < SHELL_WORDS and not facts.h1
+def is_served_empty(page: Page) -> bool:
+    """For a page whose scripts were not run. It has some, or it would count as rendered."""
+    return page.live is None and page.served is not None and shows_only_a_placeholder(page.served)
 
 
 def counts_main_text(page: Page) -> bool:

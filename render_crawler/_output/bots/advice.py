@@ -48,7 +48,8 @@ def _gain(effect: Effect, index: CrawlIndex) -> str:
         pages = counted(len(effect.still_missed), "page")
         examples = _examples(effect.still_missed, index)
         return f"That removes one obstacle for {pages}, but others remain: {examples}"
-    return f"{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
+    limit = "Up to " if effect.is_upper_bound else ""
+    return f"{limit}{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
 
 
 def describe_change(effect: Effect, bot: Bot, result: BotResult) -> str:

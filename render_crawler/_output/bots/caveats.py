@@ -15,7 +15,7 @@ from render_crawler._model.bots import Bot
 from render_crawler._model.enums import SkipReason
 from render_crawler._output.bots.wording import address, describe_request, grouped, named
 from render_crawler._output.commands import inspect_command
-from render_crawler._output.sentences import soft_404_notice
+from render_crawler._output.sentences import imitation_notice, soft_404_notice
 from render_crawler._policy.not_found import SHELL_WORDS
 
 
@@ -39,16 +39,13 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
     if coverage.traps_cut:
         yield coverage.traps_cut
     if imitated := index.runs.bot:
-        yield (
-            f"The crawl was made as {imitated.title}, so it saw only the pages that this bot finds, and cannot judge "
-            "them for another. A crawl without --as answers for all."
-        )
+        yield imitation_notice(imitated, index)
     else:
         yield "A server or firewall may treat bots in its own way, which only a crawl with --as BOT shows."
 
 
 def _about_the_way_of_crawling(index: CrawlIndex) -> Iterator[str]:
-    if not index.ran_scripts:
+    if not index.ran_scripts and not index.runs.bot:
         yield (
             "The crawl ran no JavaScript. So it cannot say what the bots that run it get from a page that has some, "
             "nor find the pages that only JavaScript links to. For the other bots, a page counts as readable if it "
@@ -86,7 +83,10 @@ def _about_unknown_pages(index: CrawlIndex, results: Mapping[Bot, BotResult]) ->
         yield "Unknown: the log lacks the robots.txt of some pages. Crawl again with --fresh when the site gives it."
     if undrawn := _pages_with(Cause.NOT_DRAWN, results):
         pages = counted(len(undrawn), "page")
-        yield f"Unknown: {pages} showed no text, or only an error, even to the crawl. {_inspect(undrawn, index)}"
+        yield f"Unknown: {pages} showed little or no text, or only an error, even to the crawl. {_inspect(undrawn, index)}"
+    if index.runs.bot and (short := _pages_with(Cause.SCRIPTS_NOT_RUN, results)):
+        pages = f"{counted(len(short), 'page')}, such as {address(index.graph.urls[short[0]], index)}"
+        yield f"Unknown: under {SHELL_WORDS} words were served on {pages}, and JavaScript may add more."
     if gated := _pages_with(Cause.COOKIE_GATE, results):
         pages = f"{counted(len(gated), 'page')}, such as {address(index.graph.urls[gated[0]], index)}"
         yield f"Unknown: the crawl got {pages}, only on coming back with a cookie, which a bot may not keep."

@@ -17,6 +17,7 @@ _WORDINGS = {
     Cause.HASH_ROUTE: "it is a hash route, and bots drop what follows the #",
     Cause.NOINDEX: "it asks not to be indexed",
     Cause.NEEDS_SCRIPTS: "its main text cannot be read without JavaScript",
+    Cause.SERVED_EMPTY: "it is served as an empty shell, and JavaScript is not run",
     Cause.STATUS_404: "it comes with status 404",
     Cause.TEXT_REMOVED: "JavaScript takes its main text away",
     Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
