@@ -14,9 +14,16 @@ from render_crawler._model.limits import REDIRECT_HOPS
 def find(index: CrawlIndex) -> Iterator[Finding]:
     redirects = redirects_of(index)
     for node, error in dead_ends(index).items():
-        if redirects.is_in_use(node):
-            url = index.graph.urls[node]
-            yield Finding(CHECK.kind, url, error, redirects.sources(node), cause=missing(url, index))
+        if not redirects.is_in_use(node):
+            continue
+        url = index.graph.urls[node]
+        sources = redirects.sources(node)
+        if redirects.is_only_in_a_sitemap(node):
+            # No visitor meets it, so its `sitemap_conflict` is to lead.
+            detail = f"{error}; no page links to it, only a sitemap leads there"
+            yield Finding(CHECK.kind, url, detail, sources, Severity.LOW, missing(url, index))
+        else:
+            yield Finding(CHECK.kind, url, error, sources, cause=missing(url, index))
     for chain in redirects.chains():
         if chain.is_loop:
             yield Finding(CHECK.kind, chain.first_url, f"redirect loop: {chain.describe(index)}", chain.sources)
@@ -29,7 +36,7 @@ CHECK = Check(
     severity=Severity.HIGH,
     rank=100,
     label="Broken links",
-    why="Visitors and bots that follow the link get an error.",
-    mend="Correct or remove the link, or redirect the old address.",
+    why="Whoever is sent to the address gets an error.",
+    mend="Correct or remove the link or the sitemap's entry, or redirect the old address.",
     find=find,
 )

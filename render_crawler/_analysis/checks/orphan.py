@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.causes import missing
 from render_crawler._analysis.derived.refused_requests import pages_left_blank
+from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.requirements import no_page_left_blank, sitemaps_were_read
 from render_crawler._analysis.results import Finding
@@ -17,7 +19,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
     # Soft 404s too: the sitemap that lists one is at fault either way, and it may be a real page that is empty.
     for node, page in index.ok_pages.items():
         if index.reach.class_of(node) is ReachClass.UNLINKED:
-            yield Finding(CHECK.kind, page.url, detail)
+            cause = missing(page.url, index) if page.url in soft_404s(index) else None
+            yield Finding(CHECK.kind, page.url, detail, cause=cause)
         elif node in index.sitemaps.listed and index.reach.needs_form(node):
             yield Finding(CHECK.kind, page.url, f"{detail}, only a form")
 

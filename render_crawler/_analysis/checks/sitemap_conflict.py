@@ -22,7 +22,8 @@ def find(index: CrawlIndex) -> Iterator[Finding]:
             continue
         if fault := fault_of_target(url, index):
             is_missing = answer.error or answer.url in soft_404s(index)
-            yield Finding(CHECK.kind, url, f"is listed, but {fault}", cause=missing(url, index) if is_missing else None)
+            cause = missing(url, index) if is_missing else None
+            yield Finding(CHECK.kind, url, f"is listed, but {fault}", cause=cause)
         elif page.outcome == Outcome.OK and defers_to_another_page(page, index):
             canonical = other_canonical(page, index) or ""
             detail = f"is listed, but its canonical is {index.short_url(canonical)}"
@@ -39,7 +40,7 @@ CHECK = Check(
     kind="sitemap_conflict",
     severity=Severity.MEDIUM,
     rank=650,
-    label="Sitemap entries that are not to be indexed",
+    label="Sitemap entries that cannot be indexed",
     why="The sitemap lists an address that cannot be indexed, so search engines trust the sitemap less.",
     mend="List only canonical pages that answer 200 and may be indexed.",
     find=find,

@@ -76,6 +76,10 @@ class Redirects:
         """False for what only an earlier record led to, such as the far end of a redirect that set a cookie."""
         return any(self._is_first_hop(hop) for hop in self._hops_into(node))
 
+    def is_only_in_a_sitemap(self, node: int) -> bool:
+        """For one that is in use."""
+        return not any(self._linked_from[hop] or hop in self._seeds for hop in self._hops_into(node))
+
     def sources(self, node: int) -> tuple[str, ...]:
         """The pages whose links end up at the node, then the redirects on the way: either is a place to mend it."""
         hops = self._hops_into(node)
