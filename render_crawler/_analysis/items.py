@@ -38,6 +38,11 @@ class Heading(NamedTuple):
         """Of its own kind."""
         return sum(item.kind_counts[self.kind] for item in self.items)
 
+    @property
+    def other_count(self) -> int:
+        """The findings of other kinds that its items hold."""
+        return sum(len(item.findings) for item in self.items) - self.finding_count
+
 
 def group_findings(findings: Iterable[Finding]) -> list[Heading]:
     """The worst first. Among equals, the order of `findings` is kept."""

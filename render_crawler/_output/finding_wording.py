@@ -51,8 +51,10 @@ def describe_item(item: Item, analysis: Analysis) -> ItemWording:
         notes = [describe_sources(lead, analysis), also]
         return ItemWording(index.short_url(lead.url), lead.detail, list(filter(None, notes)))
 
-    page_count = sum(index.graph.nodes.get(url) in index.ok_pages for url in urls)
-    subject = counted(page_count, "page") if page_count else counted(len(urls), "address", "addresses")
+    # Of the heading's kind only, so that the number fits the heading's.
+    own_urls = [finding.url for finding in item.findings if finding.kind == lead.kind]
+    page_count = sum(index.graph.nodes.get(url) in index.ok_pages for url in own_urls)
+    subject = counted(page_count, "page") if page_count else counted(len(own_urls), "address", "addresses")
     return ItemWording(f"{subject}:", lead.cause, list(filter(None, [_example_of(item, analysis), also])))
 
 

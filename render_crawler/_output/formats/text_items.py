@@ -5,7 +5,7 @@ import textwrap
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.items import Heading, Item
-from render_crawler._analysis.wording import clipped
+from render_crawler._analysis.wording import clipped, counted
 from render_crawler._output.finding_wording import describe_item
 
 _SCREEN_COLUMNS = 118
@@ -42,7 +42,13 @@ def item_lines(analysis: Analysis, room: int) -> list[str]:
 
 def _heading_line(heading: Heading, count_width: int) -> str:
     label = all_checks()[heading.kind].label
-    return f"  {heading.severity:<{_SEVERITY_WIDTH}}{heading.finding_count:>{count_width},}  {label} ({heading.kind})"
+    line = f"  {heading.severity:<{_SEVERITY_WIDTH}}{heading.finding_count:>{count_width},}  {label} ({heading.kind})"
+    return line + _about_other_kinds(heading.other_count)
+
+
+def _about_other_kinds(count: int) -> str:
+    """With these, the numbers add up to the total above them."""
+    return f", and {counted(count, 'related finding')}" if count else ""
 
 
 def _item_lines(item: Item, indent: str, analysis: Analysis) -> list[str]:
@@ -61,7 +67,8 @@ def _rest_lines(headings: list[Heading]) -> list[str]:
     if not headings:
         return []
     counts = ", ".join(f"{heading.finding_count:,} {heading.kind}" for heading in headings)
-    return _wrapped(f"Also {counts}", "  ", "    ")
+    others = _about_other_kinds(sum(heading.other_count for heading in headings))
+    return _wrapped(f"Also {counts}{others}", "  ", "    ")
 
 
 def _wrapped(text: str, first_indent: str, indent: str) -> list[str]:
