@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from render_crawler._analysis.baseline import Baseline
+from render_crawler._analysis.bots.results import BotResult, results_by_bot
 from render_crawler._analysis.check_registry import all_checks, checks_to_run, run_checks
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
@@ -15,6 +16,7 @@ from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.places import Places
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.results import Comparison, Finding, Fix, LinkCounts, PagesByContent, PagesByReach
+from render_crawler._model.bots import Bot
 
 
 class Analysis:
@@ -58,6 +60,10 @@ class Analysis:
     @cached_property
     def counts(self) -> PageCounts:
         return PageCounts(self.index)
+
+    @cached_property
+    def bot_results(self) -> dict[Bot, BotResult]:
+        return results_by_bot(self.index)
 
     @cached_property
     def links(self) -> LinkCounts:

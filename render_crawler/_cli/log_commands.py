@@ -10,7 +10,7 @@ from render_crawler._cli.terminal import show, tell
 from render_crawler._model.errors import InputError
 from render_crawler._model.system_text import as_unicode
 from render_crawler._output.escaping import as_json
-from render_crawler._output.export.choices import FORMATS_BY_SUFFIX, Format, Listing
+from render_crawler._output.export.choices import FORMATS_BY_SUFFIX, UNWRITTEN_SUFFIXES, Format, Listing
 
 LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="The log of a crawl.", show_default=False)]
 JsonSwitch = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -107,6 +107,7 @@ def report(
 ) -> None:
     """Write an HTML report to send to somebody. It works offline."""
     from render_crawler._analysis.analysis import Analysis
+    from render_crawler._output.bots.alarm import alarm_lines
     from render_crawler._output.html.document import REPORT_SIGNATURE, report_html
     from render_crawler._output.sentences import caveats, verdict
 
@@ -120,7 +121,8 @@ def report(
     analysis = Analysis(log, baseline, compares_bots=True)
     write([report_html(analysis)], path)
     if path:
-        tell("\n".join([verdict(analysis), *caveats(analysis), f"Wrote {path}; open it in a browser."]))
+        lines = [*alarm_lines(analysis.index, analysis.bot_results), verdict(analysis), *caveats(analysis)]
+        tell("\n".join([*lines, f"Wrote {path}; open it in a browser."]))
 
 
 def why(
@@ -159,11 +161,14 @@ def export(
     path = checked_destination(output, "-o", log, baseline)
     if file_format is None and path and path.name == "llms.txt":
         tell("Without --format, this is a plain list. Add --format llms for the format of llmstxt.org.")
+    is_misnamed = file_format is None and path is not None and path.suffix.lower() in UNWRITTEN_SUFFIXES
     file_format = file_format or _format_by_name(path)
     if baseline and what not in (Listing.PAGES, Listing.FINDINGS):
         raise InputError(f"--baseline lists pages or findings only. Drop --what {what}.")
     if file_format not in (Format.SITEMAP, Format.LLMS):
         export_table(log, what, baseline, file_format, path)
+        if is_misnamed:
+            tell(f"Wrote {path} as plain text with tabs. Use .csv for a spreadsheet, or .jsonl for JSON.")
         return
     subject = "A sitemap" if file_format is Format.SITEMAP else "An llms.txt"
     if what is not Listing.PAGES:

@@ -33,6 +33,8 @@ class Bot(NamedTuple):
     # Set if it renders as a phone with this width and height. Nobody scrolls, so the height decides what is in view.
     tall_viewport: tuple[int, int] | None = None
     opens_sockets: bool = True
+    # False if it only gathers text for training, which many sites forbid on purpose.
+    feeds_search: bool = True
 
     @property
     def name(self) -> str:
@@ -85,6 +87,7 @@ _ALL = (
         runs_scripts=False,
         evidence=_VERCEL_STUDY,
         user_agent=f"Mozilla/5.0 {_WEBKIT}; compatible; GPTBot/1.0; +https://openai.com/gptbot)",
+        feeds_search=False,
     ),
     Bot(
         title="OAI-SearchBot",
@@ -99,6 +102,7 @@ _ALL = (
         runs_scripts=False,
         evidence=_VERCEL_STUDY,
         user_agent=f"Mozilla/5.0 {_WEBKIT}; compatible; ClaudeBot/1.0; +claudebot@anthropic.com)",
+        feeds_search=False,
     ),
     Bot(
         title="PerplexityBot",
@@ -113,6 +117,7 @@ _ALL = (
         runs_scripts=False,
         evidence=_VERCEL_STUDY,
         user_agent="CCBot/2.0 (https://commoncrawl.org/faq/)",
+        feeds_search=False,
     ),
 )
 BOTS = {bot.name: bot for bot in _ALL}

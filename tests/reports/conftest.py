@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from reports.logs import LogBuilder
+from selectolax.lexbor import LexborHTMLParser
 
 from render_crawler._cli import main
 
@@ -26,3 +27,14 @@ def run(monkeypatch, capsysbinary):
         return SimpleNamespace(out=out, err=err, lines=out.splitlines())
 
     return run
+
+
+@pytest.fixture
+def texts(run):
+    """The text of each element of a log's report that a selector matches."""
+
+    def texts(log, selector, *options):
+        report = LexborHTMLParser(run("report", log, "-o", "-", *options).out)
+        return [" ".join(node.text().split()) for node in report.css(selector)]
+
+    return texts

@@ -85,8 +85,8 @@ def test_the_table_the_advice_and_the_line(new_log, run):
 
     text = run("bots", log).out
 
-    assert re.search(r"Googlebot +yes +5 +- +- +- +- +-\n", text)
-    assert re.search(r"GPTBot +no +2 +1 +2 +- +- +-\n", text)
+    assert re.search(r"Googlebot +Google Search +yes +5 +- +- +- +- +-\n", text)
+    assert re.search(r"GPTBot +OpenAI's training +no +2 +1 +2 +- +- +-\n", text)
     assert 'For GPTBot:\n    Change "Disallow: /paid" (line 3 of /robots.txt, for GPTBot) to a bare' in text
     assert "2 more pages can then be read: /paid, /behind" in text
     assert (

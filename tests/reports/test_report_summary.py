@@ -20,17 +20,6 @@ PNG_START = b"\x89PNG\r\n\x1a\n"
 
 
 @pytest.fixture
-def texts(run):
-    """The text of each element of a log's report that a selector matches."""
-
-    def texts(log, selector, *options):
-        report = LexborHTMLParser(run("report", log, "-o", "-", *options).out)
-        return [" ".join(node.text().split()) for node in report.css(selector)]
-
-    return texts
-
-
-@pytest.fixture
 def shop(new_log):
     products = [f"/p/{number}" for number in range(30)]
     log = new_log().robots().page("/", "/help/faq", "/dead", scripted("/p/")).page("/help/faq").error("/dead")
@@ -65,15 +54,15 @@ def test_all_routes_to_prerender_are_one_task(texts, new_log):
 
 
 def test_a_site_that_search_is_kept_from_gets_no_all_clear(texts, new_log):
-    log = new_log().robots("User-agent: Googlebot\nDisallow: /").page("/")
+    log = new_log().robots("User-agent: Googlebot\nDisallow: /p").page("/", "/p1", "/p2").pages("/p1", "/p2")
 
-    assert texts(log, "#verdict h1")[0].endswith("But robots.txt keeps Googlebot and Applebot from 1 page.")
+    assert texts(log, "#verdict h1")[0].endswith("But robots.txt keeps Googlebot and Applebot from 2 pages.")
 
 
 def test_one_rule_for_several_bots_is_one_task_that_names_them_all(texts, new_log):
     log = new_log().robots("User-agent: GPTBot\nUser-agent: OAI-SearchBot\nDisallow: /").page("/")
 
-    assert texts(log, "#first-tasks h3") == ["Let GPTBot and OAI-SearchBot read more of the site"]
+    assert texts(log, "#first-tasks h3") == ["Let GPTBot and OAI-SearchBot read the site"]
 
 
 def test_a_baseline_shows_what_each_bot_has_lost_and_gained(texts, new_log):
@@ -157,8 +146,8 @@ def test_the_numbers_are_those_of_bots_and_compare(texts, run, shop, is_old):
         texts(log, "#bots table:first-of-type tbody th"), texts(log, "#bots table:first-of-type tbody tr"), strict=True
     )
     reported = {name: row.removeprefix(name).lower().split() for name, row in rows}
-    printed = [line.replace(" -", " 0").split() for line in run("bots", log).lines[3 : 3 + len(BOTS)]]
-    for title, *figures in printed:
+    printed = [re.split("  +", line.replace(" -", " 0").strip()) for line in run("bots", log).lines[4 : 4 + len(BOTS)]]
+    for title, _use, *figures in printed:
         assert [cells for name, cells in reported.items() if title in name] == [figures]
     compared = run("compare", log).lines
     assert texts(log, "#verdict h1") == compared[:1]

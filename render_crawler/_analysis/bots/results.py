@@ -8,16 +8,13 @@ from render_crawler._analysis.bots.page_access import PageAccess
 from render_crawler._analysis.bots.reach import BotReach
 from render_crawler._analysis.bots.verdicts import Cause, Reason, Verdict
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
-from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.derived.search_signals import agents_named
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._model.bots import BOTS, Bot
-from render_crawler._model.enums import SkipReason, UrlState
 from render_crawler._model.records import Page
 
-_NOT_LOADED_YET = (UrlState.QUEUED, UrlState.FAILED)
-# The other skipped URLs are outside what the user asked about.
-_HELD_BACK = (SkipReason.ROBOTS, SkipReason.ROBOTS_UNREACHABLE, SkipReason.DEPTH)
+READABLE = "readable"
+UNKNOWN = "unknown"
 
 
 class BotResult:
@@ -31,6 +28,13 @@ class BotResult:
         self.counted_verdicts = {node: verdict for node, verdict in self.verdicts.items() if node in pages}
         self.readable_count = len(pages) - len(self.counted_verdicts)
         self.counts: Counter[Reason | None] = Counter(verdict.reason for verdict in self.counted_verdicts.values())
+
+    def answer_for(self, node: int) -> str:
+        """For an `ok` page, the word of a spreadsheet: "readable", "unknown" or the reason."""
+        verdict = self.verdicts.get(node)
+        if verdict is None:
+            return READABLE
+        return verdict.reason or UNKNOWN
 
     def _judge(self, node: int, page: Page) -> Verdict | None:
         """A reason that is certain comes before any doubt."""
@@ -67,14 +71,6 @@ def results_by_bot(index: CrawlIndex) -> dict[Bot, BotResult]:
             results[treatment] = BotResult(index, bot)
         by_bot[bot] = results[treatment]
     return by_bot
-
-
-def unloaded_urls(index: CrawlIndex) -> list[str]:
-    """Those that may be pages, but that the crawl was not allowed or not able to load."""
-    nodes = [node for node, state in enumerate(index.graph.states) if state in _NOT_LOADED_YET]
-    nodes += [node for node, skip in index.skips.items() if skip.reason in _HELD_BACK]
-    nodes += [node for node, page in index.pages.items() if turned_crawler_away(page, index)]
-    return [index.graph.urls[node] for node in sorted(nodes)]
 
 
 def _treatment_of(bot: Bot, index: CrawlIndex) -> Hashable:

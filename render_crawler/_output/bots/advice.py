@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from render_crawler._analysis.bots.best_change import Effect, best_change
 from render_crawler._analysis.bots.followed_links import followed_links
+from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.bots.verdicts import Reason, Rule
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
@@ -69,18 +70,22 @@ def describe_change(effect: Effect, bot: Bot, result: BotResult) -> str:
     return "Remove noindex, unless it is there on purpose."
 
 
+def request_forbidden_by(rule: Rule, result: BotResult) -> str | None:
+    """One that a page makes, if there is any."""
+    pages = result.access.index.ok_pages.values()
+    requests = (request for page in pages for request in result.access.forbidden_requests(page))
+    return next((request.url for request in requests if rule_of(request) == rule), None)
+
+
 def _about_rule(rule: Rule, bot: Bot, result: BotResult) -> str:
     index = result.access.index
     if not rule.is_a_line:
         return "Send the content in the HTML or by an ordinary request, and not over a WebSocket."
-    requests = (request for page in index.ok_pages.values() for request in result.access.forbidden_requests(page))
-    urls = (request.url for request in requests if request.line == rule.line and request.url.startswith(rule.origin))
     place = place_of(rule, bot, index)
     action = f"Remove {describe_rule(rule, bot, index)}"
     if place is None or place.is_only_rule:
-        # A group without any rule would be joined to the next one.
-        action = f'Change {describe_rule(rule, bot, index)} to a bare "Disallow:"'
-    if needed := next(urls, None):
+        action = f'Change {describe_rule(rule, bot, index)} to a bare "Disallow:" (its group needs a rule)'
+    if needed := request_forbidden_by(rule, result):
         return f"{action}. It forbids requests such as {address(needed, index)}."
     return f"{action}, unless it is there on purpose."
 

@@ -4,7 +4,8 @@ import shlex
 from collections.abc import Iterator, Mapping
 
 from render_crawler._analysis.bots.page_access import rule_of
-from render_crawler._analysis.bots.results import BotResult, unloaded_urls
+from render_crawler._analysis.bots.results import BotResult
+from render_crawler._analysis.bots.unloaded_urls import forbidden_urls, unloaded_urls
 from render_crawler._analysis.bots.verdicts import Cause
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
@@ -13,9 +14,10 @@ from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import Bot
 from render_crawler._model.enums import SkipReason
+from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
 from render_crawler._output.bots.wording import address, describe_request, grouped, named
 from render_crawler._output.commands import inspect_command
-from render_crawler._output.sentences import imitation_notice, soft_404_notice
+from render_crawler._output.sentences import imitation_notice, soft_404_notice, unread_sitemap_notice
 from render_crawler._policy.not_found import SHELL_WORDS
 
 
@@ -29,10 +31,10 @@ def caveats(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str
     yield from _about_unloaded_urls(index, results)
     yield from _about_unknown_pages(index, results)
     yield from _about_served_text(results)
-    if sitemaps_were_read(index) is not None and _pages_with(Cause.NOT_REACHED, results):
-        is_named = any(file.rules_for(()).sitemaps for file in index.robots_files.values())
-        sitemap = "the sitemap that robots.txt names" if is_named else "a sitemap, if the site has one"
-        yield f"Bots may find more pages through {sitemap}. Crawl with --sitemaps to count those."
+    if notice := unread_sitemap_notice(index):
+        yield notice
+    elif sitemaps_were_read(index) is not None and _pages_with(Cause.NOT_REACHED, results):
+        yield "Bots may find more pages through a sitemap, if the site has one. Crawl with --sitemaps to count those."
     if soft_404s := len(index.ok_pages) - len(real_pages(index)):
         yield soft_404_notice(soft_404s)
     yield from coverage.doubts_about_pages()
@@ -57,17 +59,13 @@ def _about_the_way_of_crawling(index: CrawlIndex) -> Iterator[str]:
 
 def _about_unloaded_urls(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str]:
     forbidden = [skip.url for skip in index.skips.values() if skip.reason == SkipReason.ROBOTS]
-    if forbidden:
+    yield from forbidden_url_notices(index)
+    if allowed := [bot for bot in results if len(forbidden_urls(index)[bot]) < len(forbidden)]:
         urls = f"{counted(len(forbidden), 'URL')}, such as {address(forbidden[0], index)}"
-        beginning = f"Unknown: robots.txt kept the crawl itself from {urls}."
-        allowed = [bot for bot, result in results.items() if not all(map(result.access.forbidding_rule, forbidden))]
-        if allowed:
-            yield (
-                f"{beginning} Some are open to {named(allowed)}, and may link to pages that count as missed; "
-                "on your own site, crawl with --ignore-robots-txt."
-            )
-        else:
-            yield f"{beginning} It keeps every bot out of there too."
+        yield (
+            f"Unknown: robots.txt kept the crawl itself from {urls}. Some are open to {named(allowed)}, and may link "
+            "to pages that count as missed; on your own site, crawl with --ignore-robots-txt."
+        )
     if others := sorted(set(unloaded_urls(index)).difference(forbidden)):
         yield (
             f"Unknown: the crawl did not get to, could not load or was turned away from {counted(len(others), 'URL')}, "
@@ -83,7 +81,7 @@ def _about_unknown_pages(index: CrawlIndex, results: Mapping[Bot, BotResult]) ->
         yield "Unknown: the log lacks the robots.txt of some pages. Crawl again with --fresh when the site gives it."
     if undrawn := _pages_with(Cause.NOT_DRAWN, results):
         pages = counted(len(undrawn), "page")
-        yield f"Unknown: {pages} showed little or no text, or only an error, even to the crawl. {_inspect(undrawn, index)}"
+        yield f"Unknown: {pages} showed little text, or only an error, even to the crawl. {_inspect(undrawn, index)}"
     if index.runs.bot and (short := _pages_with(Cause.SCRIPTS_NOT_RUN, results)):
         pages = f"{counted(len(short), 'page')}, such as {address(index.graph.urls[short[0]], index)}"
         yield f"Unknown: under {SHELL_WORDS} words were served on {pages}, and JavaScript may add more."

@@ -17,7 +17,7 @@ _WORDINGS = {
     Cause.HASH_ROUTE: "it is a hash route, and bots drop what follows the #",
     Cause.NOINDEX: "it asks not to be indexed",
     Cause.NEEDS_SCRIPTS: "its main text cannot be read without JavaScript",
-    Cause.SERVED_EMPTY: "it is served as an empty shell, and JavaScript is not run",
+    Cause.SERVED_EMPTY: "it is served as an empty shell, and such a bot runs no JavaScript",
     Cause.STATUS_404: "it comes with status 404",
     Cause.TEXT_REMOVED: "JavaScript takes its main text away",
     Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
@@ -35,7 +35,7 @@ def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
         return
     results = results_by_bot(index)
     yield ""
-    for (heading, explanation), bots in grouped(results, lambda bot: _describe(node, bot, results[bot])).items():
+    for (heading, explanation), bots in grouped(results, lambda bot: describe_page(node, bot, results[bot])).items():
         subject = f"{heading} {named(bots)}"
         yield f"{subject}: {explanation}." if explanation else f"{subject}."
 
@@ -50,7 +50,8 @@ def describe_verdict(verdict: Verdict, bot: Bot, index: CrawlIndex) -> str | Non
     return _WORDINGS.get(verdict.cause)
 
 
-def _describe(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
+def describe_page(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
+    """A heading such as "Missed by", and an explanation, which may be empty."""
     index = result.access.index
     if rule := result.access.forbidding_rule(index.graph.urls[node]):
         return "Missed by", f"{describe_rule(rule, bot, index)} forbids it"

@@ -21,3 +21,5 @@ class Format(StrEnum):
 
 
 FORMATS_BY_SUFFIX = {".csv": Format.CSV, ".jsonl": Format.JSONL, ".xml": Format.SITEMAP}
+# Whoever names such a file expects a format that we do not write.
+UNWRITTEN_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".json")

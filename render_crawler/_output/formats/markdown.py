@@ -9,6 +9,7 @@ from render_crawler._analysis.gate import Gate
 from render_crawler._analysis.items import worst_severity
 from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
+from render_crawler._output.bots.alarm import alarm_lines
 from render_crawler._output.bots.report import headline
 from render_crawler._output.escaping import as_markdown, as_markdown_code
 from render_crawler._output.finding_wording import describe_finding, describe_item
@@ -23,13 +24,15 @@ _LONGEST_CELL = 300
 def markdown_lines(analysis: Analysis, gate: Gate | None, kinds: Sequence[str]) -> list[str]:
     """With `kinds`, lists all findings of those and no others."""
     lines = [f"## {as_markdown(verdict(analysis))}", ""]
+    if about_bot := alarm_lines(analysis.index, analysis.bot_results):
+        lines += [f"**{as_markdown(' '.join(about_bot))}**", ""]
     if gate:
         lines += [f"**{as_markdown(gate.verdict())}**", ""]
     for caveat in caveats(analysis):
         lines += [f"> {as_markdown(caveat)}", ""]
     lines += _reach_table(analysis)
     lines += ["", link_summary(analysis), ""]
-    if about_bots := headline(analysis.index):
+    if about_bots := headline(analysis.index, analysis.bot_results):
         lines += [about_bots, ""]
     for advice in advise(analysis, _MOST_STEPS):
         lines += _advice_section(advice)

@@ -7,6 +7,7 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.wording import listed
 from render_crawler._output.advice import Advice, advise
+from render_crawler._output.bots.alarm import alarm_lines
 from render_crawler._output.bots.report import headline
 from render_crawler._output.escaping import one_line
 from render_crawler._output.finding_wording import describe_finding
@@ -24,10 +25,10 @@ _FULL_BAR_WIDTH = 30
 
 def overview_lines(analysis: Analysis) -> list[str]:
     """One screen: the verdict, what to do first, then the findings."""
-    lines = [verdict(analysis), *caveats(analysis), ""]
+    lines = [*alarm_lines(analysis.index, analysis.bot_results), verdict(analysis), *caveats(analysis), ""]
     lines += _reach_bars(analysis)
     lines.append(f"  {link_summary(analysis)}")
-    if about_bots := headline(analysis.index):
+    if about_bots := headline(analysis.index, analysis.bot_results):
         lines.append(f"  {about_bots}")
     all_advice = advise(analysis, _MOST_STEPS)
     if len(all_advice) > 1:
@@ -102,5 +103,5 @@ def _footer(analysis: Analysis) -> list[str]:
         lines.append(
             f"All of one kind:  render-crawl compare {log}{baseline_option} --kind {analysis.headings[0].kind}"
         )
-        lines.append(f"The full report:  render-crawl report {log}")
+        lines.append(f"The full report:  render-crawl report {log}{baseline_option}")
     return lines if len(lines) > 1 else []

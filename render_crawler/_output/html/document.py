@@ -4,7 +4,6 @@ import jinja2
 from markupsafe import Markup
 
 from render_crawler._analysis.analysis import Analysis
-from render_crawler._analysis.bots.results import results_by_bot
 from render_crawler._analysis.wording import counted
 from render_crawler._model.version import __version__
 from render_crawler._output.bots.wording import named
@@ -27,7 +26,7 @@ REPORT_SIGNATURE = b'<meta name="generator" content="render-crawl'
 def report_html(analysis: Analysis) -> str:
     index = analysis.index
     findings = ListedFindings(analysis)
-    bot_results = results_by_bot(index)
+    bot_results = analysis.bot_results
     filters = PageFilters(index)
     # The summary comes before the data, since it adds to the filters.
     summary = summary_parts(analysis, findings, bot_results, filters)

@@ -32,6 +32,8 @@ class KindSummary(NamedTuple):
     check: Check
     severity: str
     findings: Count
+    # Those with that severity.
+    worst_findings: Count
     # The pages on which they are fixed.
     to_edit: Count
     examples: list[Example]
@@ -95,10 +97,13 @@ def _shared_cause(item: Item) -> SharedCause:
 
 def _kind_summary(check: Check, findings: list[Finding], index: CrawlIndex, filters: PageFilters) -> KindSummary:
     items = [item for heading in group_findings(findings) for item in heading.items]
+    severity = worst_severity(findings)
+    worst = [finding for finding in findings if finding.severity == severity]
     return KindSummary(
         check=check,
-        severity=worst_severity(findings),
+        severity=severity,
         findings=count_findings(findings, kind=check.kind),
+        worst_findings=count_findings(worst, kind=check.kind, severity=severity),
         to_edit=filters.add_list(f"edit-{check.kind}", f"To edit for: {check.label}", pages_to_edit(findings, index)),
         examples=[_example(item, index) for item in items[:_MOST_CAUSES_OF_A_KIND]],
         has_more=len(items) > _MOST_CAUSES_OF_A_KIND,

@@ -6,25 +6,28 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.bots.change import Change
+from render_crawler._analysis.bots.verdicts import Rule
 from render_crawler._analysis.check import SEVERITY_ORDER, Severity
 from render_crawler._analysis.derived.causes import EMPTY_SHELL, HASH_ROUTES
-from render_crawler._analysis.items import by_kind, worst_severity
+from render_crawler._analysis.items import by_kind, group_findings, worst_severity
 from render_crawler._analysis.results import Finding
 from render_crawler._output.advice import Remedy
+from render_crawler._output.html.routes import Count
 from render_crawler._output.html.summary.bots import BotFix
 from render_crawler._output.html.summary.findings import KindSummary
 from render_crawler._output.html.summary.fixes import FixList, ShownStep
 
 _TASK_COUNT = 3
 _HIGH = SEVERITY_ORDER[Severity.HIGH]
-_MEDIUM = SEVERITY_ORDER[Severity.MEDIUM]
+_LOW = SEVERITY_ORDER[Severity.LOW]
 # A page that has just been lost, or a site that search engines are kept from, is worse than any of high severity.
 _URGENT = _HIGH - 1
 
 
 class Task(NamedTuple):
-    """One of the last three fields is set."""
+    """One of the last four fields is set."""
 
     urgency: int
     page_count: int
@@ -32,17 +35,25 @@ class Task(NamedTuple):
     # They all take away the same rule.
     bot_fixes: list[BotFix] | None = None
     kind: KindSummary | None = None
+    # The addresses that a sitemap lists, and that robots.txt forbids to a search bot.
+    forbidden_entries: Count | None = None
 
 
 def first_tasks(
     fix_lists: list[FixList],
     bot_fixes: list[BotFix],
     kinds: list[KindSummary],
-    findings: list[Finding],
-    page_count: int,
+    analysis: Analysis,
+    forbidden_entries: Count,
 ) -> list[Task]:
     """The most severe first, then those that touch the most pages. Broken links are always among them."""
-    others = [*_bot_tasks(bot_fixes, page_count), *_finding_tasks(kinds, findings, has_steps=bool(fix_lists))]
+    rules = [fix.effect.change.dropped_rule for fix in bot_fixes if fix.effect.change.dropped_rule]
+    findings = [finding for finding in analysis.all_findings if not _goes_with_a_rule(finding, rules)]
+    if fix_lists:
+        findings = [finding for finding in findings if not _goes_with_the_steps(finding)]
+    others = [*_bot_tasks(bot_fixes, analysis), *_finding_tasks(kinds, findings)]
+    if forbidden_entries.number:
+        others.append(Task(_HIGH, forbidden_entries.number, forbidden_entries=forbidden_entries))
     others.sort(key=_rank)
     # Merged and not sorted, since each step supposes that those before it are done.
     tasks = list(islice(heapq.merge(_step_tasks(fix_lists), others, key=_rank), _TASK_COUNT))
@@ -71,8 +82,8 @@ def _step_task(step: ShownStep) -> Task:
     return Task(_HIGH, page_count, step=step)
 
 
-def _bot_tasks(bot_fixes: list[BotFix], page_count: int) -> Iterator[Task]:
-    """For robots rules. The steps and the findings cover all other changes."""
+def _bot_tasks(bot_fixes: list[BotFix], analysis: Analysis) -> Iterator[Task]:
+    """For robots rules. The steps and the findings cover all other changes, unless the crawl ran no scripts."""
     # A robots.txt often repeats a rule for each bot.
     fixes_by_change: dict[Change, list[BotFix]] = defaultdict(list)
     for fix in bot_fixes:
@@ -80,16 +91,22 @@ def _bot_tasks(bot_fixes: list[BotFix], page_count: int) -> Iterator[Task]:
     for change, fixes in fixes_by_change.items():
         fixes.sort(key=lambda fix: -fix.pages.number)
         gain = fixes[0].pages.number
-        hits_search = any(bot.runs_scripts for fix in fixes for bot in fix.bots)
-        if (change.dropped_rule or change.drops_noindex) and hits_search and gain > page_count / 2:
+        bots = [bot for fix in fixes for bot in fix.bots]
+        hits_search_engine = any(bot.runs_scripts for bot in bots)
+        if (change.dropped_rule or change.drops_noindex) and hits_search_engine and gain > analysis.counts.total / 2:
             yield Task(_URGENT, gain, bot_fixes=fixes)
         elif change.dropped_rule:
-            # Many sites keep AI crawlers out on purpose, and most have a few pages that are meant to be noindex.
-            yield Task(_HIGH if hits_search else _MEDIUM, gain, bot_fixes=fixes)
+            # Many sites keep training bots out on purpose, and most have a few pages that are meant to be noindex.
+            yield Task(_HIGH if any(bot.feeds_search for bot in bots) else _LOW, gain, bot_fixes=fixes)
+        elif change.prerendered and not analysis.index.ran_scripts:
+            yield Task(_HIGH, gain, bot_fixes=fixes)
 
 
-def _finding_tasks(kinds: list[KindSummary], findings: list[Finding], *, has_steps: bool) -> Iterator[Task]:
-    left = by_kind([finding for finding in findings if not (has_steps and _goes_with_the_steps(finding))])
+def _finding_tasks(kinds: list[KindSummary], findings: list[Finding]) -> Iterator[Task]:
+    left = by_kind(_one_kind_for_each_cause(findings))
+    if "sitemap_conflict" in left and "broken_link" in left and worst_severity(left["broken_link"]) == Severity.LOW:
+        # Only the sitemap leads to them, by way of redirects, so mending the sitemap does it.
+        del left["broken_link"]
     for summary in kinds:
         kind = summary.check.kind
         if kind in left:
@@ -98,5 +115,15 @@ def _finding_tasks(kinds: list[KindSummary], findings: list[Finding], *, has_ste
             yield Task(urgency, len(pages), kind=summary)
 
 
+def _one_kind_for_each_cause(findings: list[Finding]) -> list[Finding]:
+    """That of its worst finding, since the others go away with it. A lost page is news whatever its cause."""
+    items = [item for heading in group_findings(findings) for item in heading.items]
+    return [finding for item in items for finding in item.findings if finding.kind in (item.lead.kind, "page_lost")]
+
+
 def _goes_with_the_steps(finding: Finding) -> bool:
     return finding.kind == "js_only_page" or finding.cause in (EMPTY_SHELL, HASH_ROUTES)
+
+
+def _goes_with_a_rule(finding: Finding, rules: list[Rule]) -> bool:
+    return finding.kind == "blocked_resource" and any(f'"{rule.line}"' in (finding.cause or "") for rule in rules)

@@ -10,6 +10,7 @@ from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._model.bots import Bot
 from render_crawler._model.enums import EndReason, SkipReason
 from render_crawler._output.bots.caveats import caveats as bot_caveats
+from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.routes import Count
 from render_crawler._output.sentences import baseline_caveats, caveats, soft_404_notice
@@ -51,7 +52,7 @@ def crawl_notes(analysis: Analysis, filters: PageFilters) -> list[Note]:
     counted_nodes = {**coverage.doubts_about_pages(), soft_404_notice(len(soft_404s)): soft_404s}
     if coverage.traps_cut:
         counted_nodes[coverage.traps_cut] = traps
-    said_elsewhere = [coverage.provisional_notice, *baseline_caveats(analysis)]
+    said_elsewhere = [coverage.provisional_notice, *forbidden_url_notices(index), *baseline_caveats(analysis)]
     texts = [text for text in caveats(analysis) if text not in said_elsewhere]
     return [_note(text, counted_nodes.get(text, []), f"note-{number}", filters) for number, text in enumerate(texts, 1)]
 

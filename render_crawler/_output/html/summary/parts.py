@@ -7,7 +7,9 @@ from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.dates import date_of_last_page
 from render_crawler._model.bots import Bot
-from render_crawler._output.bots.report import REASON_MEANINGS
+from render_crawler._output.bots.alarm import alarm
+from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
+from render_crawler._output.bots.report import REASON_MEANINGS, describe_total
 from render_crawler._output.html.listed_findings import ListedFindings, pages_to_edit
 from render_crawler._output.html.page_filters import TO_EDIT, Filter, PageFilters
 from render_crawler._output.html.routes import Count, route
@@ -18,6 +20,7 @@ from render_crawler._output.html.summary.bots import (
     bot_groups,
     missed_by_some_bot,
     sections_worst_for_bots,
+    sitemap_urls_kept_from_search,
     why_search_is_kept_out,
 )
 from render_crawler._output.html.summary.changes import changes_since_baseline
@@ -40,14 +43,17 @@ def summary_parts(
     fixes = fix_lists(analysis, filters)
     fixes_for_bots = bot_fixes(bot_results, filters)
     present = findings_summary(findings.present, index, filters)
+    forbidden_entries = sitemap_urls_kept_from_search(index, filters)
     return {
         "home_title": _home_title(index),
         "start_url": None if index.has_temporary_urls else index.start_url,
         "is_of_a_folder": index.runs.from_folder,
         "date": date_of_last_page(index),
         "ran_scripts": index.ran_scripts,
+        "alarm": alarm(index, bot_results),
         "verdict": verdict(analysis),
-        "search_is_kept_out": why_search_is_kept_out(groups, analysis.counts.total),
+        "search_is_kept_out": why_search_is_kept_out(groups, analysis.counts.total, forbidden_entries),
+        "forbidden_url_notices": forbidden_url_notices(index),
         "unfinished": unfinished(analysis, filters),
         "crawl_notes": crawl_notes(analysis, filters),
         "changes": changes_since_baseline(analysis, findings, bot_results, filters),
@@ -55,11 +61,12 @@ def summary_parts(
         "found": _counts_of(Filter.FOUND, filters),
         "read": _counts_of(Filter.READ, filters),
         "found_by_sitemap": _hidden_pages_in_a_sitemap(index, filters),
-        "tasks": first_tasks(fixes, fixes_for_bots, present.kinds, findings.present, analysis.counts.total),
+        "tasks": first_tasks(fixes, fixes_for_bots, present.kinds, analysis, forbidden_entries),
         "fix_lists": fixes,
         "links": analysis.links,
         "link_pages": _pages_with_changed_links(index, filters),
         "bot_groups": groups,
+        "bot_total": describe_total(index),
         "bot_fixes": fixes_for_bots,
         "bot_notes": bot_notes(analysis, bot_results),
         "reason_labels": REASON_LABELS,
