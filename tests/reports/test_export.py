@@ -257,7 +257,7 @@ def test_data_has_a_column_for_each_name_at_the_end(run, new_log):
 
     rows = csv_rows(run, log)
 
-    assert list(rows[0])[-5:] == ["served_words", "data.price", "data.unseen", "data.state", "data.broken"]
+    assert list(rows[0])[-5:] == ["bot.ccbot", "data.price", "data.unseen", "data.state", "data.broken"]
     assert [list(row.values())[-4:] for row in rows] == [
         ["4,90 € | two lines", "", '["a",{"é":null}]', ""],
         ["'=1+1", "", '"=1+1"', ""],

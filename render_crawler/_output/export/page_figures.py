@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from render_crawler._analysis.bots.results import results_by_bot
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.indexability import why_not_indexable
 from render_crawler._analysis.derived.link_figures import link_figures
 from render_crawler._analysis.derived.page_text import is_text_served
+from render_crawler._model.bots import BOTS
 from render_crawler._model.records import Facts, Page
 from render_crawler._output.export.data_columns import DataColumns
 from render_crawler._output.export.table import Row, Table
@@ -15,6 +17,7 @@ _COLUMNS = (
     *"url title status depth parent description h1 canonical robots words".split(),
     *"reach content indexable click_depth inlinks link_score".split(),
     *(f"served_{name}" for name in _FACTS),
+    *(f"bot.{name}" for name in BOTS),
 )
 
 
@@ -25,6 +28,7 @@ def page_figures_table(index: CrawlIndex) -> Table:
 
 def _rows(index: CrawlIndex, data: DataColumns) -> Iterator[Row]:
     figures = link_figures(index)
+    bot_results = {f"bot.{bot.name}": result for bot, result in results_by_bot(index).items()}
     # Where a crawl began at a sitemap and has no home page, there is nothing to count clicks from.
     counts_clicks = not index.entry_points.listed_pages
     for node, page in index.ok_pages.items():
@@ -42,6 +46,7 @@ def _rows(index: CrawlIndex, data: DataColumns) -> Iterator[Row]:
             "inlinks": figures[node].inlinks,
             "link_score": figures[node].link_score,
             **{f"served_{name}": getattr(page.served or Facts(), name) for name in _FACTS},
+            **{heading: result.answer_for(node) for heading, result in bot_results.items()},
             **data.cells(node),
         }
         yield Row(cells, json_value=cells)

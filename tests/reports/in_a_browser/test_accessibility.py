@@ -28,7 +28,7 @@ async def test_a_phone_loses_no_figure_and_still_sorts(show, shop):
 
     await expect(page.locator("th[aria-sort=descending]")).to_have_text("Depth")
     await expect(page.locator("td[data-label=Depth]").first).to_have_text("2")
-    await expect(page.locator("#pages-view tbody tr").first.locator("td:visible")).to_have_count(8)
+    await expect(page.locator("#pages-view tbody tr").first.locator("td:visible")).to_have_count(9)
     assert await page.evaluate(width) == PHONE["width"]
 
 

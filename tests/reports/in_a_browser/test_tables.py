@@ -62,6 +62,8 @@ async def test_the_filtered_rows_download_with_formulas_as_text(show, shop):
 
     [row] = await downloaded_rows(page)
     assert (row["url"], row["title"], row["click_depth"]) == ("https://shop.test/help/faq", "'=1+1, or so", "1")
+    assert (row["bot.googlebot"], row["bot.claudebot"]) == ("readable", "robots")
+    await expect(page.locator("td[data-label='Bots that miss it']")).to_have_text("Kept out by robots.txt: ClaudeBot")
 
     await go(page, "#findings?kind=broken_link&q=dead")
     rows = await downloaded_rows(page)

@@ -7,7 +7,9 @@ from msgspec import Struct
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.answers import answer_at
 from render_crawler._analysis.derived.soft_404s import real_pages, soft_404s
+from render_crawler._model.bots import BOTS
 from render_crawler._model.enums import Outcome, SkipReason, UrlState
+from render_crawler._output.html.data.bot_answers import BotAnswers
 from render_crawler._output.html.listed_findings import ListedFindings, urls_to_edit
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.readable_urls import readable_url
@@ -34,23 +36,28 @@ class _AddressRow(Struct, array_like=True, gc=False):
     live_words: int | None
     # How many findings are fixed here.
     edit_count: int
+    # A position in the block's "botAnswers".
+    bots: int | None
 
 
 def addresses_block(
-    urls: list[str], findings: ListedFindings, filters: PageFilters, index: CrawlIndex
+    urls: list[str], findings: ListedFindings, filters: PageFilters, bots: BotAnswers, index: CrawlIndex
 ) -> dict[str, object]:
     edit_counts = Counter(url for finding in findings.present for url in urls_to_edit(finding, index))
+    rows = [_row(url, edit_counts[url], bots, index) for url in urls]
     return {
         "origin": index.origin,
         "readableOrigin": readable_url(index.origin),
         "originIsGone": index.has_temporary_urls,
-        "rows": [_row(url, edit_counts[url], index) for url in urls],
+        "rows": rows,
+        "botNames": list(BOTS),
+        "botAnswers": bots.rows(),
         "nearestFirst": list(index.reach.by_any_means.nearest_first),
         "filters": {name: list(choices.values()) for name, choices in filters.choices.items()},
     }
 
 
-def _row(url: str, edit_count: int, index: CrawlIndex) -> _AddressRow:
+def _row(url: str, edit_count: int, bots: BotAnswers, index: CrawlIndex) -> _AddressRow:
     node = index.graph.nodes.get(url)
     page = None if node is None else index.ok_pages.get(node)
     short_url = index.short_url(url)
@@ -64,6 +71,7 @@ def _row(url: str, edit_count: int, index: CrawlIndex) -> _AddressRow:
         served_words=page.served.words if page and page.served else None,
         live_words=page.live.words if page and page.live else None,
         edit_count=edit_count,
+        bots=bots.position_of(node),
     )
 
 

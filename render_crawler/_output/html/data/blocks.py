@@ -16,6 +16,7 @@ from render_crawler._analysis.bots.results import BotResult
 from render_crawler._model.bots import Bot
 from render_crawler._output.escaping import as_json
 from render_crawler._output.html.data.addresses import addresses_block
+from render_crawler._output.html.data.bot_answers import BotAnswers
 from render_crawler._output.html.data.details import details_block
 from render_crawler._output.html.data.findings import findings_block
 from render_crawler._output.html.data.numbering import Numbering
@@ -42,11 +43,12 @@ def data_blocks(
     index = analysis.index
     # An address has the number of its node. Findings add those that are no nodes, such as missing images.
     numbers = Numbering(index.graph.nodes)
+    bots = BotAnswers(index, bot_results)
     screenshots = embedded_screenshots(index)
     return [
         _json_block("findings", findings_block(findings, analysis, numbers)),
         _json_block("details", details_block(index, bot_results)),
-        _json_block("addresses", addresses_block(list(numbers), findings, filters, index)),
+        _json_block("addresses", addresses_block(list(numbers), findings, filters, bots, index)),
         *(Block(f"screenshot-{node}", "image/png", _in_base64(png)) for node, png in screenshots),
     ]
 

@@ -13,6 +13,7 @@ const { readJsonBlock } = require("./blocks");
  * @property {number | null} servedWords
  * @property {number | null} liveWords
  * @property {number} editCount How many findings are fixed here.
+ * @property {number | null} bots A position in `Site.botAnswers`.
  */
 
 /**
@@ -21,6 +22,8 @@ const { readJsonBlock } = require("./blocks");
  * @property {string} readableOrigin
  * @property {boolean} originIsGone True for a build folder's own server.
  * @property {Address[]} addresses By number.
+ * @property {string[]} botNames
+ * @property {[lines: string[], answerOfEachBot: string[]][]} botAnswers
  * @property {number[]} nearestFirst Those that links lead to.
  * @property {Record<string, { value: string, label: string, numbers: number[] }[]>} choices By the name of a filter.
  */
@@ -100,11 +103,11 @@ function asChoice([value, label, numbers]) {
 }
 
 /**
- * @param {[string, Text, Text, Text, number | null, number | null, number | null, number]} row
+ * @param {[string, Text, Text, Text, number | null, number | null, number | null, number, number | null]} row
  * @param {number} number
  * @returns {Address}
  */
-function asAddress([url, readableUrl, status, title, depth, servedWords, liveWords, editCount], number) {
+function asAddress([url, readableUrl, status, title, depth, servedWords, liveWords, editCount, bots], number) {
   return {
     number,
     url,
@@ -115,6 +118,7 @@ function asAddress([url, readableUrl, status, title, depth, servedWords, liveWor
     servedWords,
     liveWords,
     editCount,
+    bots,
   };
 }
 

@@ -65,11 +65,30 @@ function pageFilter(site, name, label) {
 }
 
 /**
+ * @param {Address} address
+ * @param {Site} site
+ */
+function botsOf(address, site) {
+  const [lines, answers] = address.bots === null ? [[], []] : site.botAnswers[address.bots];
+  return { lines, answers };
+}
+
+/**
+ * @param {Address} address
+ * @param {Site} site
+ */
+function botsCell(address, site) {
+  const { lines } = botsOf(address, site);
+  return lines.length > 0 ? lines.map((line) => element("div", {}, line)) : [formatValue(null)];
+}
+
+/**
+ * @param {Site} site
  * @param {Map<number, string>} found
  * @param {Map<number, string>} read
  * @returns {Column<Address>[]}
  */
-function columns(found, read) {
+function columns(site, found, read) {
   return [
     { name: "address", label: "Address", value: (row) => row.readableUrl, cell: addressCell, className: "main" },
     { name: "title", label: "Title", value: (row) => row.title, className: "wide" },
@@ -86,6 +105,13 @@ function columns(found, read) {
       value: (row) => read.get(row.number),
       cell: (row) => answerCell(read.get(row.number), "not_read"),
       className: "answer",
+    },
+    {
+      name: "bots",
+      label: "Bots that miss it",
+      value: (row) => botsOf(row, site).lines.join(),
+      cell: (row) => botsCell(row, site),
+      className: "wide",
     },
     { name: "depth", label: "Depth", value: (row) => row.depth, className: "number" },
     { name: "served", label: "Words served", value: (row) => row.servedWords, className: "number" },
@@ -167,8 +193,11 @@ function pagesTable(site) {
     section: (row) => sections.get(row.number),
     note: (row) => row.status,
   };
+  for (const [position, name] of site.botNames.entries()) {
+    csvColumns[`bot.${name}`] = (row) => botsOf(row, site).answers[position];
+  }
   return {
-    columns: columns(found, read),
+    columns: columns(site, found, read),
     filters: Object.entries(FILTER_LABELS).map(([name, label]) => pageFilter(site, name, label)),
     candidates({ list, q }) {
       // A list may hold addresses that are no good pages, such as those that are still queued.
