@@ -106,9 +106,10 @@ class Summary:
         reading = f" {counts.unreadable:,} cannot be read without JavaScript." if counts.unreadable else ""
         if counts.total == 1:
             return f"{pages}.{' It cannot be read without JavaScript.' if reading else ''}"
-        point = "none needs JavaScript to be reached"
         if counts.left_blank:
-            point = "a blank one shows no links"
+            # The links that a blank page would have shown are not known.
+            return f"{pages} in all.{reading}"
+        point = "none needs JavaScript to be reached"
         if counts.hidden:
             point = f"{counts.hidden:,} can be reached only with JavaScript"
         if counts.behind_forms:

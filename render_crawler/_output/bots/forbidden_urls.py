@@ -33,5 +33,5 @@ def _describe_lines(bots: list[Bot], index: CrawlIndex) -> str:
     lines: Counter[str] = Counter()
     for bot in bots:
         for rule, count in Counter(forbidden_urls(index)[bot].values()).items():
-            lines[describe_rule(rule, bot, index, names_group=False)] += count
+            lines[describe_rule(rule, bot, index)] += count
     return listed([line for line, _count in lines.most_common()], _MOST_LINES, " and ")

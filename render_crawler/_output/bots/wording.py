@@ -33,18 +33,15 @@ def address(url: str, index: CrawlIndex) -> str:
     return clipped(index.short_url(url), _LONGEST_ADDRESS)
 
 
-def describe_rule(rule: Rule, bot: Bot, index: CrawlIndex, *, names_group: bool = True) -> str:
+def describe_rule(rule: Rule, bot: Bot, index: CrawlIndex) -> str:
     """Such as '"Disallow: /paid" (line 2 of /robots.txt, for GPTBot)'."""
     file_name = address(f"{rule.origin}/robots.txt", index)
     quoted_line = f'"{clipped(rule.line, _LONGEST_ADDRESS)}"'
     place = place_of(rule, bot, index)
     if place is None:
         return f"{quoted_line} (in {file_name})"
-    where = f"line {place.line_number:,} of {file_name}"
-    if not names_group:
-        return f"{quoted_line} ({where})"
     whom = "all bots" if place.agent == ANY_AGENT else BOTS[place.agent].title
-    return f"{quoted_line} ({where}, for {whom})"
+    return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {whom})"
 
 
 def describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:
