@@ -28,7 +28,7 @@ class Labels:
         is_home_listed = bool(pages) and home is not None and _is_listed_as(home, pages[0])
         home_facts = shown_facts(pages[0]) if is_home_listed and not index.entry_points.listed_pages else None
         self.site_name = self._name_in_titles or (home_facts and home_facts.title) or host_of(index.origin)
-        self.summary = home_facts and home_facts.description
+        self.summary = home_facts.description if home_facts else None
 
     def title_of(self, page: Page) -> str:
         """Where pages share a title, as all those of an app may, the heading or the address tells them apart."""
