@@ -1,12 +1,11 @@
 """Pages whose scripts failed while they loaded."""
 
-import re
 from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.causes import missing
-from render_crawler._analysis.derived.error_messages import new_errors
+from render_crawler._analysis.derived.error_messages import MISSING_SCRIPT, new_errors
 from render_crawler._analysis.requirements import every_page_rendered, scripts_ran
 from render_crawler._analysis.results import Finding
 from render_crawler._analysis.wording import counted, listed
@@ -14,8 +13,6 @@ from render_crawler._model.records import Page
 from render_crawler._urls.domains import same_domain
 from render_crawler._urls.parts import origin_of, path_of
 
-# As `_browser/observers/missing_scripts.py` words it.
-MISSING_SCRIPT = re.compile(r"The script (?P<url>http\S+) (?P<is_gone>answered with status (404|410))?")
 # All that a browser tells of an error in a script from another origin.
 _MUTED_ERROR = "Script error."
 _MUTED_ERROR_HINT = "in a script from another origin, whose details only the browser's console shows"

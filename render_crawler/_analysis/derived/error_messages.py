@@ -5,6 +5,8 @@ import re
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._model.records import Page
 
+# As `_browser/observers/missing_scripts.py` words it.
+MISSING_SCRIPT = re.compile(r"The script (?P<url>http\S+) (?P<is_gone>answered with status (404|410))?")
 _LENGTH_COMPARED = 400
 _HOW_IT_SURFACED = re.compile(r"^(Uncaught \(in promise\)|Uncaught|Caught) ")
 _ADDRESS = re.compile(r"(?:http|ws)s?://[^/\s]*(?P<path>[^\s?#]*)\S*")

@@ -3,7 +3,7 @@
 import re
 from http import HTTPStatus
 
-from render_crawler._analysis.checks.js_error import MISSING_SCRIPT
+from render_crawler._analysis.derived.error_messages import MISSING_SCRIPT
 from render_crawler._analysis.wording import clipped
 from render_crawler._model.enums import Outcome
 from render_crawler._model.prerendering import AppView
