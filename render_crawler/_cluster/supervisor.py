@@ -38,7 +38,7 @@ _CLOSE_SECONDS = 3
 # Ray makes an actor's methods as it runs, so a handle has no useful type.
 _ActorHandle = Any
 
-ray.cloudpickle.register_pickle_by_value(actor)  # type: ignore[no-untyped-call]
+ray.cloudpickle.register_pickle_by_value(actor)  # type: ignore[no-untyped-call, unused-ignore]
 _RemoteActor: Any = ray.remote(actor.Actor)
 
 
