@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import os
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -22,7 +21,7 @@ from render_crawler._model.loading import Secrets
 from render_crawler._model.options import Options
 from render_crawler._model.records import Listed
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import folder_of, origin_of
+from render_crawler._urls.parts import folder_that_holds, origin_of
 
 # Linked pages wait this long for the sitemaps, so that they get their `lastmod` before they are loaded.
 _HOLD_SECONDS = 10.0
@@ -137,7 +136,7 @@ class Sitemaps:
         for url in listed:
             by_origin[origin_of(url)].append(url)
         for urls in by_origin.values():
-            common_folder = folder_of(os.path.commonprefix(urls))  # noqa: RUF071
+            common_folder = folder_that_holds(urls)
             if not any(map(scope.holds, urls)) and scope.would_follow(sitemap_url, common_folder):
                 self._writer.move_start(sitemap_url, common_folder)
 

@@ -3,6 +3,7 @@
 Such a URL has one known form, so it is cut as text. These functions run for every link, and a parser is much slower.
 """
 
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 # A fragment that begins so is a hash route: a page of its own, not a place in one.
@@ -67,6 +68,16 @@ def folder_of(url: str) -> str:
     """The URL up to the last slash of its path."""
     folder, slash, _name = path_of(url).rpartition("/")
     return origin_of(url) + folder + slash
+
+
+def folder_that_holds(urls: Sequence[str]) -> str:
+    """The deepest one. The URLs must share an origin."""
+    root = f"{origin_of(urls[0])}/"
+    folder = folder_of(urls[0])
+    for url in urls:
+        while folder != root and not url.startswith(folder):
+            folder = folder_of(folder.removesuffix("/"))
+    return folder
 
 
 def parameter_name(parameter: str) -> str:

@@ -6,7 +6,7 @@ from render_crawler._extract.page_data import Extra, extract
 from render_crawler._extract.parsed_page import Side
 from render_crawler._inputs.typed_urls import start_url
 from render_crawler._urls.identity import Identity
-from render_crawler._urls.parts import host_of
+from render_crawler._urls.parts import folder_that_holds, host_of
 from render_crawler._urls.patterns import route_pattern
 from render_crawler._urls.resolving import resolve
 from render_crawler._urls.scope import Scope
@@ -149,3 +149,16 @@ def test_an_embed_or_object_is_a_frame_unless_it_holds_media():
         ("https://a.test/a", "", "frame"),
         ("https://a.test/b.svg", "", "frame"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("paths", "folder"),
+    [
+        ("/docs/a/1", "/docs/a/"),
+        ("/docs/a/1 /docs/a/ /docs/b?next=/docs/a/", "/docs/"),
+        ("/docs/a /docs-old/a", "/"),
+        ("//a//b //a//c /", "/"),
+    ],
+)
+def test_the_folder_that_holds_some_urls(paths, folder):
+    assert folder_that_holds([f"https://shop.test{path}" for path in paths.split()]) == f"https://shop.test{folder}"
