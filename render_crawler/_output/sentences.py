@@ -5,10 +5,10 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import is_served_empty
 from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.requirements import sitemaps_were_read
 from render_crawler._analysis.wording import counted, describe_blank_pages, listed
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
+from render_crawler._output.sitemap_notices import sitemap_notices
 
 _REACH_LABELS = {
     ReachClass.STATIC: "Found without JavaScript",
@@ -90,8 +90,7 @@ def caveats(analysis: Analysis) -> list[str]:
         sentences.append(coverage.provisional_notice)
     sentences += forbidden_url_notices(analysis.index)
     sentences += coverage.caveats()
-    if notice := unread_sitemap_notice(analysis.index):
-        sentences.append(notice)
+    sentences += sitemap_notices(analysis.index)
     if analysis.index.entry_points.listed_pages:
         sentences.append(
             "The crawl began at a sitemap, so each listed page counts as reached. "
@@ -130,15 +129,8 @@ def imitation_notice(bot: Bot, index: CrawlIndex) -> str:
     sentences = [f"The crawl was made as {bot.title}, and shows only what that bot gets."]
     if empty_count := sum(map(is_served_empty, index.ok_pages.values())):
         sentences.append(f"It was served {counted(empty_count, 'page')} with JavaScript but no text.")
-    sentences.append("A crawl without --as also finds the pages that it never gets to, and answers for all bots.")
+    sentences.append("A crawl without --as also finds the pages that it never gets to, and covers the other bots.")
     return " ".join(sentences)
-
-
-def unread_sitemap_notice(index: CrawlIndex) -> str | None:
-    is_named = any(file.rules_for(()).sitemaps for file in index.robots_files.values())
-    if not is_named or sitemaps_were_read(index) is None:
-        return None
-    return "robots.txt names a sitemap, which bots read and this crawl did not. Add --sitemaps to check its pages."
 
 
 def soft_404_notice(count: int) -> str:

@@ -255,6 +255,14 @@ def test_a_build_that_draws_nothing_is_not_proven(cli, start, reason):
     assert reason in said and said.endswith("now 1.\n")
 
 
+def test_a_page_that_crashes_inside_its_layout_is_named(cli):
+    build({"/orders": "show('Layout'); try { undefined.user } catch (error) { console.error(error) }"})
+
+    said = " ".join(cli("prerender", "./dist", "-o", "out").stdout.split())
+
+    assert "fails on 1 written page, so content may be missing there: /orders" in said
+
+
 def test_a_page_without_text_is_not_called_readable(cli):
     build({"/menu-only": "draw('<nav><a href=/>Home</a></nav>')"})
 

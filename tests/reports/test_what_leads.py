@@ -126,3 +126,26 @@ def test_the_command_for_the_report_keeps_the_baseline(new_log, run):
     text = run("compare", new_log().page("/", "/dead").error("/dead"), "--baseline", old).out
 
     assert "render-crawl report log.jsonl --baseline old.jsonl" in text
+
+
+def test_prerendering_is_not_promised_to_help_a_page_that_crashes(new_log, run):
+    blank = facts("shell", words=0, main_words=0, h1=None)
+    log = new_log().robots().page("/", "/crash").page("/crash", served=blank, js_errors=["Uncaught TypeError"]).end()
+
+    assert log.bots()["gptbot"]["/crash"] == "content"
+    assert "Prerender" not in run("bots", log).out
+
+
+def test_the_verdict_says_what_a_sitemap_changes(new_log, run):
+    helpful = new_log(sitemaps=True).page("/", scripted("/a"), scripted("/b")).pages("/a", "/b").listed("/a").end()
+    assert "A sitemap lists 1 of the pages that only JavaScript links to" in run("compare", helpful).out
+
+    elsewhere = "https://www.other.test/a"
+    useless = new_log(sitemaps=True).page("/").skip(elsewhere, "scope").listed(elsewhere).end()
+    assert "only URLs outside the scope, as on https://www.other.test" in run("compare", useless).out
+
+
+def test_names_keep_their_capitals_in_a_task(new_log, texts):
+    log = new_log().page("/", js_errors=["Uncaught TypeError"]).end()
+
+    assert "Fix the JavaScript errors" in texts(log, "body")[0]

@@ -9,7 +9,7 @@ from render_crawler._analysis.bots.followed_links import followed_links
 from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.bots.verdicts import Cause, Reason, Rule
-from render_crawler._analysis.derived.page_text import is_text_served
+from render_crawler._analysis.derived.page_text import failed_to_draw, is_text_served
 from render_crawler._analysis.derived.search_signals import defers_to_another_page
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.edges import TARGET_SHIFT, is_form
@@ -129,5 +129,7 @@ def _scripted_pages(result: BotResult, *, with_links: bool) -> frozenset[int]:
         node
         for node, page in real_pages(index).items()
         if page.live and not index.graph.is_route(node) and not result.access.forbidding_rule(page.url)
+        # What is blank with scripts too would be prerendered blank.
+        if not failed_to_draw(page)
         if not is_text_served(page, index) or (with_links and index.links[node].js_only)
     )

@@ -86,7 +86,7 @@ def has_no_text(page: Page) -> bool:
     """Neither before nor after scripts."""
     if page.served is None or page.live is None:
         return False
-    return main_words_of(page.served) == main_words_of(page.live) == 0 or _failed_to_draw(page)
+    return main_words_of(page.served) == main_words_of(page.live) == 0 or failed_to_draw(page)
 
 
 def has_gone_blank(page: Page, earlier: EarlierPage, index: CrawlIndex) -> bool:
@@ -97,7 +97,7 @@ def has_gone_blank(page: Page, earlier: EarlierPage, index: CrawlIndex) -> bool:
         return False
     # A served "Loading" may be all that scripts took away.
     is_emptied = main_words_of(page.live) == 0 and main_words_of(page.served) <= MOST_WORDS_OF_A_PLACEHOLDER
-    return is_emptied or _failed_to_draw(page)
+    return is_emptied or failed_to_draw(page)
 
 
 @once_per_index
@@ -108,10 +108,10 @@ def text_options(index: CrawlIndex) -> tuple[object, ...]:
 
 def is_text_served(page: Page, index: CrawlIndex) -> bool:
     """For a page that was rendered."""
-    return not needs_scripts_to_read(page, index) and not _failed_to_draw(page)
+    return not needs_scripts_to_read(page, index) and not failed_to_draw(page)
 
 
-def _failed_to_draw(page: Page) -> bool:
+def failed_to_draw(page: Page) -> bool:
     """True for a shell that stays at "Loading", or empty, because its scripts met trouble."""
     met_trouble = bool(page.js_errors or page.audit.failed_requests) or not page.settled
     sides = [facts for facts in (page.served, page.live) if facts]

@@ -57,6 +57,7 @@ def conclude(
             *notices.about_the_crawl(index),
             *notices.about_the_build(site, [route.file_name for route in written]),
             *notices.about_the_pages(files, pages),
+            *notices.about_errors(index, pages),
             *([notices.FALLBACK] if plan.has_fallback_routes else []),
         ],
         is_complete=Coverage(index).complete,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.wording import counted, listed
+from render_crawler._analysis.wording import clipped, counted, listed
 from render_crawler._engine.prerender.route_files import RouteFiles
 from render_crawler._engine.prerender.staged_site import StagedSite
 from render_crawler._engine.prerender.unfit_pages import lacked_own_script
@@ -13,6 +13,7 @@ from render_crawler._model.enums import SkipReason
 
 FALLBACK = "Have your host answer unknown paths with 200.html, the untouched shell."
 _NAMES_SHOWN = 3
+_QUOTED_LENGTH = 120
 # The settings in which hosts look for the fallback.
 _HOST_SETTINGS = ("_redirects", ".htaccess", "vercel.json", "netlify.toml", "staticwebapp.config.json", "web.config")
 _ANGULAR_WORKER_MANIFEST = "ngsw.json"
@@ -60,6 +61,17 @@ def about_the_pages(files: RouteFiles, written: Collection[str]) -> Iterator[str
     origins = Counter(origin for url, origin in files.loopback_origins.items() if url in written)
     for origin, count in sorted(origins.items()):
         yield f"The app or its data names {origin} in {counted(count, 'page')}, and visitors cannot reach that."
+
+
+def about_errors(index: CrawlIndex, written: Collection[str]) -> Iterator[str]:
+    """A view that crashes can leave the layout around it standing, and no rule tells that from a whole page."""
+    pages = [page for url in sorted(written) if (page := index.page_at(url)) and page.js_errors]
+    if pages:
+        names = listed([index.short_url(page.url) for page in pages], _NAMES_SHOWN)
+        yield (
+            f"The build's JavaScript fails on {counted(len(pages), 'written page')}, so content may be missing "
+            f"there: {names}. The first error: {clipped(pages[0].js_errors[0], _QUOTED_LENGTH)}"
+        )
 
 
 def about_kept_files(names: Sequence[str]) -> Iterator[str]:

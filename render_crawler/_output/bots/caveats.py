@@ -17,7 +17,8 @@ from render_crawler._model.enums import SkipReason
 from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
 from render_crawler._output.bots.wording import address, describe_request, grouped, named
 from render_crawler._output.commands import inspect_command
-from render_crawler._output.sentences import imitation_notice, soft_404_notice, unread_sitemap_notice
+from render_crawler._output.sentences import imitation_notice, soft_404_notice
+from render_crawler._output.sitemap_notices import unread_sitemap_notice
 from render_crawler._policy.not_found import SHELL_WORDS
 
 

@@ -86,7 +86,8 @@ def notes_on_unjudged_kinds(analysis: Analysis) -> list[str]:
 
 def in_a_sentence(label: str) -> str:
     """Names such as JavaScript keep their capitals."""
-    return label[:1].lower() + label[1:]
+    has_inner_capital = any(letter.isupper() for letter in label.partition(" ")[0][1:])
+    return label if has_inner_capital else label[:1].lower() + label[1:]
 
 
 def _shared_cause(item: Item) -> SharedCause:
