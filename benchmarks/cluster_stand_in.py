@@ -44,7 +44,7 @@ class StandIn:
             served=Facts(title="Shop", words=4, text_hash="0" * 16),
             live=facts,
             view_hash=digest,
-            gist=Gist(frozenset(range(100 * number, 100 * number + 100)), digest),
+            gist=Gist(frozenset(range(100 * number, 100 * number + 100))),
             links=[*self._navigation, *map(self._link, new + related)],
             latency=0.03,
         )
