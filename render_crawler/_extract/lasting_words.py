@@ -16,9 +16,9 @@ from render_crawler._extract.tokens import IDENTIFIER_LABEL, TOKEN_LABEL, is_jum
 from render_crawler._urls.parts import target_of
 
 # The lines of a site's menus come again on every page.
-_LINES_CACHED = 8192
+_LINES_CACHED = 4096
 _LONGEST_LINE_CACHED = 200
-_WORDS_CACHED = 16_384
+_WORDS_CACHED = 8192
 _LONGEST_WORD_CACHED = 100
 
 _PUNCTUATION_OF_PROSE = ".,;:!?()\"'"

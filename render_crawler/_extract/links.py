@@ -113,7 +113,7 @@ def _spelled_as_in_a_url(fragment: str) -> str:
     return anchor_of(resolve(f"#{fragment}", "https://example.com/") or "")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def link_target(href: str, base: str, codec: str, identity: Identity) -> str | None:
     """The URL under which the crawl knows the page that `href` leads to, or None if that is no http(s) page."""
     url = resolve(href, base, codec)
