@@ -46,7 +46,7 @@ function call(name, ...args) {
     state.call.interrupt = resolve;
     state.call.onResume?.();
     state.call.onResume = null;
-    state.call.result = runCall(name, args);
+    state.call.result = runCall(name, ...args);
     then(state.call.result, resolve, reject);
   });
 }
@@ -55,13 +55,13 @@ function call(name, ...args) {
  * @param {keyof typeof CALLS} name
  * @param {unknown[]} args
  */
-async function runCall(name, args) {
+async function runCall(name, ...args) {
   const handler = /** @type {(...args: unknown[]) => unknown} */ (CALLS[name]);
   return handler(...args);
 }
 
-/** What the top window offers to Python, and to its frames. */
-const api = { call, instrumentWindow };
+/** What the top window offers to Python, and to its frames. `runCall` may be used while a `call` is under way. */
+const api = { call, runCall, instrumentWindow };
 
 /** @returns {typeof api | undefined} Undefined in a frame of another origin. */
 function apiOfTopWindow() {

@@ -2,6 +2,7 @@
 
 const { reportCaughtErrors } = require("caught-errors");
 const { markRepeatingTimersEndless } = require("clock/fast-forward");
+const { startClock } = require("clock/stopping");
 const { cancelAllTimers } = require("clock/timer");
 const config = require("config");
 const { serializePage } = require("dom/html");
@@ -45,6 +46,7 @@ function endLoading() {
   collectLinks();
   view.url = location.href;
   markRepeatingTimersEndless();
+  startClock();
   view.phase = Phase.SCROLLING;
 }
 

@@ -210,8 +210,10 @@ const state = {
   },
 
   clock: {
-    /** How far the page's clock is ahead of real time. */
+    /** How far the page's clock is ahead of real time. While it is stopped, all the time that it shows. */
     skippedMs: 0,
+    /** True while real time does not move it. clock/stopping.js says why. */
+    isStopped: false,
     /** The time that has gone on timers: skipped, or in plain mode waited. */
     spentMs: 0,
     /** @type {Set<Timer>} */

@@ -11,6 +11,7 @@ from render_crawler._browser.network.answers import Answers
 from render_crawler._browser.network.logins import Logins
 from render_crawler._browser.network.own_client import fetch_for_tab
 from render_crawler._browser.network.paused_request import PausedRequest
+from render_crawler._browser.network.response_order import ResponseOrder
 from render_crawler._browser.network.stub_responses import header_entries
 from render_crawler._browser.network.system_trust import SystemTrust
 from render_crawler._browser.replay.tab_player import TabPlayer
@@ -28,12 +29,14 @@ class Forwarder:
         fetcher: Fetcher,
         answers: Answers,
         recorder: ExchangeRecorder | None,
+        response_order: ResponseOrder,
     ) -> None:
         self._session = session
         self._settings = settings
         self._fetcher = fetcher
         self._answers = answers
         self._recorder = recorder
+        self._response_order = response_order
         self._tasks = BackgroundTasks()
         self._logins = Logins(session, fetcher)
         self._system_trust = SystemTrust(fetcher.browser_trust, insecure=settings.options.insecure)
@@ -63,7 +66,8 @@ class Forwarder:
             self._tasks.start(self._send_with_own_client(paused, headers))
             return
         is_recorded = self.player or (self._recorder and self._recorder.wants_response(paused.id))
-        if is_recorded or self._system_trust.must_see_response(params.get("url", paused.request.url)):
+        is_ordered = self._response_order.applies_to(paused.request.resource_type)
+        if is_recorded or is_ordered or self._system_trust.must_see_response(params.get("url", paused.request.url)):
             params["interceptResponse"] = True
         self._session.post("Fetch.continueRequest", params)
 
@@ -81,7 +85,7 @@ class Forwarder:
         elif self._recorder and self._recorder.wants_response(event["requestId"]):
             self._recorder.record(event)
         else:
-            self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
+            self._response_order.pass_on(event)
 
     async def _answer_in_browsers_place(self, event: Json) -> None:
         """The browser sent nothing to a server that it does not trust, so no request is made twice."""

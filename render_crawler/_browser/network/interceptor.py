@@ -13,6 +13,7 @@ from render_crawler._browser.network.forwarder import Forwarder
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.paused_request import PausedRequest, paused_request
 from render_crawler._browser.network.requesters import Requesters, is_from_service_worker
+from render_crawler._browser.network.response_order import ResponseOrder
 from render_crawler._browser.network.stub_responses import document_response, stub_response
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.replay.playback import Playback
@@ -38,6 +39,7 @@ class Interceptor:
         dns_cache: DnsCache,
         observers: TabObservers,
         recorder: ExchangeRecorder | None,
+        response_order: ResponseOrder,
         *,
         plain: bool,
     ) -> None:
@@ -57,7 +59,7 @@ class Interceptor:
         self._tasks = BackgroundTasks()
         session.on("Fetch.requestPaused", self._on_pause)
         self._answers = Answers(session, recorder)
-        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder)
+        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder, response_order)
 
     def use_playback(self, playback: Playback) -> None:
         self._forwarder.player = TabPlayer(self._session, playback)

@@ -29,6 +29,7 @@ class ScriptCalls:
         self._shown = False
         self._watches_leftovers = False
         self._random_seed: int | None = None
+        self._stops_clock = False
 
     async def begin(self, endless_keys: list[str], *, may_reload: bool) -> Idle:
         return await self.call(Idle, "begin", {"endlessKeys": endless_keys, "mayReload": may_reload})
@@ -47,6 +48,12 @@ class ScriptCalls:
         if seed != self._random_seed:
             self._random_seed = seed
             self._call_in_new_documents("seedRandom", seed)
+
+    def set_clock_stopped(self, is_stopped: bool) -> None:
+        """Like `seed_random`."""
+        if is_stopped != self._stops_clock:
+            self._stops_clock = is_stopped
+            self._call_in_new_documents("setClockStopped", is_stopped)
 
     async def rewrite_document(self, page: dict[str, str]) -> Idle:
         return await self.call(Idle, "rewriteDocument", page)
@@ -91,6 +98,10 @@ class ScriptCalls:
     async def call(self, answer_type: type[T], name: str, *arguments: object) -> T:
         """Any of the calls that main.js lists."""
         return await self._call(answer_type, _evaluation(name, *map(json.dumps, arguments)))
+
+    async def call_meanwhile(self, name: str) -> None:
+        """For a call that needs no frame and has no answer. Another may be under way."""
+        await self._evaluate({"expression": f"{script.NAME}.runCall({json.dumps(name)})", "awaitPromise": True})
 
     def _call_in_new_documents(self, name: str, *arguments: object) -> None:
         argument_list = ", ".join(map(json.dumps, (name, *arguments)))

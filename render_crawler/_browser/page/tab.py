@@ -14,6 +14,7 @@ from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.interceptor import Interceptor
 from render_crawler._browser.network.known_sources import KnownSources
 from render_crawler._browser.network.page_load import PageLoad
+from render_crawler._browser.network.response_order import ResponseOrder
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.page.app_sources import AppSources
@@ -92,6 +93,8 @@ class Tab:
         self.running_app: RunningApp | None = None
         self.origins_shown: set[str] = set()
         self._context = context
+        self._plain = shared.plain
+        self._response_order = ResponseOrder(session, self.script.call_meanwhile)
         self._interceptor = Interceptor(
             session,
             shared.settings,
@@ -99,6 +102,7 @@ class Tab:
             shared.dns_cache,
             self.observers,
             self.exchanges,
+            self._response_order,
             plain=shared.plain,
         )
         self._unanswered = shared.unanswered
@@ -144,6 +148,7 @@ class Tab:
         """Shows the document, and waits until the page is ready or wants to leave."""
         if job.prerender:
             self.script.seed_random(job.prerender.random_seed)
+            self.script.set_clock_stopped(self._loads_in_order(job))
         try:
             async with asyncio.timeout(_STUCK_SECONDS if self._uses else None):
                 await self._give_state(job)
@@ -228,6 +233,10 @@ class Tab:
         self._stop_page()
         self._context.close()
 
+    def _loads_in_order(self, job: Job) -> bool:
+        """A plain tab leaves the page's timing alone."""
+        return job.prerender is not None and job.prerender.wants_copy and not self._plain
+
     async def _give_state(self, job: Job) -> None:
         origin = origin_of(job.url)
         await self.state.prepare(origin, job.state, partial(self._show_blank_page, origin))
@@ -279,6 +288,8 @@ class Tab:
         self._page_load = page_load
         self._interceptor.start(page_load)
         self.observers.start(page_load)
+        if self._loads_in_order(page_load.job):
+            self._response_order.start()
         if self.exchanges:
             self.exchanges.start(page_load)
 
@@ -286,3 +297,4 @@ class Tab:
         self._page_load = None
         self._interceptor.stop()
         self.observers.stop()
+        self._response_order.stop()

@@ -106,11 +106,11 @@ async function runEarly(timer, atFullRate = false) {
 
   const isLongAnimation = timer.isAnimationFrame && usage.runs > FRAMES_AT_FULL_RATE && !atFullRate;
   const due = isLongAnimation ? timer.due + EXTRA_FRAME_GAP_MS : timer.due;
-  if (due > pageNow()) {
-    const skippedMs = due - began;
-    fastForward.skippedMs += skippedMs - clock.skippedMs;
-    clock.spentMs += skippedMs - clock.skippedMs;
-    clock.skippedMs = skippedMs;
+  const earlyMs = due - pageNow();
+  if (earlyMs > 0) {
+    fastForward.skippedMs += earlyMs;
+    clock.spentMs += earlyMs;
+    clock.skippedMs += earlyMs;
     resetOtherRealTimers(timer);
   }
 
@@ -209,6 +209,7 @@ module.exports = {
   hasTimeLeft,
   isEndlessTimerRunning,
   markRepeatingTimersEndless,
+  mayRunEarly,
   nextTimer,
   runEarly,
   runsOf,

@@ -1,5 +1,6 @@
 // Replaces a window's timers and clocks with ones that can be fast-forwarded.
 
+const { readStoppedClock } = require("clock/stopping");
 const { FRAME_MS, Timer, timerKind } = require("clock/timer");
 const { watchTimers } = require("clock/watch");
 const config = require("config");
@@ -39,7 +40,9 @@ function replaceClock(win) {
     timersById: new Map(),
   };
   const realPerformanceNow = win.performance.now.bind(win.performance);
-  const performanceNow = () => realPerformanceNow() + state.clock.skippedMs;
+  const performanceNow = () => {
+    return state.clock.isStopped ? readStoppedClock() : realPerformanceNow() + state.clock.skippedMs;
+  };
 
   replaceTimeoutsAndIntervals(host);
   replaceIdleCallbacks(host);
@@ -144,11 +147,15 @@ function replaceTimeoutSignals(win) {
 function replaceDate(win) {
   const RealDate = win.Date;
   const realDateNow = RealDate.now;
-  const dateNow = () => realDateNow() + Math.round(state.clock.skippedMs);
+  const dateAtStart = Math.floor(realDateNow() - realNow());
+  const dateNow = () => {
+    const { isStopped, skippedMs } = state.clock;
+    return isStopped ? dateAtStart + Math.floor(readStoppedClock()) : realDateNow() + Math.round(skippedMs);
+  };
   const PageDate = new Proxy(RealDate, {
     construct(target, args, newTarget) {
-      const needsSkippedTime = args.length === 0 && state.clock.skippedMs !== 0;
-      return construct(target, needsSkippedTime ? [dateNow()] : args, newTarget);
+      const isRealTime = state.clock.skippedMs === 0 && !state.clock.isStopped;
+      return construct(target, args.length === 0 && !isRealTime ? [dateNow()] : args, newTarget);
     },
   });
   RealDate.now = dateNow;

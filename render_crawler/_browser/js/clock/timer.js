@@ -16,6 +16,8 @@ const LASTING_LINK_MS = 1000;
 /** Browsers repeat an interval no faster than this. */
 const MIN_INTERVAL_MS = 4;
 const SOURCE_LENGTH_IN_KIND = 200;
+/** As good as for ever, and still within what setTimeout takes. */
+const NEVER_MS = 2 ** 30;
 
 /**
  * @typedef {object} TimerHost A window, with the functions that it had before they were replaced.
@@ -38,7 +40,8 @@ const SOURCE_LENGTH_IN_KIND = 200;
 
 /** The time on the page's clock. */
 function pageNow() {
-  return realNow() + state.clock.skippedMs;
+  const { isStopped, skippedMs } = state.clock;
+  return isStopped ? skippedMs : realNow() + skippedMs;
 }
 
 /**
@@ -84,8 +87,14 @@ class Timer {
 
   setRealTimer() {
     this.host.clearTimeout(this.realId);
-    const remainingMs = this.isShort ? Math.max(0, Math.round(this.due - pageNow())) : this.delay;
-    this.realId = this.host.setTimeout(() => this.fire(), remainingMs);
+    this.realId = this.host.setTimeout(() => this.fire(), this.#remainingRealMs());
+  }
+
+  #remainingRealMs() {
+    if (!this.isShort) {
+      return this.delay;
+    }
+    return state.clock.isStopped ? NEVER_MS : Math.max(0, Math.round(this.due - pageNow()));
   }
 
   cancel() {
@@ -130,6 +139,7 @@ module.exports = {
   FRAME_MS,
   LASTING_LINK_MS,
   MAX_SHORT_DELAY_MS,
+  NEVER_MS,
   QUICK_DELAY_MS,
   Timer,
   cancelAllTimers,

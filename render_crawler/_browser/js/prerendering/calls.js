@@ -1,11 +1,13 @@
 // What `render-crawl prerender` asks of a page. _model/prerendering.py explains the answers.
 
+const { setClockStopped } = require("clock/stopping");
 const { serializePage } = require("dom/html");
 const { watchBlobs } = require("prerendering/blobs");
 const { recordConsoleErrors } = require("prerendering/console-errors");
 const { copyPage } = require("prerendering/copy");
 const { followLink } = require("prerendering/follow-link");
 const { takeInventory, watchListenedTypes } = require("prerendering/inventory");
+const { runForOneFrame, untilReactionEnds } = require("prerendering/ordered-responses");
 const { seedRandom } = require("prerendering/seeded-random");
 const { watchStyleSheets } = require("prerendering/style-rules");
 const { watchReadsOfVisitor } = require("prerendering/visitor-reads");
@@ -36,6 +38,9 @@ function declaredStatus() {
 
 const PRERENDERING_CALLS = {
   seedRandom,
+  setClockStopped,
+  runForOneFrame,
+  untilReactionEnds,
   describeApp,
   copyPage,
   followLink,

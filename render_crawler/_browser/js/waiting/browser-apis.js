@@ -1,5 +1,6 @@
 // Waits for the work that the browser does for a page in another thread or process.
 
+const { NEVER_MS } = require("clock/timer");
 const config = require("config");
 const { String, apply, entries, listen, then } = require("natives");
 const { doNothing, wrapMethod } = require("patching");
@@ -50,8 +51,6 @@ const WEB_ASSEMBLY_FUNCTIONS = /** @type {const} */ ([
 ]);
 const FILE_READER_METHODS = /** @type {const} */ (["readAsText", "readAsDataURL", "readAsArrayBuffer"]);
 const MAX_LOCK_NAME_LENGTH = 100;
-/** As good as for ever, and still within what setTimeout takes. */
-const NO_TIMEOUT_MS = 2 ** 30;
 
 /** @param {PageWindow} win */
 function waitForBrowserApis(win) {
@@ -86,7 +85,7 @@ function waitingForPromise(original, apiName) {
   return function (...args) {
     const promise = apply(original, this, args);
     const what = config.logsWaits ? describeCall(apiName, original.name, this) : apiName;
-    return endWhenSettled(promise, beginWait({ what, timeoutMs: TIMEOUT_MS.request }));
+    return endWhenSettled(promise, beginWait({ what, timeoutMs: TIMEOUT_MS.request, isLocal: true }));
   };
 }
 
@@ -192,7 +191,7 @@ function waitForLoadEvents(win) {
   }
   const isTop = win === window;
   if (isTop) {
-    const endWait = beginWait({ what: "the DOMContentLoaded event", timeoutMs: NO_TIMEOUT_MS });
+    const endWait = beginWait({ what: "the DOMContentLoaded event", timeoutMs: NEVER_MS });
     endOnEvent(win.document, ["DOMContentLoaded"], endWait);
     endWhenComplete(win.document, endWait);
   }

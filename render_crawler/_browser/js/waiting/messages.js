@@ -190,7 +190,8 @@ function waitForPortMessages(win) {
     const waitEnders = undelivered.get(port);
     if (waitEnders && state.view.portMessages < MAX_BUSY_TURNS) {
       state.view.portMessages++;
-      waitEnders.push(beginWait({ what: "a message on a MessageChannel", timeoutMs: TIMEOUT_MS.portMessage }));
+      const what = "a message on a MessageChannel";
+      waitEnders.push(beginWait({ what, timeoutMs: TIMEOUT_MS.portMessage, isLocal: true }));
     } else {
       noteActivity();
     }

@@ -32,6 +32,7 @@ const MAX_BUSY_TURNS = 2000;
  * @property {boolean} [isRequest]
  * @property {boolean} [isLongPoll] True for a request that a complete page keeps open.
  * @property {boolean} [isStream]
+ * @property {boolean} [isLocal] True for work that the browser mostly finishes at once, without the network.
  */
 
 /**
@@ -41,6 +42,7 @@ const MAX_BUSY_TURNS = 2000;
  * @property {string | null} key
  * @property {boolean} isRequest
  * @property {boolean} isStream
+ * @property {boolean} isLocal
  * @property {number} began
  * @property {number | null} linksAtStart Set for a request that may be waited for beyond its timeout.
  */
@@ -60,10 +62,19 @@ function noteStir() {
  * @param {Work} work
  * @returns {() => void} To be called when the work ends. It may be called more than once.
  */
-function beginWait({ what, timeoutMs, key, isRequest = false, isLongPoll = false, isStream = false }) {
+function beginWait({ what, timeoutMs, key, isRequest = false, isLongPoll = false, isStream = false, isLocal = false }) {
   const { waiting } = state;
   /** @type {Wait} */
-  const wait = { what, timeoutMs, key: key ?? null, isRequest, isStream, began: realNow(), linksAtStart: null };
+  const wait = {
+    what,
+    timeoutMs,
+    key: key ?? null,
+    isRequest,
+    isStream,
+    isLocal,
+    began: realNow(),
+    linksAtStart: null,
+  };
   if (key && waiting.unansweredKeys.has(key)) {
     wait.timeoutMs = 0;
   } else if (key && waiting.endlessKeys.has(key)) {

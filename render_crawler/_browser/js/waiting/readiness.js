@@ -7,6 +7,7 @@ const {
   nextTimer,
   runEarly,
 } = require("clock/fast-forward");
+const { startClockIfTimersNeedIt } = require("clock/stopping");
 const { hasTextAnimation, playTextAnimations } = require("clock/text-animations");
 const { FRAME_MS, LASTING_LINK_MS } = require("clock/timer");
 const config = require("config");
@@ -42,6 +43,7 @@ async function settle() {
   let frames = 0;
   while (!state.view.redirect) {
     await untilQuiet();
+    startClockIfTimersNeedIt();
     if (hasEndlessAnimationLoop()) {
       // Such a loop runs in real time, and may have been given work to do.
       await sleep(JUST_OVER_A_FRAME_MS);
