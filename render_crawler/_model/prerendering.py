@@ -40,6 +40,14 @@ class PageCopy(Struct, frozen=True, rename="camel"):
     blobs: list[Blob] = field(default_factory=list)
 
 
+class ErrorMark(Struct, frozen=True, rename="camel"):
+    """A part of a page that its markup calls an error, from `js/prerendering/error-marks.js`."""
+
+    text: str
+    # True for the error that there is no such page.
+    means_missing: bool
+
+
 class AppView(Struct, frozen=True, kw_only=True, rename="camel"):
     """What a running app shows and does, for comparing two loads of a page."""
 
@@ -55,6 +63,7 @@ class AppView(Struct, frozen=True, kw_only=True, rename="camel"):
     style_sheet_urls: list[str]
     script_urls: list[str]
     console_errors: list[str]
+    error_marks: list[ErrorMark] = field(default_factory=list)
     # From `<meta name="prerender-status-code">`, by which apps tell prerendering services of an error.
     declared_status: int | None
     # If the page leaves its path: false only if it had read nothing that differs between visitors.

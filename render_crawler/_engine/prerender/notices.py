@@ -64,7 +64,7 @@ def about_the_pages(files: RouteFiles, written: Collection[str]) -> Iterator[str
 
 
 def about_errors(index: CrawlIndex, written: Collection[str]) -> Iterator[str]:
-    """A view that crashes can leave the layout around it standing, and no rule tells that from a whole page."""
+    """A part of a page can crash while the rest is drawn, and no rule tells that from a whole page."""
     pages = [page for url in sorted(written) if (page := index.page_at(url)) and page.js_errors]
     if pages:
         names = listed([index.short_url(page.url) for page in pages], _NAMES_SHOWN)

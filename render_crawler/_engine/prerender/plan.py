@@ -6,9 +6,11 @@ from enum import Enum, auto
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import has_no_text, is_text_served
 from render_crawler._analysis.derived.soft_404s import soft_404s
+from render_crawler._engine.prerender.crashed_views import crashed_views
+from render_crawler._engine.prerender.error_views import says_it_is_missing
 from render_crawler._engine.prerender.file_names import NOT_FOUND_NAME, FileNames
 from render_crawler._engine.prerender.first_visits import FirstVisits
-from render_crawler._engine.prerender.unfit_pages import says_it_is_missing, why_unfit
+from render_crawler._engine.prerender.unfit_pages import why_unfit
 from render_crawler._model.enums import Outcome
 from render_crawler._model.loading import Snapshot
 from render_crawler._model.records import Page, moved_to
@@ -52,6 +54,7 @@ class Plan:
         # True if the build answers some route with its shell.
         self.has_fallback_routes = False
         self._good_pages: list[Page] = []
+        self._crashes = crashed_views(list(index.ok_pages.values()), visits.view_of)
         for page in sorted(index.pages.values(), key=_order):
             self._place(page)
         for page in self._good_pages:
@@ -77,7 +80,7 @@ class Plan:
             self.not_found.append(page.url)
             return
         self.has_fallback_routes |= not own_file
-        reason = why_unfit(page, view)
+        reason = why_unfit(page, view, self._crashes.get(page.url))
         if reason is None:
             self._good_pages.append(page)
         if target_of(page.url) != path_of(page.url):

@@ -5,6 +5,7 @@ const { serializePage } = require("dom/html");
 const { watchBlobs } = require("prerendering/blobs");
 const { recordConsoleErrors } = require("prerendering/console-errors");
 const { copyPage } = require("prerendering/copy");
+const { errorMarks } = require("prerendering/error-marks");
 const { followLink } = require("prerendering/follow-link");
 const { takeInventory, watchListenedTypes } = require("prerendering/inventory");
 const { runForOneFrame, untilReactionEnds } = require("prerendering/ordered-responses");
@@ -26,6 +27,7 @@ function describeApp() {
   return {
     ...takeInventory(),
     consoleErrors: [...consoleErrors],
+    errorMarks: errorMarks(),
     declaredStatus: declaredStatus(),
     moveMayDependOnVisitor: moveMayDependOnVisitor ?? true,
   };

@@ -1,0 +1,79 @@
+// Finds what the markup itself calls an error. Code has English names, whatever the language of the page.
+
+const { elementsWithin, textWithin, withAncestors } = require("dom/shadow-trees");
+const { getAttribute, matches } = require("natives");
+
+/** Each is tried on one name, with its words in lower case and joined by spaces. */
+const NAMES_AN_ERROR = /\b(error|exception|forbidden|unauthori[sz]ed|alert danger)\b/;
+/** Alone, such a number is mostly a shade or a weight, as in `text-red-500`. */
+const NAMES_AN_ERROR_STATUS = /\b(result|status|page|code)\b.*\b(40[013]|50[0234])\b/;
+const NAMES_A_MISSING_PAGE = /\bnot ?found\b|\b(result|status|page|code|error)\b.*\b(404|410)\b/;
+/** These stand around content that may be healthy. */
+const NAMES_NO_ERROR = /\b(no|without|boundary|handler|wrapper|provider|has)\b/;
+/** An alert can be good news too. */
+const NAMES_OTHER_NEWS = /\b(info|success|warning|primary|secondary|note|tip)\b/;
+const WORD_BOUNDARY = /[-_:]+|(?<=[a-z])(?=[A-Z\d])/g;
+const MAX_NAMES_LENGTH = 500;
+const MAX_MARKS = 20;
+const MAX_TEXT_LENGTH = 2000;
+
+/** @returns {{ text: string, meansMissing: boolean }[]} */
+function errorMarks() {
+  const elements = document.body ? elementsWithin(document.body) : [];
+  return elements
+    .filter((element) => (isMarkedAsError(element) || isMarkedAsMissing(element)) && isShownOutsideForms(element))
+    .slice(0, MAX_MARKS)
+    .map((element) => ({
+      text: textMarkedBy(element).slice(0, MAX_TEXT_LENGTH).toWellFormed(),
+      meansMissing: isMarkedAsMissing(element),
+    }));
+}
+
+/** @param {Element} element */
+function isMarkedAsError(element) {
+  const names = namesOf(element);
+  if (matches(element, "[role=alert]") && !names.some((name) => NAMES_OTHER_NEWS.test(name))) {
+    return true;
+  }
+  return names.some((name) => NAMES_AN_ERROR.test(name) || NAMES_AN_ERROR_STATUS.test(name));
+}
+
+/** @param {Element} element */
+function isMarkedAsMissing(element) {
+  return namesOf(element).some((name) => NAMES_A_MISSING_PAGE.test(name));
+}
+
+/**
+ * Its tag and its classes. An id counts only if it names a page or a view, since a section's repeats its heading.
+ * @param {Element} element
+ */
+function namesOf(element) {
+  const id = getAttribute(element, "id") ?? "";
+  const names = `${element.localName} ${/page|view/i.test(id) ? id : ""} ${getAttribute(element, "class") ?? ""}`;
+  return names
+    .slice(0, MAX_NAMES_LENGTH)
+    .split(/\s+/)
+    .map((name) => name.replace(WORD_BOUNDARY, " ").toLowerCase())
+    .filter((name) => !NAMES_NO_ERROR.test(name));
+}
+
+/**
+ * In a form, the mark is about a field.
+ * @param {Element} element
+ */
+function isShownOutsideForms(element) {
+  return element.checkVisibility({ visibilityProperty: true }) && !element.closest("form, label");
+}
+
+/**
+ * An icon marks the text beside it.
+ * @param {Element} element
+ */
+function textMarkedBy(element) {
+  const isIcon = matches(element, "svg, img, :has(svg, img)");
+  const candidates = isIcon ? withAncestors(element) : [element];
+  const holder = candidates.find((candidate) => textWithin(candidate) !== "");
+  return holder ? textWithin(holder) : "";
+}
+
+module.exports = { errorMarks };
