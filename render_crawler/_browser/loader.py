@@ -133,7 +133,15 @@ class BrowserLoader:
         self._handover.learn(job.url, suspicion, agreed=agrees)
         # A shortcut would skip the next page's handover, so it must be right about both loads.
         agreed = {shortcut: agrees and agrees_with_fast for shortcut, agrees_with_fast in fast.snapshot.agreed.items()}
-        return replace(plain.loaded.snapshot, plain=reason, agreed=agreed)
+        snapshot = replace(plain.loaded.snapshot, plain=reason, agreed=agreed)
+        return _with_copy_of(fast.snapshot, snapshot) if agrees and not suspicion.is_certain else snapshot
+
+
+def _with_copy_of(fast: Snapshot, plain: Snapshot) -> Snapshot:
+    """Chance decides which pages of a kind are checked in plain mode, so that must not change a prerendered file."""
+    if fast.app_view is None or plain.app_view is None:
+        return plain
+    return replace(plain, app_view=replace(plain.app_view, copy=fast.app_view.copy))
 
 
 def _left_in_doubt(snapshot: Snapshot, why: str) -> Snapshot:

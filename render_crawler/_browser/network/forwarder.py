@@ -66,7 +66,7 @@ class Forwarder:
             self._tasks.start(self._send_with_own_client(paused, headers))
             return
         is_recorded = self.player or (self._recorder and self._recorder.wants_response(paused.id))
-        is_ordered = self._response_order.applies_to(paused.request.resource_type)
+        is_ordered = self._response_order.must_see_response(paused.request)
         if is_recorded or is_ordered or self._system_trust.must_see_response(params.get("url", paused.request.url)):
             params["interceptResponse"] = True
         self._session.post("Fetch.continueRequest", params)
@@ -84,8 +84,13 @@ class Forwarder:
             self.player.record(event)
         elif self._recorder and self._recorder.wants_response(event["requestId"]):
             self._recorder.record(event)
+        elif self._response_order.holds_response(event):
+            self._response_order.hold(event, partial(self._continue, event))
         else:
-            self._response_order.pass_on(event)
+            self._continue(event)
+
+    def _continue(self, event: Json) -> None:
+        self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
 
     async def _answer_in_browsers_place(self, event: Json) -> None:
         """The browser sent nothing to a server that it does not trust, so no request is made twice."""

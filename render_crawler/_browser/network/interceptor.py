@@ -1,6 +1,7 @@
 """Every request of a tab is paused here, and then sent on, answered by us or refused."""
 
 import logging
+from functools import partial
 
 from render_crawler._browser.background_tasks import BackgroundTasks
 from render_crawler._browser.cdp.protocol import Json
@@ -54,6 +55,7 @@ class Interceptor:
         self._dns_cache = dns_cache
         self._observers = observers
         self._recorder = recorder
+        self._response_order = response_order
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
         self._tasks = BackgroundTasks()
@@ -98,8 +100,16 @@ class Interceptor:
         elif page_load.undelivered_document is not None and not is_from_service_worker(event):
             # The new page cannot have asked yet, so this comes from the tab's previous page.
             self._answers.fail(event["requestId"])
+        elif self._response_order.holds_request(event):
+            self._response_order.hold(event, partial(self._on_turn_of_request, event, page_load))
         else:
             self._on_other_request(event, page_load)
+
+    def _on_turn_of_request(self, event: Json, page_load: PageLoad) -> None:
+        if page_load is self._page_load:
+            self._on_other_request(event, page_load)
+        else:
+            self._answers.fail(event["requestId"])
 
     def _on_other_request(self, event: Json, page_load: PageLoad) -> None:
         paused = paused_request(event, page_load, self._requesters)

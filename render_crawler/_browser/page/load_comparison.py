@@ -1,5 +1,8 @@
 """Compares loads of pages, to tell whether a faster way of loading gives the same as a slower one."""
 
+import re
+from collections import Counter
+
 from msgspec.structs import replace
 
 from render_crawler._browser.page.reader import Loaded
@@ -12,6 +15,8 @@ from render_crawler._urls.parts import path_of, target_of
 # Scripts may add a date or a counter and still be said to add nothing. The larger of these two allowances holds.
 _ALLOWED_WORDS = 10
 _ALLOWED_SHARE_OF_WORDS = 0.05
+# In a page's copy, every value stands in double quotes, and no text holds one.
+_ATTRIBUTE_FOR_LOOKS = re.compile(r' (?:class|style|src)="[^"]*"')
 
 
 def show_same_page(one: Snapshot, other: Snapshot) -> bool:
@@ -42,6 +47,7 @@ def plain_mode_agrees(fast: Loaded, plain: Loaded) -> bool:
         and fast.snapshot.settled == plain.snapshot.settled
         and apart_from_layout(fast.snapshot.live) == apart_from_layout(plain.snapshot.live)
         and _urls_read(fast) == _urls_read(plain)
+        and _looks_of_copy(fast.snapshot) == _looks_of_copy(plain.snapshot)
     )
 
 
@@ -82,6 +88,12 @@ def _requests_data_about_itself(url: str, data_requests: list[str]) -> bool:
 def _urls_read(loaded: Loaded) -> set[str]:
     reading = loaded.rendered.reading
     return {link.url for link in reading.links} if reading else set()
+
+
+def _looks_of_copy(snapshot: Snapshot) -> Counter[str]:
+    """A prerendered page also keeps the sizes and states that scripts have given its elements."""
+    copy = snapshot.app_view.copy if snapshot.app_view else None
+    return Counter(_ATTRIBUTE_FOR_LOOKS.findall(copy.html if copy else ""))
 
 
 def _live_links(snapshot: Snapshot) -> set[tuple[str, str]]:

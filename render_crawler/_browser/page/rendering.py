@@ -65,7 +65,7 @@ class Rendering:
         await self._wait_and_read(self._load_with_reloads)
         result = self._result
         task = self._job.prerender
-        if task and not result.suspicion:
+        if task and (task.wants_copy or not result.suspicion):
             result.app_view = await read_app_view(self._tab, task, result)
         if result.reading is None or result.suspicion:
             return result

@@ -148,7 +148,7 @@ class Tab:
         """Shows the document, and waits until the page is ready or wants to leave."""
         if job.prerender:
             self.script.seed_random(job.prerender.random_seed)
-            self.script.set_clock_stopped(self._loads_in_order(job))
+            self.script.set_clock_stopped(job.prerender.wants_copy and not self._plain)
         try:
             async with asyncio.timeout(_STUCK_SECONDS if self._uses else None):
                 await self._give_state(job)
@@ -233,10 +233,6 @@ class Tab:
         self._stop_page()
         self._context.close()
 
-    def _loads_in_order(self, job: Job) -> bool:
-        """A plain tab leaves the page's timing alone."""
-        return job.prerender is not None and job.prerender.wants_copy and not self._plain
-
     async def _give_state(self, job: Job) -> None:
         origin = origin_of(job.url)
         await self.state.prepare(origin, job.state, partial(self._show_blank_page, origin))
@@ -288,8 +284,8 @@ class Tab:
         self._page_load = page_load
         self._interceptor.start(page_load)
         self.observers.start(page_load)
-        if self._loads_in_order(page_load.job):
-            self._response_order.start()
+        if (task := page_load.job.prerender) and task.wants_copy:
+            self._response_order.start(origin_of(page_load.url))
         if self.exchanges:
             self.exchanges.start(page_load)
 

@@ -13,6 +13,7 @@ const NAMES_NO_ERROR = /\b(no|without|boundary|handler|wrapper|provider|has)\b/;
 /** An alert can be good news too. */
 const NAMES_OTHER_NEWS = /\b(info|success|warning|primary|secondary|note|tip)\b/;
 const WORD_BOUNDARY = /[-_:]+|(?<=[a-z])(?=[A-Z\d])/g;
+const LETTER = /\p{L}/u;
 const MAX_NAMES_LENGTH = 500;
 const MAX_MARKS = 20;
 const MAX_TEXT_LENGTH = 2000;
@@ -72,7 +73,7 @@ function isShownOutsideForms(element) {
 function textMarkedBy(element) {
   const isIcon = matches(element, "svg, img, :has(svg, img)");
   const candidates = isIcon ? withAncestors(element) : [element];
-  const holder = candidates.find((candidate) => textWithin(candidate) !== "");
+  const holder = candidates.find((candidate) => LETTER.test(textWithin(candidate)));
   return holder ? textWithin(holder) : "";
 }
 
