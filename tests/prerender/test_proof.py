@@ -255,7 +255,7 @@ def test_a_build_that_draws_nothing_is_not_proven(cli, start, reason):
     assert reason in said and said.endswith("now 1.\n")
 
 
-def test_a_page_that_crashes_inside_its_layout_is_named(cli):
+def test_a_full_page_with_a_script_error_is_written_and_named(cli):
     build({"/orders": "show('Layout'); try { undefined.user } catch (error) { console.error(error) }"})
 
     said = " ".join(cli("prerender", "./dist", "-o", "out").stdout.split())

@@ -1,4 +1,4 @@
-"""Gives a page its responses one at a time, in the order in which it asked for them.
+"""Gives a page its responses one at a time, in an order that is the same on every load.
 
 An app numbers its ids, and adds its styles, as its scripts and data arrive. Left to the network, that order differs
 from one load to the next, and so would the file that `prerender` writes.
@@ -9,33 +9,47 @@ six connections, and our own server answers at once.
 """
 
 import asyncio
-from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from http import HTTPStatus
+from typing import NamedTuple
 
 from render_crawler._browser.cdp.protocol import EventListener, GoneError, Json, ProtocolError
 from render_crawler._browser.cdp.transport import TabSession
-from render_crawler._policy.request_rules import PageRequest, ResourceType
+from render_crawler._policy.request_rules import DATA_TYPES, PageRequest, ResourceType
 from render_crawler._urls.parts import origin_of
 
 _ORDERED_TYPES = (ResourceType.SCRIPT, ResourceType.STYLESHEET, ResourceType.XHR, ResourceType.FETCH)
-# A response that takes longer, such as that to a long poll, loses its place.
-_PATIENCE_SECONDS = 1.0
+# In the order in which the browser starts requests.
+_PRIORITIES = ("VeryHigh", "High", "Medium", "Low", "VeryLow")
 # Among data requests, the browser gives this priority only to synchronous ones.
 _BLOCKING_PRIORITY = "VeryHigh"
+# A request that the browser has not started by then is waiting for one that we hold.
+_SECONDS_TO_START = 0.05
+# A response that takes longer, such as that to a long poll, loses its place.
+_SECONDS_TO_ARRIVE = 1.0
+# After that the order is given up, since the page's requests would otherwise be taken for unanswered.
+_SECONDS_FOR_A_ROUND = 5.0
+
+
+class _Request(NamedTuple):
+    resource_type: str
+    priority: str
 
 
 class ResponseOrder:
+    """Requests are known by their network id."""
+
     def __init__(self, session: TabSession, call_page: Callable[[str], Awaitable[None]]) -> None:
         """`call_page` makes the calls of js/prerendering/ordered-responses.js."""
         self._session = session
         self._call_page = call_page
-        # By network id, in the page's order: the type of each request whose response has not reached the page.
-        self._awaited: dict[str, str] = {}
-        # By network id: what lets each go on.
-        self._held: dict[str, Callable[[], None]] = {}
         self._own_origin = ""
+        # Those whose response has not reached the page, in the order in which it made them.
+        self._awaited: dict[str, _Request] = {}
+        self._started: set[str] = set()
+        # With what lets each go on.
+        self._held: dict[str, Callable[[], None]] = {}
         self._changed = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
@@ -47,7 +61,7 @@ class ResponseOrder:
         self._session.post("Network.setCacheDisabled", {"cacheDisabled": False})
         for event, listener in self._listeners().items():
             self._session.on(event, listener)
-        self._task = asyncio.create_task(self._pass_on_in_order())
+        self._task = asyncio.create_task(self._deliver_in_rounds())
 
     def stop(self) -> None:
         """Until the next start, responses are passed on as they come."""
@@ -58,8 +72,9 @@ class ResponseOrder:
         for event, listener in self._listeners().items():
             self._session.off(event, listener)
         self._awaited.clear()
-        for network_id in list(self._held):
-            self._release(network_id)
+        self._started.clear()
+        for request in list(self._held):
+            self._release(request)
 
     def holds_request(self, paused_event: Json) -> bool:
         if self._task is None:
@@ -82,41 +97,56 @@ class ResponseOrder:
         self._held[paused_event["networkId"]] = go_on
         self._changed.set()
 
-    async def _pass_on_in_order(self) -> None:
-        with suppress(GoneError):
+    async def _deliver_in_rounds(self) -> None:
+        with suppress(GoneError, TimeoutError):
             while True:
                 await self._until(lambda: bool(self._awaited or self._held), seconds=None)
-                await self._let_page_run("runForOneFrame")
-                # These have lost their place, or are a worker's, of whose requests the tab reports nothing.
-                for network_id in self._held.keys() - self._awaited.keys():
-                    self._release(network_id)
-                await self._deliver_awaited()
+                async with asyncio.timeout(_SECONDS_FOR_A_ROUND):
+                    await self._let_page_run("runForOneFrame")
+                    self._release_unawaited()
+                    await self._deliver_round()
+        self.stop()
 
-    async def _deliver_awaited(self) -> None:
+    def _release_unawaited(self) -> None:
+        """These have lost their place, or are a worker's, of whose requests the tab reports nothing."""
+        for request in self._held.keys() - self._awaited.keys():
+            self._release(request)
+
+    async def _deliver_round(self) -> None:
         """What the page asks for meanwhile waits for the next round, apart from a script's imports.
 
         Those come next, because two modules that wait for the same import would start in an order left to chance.
         """
-        queue = deque(self._awaited)
+        queue = sorted(self._awaited, key=lambda request: _PRIORITIES.index(self._awaited[request].priority))
         while queue:
-            network_id = queue.popleft()
-            earlier_scripts = self._awaited_scripts()
-            await self._deliver(network_id)
+            request = await self._first_started(queue)
+            earlier_scripts = set(self._awaited_scripts())
+            await self._deliver(request)
             imports = [script for script in self._awaited_scripts() if script not in earlier_scripts]
-            if imports and network_id in earlier_scripts:
-                queue.extendleft(reversed(imports))
+            if imports and request in earlier_scripts:
+                queue = imports + queue
                 await self._let_page_run("runForOneFrame")
+            queue = [each for each in queue if each in self._awaited]
+
+    async def _first_started(self, queue: Sequence[str]) -> str:
+        """A hidden tab loads only three scripts or style sheets at a time, and those that we hold count."""
+        first = queue[0]
+        await self._until(lambda: first in self._started or first not in self._awaited, _SECONDS_TO_START)
+        if first not in self._awaited:
+            return first
+        started = (each for each in (*queue, *self._awaited) if each in self._started and each in self._awaited)
+        return next(started, first)
+
+    async def _deliver(self, request: str) -> None:
+        await self._until(lambda: request in self._held or request not in self._awaited, _SECONDS_TO_ARRIVE)
+        if request in self._held:
+            self._release(request)
+            await self._until(lambda: request not in self._awaited, _SECONDS_TO_ARRIVE)
+            await self._let_page_run("untilReactionEnds")
+        self._awaited.pop(request, None)
 
     def _awaited_scripts(self) -> list[str]:
-        return [network_id for network_id, kind in self._awaited.items() if kind == ResourceType.SCRIPT]
-
-    async def _deliver(self, network_id: str) -> None:
-        await self._until(lambda: network_id in self._held or network_id not in self._awaited, _PATIENCE_SECONDS)
-        if network_id in self._held:
-            self._release(network_id)
-            await self._until(lambda: network_id not in self._awaited, _PATIENCE_SECONDS)
-            await self._let_page_run("untilReactionEnds")
-        self._awaited.pop(network_id, None)
+        return [each for each, request in self._awaited.items() if request.resource_type == ResourceType.SCRIPT]
 
     async def _let_page_run(self, call: str) -> None:
         # The page may be leaving, which whoever waits for it to be ready will report.
@@ -130,13 +160,14 @@ class ResponseOrder:
                     self._changed.clear()
                     await self._changed.wait()
 
-    def _release(self, network_id: str) -> None:
-        go_on = self._held.pop(network_id)
+    def _release(self, request: str) -> None:
+        go_on = self._held.pop(request)
         go_on()
 
     def _listeners(self) -> dict[str, EventListener]:
         return {
             "Network.requestWillBeSent": self._on_request,
+            "Fetch.requestPaused": self._on_pause,
             "Network.responseReceived": self._on_response,
             "Network.loadingFinished": self._on_end,
             "Network.loadingFailed": self._on_end,
@@ -144,13 +175,22 @@ class ResponseOrder:
 
     def _on_request(self, event: Json) -> None:
         # A worker's own script has no loader, and never seems to end.
-        if event.get("type") in _ORDERED_TYPES and event["loaderId"]:
-            self._awaited[event["requestId"]] = event["type"]
+        if event.get("type") not in _ORDERED_TYPES or not event["loaderId"]:
+            return
+        self._awaited[event["requestId"]] = _Request(event["type"], event["request"]["initialPriority"])
+        # A request for data never waits for another, though it is paused only after its preflight request.
+        if event["type"] in DATA_TYPES:
+            self._started.add(event["requestId"])
+        self._changed.set()
+
+    def _on_pause(self, event: Json) -> None:
+        if "networkId" in event:
+            self._started.add(event["networkId"])
             self._changed.set()
 
     def _on_response(self, event: Json) -> None:
         """A fetch is answered by its headers. It ends only if the page reads its body."""
-        if self._awaited.get(event["requestId"]) == ResourceType.FETCH:
+        if event["type"] == ResourceType.FETCH:
             self._on_end(event)
 
     def _on_end(self, event: Json) -> None:
