@@ -87,7 +87,7 @@ def bots(log: LogFile, json: JsonSwitch = False) -> None:
     """Say which pages each search and AI crawler can read, and why not the rest."""
     from render_crawler._output.bots.report import BotsReport
 
-    bots_report = BotsReport(log)
+    bots_report = BotsReport.of_log(log)
     if not json:
         write_lines(bots_report.lines())
         return

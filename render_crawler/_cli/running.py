@@ -15,10 +15,10 @@ from render_crawler._cli.terminal import tell
 from render_crawler._engine.crawl import Crawl
 from render_crawler._engine.setup import open_crawl
 from render_crawler._inputs.request import CrawlRequest
-from render_crawler._model.enums import Mode, UrlState
-from render_crawler._model.errors import CrawlError
+from render_crawler._model.enums import EndReason, Mode, UrlState
+from render_crawler._model.errors import CrawlError, ResumableError
 from render_crawler._model.prerendering import Layout, Prerendered
-from render_crawler._output.continuing import advice_for_command
+from render_crawler._output.continuing import Command
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
@@ -26,14 +26,15 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 def run_crawl(request: CrawlRequest) -> None:
     _tune_process(request.options.mode)
     can_continue = not _streams_to_stdout(request) and request.targets.folder is None
-    has_fresh = request.options.fresh
-    stopped = "Stopped. Nothing is lost: run the same command to continue." if can_continue else "Stopped."
-    stop_signal = StopSignal(advice_for_command(stopped, has_fresh=has_fresh))
+    command = Command(has_fresh=request.options.fresh, can_continue=can_continue)
+    stopped = "Stopped."
+    if can_continue:
+        stopped += f" Nothing is lost. {command.how_to_continue(EndReason.INTERRUPTED)}"
+    stop_signal = StopSignal(stopped)
     try:
-        stop_signal.run(_crawl(request, stop_signal))
-    except CrawlError as error:
-        error.args = (advice_for_command(str(error), has_fresh=has_fresh),)
-        raise
+        stop_signal.run(_crawl(request, command, stop_signal))
+    except ResumableError as error:
+        raise CrawlError(f"{error} {command.how_to_continue(EndReason.ERROR)}") from None
 
 
 def run_prerender(request: CrawlRequest, paths: Sequence[str], out: Path, layout: Layout) -> Prerendered:
@@ -67,7 +68,7 @@ def _run_as_batch_job() -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-async def _crawl(request: CrawlRequest, stop_signal: StopSignal) -> None:
+async def _crawl(request: CrawlRequest, command: Command, stop_signal: StopSignal) -> None:
     streaming = _streams_to_stdout(request)
     log_path = None
     if not streaming:
@@ -81,16 +82,15 @@ async def _crawl(request: CrawlRequest, stop_signal: StopSignal) -> None:
         finally:
             if not request.options.quiet and counts[UrlState.OK]:
                 was_stopped = stop_signal.has_arrived
-                summary = _summary(crawl, progress.pace_so_far(), keeps_log=not streaming, was_stopped=was_stopped)
-                tell(advice_for_command(summary, has_fresh=request.options.fresh))
+                tell(_summary(crawl, command, progress.pace_so_far(), keeps_log=not streaming, was_stopped=was_stopped))
         # Any other end without a page is an error.
         if not counts[UrlState.OK] and not crawl.state.runs.last_concluded:
             progress.notice("Stopped at --max-time before any page had loaded. Give the crawl more time.")
 
 
-def _summary(crawl: Crawl, pace: str, *, keeps_log: bool, was_stopped: bool) -> str:
+def _summary(crawl: Crawl, command: Command, pace: str, *, keeps_log: bool, was_stopped: bool) -> str:
     options = crawl.settings.options
-    summary = Summary(crawl.settings, crawl.state.frontier, crawl.log.path)
+    summary = Summary(crawl.settings, crawl.state.frontier, crawl.log.path, command)
     if was_stopped or summary.log_is_too_large:
         return f"{summary.brief()} {pace}"
 

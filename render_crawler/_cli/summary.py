@@ -18,6 +18,7 @@ from render_crawler._model.enums import CheckOutcome, EndReason, Mode, SkipReaso
 from render_crawler._model.options import Options
 from render_crawler._model.records import Page
 from render_crawler._model.settings import Settings
+from render_crawler._output.continuing import Command
 
 _SKIP_WORDS: dict[str, str] = {
     SkipReason.SCOPE: "outside the scope (--scope)",
@@ -50,8 +51,9 @@ _LARGEST_LOG_INDEXED = 1024**3
 
 
 class Summary:
-    def __init__(self, settings: Settings, frontier: Frontier, log_path: Path) -> None:
+    def __init__(self, settings: Settings, frontier: Frontier, log_path: Path, command: Command) -> None:
         self._settings = settings
+        self._command = command
         self._options = settings.options
         self._entries = frontier.entries.values()
         self._counts = frontier.counts
@@ -204,17 +206,18 @@ class Summary:
             )
 
     def _still_queued(self) -> Iterator[str]:
+        advice = self._command.how_to_continue(self._totals.end_reason)
         if not self._counts[UrlState.QUEUED]:
             if self._totals.end_reason == EndReason.MAX_TIME:
-                yield "Stopped at --max-time before the last checks. Run the same command to continue."
+                yield f"Stopped at --max-time before the last checks. {advice}"
             return
         urls = counted(self._counts[UrlState.QUEUED], "URL")
         if self._totals.end_reason == EndReason.MAX_PAGES:
-            yield f"Stopped at --max-pages with {urls} queued. Raise the limit to continue."
+            yield f"Stopped at --max-pages with {urls} queued. {advice}"
         elif self._totals.end_reason == EndReason.MAX_TIME:
-            yield f"Stopped at --max-time with {urls} queued. Run the same command to continue."
+            yield f"Stopped at --max-time with {urls} queued. {advice}"
         else:
-            yield f"Stopped with {urls} queued. Run the same command to continue."
+            yield f"Stopped with {urls} queued. {advice}"
 
     def _advice(self) -> Iterator[str]:
         totals = self._totals

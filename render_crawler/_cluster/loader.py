@@ -29,7 +29,7 @@ from render_crawler._cluster.process import DriverProcess
 from render_crawler._cluster.watchdog import Watchdog
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._model.enums import LoadError
-from render_crawler._model.errors import CrawlError, InputError
+from render_crawler._model.errors import InputError, ResumableError
 from render_crawler._model.listener import Notify
 from render_crawler._model.loading import Failure, Fault, Job, Snapshot
 from render_crawler._model.options import LOCAL_CLUSTER
@@ -165,9 +165,9 @@ class ClusterLoader:
             for message in messages:
                 self._handle(message)
             self._state_changed.set()
-        raise CrawlError(
+        raise ResumableError(
             f"The connection to {cluster_name(self._address)} ended ({self._driver.last_output_line()}). "
-            "Check that the cluster runs and that this machine is one of its nodes, then run the same command again."
+            "Check that the cluster runs and that this machine is one of its nodes."
         )
 
     def _handle(self, message: Message) -> None:

@@ -1,7 +1,7 @@
 """Decides when a cluster is ready, and when it is no use waiting for it any longer."""
 
 from render_crawler._cluster.messages import Heartbeat, cluster_name
-from render_crawler._model.errors import CrawlError
+from render_crawler._model.errors import CrawlError, ResumableError
 from render_crawler._model.limits import LONGEST_WAIT_SECONDS
 from render_crawler._model.options import LOCAL_CLUSTER
 
@@ -74,16 +74,13 @@ class Watchdog:
 
     def _check_head(self) -> None:
         if self._seconds_since_heartbeat > SILENT_SECONDS:
-            raise CrawlError(
-                f"The head of {cluster_name(self._address)} has stopped answering. "
-                "Check it, then run the same command to continue."
-            )
+            raise ResumableError(f"The head of {cluster_name(self._address)} has stopped answering. Check it.")
 
     def _check_cores(self) -> None:
         has_had_workers = self._seconds_with_workers > 0
         longest_wait = LONGEST_WAIT_SECONDS if has_had_workers else FIRST_WORKER_SECONDS
         if self._seconds_without_cores > longest_wait:
-            raise CrawlError(
+            raise ResumableError(
                 f"No node of {cluster_name(self._address)} has free cores to render on. "
-                "Add one with 'ray start', or end the jobs that 'ray status' counts, and run the same command again."
+                "Add one with 'ray start', or end the jobs that 'ray status' counts."
             )

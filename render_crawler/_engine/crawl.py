@@ -3,7 +3,6 @@
 import asyncio
 import time
 
-from render_crawler._analysis.wording import counted
 from render_crawler._engine.bot_rules import BotRules
 from render_crawler._engine.control_pages import ControlPages
 from render_crawler._engine.dispatcher import Dispatcher
@@ -47,8 +46,8 @@ from render_crawler._frontier.state import CrawlState
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._http.sitemap_reader import SitemapReader
 from render_crawler._log.writer import Log
-from render_crawler._model.enums import CHECKS_WHILE_READING, CheckKind, EndReason, UrlState
-from render_crawler._model.errors import CrawlError
+from render_crawler._model.enums import CheckKind, EndReason, UrlState
+from render_crawler._model.errors import CrawlError, ResumableError
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.loading import Loader
 from render_crawler._model.records import FACT_NAMES, End, Start
@@ -103,23 +102,11 @@ class Crawl:
 
     async def prepare_to_continue(self) -> bool:
         """Reads the log, and writes nothing. False if the crawl should start over instead, with a new `Crawl`."""
-        options = self.settings.options
         await self._recorder.replay()
         if not options_allow_continuing(self.settings, self.state, self.log.path):
             return False
         self._opening_records = await self._opening.records()
-        if not has_work_left(options, self.state, self._opening_records):
-            return False
-
-        if pages := self.state.frontier.counts[UrlState.OK]:
-            self._notify(f"Continuing {self.log.path}, which has {counted(pages, 'page')}. --fresh starts over.")
-            saved_before = self.state.runs.last_options.get("save") or ()
-            if set(options.save) - set(saved_before):
-                self._notify("Those pages were crawled with another --save, and get no new files.")
-            for kind in CHECKS_WHILE_READING:
-                if kind in options.check_kinds and kind not in self.state.checks.pages_read_for:
-                    self._notify(f"--check {kind} cannot cover those pages, which were read without it; --fresh does.")
-        return True
+        return has_work_left(self.settings.options, self.state, self._opening_records)
 
     async def run(self) -> None:
         """Crawls to the end, a limit, an error or cancellation, and says in the log which it was."""
@@ -205,7 +192,7 @@ class Crawl:
             )
             raise CrawlError(empty_crawl.explain(self.settings.seeds[0]))
         if unread := self._sitemaps.unread.left_for_next_run:
-            raise CrawlError(f"The sitemap {unread.url} was not read. Run the same command later to continue.")
+            raise ResumableError(f"The sitemap {unread.url} was not read. Wait until the site answers.")
         return EndReason.FINISHED
 
     def _report_hosts_given_up(self) -> None:
@@ -217,7 +204,7 @@ class Crawl:
             self._notify(f"{self._why_given_up(key)}. Its URLs stay queued for the next run.")
         if lost := given_up & start_hosts:
             problem = self._why_given_up(min(lost))
-            raise CrawlError(f"{problem}. Its URLs stay queued; run the same command later to continue.")
+            raise ResumableError(f"{problem}. Its URLs stay queued. Wait until it answers.")
 
     def _why_given_up(self, key: str) -> str:
         return f"Stopped asking {key}: {self.hosts.by_key[key].given_up}"

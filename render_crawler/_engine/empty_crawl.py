@@ -73,7 +73,7 @@ class EmptyCrawl:
         if last.state is UrlState.SKIPPED:
             return f"{subject} {self._why_skipped(last)}"
         if last.state is UrlState.QUEUED:
-            return f"{subject} is still queued. Run the same command later to continue."
+            return f"{subject} is still queued. Try again later."
         return f"{subject} {_why_no_page(self.recorded_page(last))}"
 
     def _hops_from(self, url: str) -> list[Entry]:

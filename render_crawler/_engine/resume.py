@@ -1,12 +1,14 @@
 """Decides whether a run continues its log or starts over."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from render_crawler._analysis.wording import counted
 from render_crawler._engine.ways_of_reading import changed_way_of_reading, logged_options
 from render_crawler._frontier.admission import Verdict
 from render_crawler._frontier.entry import Entry
 from render_crawler._frontier.state import CrawlState
-from render_crawler._model.enums import SkipReason, UrlState
+from render_crawler._model.enums import CHECKS_WHILE_READING, SkipReason, UrlState
 from render_crawler._model.errors import InputError
 from render_crawler._model.options import Options
 from render_crawler._model.records import Skipped
@@ -55,6 +57,20 @@ def has_work_left(options: Options, state: CrawlState, opening: list[Verdict]) -
             return True
     adds_sitemaps = options.sitemaps and not earlier.last_options.get("sitemaps")
     return still_queued > 0 or adds_sitemaps
+
+
+def notices_on_continuing(options: Options, state: CrawlState, log_path: Path) -> Iterator[str]:
+    """For a user who may have expected a new crawl."""
+    pages = state.frontier.counts[UrlState.OK]
+    if not pages:
+        return
+    yield f"Continuing {log_path}, which has {counted(pages, 'page')}. --fresh starts over."
+    saved_before = state.runs.last_options.get("save") or ()
+    if set(options.save) - set(saved_before):
+        yield "Those pages were crawled with another --save, and get no new files."
+    for kind in CHECKS_WHILE_READING:
+        if kind in options.check_kinds and kind not in state.checks.pages_read_for:
+            yield f"--check {kind} cannot cover those pages, which were read without it; --fresh does."
 
 
 def _queueing_is_work(known: Entry, last_run_found_pages: bool) -> bool:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from render_crawler._extract.hashing import digest
 from render_crawler._extract.saved_html import as_utf8_html
 from render_crawler._model.enums import SaveKind
-from render_crawler._model.errors import CrawlError
+from render_crawler._model.errors import ResumableError
 from render_crawler._model.loading import Snapshot
 from render_crawler._urls.parts import target_of
 
@@ -53,9 +53,7 @@ class SavedFiles:
                 draft.write_bytes(content)
                 os.replace(draft, file)
         except OSError as error:
-            raise CrawlError(
-                f"Cannot write {file}: {error.strerror}. Mend that, then run the same command to continue."
-            ) from None
+            raise ResumableError(f"Cannot write {file}: {error.strerror}. Mend that.") from None
 
 
 def _content(kind: SaveKind, snapshot: Snapshot) -> bytes | None:

@@ -11,6 +11,7 @@ from render_crawler._engine.extras import require_extra
 from render_crawler._engine.loaders import renders_on_cluster, start_loader
 from render_crawler._engine.previous.location import check_old_log, old_log_path
 from render_crawler._engine.previous.opening import read_old_log
+from render_crawler._engine.resume import notices_on_continuing
 from render_crawler._engine.tasks import Tasks
 from render_crawler._http.fetcher import Fetcher
 from render_crawler._inputs.request import CrawlRequest
@@ -50,6 +51,9 @@ async def open_crawl(request: CrawlRequest, log_path: Path | None, listener: Cra
             log = _emptied(log, stack, listener.notice)
             crawl = Crawl(settings, log, fetcher, loader, tasks, listener)
             await crawl.prepare_to_start()
+        else:
+            for notice in notices_on_continuing(settings.options, crawl.state, log.path):
+                listener.notice(notice)
         if request.options.previous:
             path = old_log_path(request.options.previous, log.path)
             await read_old_log(crawl.old_log, path, settings, stack, listener.notice)

@@ -44,15 +44,8 @@ class SingleRun:
         """The one for the mode, on this machine. The caller closes it."""
         return await start_local_loader(self.settings, self.fetcher, self.notify)
 
-    async def crawl(self, loader: Loader, listener: CrawlListener) -> None:
-        """For a new log. Call it once."""
-        with Log(self._log_path) as log:
-            crawl = Crawl(self.settings, log, self.fetcher, loader, self._tasks, listener)
-            await crawl.prepare_to_start()
-            await crawl.run()
-
-    async def continue_crawl(self, loader: Loader, listener: CrawlListener) -> bool:
-        """In place of `crawl`, for a log that has a run. False if there is nothing left to do."""
+    async def crawl(self, loader: Loader, listener: CrawlListener) -> bool:
+        """Begins the log, or continues it. False if there is nothing left to do. Call it once."""
         with Log(self._log_path) as log:
             crawl = Crawl(self.settings, log, self.fetcher, loader, self._tasks, listener)
             has_work_left = await crawl.prepare_to_continue()

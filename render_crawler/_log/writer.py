@@ -9,7 +9,7 @@ import msgspec
 
 from render_crawler._log.lock import claim
 from render_crawler._log.reader import decode_line, first_record, scan
-from render_crawler._model.errors import CrawlError, InputError
+from render_crawler._model.errors import CrawlError, InputError, ResumableError
 from render_crawler._model.file_errors import file_error
 from render_crawler._model.records import Record
 from render_crawler._model.system_text import without_surrogates
@@ -150,6 +150,4 @@ class Log:
         return 0
 
     def _cannot_write(self, error: OSError) -> CrawlError:
-        return CrawlError(
-            f"Cannot write to {self.path}: {error.strerror}. Free some space, then run the same command to continue."
-        )
+        return ResumableError(f"Cannot write to {self.path}: {error.strerror}. Free some space.")

@@ -3,25 +3,23 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import ParamSpec
 
 from render_crawler._analysis.analysis import Analysis
-from render_crawler._analysis.bots.results import results_by_bot
-from render_crawler._analysis.check import Severity
 from render_crawler._analysis.check_registry import all_checks, parse_kinds
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.wording import counted
-from render_crawler._mcp.option_names import with_argument_names
+from render_crawler._mcp.option_names import note_lines
 from render_crawler._mcp.parts import Answer
 from render_crawler._model.enums import EndReason, Outcome, UrlState
 from render_crawler._model.errors import CrawlError
 from render_crawler._model.loading import Failure
 from render_crawler._model.records import Page
 from render_crawler._output.bots.report import BotsReport
-from render_crawler._output.export.choices import Format, Listing
-from render_crawler._output.export.listings import table_of
+from render_crawler._output.continuing import ToolCall
 from render_crawler._output.formats.text import kind_lines, overview_lines
 from render_crawler._output.sentences import verdict
 from render_crawler._output.status import Status, read_status
@@ -61,33 +59,25 @@ def crawl_answer(log: Path, notices: Sequence[str]) -> Answer:
         f'Log: {log.name}. Pass log="{log.name}" to compare for the findings, or to why for one URL.',
         _ending(status, log.name),
         verdict(analysis),
-        *(f"Note: {with_argument_names(notice)}" for notice in notices),
+        *note_lines(notices),
     ]
-    lines = ["URLs:", *status.count_lines(), "", *_page_lines(analysis.index), *_unread_lines(log)]
+    lines = ["URLs:", *status.count_lines(), "", *_page_lines(analysis.index), *_unread_lines(analysis.index)]
     return Answer("\n".join(lines), heading)
 
 
 def comparison_answer(log: Path, kind: str | None, baseline: Path | None) -> Answer:
-    kinds = parse_kinds([kind], "compare") if kind else []
-    analysis = Analysis(log, baseline, kinds)
-    if kinds:
-        return _for_an_agent(kind_lines(analysis, kinds), log)
+    if kind:
+        kinds = parse_kinds([kind], "compare")
+        return _for_an_agent(kind_lines(Analysis(log, baseline, kinds), kinds), log)
+    # Advice too, or an agent would take the site for one that needs none.
+    analysis = Analysis(log, baseline, named_kinds=all_checks())
     lines = overview_lines(analysis)
     if analysis.findings:
         example = analysis.headings[0].kind
         lines.append(f'For all findings of a kind and how to fix them, call again with a kind: kind="{example}".')
-    lines += _advice_lines(log, baseline)
-    if any(result.verdicts for result in results_by_bot(analysis.index).values()):
-        lines += ["", *BotsReport(log).lines()]
+    if any(result.verdicts for result in analysis.bot_results.values()):
+        lines += ["", *BotsReport(analysis.index, analysis.bot_results).lines()]
     return _for_an_agent(lines, log)
-
-
-def _advice_lines(log: Path, baseline: Path | None) -> list[str]:
-    """The overview leaves advice out, and an agent would take that for a site that needs none."""
-    kinds = [kind for kind, check in all_checks().items() if check.severity == Severity.ADVICE]
-    found = Analysis(log, baseline, kinds).findings_by_kind
-    counts = [f"{kind} ({len(found[kind])})" for kind in kinds if kind in found]
-    return [f"Advice, which is listed only if you name its kind: {', '.join(counts)}."] if counts else []
 
 
 def why_answer(log: Path, url: str) -> Answer:
@@ -106,11 +96,10 @@ def _ending(status: Status, name: str) -> str:
     if status.end.reason == EndReason.FINISHED:
         return "The crawl finished."
     unread = f"{counted(status.counts()[UrlState.QUEUED], 'known URL')} unread"
+    advice = ToolCall(name).how_to_continue(status.end.reason)
     if limit := _LIMITS.get(status.end.reason):
-        also = " and a higher max_pages" if status.end.reason == EndReason.MAX_PAGES else ""
-        remedy = f'To continue it, repeat the call with log="{name}"{also}.'
-        return f"Incomplete: the crawl stopped at {limit}, with {unread}. {remedy}"
-    return f"Incomplete: the crawl ended with {unread}. {status.end.detail}"
+        return f"Incomplete: the crawl stopped at {limit}, with {unread}. {advice}"
+    return f"Incomplete: the crawl ended with {unread}. {status.end.detail} {advice}"
 
 
 def _page_lines(index: CrawlIndex) -> Iterator[str]:
@@ -119,11 +108,11 @@ def _page_lines(index: CrawlIndex) -> Iterator[str]:
         yield f"{page.url}  {'(soft 404)' if page.url in missing else _describe(page)}".rstrip()
 
 
-def _unread_lines(log: Path) -> list[str]:
-    urls = [line.rstrip() for line in table_of(log, Listing.QUEUED, Format.TEXT).as_text()]
-    if not urls:
-        return []
-    return ["", f"Not read yet (up to {_MOST_UNREAD_URLS}):", *urls[:_MOST_UNREAD_URLS]]
+def _unread_lines(index: CrawlIndex) -> list[str]:
+    graph = index.graph
+    queued = (url for url, state in zip(graph.urls, graph.states, strict=True) if state is UrlState.QUEUED)
+    shown = list(islice(queued, _MOST_UNREAD_URLS))
+    return ["", f"Not read yet (up to {_MOST_UNREAD_URLS}):", *shown] if shown else []
 
 
 def _describe(page: Page) -> str:

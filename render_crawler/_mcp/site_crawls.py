@@ -1,8 +1,9 @@
 """The crawls of `crawl_site`, and the names by which an agent asks about their logs."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from render_crawler._analysis.wording import listed
@@ -13,82 +14,118 @@ from render_crawler._mcp.log_answers import crawl_answer, in_worker
 from render_crawler._mcp.parts import Answer
 from render_crawler._model.enums import Outcome
 from render_crawler._model.errors import CrawlError, InputError
-from render_crawler._model.records import Page, Record
+from render_crawler._model.records import End, Page, Record
+
+
+@dataclass(frozen=True)
+class CrawlArguments:
+    """Named as the tool names them."""
+
+    max_pages: int
+    max_seconds: int
+    scope: str
+    sitemaps: bool
+
+    def as_options(self) -> dict[str, object]:
+        return {
+            "max_pages": self.max_pages,
+            "max_time": self.max_seconds,
+            "scope": self.scope,
+            "sitemaps": self.sitemaps,
+        }
 
 
 class CrawlProgress:
-    """A `CrawlListener`."""
+    """The `CrawlListener` of one call."""
 
     wants_more = True
 
     def __init__(self) -> None:
+        self.max_pages: int | None = None
         self.good_urls: set[str] = set()
         self.notices: list[str] = []
+        self.has_logged_its_end = False
 
     def recorded(self, records: Sequence[Record]) -> None:
         for record in records:
             if isinstance(record, Page) and record.outcome == Outcome.OK:
                 self.good_urls.add(record.url)
+            elif isinstance(record, End):
+                self.has_logged_its_end = True
 
     def notice(self, text: str) -> None:
-        # Its answer says in an agent's words how to continue or start over.
-        if "--fresh" not in text:
-            self.notices.append(text)
+        self.notices.append(text)
+
+
+@dataclass
+class _KeptCrawl:
+    """One that has a good page."""
+
+    log: Path
+    start_url: str
+    # Of the last call that ran.
+    arguments: CrawlArguments
 
 
 class SiteCrawls:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._numbers = itertools.count(1)
-        # By name. An agent's name for a log is only ever looked up here, and never becomes part of a path.
-        self._logs: dict[str, Path] = {}
-        self._start_urls: dict[str, Sequence[str]] = {}
+        # By the log's name. An agent's name for a log is only ever looked up here, and never becomes part of a path.
+        self._crawls: dict[str, _KeptCrawl] = {}
 
-    async def crawl(self, url: str, options: Mapping[str, object], progress: CrawlProgress) -> Answer:
-        request = await request_for(url, options, self._service)
+    async def start(self, url: str, arguments: CrawlArguments, progress: CrawlProgress) -> Answer:
+        request = await request_for(url, arguments.as_options(), self._service)
         log = self._service.folder / f"crawl-{next(self._numbers)}"
         with ExitStack() as on_error:
             on_error.callback(log.unlink, missing_ok=True)
             await self._run(request, log, progress)
             on_error.pop_all()
-        self._logs[log.name] = log
-        self._start_urls[log.name] = request.targets.seeds
+        self._crawls[log.name] = _KeptCrawl(log, request.targets.seeds[0], arguments)
         return await in_worker(self._service.workers, crawl_answer, log, progress.notices)
 
-    async def continue_crawl(
-        self, name: str, url: str, options: Mapping[str, object], progress: CrawlProgress
+    async def resume(
+        self, name: str, url: str, arguments: CrawlArguments, given: Collection[str], progress: CrawlProgress
     ) -> Answer:
-        log = self.log_named(name)
-        request = await request_for(url, options, self._service)
-        if request.targets.seeds != self._start_urls[name]:
-            raise InputError(f"{name} is the crawl of {self._start_urls[name][0]}. Pass that `url`, or no `log`.")
-        async with open_single_run(request, log, progress.notice, self._service) as run:
-            loader = await run.start_loader()
-            try:
-                had_work_left = await run.continue_crawl(loader, progress)
-            finally:
-                await loader.close()
-        if not had_work_left:
-            raise InputError(f"{name} has finished or reached `max_pages`. Raise that, or pass no `log` to start over.")
-        return await in_worker(self._service.workers, crawl_answer, log, progress.notices)
+        """`given` names the arguments that the agent passed. The others keep the values of the earlier call."""
+        crawl = self._crawl_named(name)
+        changes = {argument: value for argument, value in vars(arguments).items() if argument in given}
+        arguments = replace(crawl.arguments, **changes)
+        request = await request_for(url, arguments.as_options(), self._service)
+        if request.targets.seeds[0] != crawl.start_url:
+            raise InputError(f"{name} is the crawl of {crawl.start_url}. Pass that `url`, or no `log`.")
+        await self._run(request, crawl.log, progress)
+        crawl.arguments = arguments
+        return await in_worker(self._service.workers, crawl_answer, crawl.log, progress.notices)
 
     def log_named(self, name: str) -> Path:
-        if name in self._logs:
-            return self._logs[name]
-        known = listed(list(reversed(self._logs)))
+        return self._crawl_named(name).log
+
+    def _crawl_named(self, name: str) -> _KeptCrawl:
+        if name in self._crawls:
+            return self._crawls[name]
+        known = listed(list(reversed(self._crawls)))
         remedy = f"Name one of: {known}." if known else "Call crawl_site first."
         raise InputError(f"No crawl of this server has the log {name!r}. {remedy}")
 
     async def _run(self, request: CrawlRequest, log: Path, progress: CrawlProgress) -> None:
+        """Raises unless the log then has a good page, and says how this run ended."""
+
+        def has_pages() -> bool:
+            return log.name in self._crawls or bool(progress.good_urls)
+
+        progress.max_pages = request.options.max_pages
         async with open_single_run(request, log, progress.notice, self._service) as run:
             loader = await run.start_loader()
             try:
-                await run.crawl(loader, progress)
+                if not await run.crawl(loader, progress):
+                    raise InputError(
+                        f"{log.name} has finished or reached `max_pages`. Raise that, or pass no `log` to start over."
+                    )
             except CrawlError:
-                # With pages there is an answer to give, and the log says why the crawl ended.
-                if not progress.good_urls:
+                if not (has_pages() and progress.has_logged_its_end):
                     raise
             finally:
                 await loader.close()
-        if not progress.good_urls:
+        if not has_pages():
             raise CrawlError("No page was loaded in the time given. Raise max_seconds, or check that the site is up.")

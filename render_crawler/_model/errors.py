@@ -7,6 +7,10 @@ class CrawlError(Exception):
     exit_code = 1
 
 
+class ResumableError(CrawlError):
+    """The crawl can go on once the cause has passed. Whoever shows the message adds how to continue."""
+
+
 class InputError(CrawlError):
     """A bad option, config, input file or log."""
 

@@ -1,14 +1,33 @@
-"""Keeps the advice on how to continue a crawl true for a command that has --fresh, which would start over."""
+"""How to continue a crawl that has stopped, in words that fit whoever started it. Nothing else words that advice."""
 
-import re
+from dataclasses import dataclass
 
-_SAME_COMMAND = re.compile(r"same command(?= (later )?to continue| continues)")
-_HIGHER_LIMIT = re.compile(r"(Raise the limit|A higher limit)(?= to continue| continues)")
+from render_crawler._model.enums import EndReason
 
 
-def advice_for_command(message: str, *, has_fresh: bool) -> str:
-    """Many parts give such advice without knowing the options, so it is corrected where it is shown."""
-    if not has_fresh:
-        return message
-    message = _SAME_COMMAND.sub("same command without --fresh", message)
-    return _HIGHER_LIMIT.sub(r"\1, without --fresh,", message)
+@dataclass(frozen=True)
+class Command:
+    has_fresh: bool
+    # False for a build folder, and for a crawl that keeps no log.
+    can_continue: bool
+
+    def how_to_continue(self, end_reason: str | None) -> str:
+        if not self.can_continue:
+            return "Another run starts over."
+        changes = []
+        if end_reason == EndReason.MAX_PAGES:
+            changes.append(" with a higher limit")
+        if self.has_fresh:
+            changes.append(" without --fresh")
+        return f"To continue, run the same command{' and'.join(changes)}."
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    """One of the MCP server's `crawl_site`."""
+
+    log_name: str
+
+    def how_to_continue(self, end_reason: str | None) -> str:
+        higher_limit = " and a higher max_pages" if end_reason == EndReason.MAX_PAGES else ""
+        return f'To continue, repeat the call with log="{self.log_name}"{higher_limit}.'

@@ -8,7 +8,7 @@ from sys import intern
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import EndReason, Outcome, UrlState
 from render_crawler._model.records import End, Page, Queued, Skipped, Start
-from render_crawler._output.continuing import advice_for_command
+from render_crawler._output.continuing import Command
 
 _STATE_LABELS = {
     UrlState.OK: "pages",
@@ -21,9 +21,9 @@ _STATE_LABELS = {
 }
 _ENDINGS: dict[str, str] = {
     EndReason.FINISHED: "The last run finished.",
-    EndReason.MAX_PAGES: "The last run stopped at --max-pages. A higher limit continues it.",
-    EndReason.MAX_TIME: "The last run stopped at --max-time. The same command continues it.",
-    EndReason.INTERRUPTED: "The last run was interrupted. The same command continues it.",
+    EndReason.MAX_PAGES: "The last run stopped at --max-pages.",
+    EndReason.MAX_TIME: "The last run stopped at --max-time.",
+    EndReason.INTERRUPTED: "The last run was interrupted.",
     EndReason.ERROR: "The last run ended with an error.",
 }
 _MOST_CAUSES = 5
@@ -37,8 +37,8 @@ class Status:
     start_url: str | None
     # None while a run is under way, and after one that was killed.
     end: End | None
-    # True if the last run had --fresh.
-    has_fresh: bool
+    # Of the last run.
+    command: Command
 
     def counts(self) -> dict[UrlState, int]:
         return {state: self.causes[state].total() for state in _STATE_LABELS}
@@ -46,7 +46,7 @@ class Status:
     def lines(self) -> list[str]:
         if self.start_url is None:
             return ["The log is empty: nothing has been crawled yet."]
-        return [self.start_url, *self.count_lines(), advice_for_command(self._ending(), has_fresh=self.has_fresh)]
+        return [self.start_url, *self.count_lines(), self._ending()]
 
     def count_lines(self) -> list[str]:
         counts = self.counts()
@@ -62,9 +62,12 @@ class Status:
 
     def _ending(self) -> str:
         if self.end is None:
-            return "The crawl is running, or was killed. If it was, the same command continues it."
-        ending = _ENDINGS.get(self.end.reason, f"The last run ended ({self.end.reason}).")
-        return f"{ending} {self.end.detail}" if self.end.detail else ending
+            return f"The crawl is running, or was killed. {self.command.how_to_continue(None)}"
+        reason = self.end.reason
+        sentences = [_ENDINGS.get(reason, f"The last run ended ({reason})."), self.end.detail]
+        if self.counts()[UrlState.QUEUED] or reason in (EndReason.MAX_TIME, EndReason.INTERRUPTED):
+            sentences.append(self.command.how_to_continue(reason))
+        return " ".join(filter(None, sentences))
 
 
 def read_status(log: Path) -> Status:
@@ -72,12 +75,12 @@ def read_status(log: Path) -> Status:
     state_and_cause: dict[str, tuple[UrlState, str]] = {}
     start_url = None
     end = None
-    has_fresh = False
+    command = Command(has_fresh=False, can_continue=True)
     for record in read_records(log):
         if isinstance(record, Start):
             start_url = start_url or next(iter(record.seeds), None)
             end = None
-            has_fresh = bool(record.options.get("fresh"))
+            command = Command(has_fresh=bool(record.options.get("fresh")), can_continue=not record.from_folder)
         elif isinstance(record, End):
             end = record
         elif isinstance(record, Queued):
@@ -89,7 +92,7 @@ def read_status(log: Path) -> Status:
     causes: defaultdict[UrlState, Counter[str]] = defaultdict(Counter)
     for state, cause in state_and_cause.values():
         causes[state][cause] += 1
-    return Status(causes, start_url, end, has_fresh)
+    return Status(causes, start_url, end, command)
 
 
 def _cause_of(page: Page) -> str:

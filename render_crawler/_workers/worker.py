@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import psutil
 
-from render_crawler._model.errors import CrawlError
+from render_crawler._model.errors import ResumableError
 from render_crawler._workers import child
 
 _QUOTED_OUTPUT_LENGTH = 200
@@ -103,7 +103,5 @@ def _start_process() -> subprocess.Popen[bytes]:
         raise _cannot_start(error.strerror or str(error)) from None
 
 
-def _cannot_start(cause: str) -> CrawlError:
-    return CrawlError(
-        f"Cannot start {sys.executable} to parse pages ({cause}). Mend that, then run the same command to continue."
-    )
+def _cannot_start(cause: str) -> ResumableError:
+    return ResumableError(f"Cannot start {sys.executable} to parse pages ({cause}). Mend that.")

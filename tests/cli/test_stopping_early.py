@@ -21,7 +21,22 @@ def test_nor_does_an_error_say_so(site, cli):
 
     said = cli(site.url(), "-o", "log.jsonl", "--mode", "static", "--fresh", code=1).stderr
 
-    assert "same command without --fresh later to continue" in said
+    assert said.endswith("To continue, run the same command without --fresh.\n")
+    assert "same command without --fresh" in cli("status", "log.jsonl").stdout
+
+
+def test_a_crawl_that_always_starts_over_is_never_said_to_continue(site, cli, tmp_path):
+    site |= {"/": html("/a"), "/a": html()}
+    (tmp_path / "dist").mkdir()
+    (tmp_path / "dist" / "index.html").write_text(site["/"].body)
+    limit = ("--mode", "static", "--max-pages", "1")
+
+    for said in (
+        cli(site.url(), "-o", "-", *limit).stderr,
+        cli("./dist", *limit).stderr,
+        cli("status", "dist.jsonl").stdout,
+    ):
+        assert "Another run starts over." in said and "continue" not in said
 
 
 def test_running_out_of_time_before_the_first_page_is_told(site, cli):

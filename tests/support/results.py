@@ -34,7 +34,7 @@ class Result:
 def verdicts_by_bot(log, origin):
     """By bot and path: "readable", "unknown" or the reason."""
     table = {}
-    for name, row in BotsReport(log).as_data()["bots"].items():
+    for name, row in BotsReport.of_log(log).as_data()["bots"].items():
         verdicts = dict.fromkeys(row["readable"], "readable") | row["missed"] | dict.fromkeys(row["unknown"], "unknown")
         assert len(verdicts) == len(row["readable"]) + len(row["missed"]) + len(row["unknown"])
         table[name] = {url.removeprefix(origin): str(verdict) for url, verdict in verdicts.items()}

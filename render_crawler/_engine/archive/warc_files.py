@@ -16,7 +16,7 @@ from render_crawler._engine.archive.warc_records import (
     summary_of,
 )
 from render_crawler._engine.archive.warc_scan import DamagedFileError, whole_pairs
-from render_crawler._model.errors import CrawlError
+from render_crawler._model.errors import ResumableError
 from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._model.limits import WARC_FILE_BYTES
 
@@ -137,7 +137,6 @@ class WarcFiles:
         try:
             yield
         except OSError as error:
-            raise CrawlError(
-                f"Cannot write {self._path(self._file_number)}: {error.strerror}. "
-                "Mend that, then run the same command to continue."
+            raise ResumableError(
+                f"Cannot write {self._path(self._file_number)}: {error.strerror}. Mend that."
             ) from None

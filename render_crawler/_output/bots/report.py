@@ -32,10 +32,15 @@ _MEANING_WIDTH = max(map(len, REASON_MEANINGS)) + 2
 
 
 class BotsReport:
-    def __init__(self, log: Path) -> None:
-        self._index = CrawlIndex.with_start_url(log)
-        self._results = results_by_bot(self._index)
-        self._unloaded = unloaded_urls(self._index)
+    def __init__(self, index: CrawlIndex, results: dict[Bot, BotResult]) -> None:
+        self._index = index
+        self._results = results
+        self._unloaded = unloaded_urls(index)
+
+    @classmethod
+    def of_log(cls, log: Path) -> "BotsReport":
+        index = CrawlIndex.with_start_url(log)
+        return cls(index, results_by_bot(index))
 
     def as_data(self) -> dict[str, object]:
         return {
