@@ -23,6 +23,16 @@ from render_crawler._urls.identity import Identity
 from render_crawler._urls.resolving import resolve
 
 
+class NotHtmlError(CrawlError):
+    """The address leads to a file."""
+
+    def __init__(self, record: Page, job: Job) -> None:
+        kind = record.content_type or f"status {record.status}"
+        super().__init__(f"{record.url} is not HTML ({kind}). Give a page's address.")
+        self.record = record
+        self.job = job
+
+
 @dataclass(frozen=True)
 class LoadedPage:
     # As a crawl would log it, but without links.
@@ -53,7 +63,9 @@ class OnePage:
         # Unlike `await crawling`, this tells the crawl's cancellation from our own.
         (error,) = await asyncio.gather(crawling, return_exceptions=True)
         if isinstance(error, CrawlError):
-            raise type(error)(self._reason(error, listener.pages))
+            if listener.pages and (last := listener.pages[-1]).outcome == Outcome.NOT_HTML:
+                raise NotHtmlError(last, without_links.jobs[last.url])
+            raise type(error)(self._reason(error))
         if isinstance(error, Exception):
             raise error
         *earlier, page = listener.pages
@@ -62,11 +74,8 @@ class OnePage:
         redirects = tuple(hop.url for hop in earlier if hop.redirect_to)
         return LoadedPage(page, without_links.jobs[page.url], without_links.snapshots[page.url], redirects)
 
-    def _reason(self, error: CrawlError, pages: list[Page]) -> str:
+    def _reason(self, error: CrawlError) -> str:
         """A crawl's own words speak of start URLs, sitemaps and the queue."""
-        if pages and pages[-1].outcome == Outcome.NOT_HTML:
-            page = pages[-1]
-            return f"{page.url} is not HTML ({page.content_type or f'status {page.status}'}). Give a page's address."
         for host in self.run.fetcher.hosts.by_key.values():
             if host.given_up:
                 return f"{self.run.settings.seeds[0]} was not loaded: {host.given_up}. Try again later."

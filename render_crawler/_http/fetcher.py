@@ -57,6 +57,7 @@ _HANDLING = {
     Purpose.SITEMAP: _Handling(checks_robots_txt=True, waits_its_turn=True, retries=True),
     Purpose.LINK_CHECK: _Handling(checks_robots_txt=True, waits_its_turn=True, retries=True),
     Purpose.ARCHIVED_FILE: _Handling(checks_robots_txt=True, waits_its_turn=True, retries=True),
+    Purpose.TEXT_FILE: _Handling(checks_robots_txt=True, waits_its_turn=True, retries=True),
     Purpose.OUTAGE_CHECK: _Handling(waits_its_turn=True),
     # The rules for a page's requests have allowed these two.
     Purpose.PART_OF_PAGE: _Handling(),

@@ -26,6 +26,8 @@ class Purpose(Enum):
     LINK_CHECK = auto()
     # For --save warc: a file that a page names, and that no browser has loaded.
     ARCHIVED_FILE = auto()
+    # For the MCP server's get_page: plain text or JSON, whose body a crawl does not read.
+    TEXT_FILE = auto()
     # Asks for another of a host's pages, to tell a host that is down from pages that are broken.
     OUTAGE_CHECK = auto()
     # A page's own request that the browser cannot make, or that --previous repeats. Only our client sends it.

@@ -3,10 +3,12 @@
 from typing import Literal
 
 from render_crawler._engine.inspection.inspect_page import inspect_page
-from render_crawler._engine.reading.read_page import read_page
+from render_crawler._engine.one_page import NotHtmlError, open_one_page
+from render_crawler._engine.reading.read_page import read_opened_page
+from render_crawler._engine.reading.text_file import is_text, read_text_file
 from render_crawler._engine.single_run import Service
 from render_crawler._mcp.addresses import request_for
-from render_crawler._mcp.option_names import with_argument_names
+from render_crawler._mcp.option_names import note_lines
 from render_crawler._mcp.parts import Answer
 from render_crawler._model.enums import SaveKind
 from render_crawler._model.errors import InputError
@@ -26,12 +28,19 @@ async def page_answer(
         raise InputError(f"`content` picks a part of the Markdown, and does not apply to {page_format}. Leave it out.")
     request = await request_for(url, {"save": kind, "content": content, "wait_for": wait_for}, service)
     notices: list[str] = []
-    page = await read_page(request, None, notices.append, service)
+    async with open_one_page(request, None, notices.append, service) as one_page:
+        try:
+            page = await read_opened_page(one_page)
+        except NotHtmlError as error:
+            if not is_text(error.record.content_type):
+                raise
+            file = await read_text_file(error.job, one_page.run)
+            return Answer(file.text, [f"URL: {error.record.url}", *note_lines([*file.warnings, *notices])])
     record = page.record
     heading = [f"URL: {record.final_url or record.url}"]
     if record.title:
         heading.append(f"Title: {record.title}")
-    heading += [f"Note: {with_argument_names(note)}" for note in (*page.warnings, *notices)]
+    heading += note_lines([*page.warnings, *notices])
     if kind:
         return Answer(record.content[kind], heading, is_markdown=kind is SaveKind.MARKDOWN)
     return Answer("\n".join(map(_link_line, record.links)) or "The page has no links.", heading)

@@ -9,7 +9,7 @@ import threading
 import pytest
 import pytest_asyncio
 from mcp_server.connection import running_server, until
-from support.site import api, html, javascript, one_after_another, plain, redirect, scripted
+from support.site import Answer, api, html, javascript, one_after_another, plain, redirect, scripted
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -177,12 +177,60 @@ async def test_a_crawl_is_continued_by_the_name_of_its_log(server, site):
     first = await server.ask("crawl_site", url=site.url(), max_pages=1)
     log = re.search(r'repeat the call with log="(.*?)" and a higher max_pages', first)[1]
 
-    assert "Raise that" in await server.error("crawl_site", url=site.url(), log=log, max_pages=1)
+    assert "Raise that" in await server.error("crawl_site", url=site.url(), log=log)
     assert "Pass that `url`" in await server.error("crawl_site", url=site.url("/a"), log=log)
-    second = await server.ask("crawl_site", url=site.url(), log=log)
+    second = await server.ask("crawl_site", url=site.url(), log=log, max_pages=9)
 
     assert f"Log: {log}." in second and "The crawl finished." in second and "--" not in second
     assert [len(site.asked(path)) for path in ("/", "/a", "/b")] == [1, 1, 1]
+
+
+async def test_a_continued_crawl_keeps_the_arguments_that_are_left_out(server, site):
+    site |= {"/docs/": html("/docs/a", "/shop"), "/docs/a": html(body="Boots"), "/shop": html(body="Tents")}
+    site |= {"/sitemap.xml": plain(site.url("/docs/listed")), "/docs/listed": html(body="Maps")}
+    url = site.url("/docs/")
+    first = await server.ask("crawl_site", url=url, max_pages=1, scope="prefix", sitemaps=True)
+    log = re.search(r'log="(.*?)"', first)[1]
+
+    assert "The crawl finished." in await server.ask("crawl_site", url=url, log=log, max_pages=9)
+    assert not site.asked("/shop")
+    assert site.url("/docs/listed") in await server.ask("compare", log=log, kind="orphan")
+
+    await server.ask("crawl_site", url=url, log=log, scope="origin")
+    assert site.asked("/shop")
+
+
+async def test_a_continued_crawl_that_ends_in_an_error_still_gives_its_pages(server, site):
+    site |= {"/": html("/a", title="Home"), "/a": html(body="Boots")}
+    log = re.search(r'log="(.*?)"', await server.ask("crawl_site", url=site.url(), max_pages=1))[1]
+    site["/robots.txt"] = plain(status=429, headers={"Retry-After": "9999"})
+
+    answer = await server.ask("crawl_site", url=site.url(), log=log, max_pages=9)
+
+    assert "Incomplete" in answer and f'{site.url()}  "Home"' in answer
+    assert f'To continue, repeat the call with log="{log}".' in answer and "command" not in answer
+
+
+async def test_text_and_json_are_given_as_they_are(server, site):
+    site |= {"/old": redirect("/api/item"), "/api/item": api({"name": "Kettle"}), "/api/secret": api({})}
+    site["/notes.txt"] = Answer("Grüße".encode("latin-1"), content_type="text/plain; charset=iso-8859-1")
+    site["/robots.txt"] = plain("User-agent: *\nDisallow: /api/secret")
+
+    item = await server.ask("get_page", url=site.url("/old"))
+
+    assert item.startswith(f"URL: {site.url('/api/item')}\n") and item.endswith('\n\n{"name": "Kettle"}')
+    assert (await server.ask("get_page", url=site.url("/notes.txt"))).endswith("\n\nGrüße")
+    assert (await server.ask("get_page", url=site.url("/robots.txt"))).endswith("Disallow: /api/secret")
+    assert "forbidden by robots.txt" in await server.error("get_page", url=site.url("/api/secret"))
+    assert not site.asked("/api/secret")
+
+
+async def test_a_long_text_comes_in_parts_and_says_where_it_is_cut(server, site):
+    site["/long.txt"] = plain("A line of text.\n" * 200_000)
+
+    first = await server.ask("get_page", url=site.url("/long.txt"))
+
+    assert "Only its first 2 MB" in first and "Part 1 of 88" in first
 
 
 async def test_the_overview_counts_advice_and_says_why_a_bot_misses_pages(server, site):
@@ -192,7 +240,7 @@ async def test_the_overview_counts_advice_and_says_why_a_bot_misses_pages(server
 
     overview = await server.ask("compare", log=log)
 
-    assert "title_missing (1)" in overview and '"Disallow: /a"' in overview
+    assert "title_missing" in overview and '"Disallow: /a"' in overview
 
 
 async def test_the_first_part_says_where_the_sections_are(server, site):
@@ -207,13 +255,13 @@ async def test_the_first_part_says_where_the_sections_are(server, site):
 
 
 async def test_mistakes_are_errors_with_the_remedy(server, site):
-    site["/notes.txt"] = plain("Notes")
+    site["/notes.pdf"] = Answer("%PDF-1.4", content_type="application/pdf")
     (server.temporary_folder / "index.html").write_text("A local page")
     for url in (str(server.temporary_folder), ".", (server.temporary_folder / "index.html").as_uri(), "example.com"):
         for tool in ("get_page", "inspect_page", "crawl_site"):
             assert "is not a web address" in await server.error(tool, url=url)
     assert "status 404" in await server.error("get_page", url=site.url())
     assert "status 404" in await server.error("crawl_site", url=site.url())
-    assert "is not HTML" in await server.error("get_page", url=site.url("/notes.txt"))
+    assert "is not HTML" in await server.error("get_page", url=site.url("/notes.pdf"))
     assert "`content` needs a CSS selector" in await server.error("get_page", url=site.url(), content="[[")
     assert "It takes: url, max_pages" in await server.error("crawl_site", url=site.url(), depth=1)

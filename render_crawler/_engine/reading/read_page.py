@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from render_crawler._analysis.wording import listed
 from render_crawler._engine.extras import require_extra
-from render_crawler._engine.one_page import LoadedPage, open_one_page
+from render_crawler._engine.one_page import LoadedPage, OnePage, open_one_page
 from render_crawler._engine.reading.existence import Certainty, Missing, signs_of_missing
-from render_crawler._engine.single_run import Service
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._model.enums import SaveKind
 from render_crawler._model.errors import CrawlError
@@ -30,30 +29,33 @@ class ReadPage:
     warnings: list[str]
 
 
-async def read_page(
-    request: CrawlRequest, path: str | None, notify: Notify, service: Service | None = None
-) -> ReadPage:
+async def read_page(request: CrawlRequest, path: str | None, notify: Notify) -> ReadPage:
     """Raises CrawlError if the address gives no good page. `open_one_page` explains `path`."""
-    if SaveKind.MARKDOWN in request.options.save:
+    async with open_one_page(request, path, notify) as one_page:
+        return await read_opened_page(one_page)
+
+
+async def read_opened_page(one_page: OnePage) -> ReadPage:
+    options = one_page.run.settings.options
+    if SaveKind.MARKDOWN in options.save:
         require_extra("markdown", module="html_to_markdown", needed_by="Markdown")
-    async with open_one_page(request, path, notify, service) as one_page:
-        loader = await one_page.run.start_loader()
-        try:
-            page = await one_page.load(loader)
-            missing = await signs_of_missing(page, one_page, loader)
-        finally:
-            await loader.close()
+    loader = await one_page.run.start_loader()
+    try:
+        page = await one_page.load(loader)
+        missing = await signs_of_missing(page, one_page, loader)
+    finally:
+        await loader.close()
     record = replace(page.record, links=page.snapshot.links)
     if missing and missing.certainty is Certainty.SURE:
         raise CrawlError(
             f"{_asked_url(page)} is a soft 404: its status is {record.status}, but it {missing.sign}. "
             "Check the address, and whether it needs a sign-in."
         )
-    for kind in request.options.save:
+    for kind in options.save:
         if kind not in record.content:
             raise CrawlError(f"{page.url} gave no {kind} ({record.detail}). Try another format.")
     warnings = [*_doubts_on_identity(page, missing), *_doubts_on_content(record)]
-    if request.options.capture:
+    if options.capture:
         warnings += _doubts_on_responses(record)
     return ReadPage(record, warnings)
 
