@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from render_crawler._extract.dom import attribute, collapse_whitespace
+from render_crawler._extract.dom import attribute
 from render_crawler._extract.parsed_page import ParsedPage
+from render_crawler._extract.srcset import srcset_candidates
 from render_crawler._model.audit import Reference
 from render_crawler._model.limits import LINK_TEXT_LENGTH, LINKS_PER_PAGE, TEXT_FIELD_LENGTH, URL_LENGTH
 from render_crawler._urls.identity import Identity
@@ -31,8 +32,6 @@ _ELEMENTS = f"{', '.join(_ATTRIBUTES_BY_TAG)}, link, meta, style, [style*='url('
 _ASSET_RELATIONS = {"stylesheet", "icon", "apple-touch-icon", "mask-icon", "manifest", "preload", "modulepreload"}
 _PREVIEW_IMAGES = ("og:image", "twitter:image")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
-# An address may hold commas, so only one that ends it, or that follows its size, begins the next.
-_SRCSET_CANDIDATE = re.compile(r"[\s,]*+(?:(?P<bare>\S*[^\s,]),+(?:\s|$)|(?P<sized>\S++)[^,]*+)")
 _CSS_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 # Comments, namespaces and other strings are matched too, so that what they hold is passed over.
 _CSS_ADDRESS = re.compile(
@@ -86,8 +85,8 @@ def _addresses(element: LexborNode) -> Iterator[str]:
         for name in _ATTRIBUTES_BY_TAG.get(tag, ()):
             yield attribute(element, name)
     if tag in ("img", "source"):
-        for candidate in _SRCSET_CANDIDATE.finditer(collapse_whitespace(attribute(element, "srcset")).strip(" ,")):
-            yield candidate["bare"] or candidate["sized"]
+        for candidate in srcset_candidates(attribute(element, "srcset")):
+            yield candidate.address
     elif tag == "link" and _is_asset_link(element):
         yield attribute(element, "href")
     elif tag == "meta" and (attribute(element, "property") or attribute(element, "name")) in _PREVIEW_IMAGES:

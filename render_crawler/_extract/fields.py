@@ -9,14 +9,13 @@ from selectolax.lexbor import LexborNode
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.parsed_page import ParsedPage, Side
 from render_crawler._extract.running_text import running_text
+from render_crawler._extract.srcset import srcset_candidates
 from render_crawler._model.fields import Field
 from render_crawler._model.limits import DATA_CHARACTERS
 from render_crawler._urls.resolving import resolve
 
 _HOLDS_AN_ADDRESS = re.compile(r"(?:.*[-:])?(?:href|src|url)|action|formaction|poster|cite|data")
 _NAMES_AN_ADDRESS = re.compile(r"(?:url|image|video|audio)\Z", re.IGNORECASE)
-# An address in a `srcset` may hold commas, but does not end in one.
-_SRCSET_CANDIDATE = re.compile(r"(?P<address>[^\s,]\S*)(?:(?<=,)|(?P<descriptor>[^,]*))")
 # Their line breaks and indentation mean something.
 _PREFORMATTED = ("script", "style", "pre", "textarea")
 # The quotes and the comma that a match takes in the log.
@@ -67,9 +66,8 @@ def _attribute_value(element: LexborNode, name: str, page: ParsedPage) -> str:
 
 
 def _absolute_candidates(srcset: str, page: ParsedPage) -> Iterator[str]:
-    for candidate in _SRCSET_CANDIDATE.finditer(srcset):
-        address = candidate["address"].rstrip(",")
-        yield (resolve(address, page.base_url) or address) + (candidate["descriptor"] or "").rstrip()
+    for address, descriptor in srcset_candidates(srcset):
+        yield f"{resolve(address, page.base_url) or address} {descriptor}".rstrip()
 
 
 def _is_meta_for_an_address(element: LexborNode) -> bool:

@@ -8,7 +8,8 @@ from render_crawler._model.fields import parse_field
 PAGE = """<base href=/shop/><meta property=og:image content=/p.png><meta name=description content=/day>
 <p class="price a@b">$<b>49</b>.00 <script>x</script></p><table><tr><td>a</td><td>b</td></tr></table>
 <script id=state>{"a":  1}</script><a href="mailto:a@b.test">mail</a><a href="k#top">k</a><a>none</a>
-<img srcset="w_1,h_2/a.png 1x,b.png, /c.png 2x" data-src=d.png>
+<img srcset="w_1,h_2/a.png
+  1x,b.png, /c.png 2x" data-src=d.png>
 <x-card><template shadowrootmode=open><i>inside</i></template></x-card>"""
 
 

@@ -1,6 +1,5 @@
 """The files that a document or a style sheet names, at the very addresses that a replay will ask for."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from render_crawler._extract.assets import read_assets, style_sheet_assets
 from render_crawler._extract.charset import decode_body
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.parsed_page import ParsedPage, Side
+from render_crawler._extract.srcset import srcset_candidates
 from render_crawler._model.exchanges import ExchangeKind, HttpExchange
 from render_crawler._model.limits import URL_LENGTH
 from render_crawler._urls.identity import Identity
@@ -20,8 +20,6 @@ _DOCUMENT_TYPES = ("text/html", "application/xhtml+xml", "")
 # Lazy loaders keep an image's addresses in these until it comes into view.
 _LAZY_ATTRIBUTES = ("data-src", "data-srcset", "data-lazy-src", "data-lazy-srcset")
 _LAZY_IMAGES = ", ".join(f":is(img, source)[{name}]" for name in _LAZY_ATTRIBUTES)
-# The comma after an address's size, or else one before a space. An address may hold others.
-_BETWEEN_CANDIDATES = re.compile(r"(?<=\s)[\d.]++[wx]\s*+,|,\s")
 
 
 class NamedFile(NamedTuple):
@@ -88,4 +86,4 @@ def _other_addresses(page: ParsedPage) -> Iterator[tuple[str, ExchangeKind]]:
 def _addresses_in(attribute_name: str, value: str) -> list[str]:
     if not attribute_name.endswith("srcset"):
         return [value.strip()]
-    return [words[0] for candidate in _BETWEEN_CANDIDATES.split(value) if (words := candidate.split())]
+    return [candidate.address for candidate in srcset_candidates(value)]

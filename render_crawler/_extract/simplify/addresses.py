@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from render_crawler._extract.dom import attribute
 from render_crawler._extract.parsed_page import ParsedPage
+from render_crawler._extract.srcset import srcset_candidates
 from render_crawler._urls.resolving import resolve
 
 # Until a script loads the picture, `src` is a placeholder.
@@ -40,8 +41,8 @@ def is_permalink(link: LexborNode, text: str) -> bool:
 def source_of_image(image: LexborNode, page: ParsedPage) -> str | None:
     for name in _IMAGE_SOURCES:
         written = attribute(image, name).strip()
-        if name.endswith("srcset") and written:
-            written = written.split()[0].rstrip(",")
+        if name.endswith("srcset"):
+            written = next((candidate.address for candidate in srcset_candidates(written)), "")
         if written and (source := resolve(written, page.base_url)):
             return source
     return None
