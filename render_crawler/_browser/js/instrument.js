@@ -21,11 +21,11 @@ const { pretendToBeVisible, skipPainting } = require("rendering/visibility");
 const { watchFrameLoads } = require("stand-ins/frames");
 const { watchParsing } = require("stand-ins/images");
 const { installStandIns, tellStandInsOfListener } = require("stand-ins/install");
-const { waitForMedia } = require("stand-ins/media");
 const { simulatePainting } = require("stand-ins/painting");
 const { state } = require("state");
 const { watchStorage } = require("storage");
 const { waitForBrowserApis, waitForLoadEvents } = require("waiting/browser-apis");
+const { waitForMedia } = require("waiting/media");
 const { waitForMessages } = require("waiting/messages");
 const { waitForRequests } = require("waiting/requests");
 
