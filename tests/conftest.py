@@ -5,11 +5,15 @@ import sys
 from contextlib import closing
 
 import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright
 from support.results import Result
 from support.site import Site
 from support.warm_command import WarmCommand
 
 from render_crawler import crawl_sync
+from render_crawler._browser.process.launch import launch
+from render_crawler._model.settings import BrowserSettings
 
 COMMAND = [sys.executable, "-m", "render_crawler"]
 SLOWEST_FILES = (
@@ -67,6 +71,15 @@ def new_site():
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    """For tests that drive a page themselves."""
+    async with async_playwright() as playwright:
+        launched = await launch(playwright, BrowserSettings(), [])
+        yield launched.browser
+        await launched.browser.close()
 
 
 @pytest.fixture

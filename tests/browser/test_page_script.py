@@ -4,13 +4,11 @@ import logging
 
 import pytest
 import pytest_asyncio
-from playwright.async_api import async_playwright
 from support.site import api, html, never
 
 from render_crawler._browser.page import script
-from render_crawler._browser.process.launch import launch
 from render_crawler._model.options import Options
-from render_crawler._model.settings import BrowserSettings, Settings
+from render_crawler._model.settings import Settings
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -30,14 +28,6 @@ class ScriptedPage:
 
     async def load(self, endless=()):
         return await self.read_when_ready("begin", {"endlessKeys": list(endless), "mayReload": True})
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser():
-    async with async_playwright() as playwright:
-        launched = await launch(playwright, BrowserSettings(), [])
-        yield launched.browser
-        await launched.browser.close()
 
 
 @pytest_asyncio.fixture(loop_scope="module")

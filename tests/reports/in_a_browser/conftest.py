@@ -4,12 +4,9 @@ import base64
 
 import pytest
 import pytest_asyncio
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 from reports.in_a_browser.shop_report import shop_log, write_report
 from reports.logs import LogBuilder
-
-from render_crawler._browser.process.launch import launch
-from render_crawler._model.settings import BrowserSettings
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -23,14 +20,6 @@ def shop(tmp_path_factory):
     before = LogBuilder(folder / "before.jsonl").page("/", "/gone", "/typo", "/help/faq").page("/gone").error("/typo")
     before.page("/help/faq", js_errors=["oops"])
     return write_report(shop_log(folder / "shop.jsonl").write(), before.write())
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser():
-    async with async_playwright() as playwright:
-        launched = await launch(playwright, BrowserSettings(), [])
-        yield launched.browser
-        await launched.browser.close()
 
 
 @pytest_asyncio.fixture(loop_scope="module")
