@@ -17,6 +17,7 @@ from render_crawler._analysis.derived.error_messages import lasting_part, new_er
 from render_crawler._analysis.derived.page_text import text_options
 from render_crawler._analysis.derived.script_troubles import script_troubles
 from render_crawler._analysis.derived.search_signals import has_rule
+from render_crawler._analysis.derived.sitemap_troubles import sitemap_troubles
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
 from render_crawler._analysis.reach import ReachClass
@@ -95,12 +96,13 @@ def _earlier_page(node: int, page: Page, google: PageAccess, index: CrawlIndex) 
         text_options=text_options(index),
         needed_scripts=index.reach.is_hidden(node),
         needed_option=_option_that_found(node, index),
+        sitemap_troubles=sitemap_troubles(index),
     )
 
 
 def _option_that_found(node: int, index: CrawlIndex) -> str | None:
     reach_class = index.reach.class_of(node)
-    if reach_class is ReachClass.UNLINKED:
+    if reach_class is ReachClass.UNLINKED or index.entry_points.listed_pages:
         return "sitemaps"
     if index.reach.needs_form(node):
         return "forms"

@@ -11,6 +11,7 @@ from render_crawler._analysis.wording import counted, describe_withheld
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
 from render_crawler._model.records import Page
 from render_crawler._policy.read_only import had_writes_held_back
+from render_crawler._policy.unread_pages import unread_sitemaps
 from render_crawler._urls.parts import is_http
 
 _URL_SHOWN_LENGTH = 100
@@ -51,6 +52,8 @@ class Coverage:
     def caveats(self) -> list[str]:
         """What a reader should know before trusting the result, completeness aside."""
         sentences = list(self.doubts_about_pages())
+        if about_sitemaps := unread_sitemaps(self._index.runs.end):
+            sentences.append(about_sitemaps)
         if self._index.runs.withheld:
             sentences.append(describe_withheld(self._index.runs.withheld))
         return [*sentences, *filter(None, (self.unverified_addresses, self._unloaded_targets(), self.traps_cut))]

@@ -32,6 +32,8 @@ class EarlierPage(NamedTuple):
     needed_scripts: bool
     # The crawl option without which it would not have been found, such as "click".
     needed_option: str | None
+    # The crawl's `sitemap_troubles`.
+    sitemap_troubles: frozenset[str]
 
 
 # By portable URL.

@@ -140,6 +140,7 @@ class Crawl:
             if ran_out_of_work and await self._make_last_requests(began):
                 checked = options.check_kinds
                 reason = self._conclude()
+                detail = self._sitemaps.unread.detail_for_end()
             else:
                 reason = EndReason.MAX_TIME
         except asyncio.CancelledError:

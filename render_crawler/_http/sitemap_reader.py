@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from http import HTTPStatus
 from typing import NamedTuple
 
 from multidict import CIMultiDictProxy
@@ -50,6 +51,9 @@ class SitemapReader:
         self._seen: set[str] = set()
         self._may_list_pages = False
         self.has_seen_hreflang = False
+        # By URL: what kept a file from being read in full. One that is gone or forbidden by robots.txt is not here.
+        self.troubles: dict[str, str] = {}
+        self._refused_guesses: dict[str, str] = {}
 
     async def pages_of_sites(
         self, start_folders: list[str], secrets: Secrets, on_trouble: OnTrouble
@@ -61,6 +65,8 @@ class SitemapReader:
         async for pages in self._pages_by_file(files, secrets, on_trouble):
             yield pages
         if not self._may_list_pages:
+            # Some hosts refuse every missing file, so a refusal counts only where no other sitemap was found.
+            self.troubles |= self._refused_guesses
             self._notify("No sitemap lists any page; looked in robots.txt and at /sitemap.xml.")
 
     def pages_of(self, url: str, secrets: Secrets, on_trouble: OnTrouble) -> AsyncGenerator[list[ListedPage], None]:
@@ -84,14 +90,14 @@ class SitemapReader:
             self._seen.add(url)
             answer = await self._fetcher.fetch(Request(url, Purpose.SITEMAP, secrets, _body_limit))
             if unread := self._as_unread(url, answer):
+                self.troubles[url] = unread.trouble
                 in_trouble.add(url)
                 self._may_list_pages = True
                 on_trouble(unread)
                 continue
             sitemap = await _read(url, answer)
             self.has_seen_hreflang |= sitemap.has_hreflang
-            if sitemap.problem and (sitemap.pages or sitemap.children or not file.guessed):
-                self._notify(f"The sitemap {url} {sitemap.problem}.")
+            self._note_problem(_File(url, file.guessed), answer, sitemap)
             # Where a guess redirects is still a guess.
             waiting.extend(_File(child, guessed=file.guessed and sitemap.moved) for child in sitemap.children)
             if sitemap.pages:
@@ -101,6 +107,17 @@ class SitemapReader:
         self._seen -= in_trouble
         if waiting:
             self._notify(f"Stopped reading sitemaps at the limit of {SITEMAP_FILES:,} files.")
+
+    def _note_problem(self, file: _File, answer: Response | Failure, sitemap: Sitemap) -> None:
+        self.troubles.pop(file.url, None)
+        if not sitemap.problem:
+            return
+        if sitemap.pages or sitemap.children or not file.guessed:
+            self._notify(f"The sitemap {file.url} {sitemap.problem}.")
+            if not _is_gone_or_forbidden(answer):
+                self.troubles[file.url] = sitemap.problem
+        elif isinstance(answer, Response) and answer.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            self._refused_guesses[file.url] = sitemap.problem
 
     def _as_unread(self, url: str, answer: Response | Failure) -> Unread | None:
         if isinstance(answer, Failure):
@@ -136,6 +153,12 @@ async def _read(url: str, answer: Response | Failure) -> Sitemap:
     for _ in parser.steps():
         await asyncio.sleep(0)
     return parser.sitemap
+
+
+def _is_gone_or_forbidden(answer: Response | Failure) -> bool:
+    if isinstance(answer, Failure):
+        return answer.error is LoadError.ROBOTS
+    return answer.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 def _body_limit(status: int, headers: CIMultiDictProxy[str]) -> int:

@@ -40,7 +40,10 @@ def test_a_crawl_that_looked_less_hard_loses_nothing(new_log):
     old = new_log(name="old.jsonl", click=True, sitemaps=True).queue("/listed", via="sitemap")
     old.page("/", scripted("/js"), scripted("/clicked", via="click")).pages("/js", "/clicked", "/listed")
 
-    assert set(new_log(click=True, sitemaps=True).page("/").found("page_lost", old)) == {"/js", "/clicked", "/listed"}
+    same_options = new_log(click=True, sitemaps=True).page("/")
+    # Without an end, it may have been killed while it waited for a sitemap.
+    assert set(same_options.found("page_lost", old)) == {"/js", "/clicked"}
+    assert set(same_options.end().found("page_lost", old)) == {"/js", "/clicked", "/listed"}
     assert set(new_log().page("/").found("page_lost", old)) == {"/js"}
     assert new_log(mode="static").page("/").found("page_lost", old) == {}
     assert new_log().page("/").queue("/waiting").found("page_lost", old) == {}

@@ -11,6 +11,7 @@ from render_crawler._analysis.derived.answers import Answer, answers_from
 from render_crawler._analysis.derived.causes import missing
 from render_crawler._analysis.derived.page_text import has_gone_blank
 from render_crawler._analysis.derived.search_signals import robots_rules
+from render_crawler._analysis.derived.sitemap_troubles import may_lack_listed_pages
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.earlier_pages import EarlierPage, EarlierPages
@@ -77,7 +78,8 @@ def _judge_unlinked(url: str, earlier: EarlierPage, index: CrawlIndex) -> Findin
     if finding := _judge_answers(url, answers, earlier, index):
         return finding
     has_moved = len(answers) > 1 and answers[-1].facts is not None and not answers[-1].redirect_to
-    return None if has_moved else Finding(CHECK.kind, url, _NOT_REACHED, cause=_NOT_REACHED)
+    may_still_be_listed = earlier.needed_option == "sitemaps" and may_lack_listed_pages(index, earlier.sitemap_troubles)
+    return None if has_moved or may_still_be_listed else Finding(CHECK.kind, url, _NOT_REACHED, cause=_NOT_REACHED)
 
 
 class _WaysIn:

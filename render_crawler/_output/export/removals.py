@@ -1,6 +1,6 @@
 """Which pages of the baseline are gone, and which the new crawl only failed to see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from http import HTTPStatus
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.answers import last_answer
 from render_crawler._analysis.derived.dead_ends import is_forbidden_for_missing
+from render_crawler._analysis.derived.sitemap_troubles import may_lack_listed_pages, sitemap_troubles
 from render_crawler._analysis.derived.url_today import url_today
 from render_crawler._analysis.edges import TARGET_SHIFT
-from render_crawler._analysis.wording import counted
+from render_crawler._analysis.wording import clipped, counted, listed
 from render_crawler._model.records import Checked, Page, Record
 from render_crawler._policy.unread_pages import is_gone, is_unread, may_hide_links
 from render_crawler._urls.parts import origin_of
@@ -40,6 +41,7 @@ class Removals:
         # The missing pages that are not listed, by the reason.
         self._unread: list[str] = []
         self._cut_off: list[str] = []
+        self._in_unread_sitemaps: list[str] = []
         self._not_reached: list[str] = []
         for page in missing:
             self._judge_good_page(page)
@@ -51,10 +53,12 @@ class Removals:
         for urls, reason in (
             (self._unread, f"that {log} could not read"),
             (self._cut_off, f"behind a page that {log} could not read in full"),
+            (self._in_unread_sitemaps, f"found through sitemaps, which {log} could not read in full"),
             (self._not_reached, f"that {log} did not get to ({shortfall})"),
         ):
             if urls:
-                yield f"Not listed as removed: {counted(len(urls), 'page')} {reason}: {_named(urls)}"
+                names = listed([clipped(url, _URL_SHOWN_LENGTH) for url in urls], _URLS_NAMED)
+                yield f"Not listed as removed: {counted(len(urls), 'page')} {reason}: {names}"
 
     def _judge_good_page(self, page: Page) -> None:
         answer = self._answer_today(page.url)
@@ -66,6 +70,8 @@ class Removals:
             self._not_reached.append(page.url)
         elif page.url in self._behind_unread_pages:
             self._cut_off.append(page.url)
+        elif page.url in self._behind_unread_sitemaps:
+            self._in_unread_sitemaps.append(page.url)
         else:
             self.found.append(Removal(page.url, page, answer))
 
@@ -98,9 +104,23 @@ class Removals:
 
     @cached_property
     def _behind_unread_pages(self) -> set[str]:
-        """The URLs that the baseline's links lead to from such a page, without passing one that was read today."""
+        return self._urls_behind(node for node, page in self._old.pages.items() if self._has_lost_its_links(page))
+
+    @cached_property
+    def _behind_unread_sitemaps(self) -> set[str]:
+        """A log does not say which sitemap listed a page, so this has those of all sitemaps."""
+        if not may_lack_listed_pages(self._new, sitemap_troubles(self._old)):
+            return set()
+        urls = self._old.graph.urls
+        missing = [
+            node for node in self._old.sitemaps.listed if self._url_today(urls[node]) not in self._new.graph.nodes
+        ]
+        return {urls[node] for node in missing} | self._urls_behind(missing)
+
+    def _urls_behind(self, old_nodes: Iterable[int]) -> set[str]:
+        """Those that the baseline's links lead to from these, without passing a page that was read today."""
         graph = self._old.graph
-        waiting = [node for node, page in self._old.pages.items() if self._has_lost_its_links(page)]
+        waiting = list(old_nodes)
         behind = set()
         while waiting:
             for edge in graph.edges(waiting.pop()):
@@ -139,10 +159,6 @@ class Removals:
 
 def _saw_all_links(index: CrawlIndex) -> bool:
     records: list[Record] = [*index.pages.values(), *index.skips.values()]
+    if index.runs.end:
+        records.append(index.runs.end)
     return not any(map(may_hide_links, records))
-
-
-def _named(urls: list[str]) -> str:
-    names = ", ".join(url[:_URL_SHOWN_LENGTH] for url in urls[:_URLS_NAMED])
-    others = len(urls) - _URLS_NAMED
-    return f"{names} and {others:,} more" if others > 0 else names
