@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import pytest_asyncio
 from mcp_server.connection import running_server
-from support.site import html, redirect
+from support.site import api, html, one_after_another, redirect
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -41,6 +41,13 @@ async def test_a_public_page_cannot_redirect_there(server, site, public_site):
 
     for path in ("/by-address", "/by-name", "/by-script"):
         assert "--allow-private" in await server.error("get_page", url=public_site.url(path))
+    assert site.visits == []
+
+
+async def test_the_second_request_for_a_text_cannot_be_sent_there(server, site, public_site):
+    public_site["/data"] = one_after_another(api({}), redirect(site.url()))
+
+    assert "gave no text when it was asked again" in await server.error("get_page", url=public_site.url("/data"))
     assert site.visits == []
 
 
