@@ -7,7 +7,7 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._cli.output import checked_destination, write
 from render_crawler._cli.terminal import tell
-from render_crawler._log.reader import has_good_page, is_blank
+from render_crawler._log.reader import has_good_page, is_empty_file
 from render_crawler._model.errors import InputError
 from render_crawler._output.export.changes import Changes
 from render_crawler._output.export.choices import Format, Listing
@@ -24,7 +24,7 @@ def export_table(log: Path, what: Listing, baseline: Path | None, file_format: F
             f"There is no log at {baseline}. Check the name, or make it an empty file if there is no earlier crawl yet."
         )
     if what is Listing.FINDINGS:
-        analysis = Analysis(log, None if baseline and is_blank(baseline) else baseline)
+        analysis = Analysis(log, None if baseline and is_empty_file(baseline) else baseline)
         table = findings_table(analysis)
         notices = caveats(analysis)
     elif baseline:

@@ -107,7 +107,7 @@ def report(
 ) -> None:
     """Write an HTML report to send to somebody. It works offline."""
     from render_crawler._analysis.analysis import Analysis
-    from render_crawler._output.bots.alarm import alarm_lines
+    from render_crawler._output.bots.visibility_warning import visibility_warning_lines
     from render_crawler._output.html.document import REPORT_SIGNATURE, report_html
     from render_crawler._output.sentences import caveats, verdict
 
@@ -121,7 +121,7 @@ def report(
     analysis = Analysis(log, baseline, compares_bots=True)
     write([report_html(analysis)], path)
     if path:
-        lines = [*alarm_lines(analysis.index, analysis.bot_results), verdict(analysis), *caveats(analysis)]
+        lines = [*visibility_warning_lines(analysis.index, analysis.bot_results), verdict(analysis), *caveats(analysis)]
         tell("\n".join([*lines, f"Wrote {path}; open it in a browser."]))
 
 

@@ -33,7 +33,7 @@ def read_records(path: Path) -> Iterator[Record]:
     return (record for _offset, record in read_with_offsets(path))
 
 
-def is_blank(path: Path) -> bool:
+def is_empty_file(path: Path) -> bool:
     """True for a file of zero bytes, which stands for "no crawl yet" where an earlier log is asked for."""
     return os.path.isfile(path) and os.path.getsize(path) == 0
 

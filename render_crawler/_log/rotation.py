@@ -21,7 +21,7 @@ def set_aside(log: Path) -> Path:
     previous = set_aside_name(log)
     new_name = previous
     try:
-        if previous.exists() and _is_fruitless(log):
+        if previous.exists() and _lacks_good_pages(log):
             # A night on which the site was down must not cost the next crawl its baseline.
             new_name = _unused_dated_name(log, log)
         elif previous.exists() and _worth_keeping(previous, log):
@@ -32,7 +32,7 @@ def set_aside(log: Path) -> Path:
     return new_name
 
 
-def _is_fruitless(log: Path) -> bool:
+def _lacks_good_pages(log: Path) -> bool:
     try:
         return not has_good_page(log)
     except InputError:

@@ -21,10 +21,10 @@ class WithheldRequests(Observer[bool]):
     def start(self, page_load: PageLoad) -> None:
         super().start(page_load)
         self._methods_by_request_id: dict[str, str] = {}
-        self._has_withheld = False
+        self._was_any_request_withheld = False
 
     def result(self) -> bool:
-        return self._has_withheld
+        return self._was_any_request_withheld
 
     def _on_request(self, event: Json) -> None:
         if event.get("type") not in (ResourceType.SCRIPT, *DATA_TYPES):
@@ -38,9 +38,9 @@ class WithheldRequests(Observer[bool]):
         method = self._methods_by_request_id.pop(event["requestId"], None)
         # Most sites post reports to a tracker, and make no use of the answer.
         if method == "GET" and STUB_HEADER in event["response"]["headers"]:
-            self._has_withheld = True
+            self._was_any_request_withheld = True
 
     def _on_failure(self, event: Json) -> None:
         method = self._methods_by_request_id.pop(event["requestId"], None)
         if method and event["errorText"].startswith((REFUSED_BY_US, REFUSED_AS_PRIVATE)):
-            self._has_withheld = True
+            self._was_any_request_withheld = True

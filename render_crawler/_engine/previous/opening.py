@@ -7,7 +7,7 @@ from pathlib import Path
 
 from render_crawler._analysis.wording import counted
 from render_crawler._engine.previous.old_log import OldLog
-from render_crawler._log.reader import is_blank
+from render_crawler._log.reader import is_empty_file
 from render_crawler._model.errors import InputError
 from render_crawler._model.listener import Notify
 from render_crawler._model.settings import Settings
@@ -17,7 +17,7 @@ from render_crawler._urls.parts import origin_of
 
 async def read_old_log(old_log: OldLog, path: Path, settings: Settings, stack: AsyncExitStack, notify: Notify) -> None:
     """A log that cannot be read is no error, since the crawl is then only slower."""
-    if not os.path.exists(path) or is_blank(path):
+    if not os.path.exists(path) or is_empty_file(path):
         notify("--previous: there is no earlier log yet, so every page is loaded in full.")
         return
     try:

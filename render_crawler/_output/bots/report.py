@@ -13,8 +13,8 @@ from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.advice import advice_lines
-from render_crawler._output.bots.alarm import alarm_lines
 from render_crawler._output.bots.caveats import caveats
+from render_crawler._output.bots.visibility_warning import visibility_warning_lines
 from render_crawler._output.bots.wording import grouped, named
 from render_crawler._output.escaping import one_line
 
@@ -73,7 +73,7 @@ class BotsReport:
         if not self._index.ok_pages and end and end.detail:
             # It says why the crawl got no page, such as that the bot of --as is shut out.
             return [end.detail]
-        return alarm_lines(self._index, self._results)
+        return visibility_warning_lines(self._index, self._results)
 
     def _table(self) -> Iterator[str]:
         rows = [_HEADINGS, *map(self._row, self._results)]

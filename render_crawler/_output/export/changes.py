@@ -12,7 +12,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.fact_changes import ComparedFact, changed_facts
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._analysis.wording import counted
-from render_crawler._log.reader import is_blank
+from render_crawler._log.reader import is_empty_file
 from render_crawler._model.enums import SaveKind
 from render_crawler._model.records import Checked, Facts, Page
 from render_crawler._output.export.data_comparison import DataComparison
@@ -43,7 +43,7 @@ _CSV_COLUMNS = [*"change url title fields status redirect_to file".split(), *_FA
 
 class Changes:
     def __init__(self, baseline: Path, log: Path) -> None:
-        self._old = CrawlIndex(baseline) if is_blank(baseline) else CrawlIndex.with_pages(baseline)
+        self._old = CrawlIndex(baseline) if is_empty_file(baseline) else CrawlIndex.with_pages(baseline)
         self._new = CrawlIndex.with_pages(log)
         self._coverage = Coverage(self._new)
         self._texts = TextComparison(self._old, self._new)

@@ -9,8 +9,8 @@ from render_crawler._analysis.gate import Gate
 from render_crawler._analysis.items import worst_severity
 from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
-from render_crawler._output.bots.alarm import alarm_lines
 from render_crawler._output.bots.report import headline
+from render_crawler._output.bots.visibility_warning import visibility_warning_lines
 from render_crawler._output.escaping import as_markdown, as_markdown_code
 from render_crawler._output.finding_wording import describe_finding, describe_item
 from render_crawler._output.sentences import caveats, findings_heading, link_summary, reach_labels, verdict
@@ -24,7 +24,7 @@ _LONGEST_CELL = 300
 def markdown_lines(analysis: Analysis, gate: Gate | None, kinds: Sequence[str]) -> list[str]:
     """With `kinds`, lists all findings of those and no others."""
     lines = [f"## {as_markdown(verdict(analysis))}", ""]
-    if about_bot := alarm_lines(analysis.index, analysis.bot_results):
+    if about_bot := visibility_warning_lines(analysis.index, analysis.bot_results):
         lines += [f"**{as_markdown(' '.join(about_bot))}**", ""]
     if gate:
         lines += [f"**{as_markdown(gate.verdict())}**", ""]

@@ -7,8 +7,8 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.wording import listed
 from render_crawler._output.advice import Advice, advise
-from render_crawler._output.bots.alarm import alarm_lines
 from render_crawler._output.bots.report import headline
+from render_crawler._output.bots.visibility_warning import visibility_warning_lines
 from render_crawler._output.escaping import one_line
 from render_crawler._output.finding_wording import describe_finding
 from render_crawler._output.formats.text_items import item_lines
@@ -25,7 +25,7 @@ _FULL_BAR_WIDTH = 30
 
 def overview_lines(analysis: Analysis) -> list[str]:
     """One screen: the verdict, what to do first, then the findings."""
-    lines = [*alarm_lines(analysis.index, analysis.bot_results), verdict(analysis), *caveats(analysis), ""]
+    lines = [*visibility_warning_lines(analysis.index, analysis.bot_results), verdict(analysis), *caveats(analysis), ""]
     lines += _reach_bars(analysis)
     lines.append(f"  {link_summary(analysis)}")
     if about_bots := headline(analysis.index, analysis.bot_results):

@@ -7,9 +7,9 @@ from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.dates import date_of_last_page
 from render_crawler._model.bots import Bot
-from render_crawler._output.bots.alarm import alarm
 from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
 from render_crawler._output.bots.report import REASON_MEANINGS, describe_total
+from render_crawler._output.bots.visibility_warning import visibility_warning
 from render_crawler._output.html.listed_findings import ListedFindings, pages_to_edit
 from render_crawler._output.html.page_filters import TO_EDIT, Filter, PageFilters
 from render_crawler._output.html.routes import Count, route
@@ -50,7 +50,7 @@ def summary_parts(
         "is_of_a_folder": index.runs.from_folder,
         "date": date_of_last_page(index),
         "ran_scripts": index.ran_scripts,
-        "alarm": alarm(index, bot_results),
+        "visibility_warning": visibility_warning(index, bot_results),
         "verdict": verdict(analysis),
         "search_is_kept_out": why_search_is_kept_out(groups, analysis.counts.total, forbidden_entries),
         "forbidden_url_notices": forbidden_url_notices(index),

@@ -17,13 +17,13 @@ from render_crawler._output.bots.wording import address
 _SHARE_OF_ALMOST_NOTHING = 1 / 5
 
 
-class Alarm(NamedTuple):
+class VisibilityWarning(NamedTuple):
     headline: str
     # A page that is missed for the commonest cause, and that cause.
     example: str
 
 
-def alarm(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Alarm | None:
+def visibility_warning(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> VisibilityWarning | None:
     bot = index.runs.bot or GOOGLEBOT
     result = results[bot]
     unloaded = forbidden_sitemap_urls(bot, index)
@@ -39,11 +39,11 @@ def alarm(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Alarm | None:
     node = _typical_miss(result, unloaded)
     _heading, explanation = describe_page(node, bot, result)
     page = address(index.graph.urls[node], index)
-    return Alarm(headline, f"It misses {'the home page' if page == '/' else page} because {explanation}.")
+    return VisibilityWarning(headline, f"It misses {'the home page' if page == '/' else page} because {explanation}.")
 
 
-def alarm_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> list[str]:
-    return list(alarm(index, results) or ())
+def visibility_warning_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> list[str]:
+    return list(visibility_warning(index, results) or ())
 
 
 def _typical_miss(result: BotResult, unloaded: list[int]) -> int:
