@@ -9,6 +9,7 @@ from render_crawler._analysis.derived.page_text import (
     is_served_empty,
     is_text_served,
     loses_its_text,
+    may_be_blank,
     needs_scripts_to_read,
 )
 from render_crawler._analysis.derived.refused_requests import may_lack_its_text, pages_left_blank, refused_requests
@@ -77,7 +78,9 @@ class PageAccess:
         if self.gets_error(page):
             return Verdict(Cause.STATUS_404)
         if node in self.change.prerendered:
-            return None
+            # Prerendering adds no text that the crawl did not see, unless the crawl was kept from running the page.
+            was_run = page.live is not None and node not in pages_left_blank(self.index)
+            return Verdict(Cause.NO_TEXT) if was_run and may_be_blank(page) else None
         if page.live is None:
             return self._verdict_on_unrendered(page)
         if node in pages_left_blank(self.index):
@@ -85,9 +88,13 @@ class PageAccess:
         if self._may_show_only_a_notice(page):
             return Verdict(Cause.NOT_DRAWN)
         if is_text_served(page, self.index):
-            is_removed = loses_its_text(page, self.index) and self.sees_live_page(node, page)
-            return Verdict(Cause.TEXT_REMOVED) if is_removed else None
+            return self._verdict_on_served_text(node, page)
         return self._verdict_on_scripted_text(page) if self.bot.runs_scripts else Verdict(Cause.NEEDS_SCRIPTS)
+
+    def _verdict_on_served_text(self, node: int, page: Page) -> Verdict | None:
+        if loses_its_text(page, self.index):
+            return Verdict(Cause.TEXT_REMOVED) if self.sees_live_page(node, page) else None
+        return Verdict(Cause.NO_TEXT) if may_be_blank(page) else None
 
     def _may_show_only_a_notice(self, page: Page) -> bool:
         """Such as that it is loading, after the crawl was refused one of its requests."""
@@ -98,7 +105,7 @@ class PageAccess:
     def _verdict_on_unrendered(self, page: Page) -> Verdict | None:
         # `--mode auto` leaves a page unrendered only where scripts add nothing to others of its kind.
         if self.index.ran_scripts:
-            return None
+            return Verdict(Cause.NO_TEXT) if may_be_blank(page) else None
         if self.bot is self.index.runs.bot and is_served_empty(page):
             return Verdict(Cause.SERVED_EMPTY)
         serves_text = page.served is not None and main_words_of(page.served) >= SHELL_WORDS

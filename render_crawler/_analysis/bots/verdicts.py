@@ -33,6 +33,7 @@ class Cause(Enum):
     SCRIPTS_NOT_RUN = auto()
     COOKIE_GATE = auto()
     NOT_DRAWN = auto()
+    NO_TEXT = auto()
     MAY_NEED_REQUEST = auto()
     MAY_BE_REACHED = auto()
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
-from render_crawler._analysis.derived.blankness import MOST_WORDS_OF_A_PLACEHOLDER, shows_only_a_placeholder
+from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index, shown_facts
+from render_crawler._analysis.derived.blankness import MOST_WORDS_OF_A_PLACEHOLDER, is_blank, shows_only_a_placeholder
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.earlier_pages import EarlierPage
 from render_crawler._analysis.runs import is_from_first_release
+from render_crawler._model.enums import LoadedBy
 from render_crawler._model.records import Page
 from render_crawler._policy.not_found import main_words_of
 from render_crawler._urls.parts import is_hash_route
@@ -83,10 +84,19 @@ def scripts_add_a_large_part(page: Page) -> bool:
 
 
 def has_no_text(page: Page) -> bool:
-    """Neither before nor after scripts."""
+    """It has no main text after scripts, and at most a notice such as "Loading" before them."""
     if page.served is None or page.live is None:
         return False
-    return main_words_of(page.served) == main_words_of(page.live) == 0 or failed_to_draw(page)
+    is_emptied = page.live.words == 0 and main_words_of(page.served) < _FEWEST_REMOVED_WORDS
+    return is_emptied or (main_words_of(page.live) == 0 and is_blank(page.served)) or failed_to_draw(page)
+
+
+def may_be_blank(page: Page) -> bool:
+    """True if the log cannot tell a blank page from one of pictures or frames."""
+    if shown_facts(page).words == 0:
+        return True
+    # Without scripts, nothing can fail to appear, so a page of pictures with a menu is whole.
+    return has_no_text(page) and page.loaded != LoadedBy.HTTP
 
 
 def has_gone_blank(page: Page, earlier: EarlierPage, index: CrawlIndex) -> bool:

@@ -83,6 +83,9 @@ def _about_unknown_pages(index: CrawlIndex, results: Mapping[Bot, BotResult]) ->
     if undrawn := _pages_with(Cause.NOT_DRAWN, results):
         pages = counted(len(undrawn), "page")
         yield f"Unknown: {pages} showed little text, or only an error, even to the crawl. {_inspect(undrawn, index)}"
+    if textless := _pages_with(Cause.NO_TEXT, results):
+        pages = counted(len(textless), "page")
+        yield f"Unknown: {pages} showed no main text, and may be blank or all pictures. {_inspect(textless, index)}"
     if index.runs.bot and (short := _pages_with(Cause.SCRIPTS_NOT_RUN, results)):
         pages = f"{counted(len(short), 'page')}, such as {address(index.graph.urls[short[0]], index)}"
         yield f"Unknown: under {SHELL_WORDS} words were served on {pages}, and JavaScript may add more."

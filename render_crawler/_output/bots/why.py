@@ -23,6 +23,7 @@ _WORDINGS = {
     Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
     Cause.SCRIPTS_NOT_RUN: "the crawl did not run its JavaScript",
     Cause.NOT_DRAWN: "it did not show its text even to the crawl",
+    Cause.NO_TEXT: "the crawl found no main text on it, so it is blank or has only pictures or frames",
     Cause.CRAWLED_AS_ANOTHER: "the crawl was made as another bot",
     Cause.COOKIE_GATE: "the crawl got it only on coming back with a cookie",
     Cause.MAY_BE_REACHED: "the log cannot tell whether a bot finds the way there",
