@@ -149,3 +149,14 @@ def test_names_keep_their_capitals_in_a_task(new_log, texts):
     log = new_log().page("/", js_errors=["Uncaught TypeError"]).end()
 
     assert "Fix the JavaScript errors" in texts(log, "body")[0]
+
+
+def test_the_gate_counts_the_hidden_pages_that_the_verdict_counts(new_log, run):
+    view = {"served": facts("missing"), "live": facts("missing"), "view_hash": "missing"}
+    log = new_log().probe(status=200, **view).page("/", scripted("/a"), scripted("/gone"))
+    log.page("/a").page("/gone", **view).end()
+
+    result = run("compare", log, "--fail-on", "js_only_page,soft_404", code=3)
+
+    assert "1 of 2 pages cannot be found" in result.out
+    assert "Gate failed: 1 js_only_page, 1 soft_404." in result.err
