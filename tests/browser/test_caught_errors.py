@@ -23,7 +23,8 @@ def test_a_logged_mistake_of_the_site_itself_is_an_error_once(site, crawl):
         "/caught": html(script=CRASH + CRASH),
         "/rethrown": html(script="try { undefined.user } catch (error) { console.error(error); throw error }"),
         "/on-purpose": html(script=NO_MISTAKES),
-        "/widget": html(body=f"<script src={other_domain}></script>"),
+        "/widget": html(body=f"<p>This page has its own text.</p><script src={other_domain}></script>"),
+        "/app-from-a-cdn": html(body=f"<div id=app></div><script src={other_domain}></script>"),
         "/blocked": html(script="fetch('/secret').catch(() => {}).then((r) => r.json()).catch(console.error)"),
         "/wary": html(script=LOOKS_FOR_A_WATCHER),
     }
@@ -35,6 +36,7 @@ def test_a_logged_mistake_of_the_site_itself_is_an_error_once(site, crawl):
     assert {path: page.js_errors for path, page in found.items() if page.js_errors} == {
         "/caught": [f"Caught {MESSAGE}"],
         "/rethrown": [f"Uncaught {MESSAGE}"],
+        "/app-from-a-cdn": [f"Caught {MESSAGE}"],
     }
     assert found["/caught"].audit.error_sources[f"Caught {MESSAGE}"].startswith(site.url("/caught:"))
     assert site.asked("/widget.js") and "/seen" not in found

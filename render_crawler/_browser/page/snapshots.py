@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from render_crawler._analysis.derived.blankness import is_blank
 from render_crawler._browser.page.exploring import Explored
 from render_crawler._browser.page.page_dependencies import dependencies_of
 from render_crawler._browser.page.rendered import Rendered
@@ -24,7 +25,7 @@ from render_crawler._model.limits import REPORTED_PER_PAGE
 from render_crawler._model.loading import Failure, Job, Snapshot
 from render_crawler._model.options import Options
 from render_crawler._model.prerendering import AppView
-from render_crawler._model.records import Link
+from render_crawler._model.records import Facts, Link
 from render_crawler._policy.read_only import held_back_detail
 from render_crawler._urls.domains import same_domain
 from render_crawler._urls.identity import Identity
@@ -152,7 +153,7 @@ def _with_live_page(
     if failure := too_many_links(links):
         return failure
 
-    caught_errors = _own_caught_errors(rendered, reading, url)
+    caught_errors = _caught_errors_that_count(rendered, reading, page.facts, url)
     return replace(
         served,
         links=links,
@@ -175,10 +176,14 @@ def _with_live_page(
     )
 
 
-def _own_caught_errors(rendered: Rendered, reading: Reading, url: str) -> dict[str, str]:
-    """By message: where it was thrown. Only those that are surely the site's fault."""
+def _caught_errors_that_count(rendered: Rendered, reading: Reading, live: Facts, url: str) -> dict[str, str]:
+    """By message: where it was thrown."""
     if rendered.had_requests_withheld:
+        # Any of them may be our doing.
         return {}
+    if is_blank(live):
+        # The app itself may come from a CDN. On a page with text, another domain's script is likelier a widget.
+        return dict(reading.caught_errors)
     return {message: source for message, source in reading.caught_errors if same_domain(source, url)}
 
 
