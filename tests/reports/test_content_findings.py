@@ -115,11 +115,15 @@ def test_a_crash_on_every_address_makes_no_soft_404s(new_log):
 @pytest.mark.parametrize(
     ("paths", "options", "line"),
     [
-        (["/", "/a"], {"from_folder": True}, "  To write them all:  render-crawl prerender FOLDER -o OUT"),
+        (
+            ["/", "/a"],
+            {"from_folder": True},
+            "  To write them all:  render-crawl prerender ./PATH/TO/BUILD -o prerendered",
+        ),
         (
             ["/", "/a?id=1"],
             {"from_folder": True, "base_url": "https://shop.test/"},
-            "  To write those without a query:  render-crawl prerender FOLDER -o OUT --base-url https://shop.test/",
+            "  To write those without a query:  render-crawl prerender ./PATH/TO/BUILD -o prerendered --base-url https://shop.test/",
         ),
         (["/", "/a"], {}, None),
     ],

@@ -47,7 +47,6 @@ def summary_parts(
     return {
         "home_title": _home_title(index),
         "start_url": None if index.has_temporary_urls else index.start_url,
-        "is_of_a_folder": index.runs.from_folder,
         "date": date_of_last_page(index),
         "ran_scripts": index.ran_scripts,
         "visibility_warning": visibility_warning(index, bot_results),
