@@ -209,3 +209,16 @@ def test_text_from_the_site_stays_text(new_log, run):
     log.page("/a\x1b[2J").end()
 
     assert "\x1b" not in run("bots", log).out + run("why", log, "/a\x1b[2J").out
+
+
+def test_a_line_for_several_bots_is_advised_once_even_if_they_gain_different_pages(new_log, run, texts):
+    log = new_log().robots("User-agent: bingbot\nUser-agent: GPTBot\nUser-agent: CCBot\nDisallow: /a\nAllow: /x")
+    log.page("/", "/a").page("/a", scripted("/b")).page("/b").end()
+    advice = 'Remove "Disallow: /a" (line 4 of /robots.txt, for bingbot, GPTBot and CCBot)'
+
+    text = run("bots", log).out
+
+    assert text.count("Disallow: /a") == 1 and f"For bingbot, GPTBot and CCBot:\n    {advice}" in text
+    assert "bingbot: 2 more pages can then be read" in text and "GPTBot and CCBot: 1 more page can" in text
+    [item] = [each for each in texts(log, "#bots li") if "Disallow: /a" in each]
+    assert advice in item and "GPTBot and CCBot: 1 more page" in item

@@ -1,9 +1,11 @@
 """Puts into words the change that helps each bot most."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
+from typing import NamedTuple
 
 from render_crawler._analysis.bots.best_change import Effect, best_change
+from render_crawler._analysis.bots.change import Change
 from render_crawler._analysis.bots.followed_links import followed_links
 from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult
@@ -17,31 +19,62 @@ from render_crawler._output.bots.wording import address, describe_rule, grouped,
 _EXAMPLES = 3
 
 
+class Recommendation(NamedTuple):
+    """One change, which helps each of some bots most."""
+
+    action: str
+    effects: dict[Bot, Effect]
+
+
+def recommendations(results: Mapping[Bot, BotResult]) -> list[Recommendation]:
+    effects_by_result = {result: best_change(result) for result in set(results.values())}
+    effects = {bot: effect for bot, result in results.items() if (effect := effects_by_result[result])}
+
+    def edit_for(bot: Bot) -> Hashable:
+        change = effects[bot].change
+        if change.dropped_rule is None:
+            return change, _describe_change(change, bot, results[bot])
+        # Groups of robots.txt may have the same rule, each on a line of its own.
+        return change, describe_rule(change.dropped_rule, bot, results[bot].access.index)
+
+    found = []
+    for bots in grouped(effects, edit_for).values():
+        first = bots[0]
+        action = _describe_change(effects[first].change, first, results[first])
+        found.append(Recommendation(action, {bot: effects[bot] for bot in bots}))
+    return found
+
+
 def advice_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> Iterator[str]:
-    effects = {result: best_change(result) for result in set(results.values())}
-
-    def advice_for(bot: Bot) -> tuple[str, ...]:
-        result = results[bot]
-        effect = effects[result]
-        about_change = (describe_change(effect, bot, result), _gain(effect, index)) if effect else ()
-        return *about_change, *_about_other_rule(effect, bot, result)
-
-    groups = {advice: bots for advice, bots in grouped(results, advice_for).items() if advice}
-    if groups:
+    recommended = recommendations(results)
+    if recommended:
         yield "The change that helps most"
-    for advice, bots in groups.items():
-        yield f"  For {named(bots)}:"
-        for sentence in advice:
-            yield f"    {sentence}"
+    for recommendation in recommended:
+        yield from _recommendation_lines(recommendation, index)
+    dropped_rules = {bot: effect.change.dropped_rule for each in recommended for bot, effect in each.effects.items()}
+    remarks = grouped(results, lambda bot: _about_other_rule(dropped_rules.get(bot), bot, results[bot]))
+    for remark, bots in remarks.items():
+        if remark:
+            yield f"For {named(bots)}, {remark}"
 
 
-def _about_other_rule(effect: Effect | None, bot: Bot, result: BotResult) -> Iterator[str]:
+def _recommendation_lines(recommendation: Recommendation, index: CrawlIndex) -> Iterator[str]:
+    action, effects = recommendation
+    yield f"  For {named(list(effects))}:"
+    yield f"    {action}"
+    gains = grouped(effects, lambda bot: _gain(effects[bot], index))
+    for gain, bots in gains.items():
+        yield f"    {gain}" if len(gains) == 1 else f"    {named(bots)}: {gain}"
+
+
+def _about_other_rule(dropped_rule: Rule | None, bot: Bot, result: BotResult) -> str:
     """Names the line behind the `robots` column, if the advice does not."""
     verdicts = result.counted_verdicts.values()
     rules = Counter(verdict.rule for verdict in verdicts if verdict.rule and verdict.reason is Reason.ROBOTS)
     for rule, count in rules.most_common(1):
-        if effect is None or rule != effect.change.dropped_rule:
-            yield f"robots.txt forbids {counted(count, 'page')} by {describe_rule(rule, bot, result.access.index)}."
+        if rule != dropped_rule:
+            return f"robots.txt forbids {counted(count, 'page')} by {describe_rule(rule, bot, result.access.index)}."
+    return ""
 
 
 def _gain(effect: Effect, index: CrawlIndex) -> str:
@@ -53,9 +86,8 @@ def _gain(effect: Effect, index: CrawlIndex) -> str:
     return f"{limit}{counted(len(effect.gained), 'more page')} can then be read: {_examples(effect.gained, index)}"
 
 
-def describe_change(effect: Effect, bot: Bot, result: BotResult) -> str:
+def _describe_change(change: Change, bot: Bot, result: BotResult) -> str:
     index = result.access.index
-    change = effect.change
     if change.dropped_rule:
         return _about_rule(change.dropped_rule, bot, result)
     if change.page_with_plain_links is not None:

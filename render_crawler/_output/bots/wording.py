@@ -40,8 +40,16 @@ def describe_rule(rule: Rule, bot: Bot, index: CrawlIndex) -> str:
     place = place_of(rule, bot, index)
     if place is None:
         return f"{quoted_line} (in {file_name})"
-    whom = "all bots" if place.agent == ANY_AGENT else BOTS[place.agent].title
-    return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {whom})"
+    return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {_addressees(rule, place, index)})"
+
+
+def _addressees(rule: Rule, place: RulePlace, index: CrawlIndex) -> str:
+    """The bots that the line's group names. One group may have several User-agent lines."""
+    if place.agent == ANY_AGENT:
+        return "all bots"
+    places = filter(None, (place_of(rule, bot, index) for bot in BOTS.values()))
+    agents = {each.agent for each in places if each.line_number == place.line_number}
+    return "all bots" if ANY_AGENT in agents else named([bot for bot in BOTS.values() if bot.name in agents])
 
 
 def describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:

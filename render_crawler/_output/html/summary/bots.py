@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
-from render_crawler._analysis.bots.best_change import Effect, best_change
+from render_crawler._analysis.bots.best_change import Effect
 from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.bots.unloaded_urls import forbidden_sitemap_urls, forbidden_urls, unloaded_urls
 from render_crawler._analysis.bots.verdicts import Reason
@@ -12,7 +12,7 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import BOTS, Bot
-from render_crawler._output.bots.advice import describe_change, request_forbidden_by
+from render_crawler._output.bots.advice import Recommendation, recommendations, request_forbidden_by
 from render_crawler._output.bots.wording import grouped, named
 from render_crawler._output.html.page_filters import Choice, Filter, PageFilters
 from render_crawler._output.html.readable_urls import with_readable_urls
@@ -105,20 +105,20 @@ def sections_worst_for_bots(groups: list[BotGroup], filters: PageFilters) -> lis
     return sorted(filters.choices[Filter.SECTION].values(), key=miss_count, reverse=True)
 
 
-def bot_fixes(results: Mapping[Bot, BotResult], filters: PageFilters) -> list[BotFix]:
-    effects = {result: best_change(result) for result in set(results.values())}
-    helped = {bot: effect for bot, result in results.items() if (effect := effects[result])}
+def bot_fixes(results: Mapping[Bot, BotResult], filters: PageFilters) -> list[list[BotFix]]:
+    """A list for each change, since its bots may gain different pages."""
+    return [_fixes_of(recommendation, results, filters) for recommendation in recommendations(results)]
 
-    def advice_for(bot: Bot) -> tuple[str, frozenset[int]]:
-        effect = helped[bot]
-        action = _HOME_IN_A_SENTENCE.sub(r"\g<preposition> the home page", describe_change(effect, bot, results[bot]))
-        return with_readable_urls(action), frozenset(effect.gained or effect.still_missed)
 
+def _fixes_of(recommendation: Recommendation, results: Mapping[Bot, BotResult], filters: PageFilters) -> list[BotFix]:
+    effects = recommendation.effects
+    action = with_readable_urls(_HOME_IN_A_SENTENCE.sub(r"\g<preposition> the home page", recommendation.action))
+    bots_by_nodes = grouped(effects, lambda bot: frozenset(effects[bot].gained or effects[bot].still_missed))
     fixes = []
-    for (action, nodes), bots in grouped(helped, advice_for).items():
+    for nodes, bots in bots_by_nodes.items():
         name = named(bots)
         key = bots[0].name
-        effect = helped[bots[0]]
+        effect = effects[bots[0]]
         pages = filters.add_list(f"fix-for-{key}", f"Helped for {name} by: {action}", nodes)
         to_prerender = filters.add_list(f"prerender-for-{key}", f"To prerender for {name}", effect.change.prerendered)
         rule = effect.change.dropped_rule

@@ -1,6 +1,7 @@
 """Gathers the parts of the summary, under the names that the templates use."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.bots.results import BotResult
@@ -60,7 +61,7 @@ def summary_parts(
         "found": _counts_of(Filter.FOUND, filters),
         "read": _counts_of(Filter.READ, filters),
         "found_by_sitemap": _hidden_pages_in_a_sitemap(index, filters),
-        "tasks": first_tasks(fixes, fixes_for_bots, present.kinds, analysis, forbidden_entries),
+        "tasks": first_tasks(fixes, list(chain(*fixes_for_bots)), present.kinds, analysis, forbidden_entries),
         "fix_lists": fixes,
         "links": analysis.links,
         "link_pages": _pages_with_changed_links(index, filters),
