@@ -8,7 +8,8 @@ from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.results import Finding
 
 # Returns None if the log holds what a check needs. Otherwise it says what is lacking and what to do about it, as part
-# of a sentence: "no sitemap was read; crawl with --sitemaps".
+# of a sentence: "no sitemap was read; crawl with --sitemaps". Options come only after the last semicolon, because the
+# HTML report shows what is before it to a client.
 Requirement = Callable[[CrawlIndex], str | None]
 
 

@@ -7,7 +7,8 @@ from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.answers import answer_at
 from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.derived.search_signals import spelled_as_a_page
-from render_crawler._analysis.wording import counted, describe_withheld
+from render_crawler._analysis.notice import Notice
+from render_crawler._analysis.wording import counted, withheld_notice
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
 from render_crawler._model.records import Page
 from render_crawler._policy.read_only import had_writes_held_back
@@ -48,15 +49,19 @@ class Coverage:
             "what lies there is not checked."
         )
 
-    def caveats(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         """What a reader should know before trusting the result, completeness aside."""
-        sentences = list(self.doubts_about_pages())
-        if self._index.runs.withheld:
-            sentences.append(describe_withheld(self._index.runs.withheld))
-        return [*sentences, *filter(None, (self.unverified_addresses, self._unloaded_targets(), self.traps_cut))]
+        withheld = self._index.runs.withheld
+        others = (
+            withheld_notice(withheld) if withheld else None,
+            self._unverified_addresses(),
+            self._unloaded_targets(),
+            Notice(self.traps_cut) if self.traps_cut else None,
+        )
+        return [*self.doubts_about_pages(), *filter(None, others)]
 
-    def doubts_about_pages(self) -> dict[str, list[int]]:
-        """Sentences, each with the nodes that it counts."""
+    def doubts_about_pages(self) -> dict[Notice, list[int]]:
+        """Each with the nodes that it counts."""
         index = self._index
         unrendered = self._ok_nodes(lambda page: page.live is None) if index.ran_scripts else []
         routed = self._ok_nodes(lambda page: page.loaded == LoadedBy.ROUTE)
@@ -64,23 +69,23 @@ class Coverage:
         unsettled = self._ok_nodes(lambda page: not page.settled)
         turned_away = [node for node, page in index.pages.items() if turned_crawler_away(page, index)]
         held_back = self._ok_nodes(had_writes_held_back)
-        caveats = (
-            (
-                unrendered,
-                "page",
-                "loaded without JavaScript (--mode auto); what JavaScript does there is not verified.",
-            ),
-            (routed, "page", "loaded by in-app navigation (--mode auto); a full load could differ."),
-            (reused, "page", "came from an earlier crawl (--previous); what depends on the date or chance may differ."),
-            (unsettled, "page", "had not finished loading, or lacked an answer, so links and text may be missing."),
-            (held_back, "page", "sent something that --read-only held back, so links and text may be missing."),
-            (turned_away, "URL", "refused the crawl (401, 403, 407 or 429), which is not counted as broken."),
-        )
-        return {f"{counted(len(nodes), noun)} {predicate}": nodes for nodes, noun, predicate in caveats if nodes}
+        doubts = {}
 
-    @cached_property
-    def unverified_addresses(self) -> str | None:
-        """A sentence on the addresses that --check could neither confirm nor call dead, if there are any."""
+        def add(nodes: list[int], predicate: str, option: str = "", noun: str = "page") -> None:
+            if nodes:
+                hint = f"That is due to {option}." if option else ""
+                doubts[Notice(f"{counted(len(nodes), noun)} {predicate}", hint)] = nodes
+
+        add(unrendered, "loaded without JavaScript; what JavaScript does there is not verified.", "--mode auto")
+        add(routed, "loaded by in-app navigation; a full load could differ.", "--mode auto")
+        add(reused, "came from an earlier crawl; what depends on the date or chance may differ.", "--previous")
+        add(unsettled, "had not finished loading, or lacked an answer, so links and text may be missing.")
+        add(held_back, "sent something that the crawl held back, so links and text may be missing.", "--read-only")
+        add(turned_away, "refused the crawl (401, 403, 407 or 429), which is not counted as broken.", noun="URL")
+        return doubts
+
+    def _unverified_addresses(self) -> Notice | None:
+        """Those that --check could neither confirm nor call dead."""
         for_check = (url for url, checked in self._index.checked.items() if not checked.no_longer_linked)
         answers = (answer_at(url, self._index) for url in for_check)
         urls = [
@@ -90,15 +95,16 @@ class Coverage:
             return None
         example = self._index.checked[urls[0]]
         reason = example.detail or f"status {example.status}"
-        return (
-            f"--check could not verify {counted(len(urls), 'address', 'addresses')}, such as "
-            f"{example.target[:_URL_SHOWN_LENGTH]} ({reason}); that is not counted as broken."
+        return Notice(
+            f"The crawl could not verify {counted(len(urls), 'address', 'addresses')}, such as "
+            f"{example.target[:_URL_SHOWN_LENGTH]}; that is not counted as broken.",
+            f"What --check got there: {reason}.",
         )
 
     def _ok_nodes(self, is_wanted: Callable[[Page], bool]) -> list[int]:
         return [node for node, page in self._index.ok_pages.items() if is_wanted(page)]
 
-    def _unloaded_targets(self) -> str | None:
+    def _unloaded_targets(self) -> Notice | None:
         index = self._index
         unloaded = set()
         for page in index.ok_pages.values():
@@ -108,10 +114,10 @@ class Coverage:
                     unloaded.add(url)
         if not unloaded or not self.complete or index.unrecorded_facts:
             return None
-        remedy = "--check canonicals asks for them"
+        remedy = "--check canonicals asks for them."
         if index.has_temporary_urls:
-            remedy = "--base-url looks for them in the folder"
-        return f"The crawl did not load {counted(len(unloaded), 'canonical or hreflang target')}; {remedy}."
+            remedy = "--base-url looks for them in the folder."
+        return Notice(f"The crawl did not load {counted(len(unloaded), 'canonical or hreflang target')}.", remedy)
 
 
 def _describe_gaps(index: CrawlIndex) -> dict[str, list[int]]:
@@ -124,7 +130,7 @@ def _describe_gaps(index: CrawlIndex) -> dict[str, list[int]]:
     gaps = {
         "still queued": in_state(UrlState.QUEUED),
         "failed to load": in_state(UrlState.FAILED),
-        "beyond --max-depth": skipped_for(SkipReason.DEPTH),
+        "beyond the depth limit": skipped_for(SkipReason.DEPTH),
         "behind an unreadable robots.txt": skipped_for(SkipReason.ROBOTS_UNREACHABLE),
     }
     described = {f"{counted(len(nodes), 'URL')} {description}": nodes for description, nodes in gaps.items() if nodes}

@@ -12,14 +12,15 @@ from render_crawler._model.records import FACT_NAMES
 def scripts_ran(index: CrawlIndex) -> str | None:
     if not index.ran_scripts:
         option = "--as" if index.runs.bot and not index.runs.bot.runs_scripts else "--mode static"
-        return f"{option} ran no JavaScript; crawl without it"
+        return f"the crawl ran no JavaScript; crawl without {option}"
     return None
 
 
 def every_page_rendered(index: CrawlIndex) -> str | None:
     """For what only shows in a tab. `--mode auto` verifies its shortcuts on links and content, and on nothing else."""
     if index.unrendered_count:
-        return f"--mode auto ran no JavaScript on {counted(index.unrendered_count, 'page')}; crawl with --mode render"
+        pages = counted(index.unrendered_count, "page")
+        return f"the crawl ran no JavaScript on {pages}; crawl with --mode render in place of --mode auto"
     return None
 
 
@@ -56,7 +57,7 @@ def sitemaps_were_read(index: CrawlIndex) -> str | None:
 def check_given(kind: CheckKind) -> Requirement:
     def requirement(index: CrawlIndex) -> str | None:
         if kind not in index.runs.checks.given:
-            return f"the crawl had no --check {kind}; crawl with that"
+            return f"the crawl was not asked to check that; crawl with --check {kind}"
         return None
 
     return requirement
@@ -65,9 +66,9 @@ def check_given(kind: CheckKind) -> Requirement:
 def check_finished(kind: CheckKind) -> Requirement:
     def requirement(index: CrawlIndex) -> str | None:
         if kind in CHECKS_WHILE_READING and kind not in index.runs.checks.pages_read_for:
-            return f"some of its pages were read without --check {kind}; crawl with --fresh"
+            return f"some of its pages were read without this check; crawl with --check {kind} --fresh"
         if kind is not CheckKind.ANCHORS and kind not in index.runs.checks.finished:
-            return f"the crawl stopped before it had finished --check {kind}; run it again"
+            return f"the crawl stopped before it had finished this check; run it again with --check {kind}"
         return None
 
     return requirement

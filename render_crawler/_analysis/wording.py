@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from render_crawler._analysis.notice import Notice
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 page" or "1,200 pages"."""
@@ -30,11 +32,11 @@ def describe_changes_by_javascript(names_by_verb: Mapping[str, Sequence[str]]) -
     return f"JavaScript {', and '.join(parts)}" if parts else ""
 
 
-def describe_withheld(urls: Collection[str]) -> str:
-    return (
+def withheld_notice(urls: Collection[str]) -> Notice:
+    return Notice(
         f"Not served, and not counted as missing: {counted(len(urls), 'file')}, such as {min(urls)}. The crawl serves "
-        "no hidden file, and no symbolic link that leads out of the folder. To include such links, crawl a copy made "
-        "with cp -rL."
+        "no hidden file, and no symbolic link that leads out of the folder.",
+        "To include such links, crawl a copy made with cp -rL.",
     )
 
 

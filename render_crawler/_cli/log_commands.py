@@ -106,10 +106,8 @@ def report(
     ] = None,
 ) -> None:
     """Write an HTML report to send to somebody. It works offline."""
-    from render_crawler._analysis.analysis import Analysis
-    from render_crawler._output.bots.visibility_warning import visibility_warning_lines
-    from render_crawler._output.html.document import REPORT_SIGNATURE, report_html
-    from render_crawler._output.sentences import caveats, verdict
+    from render_crawler._output.html.document import REPORT_SIGNATURE
+    from render_crawler._output.html.report import make_report
 
     default_path = log.parent / f"{log.stem}.html"
     path = checked_destination(output or default_path, "-o", log, baseline)
@@ -118,10 +116,9 @@ def report(
         existing = first_bytes(default_path)
         if existing and REPORT_SIGNATURE not in existing:
             raise InputError(f"{path} exists and is not a report, so it was left alone. Name a file with -o.")
-    analysis = Analysis(log, baseline, compares_bots=True)
-    write([report_html(analysis)], path)
+    html, lines = make_report(log, baseline)
+    write([html], path)
     if path:
-        lines = [*visibility_warning_lines(analysis.index, analysis.bot_results), verdict(analysis), *caveats(analysis)]
         tell("\n".join([*lines, f"Wrote {path}; open it in a browser."]))
 
 

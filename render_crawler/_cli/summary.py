@@ -9,7 +9,7 @@ from pathlib import Path
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reach import ReachClass
-from render_crawler._analysis.wording import counted, describe_blank_pages, describe_withheld
+from render_crawler._analysis.wording import counted, describe_blank_pages, withheld_notice
 from render_crawler._cli.log_totals import LogTotals
 from render_crawler._frontier.frontier import Frontier
 from render_crawler._frontier.host_limits import HostLimits
@@ -178,7 +178,7 @@ class Summary:
     def _doubts(self) -> Iterator[str]:
         totals = self._totals
         if totals.withheld:
-            yield describe_withheld(totals.withheld)
+            yield str(withheld_notice(totals.withheld))
         if totals.unsettled:
             pages = counted(len(totals.unsettled), "page")
             busy = "still loading, or being clicked," if self._options.click else "still loading"

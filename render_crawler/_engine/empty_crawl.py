@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from render_crawler._frontier.admission import Admission
 from render_crawler._frontier.entry import Entry
-from render_crawler._model.bots import Bot
+from render_crawler._model.bots import BOT_REFUSAL_STATUSES, Bot
 from render_crawler._model.enums import Outcome, SkipReason, UrlState
 from render_crawler._model.records import Page
 from render_crawler._urls.parts import origin_of
@@ -21,8 +21,6 @@ _REMEDY_BY_STATUS: dict[int | None, str] = {
     404: "Check the address.",
     407: "Check --proxy.",
 }
-# What servers and firewalls answer a bot that they do not want.
-_REFUSALS = (401, 402, 403, 406, 418, 429, 451)
 _REMEDY_BY_SKIP_REASON: dict[str | None, str] = {
     SkipReason.ROBOTS: "If the site is yours, pass --ignore-robots-txt.",
     SkipReason.ROBOTS_UNREACHABLE: "Without it no page may be requested. Check the address and that the site is up.",
@@ -60,7 +58,8 @@ class EmptyCrawl:
         last = self._hops_from(start_url)[-1]
         if last.skip_reason == SkipReason.ROBOTS:
             return f"{last.url} {self._why_skipped(last)}"
-        if last.state is not UrlState.HTTP_ERROR or (status := self.recorded_page(last).status) not in _REFUSALS:
+        status = self.recorded_page(last).status if last.state is UrlState.HTTP_ERROR else None
+        if status not in BOT_REFUSAL_STATUSES:
             return None
         return (
             f"the server answered its user agent with status {status} at {last.url}. If a crawl without --as gets in, "

@@ -4,6 +4,9 @@ import re
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+# What servers and firewalls answer a bot that they do not want.
+BOT_REFUSAL_STATUSES = (401, 402, 403, 406, 418, 429, 451)
+
 
 class Basis(StrEnum):
     # Its maker says so.

@@ -1,13 +1,17 @@
 """The sentences about an analysis that the terminal, Markdown and HTML all show."""
 
+from collections.abc import Iterator
+
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.page_text import is_served_empty
+from render_crawler._analysis.notice import Notice
 from render_crawler._analysis.page_counts import PageCounts
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.wording import counted, describe_blank_pages, listed
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
+from render_crawler._output.folder_notices import routes_without_files_notice
 from render_crawler._output.sitemap_notices import sitemap_notices
 
 _REACH_LABELS = {
@@ -84,29 +88,28 @@ def link_summary(analysis: Analysis) -> str:
 
 
 def caveats(analysis: Analysis) -> list[str]:
+    return list(map(str, notices(analysis)))
+
+
+def notices(analysis: Analysis) -> Iterator[Notice]:
+    index = analysis.index
     coverage = analysis.coverage
-    sentences = []
     if not coverage.complete:
-        sentences.append(coverage.provisional_notice)
-    sentences += forbidden_url_notices(analysis.index)
-    sentences += coverage.caveats()
-    sentences += sitemap_notices(analysis.index)
-    if analysis.index.entry_points.listed_pages:
-        sentences.append(
-            "The crawl began at a sitemap, so each listed page counts as reached. "
-            "To learn what links lead to, give the home page as a start URL too."
-        )
-    elif analysis.index.entry_points.home_pages:
-        sentences.append("The crawl began at a sitemap, so chains of links are counted from the home page.")
-    if bot := analysis.index.runs.bot:
-        sentences.append(imitation_notice(bot, analysis.index))
-    elif not analysis.index.ran_scripts:
-        sentences.append("To compare, crawl again without --mode static.")
+        yield Notice(coverage.provisional_notice)
+    if notice := routes_without_files_notice(index):
+        yield notice
+    yield from forbidden_url_notices(index)
+    yield from coverage.notices()
+    yield from sitemap_notices(analysis)
+    if bot := index.runs.bot:
+        yield imitation_notice(bot, index)
+    elif not index.ran_scripts:
+        yield Notice("Only the served HTML was read.", "To compare, crawl again without --mode static.")
     if soft_404s := analysis.counts.soft_404s:
-        sentences.append(soft_404_notice(soft_404s))
-    if analysis.index.unrecorded_facts:
-        sentences.append("An earlier release read these pages, so the kinds of finding that it lacked are not checked.")
-    return [*sentences, *baseline_caveats(analysis)]
+        yield soft_404_notice(soft_404s)
+    if index.unrecorded_facts:
+        yield Notice("An earlier release read these pages, so the kinds of finding that it lacked are not checked.")
+    yield from map(Notice, baseline_caveats(analysis))
 
 
 def baseline_caveats(analysis: Analysis) -> list[str]:
@@ -125,16 +128,16 @@ def baseline_caveats(analysis: Analysis) -> list[str]:
     return sentences
 
 
-def imitation_notice(bot: Bot, index: CrawlIndex) -> str:
+def imitation_notice(bot: Bot, index: CrawlIndex) -> Notice:
     sentences = [f"The crawl was made as {bot.title}, and shows only what that bot gets."]
     if empty_count := sum(map(is_served_empty, index.ok_pages.values())):
         sentences.append(f"It was served {counted(empty_count, 'page')} with JavaScript but no text.")
-    sentences.append("A crawl without --as also finds the pages that it never gets to, and covers the other bots.")
-    return " ".join(sentences)
+    hint = "A crawl without --as also finds the pages that it never gets to, and covers the other bots."
+    return Notice(" ".join(sentences), hint)
 
 
-def soft_404_notice(count: int) -> str:
-    return f"Not counted among the pages: {counted(count, 'soft 404')}."
+def soft_404_notice(count: int) -> Notice:
+    return Notice(f"Not counted among the pages: {counted(count, 'soft 404')}.")
 
 
 def findings_heading(analysis: Analysis) -> str:

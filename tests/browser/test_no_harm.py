@@ -137,4 +137,4 @@ def test_read_only_lets_reads_through_and_says_what_it_held_back(site, crawl, cl
     assert "/by-query" in result.ok and len(site.asked("/w/data")) == 2 and site.asked("/js/delete/index.js")
     assert "--read-only held back" in result.pages["/"].detail
     assert (result.pages["/talks"].settled, "WebSocket messages" in result.pages["/talks"].detail) == (False, True)
-    assert "--read-only held back" in cli("compare", log).stdout
+    assert "That is due to --read-only." in cli("compare", log).stdout

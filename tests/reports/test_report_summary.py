@@ -120,7 +120,7 @@ def test_a_clean_site_gets_no_task(texts, new_log):
 @pytest.mark.parametrize(
     ("reason", "words"),
     [
-        ("max_pages", "--max-pages"),
+        ("max_pages", "limit of pages"),
         ("max_time", "time limit"),
         ("interrupted", "was interrupted"),
         ("finished", "ran to its end"),
@@ -172,7 +172,7 @@ def test_one_idea_has_one_term(texts, shop):
 def test_each_advice_shows_its_commands_and_footnote(texts, new_log):
     log = new_log(from_folder=True).page("/", scripted("/#/a"), **shell("/")).page("/#/a")
 
-    notes = " ".join(texts(log, ".fix-list > p"))
+    notes = " ".join(texts(log, ".fix-list > p, #for-operator li"))
 
     assert "Bots ignore what follows the #, so no link can lead them there." in notes
     assert "To write them all: render-crawl prerender ./PATH/TO/BUILD" in notes

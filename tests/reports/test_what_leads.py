@@ -5,8 +5,6 @@ import re
 import pytest
 from reports.logs import facts, scripted, shell
 
-from render_crawler._model.records import End
-
 
 @pytest.fixture
 def closed_blog(new_log):
@@ -20,7 +18,8 @@ def test_urls_that_are_forbidden_to_the_crawl_and_a_bot_are_named_everywhere(clo
 
     for text in (run("bots", closed_blog).out, run("compare", closed_blog).out, first_screen):
         assert re.search(r'keeps Googlebot, Applebot, .* out of 2 URLs .* "Disallow: /blog" \(line 2', text)
-        assert "A sitemap lists 1 of them." in text and "--ignore-robots-txt" in text
+        assert "A sitemap lists 1 of them." in text
+        assert ("--ignore-robots-txt" in text) == (text != first_screen)
     assert "None" not in first_screen and "Make robots.txt and the sitemap agree" in first_screen
     assert "No bot misses" not in texts(closed_blog, "#bots")[0]
     assert closed_blog.bots()["googlebot"]["/blog/1"] == "unknown"
@@ -99,13 +98,6 @@ def test_an_all_clear_says_what_the_bots_are_for(new_log, run, texts):
     assert "ChatGPT" in run("bots", log).out and "ChatGPT" in texts(log, ".affected")[0]
 
 
-def test_bots_says_that_the_bot_of_the_crawl_was_shut_out(new_log, run):
-    log = new_log(as_="gptbot", mode="static").robots().error("/", 403)
-    log.add(End(reason="error", detail="GPTBot is shut out: the server answered with status 403."))
-
-    assert run("bots", log).out.startswith("GPTBot is shut out")
-
-
 @pytest.mark.parametrize("sitemaps", [False, True])
 def test_a_sitemap_that_was_not_read_is_mentioned(new_log, run, sitemaps):
     log = new_log(sitemaps=sitemaps).robots("Sitemap: https://shop.test/sitemap.xml").page("/")
@@ -138,7 +130,7 @@ def test_prerendering_is_not_promised_to_help_a_page_that_crashes(new_log, run):
 
 def test_the_verdict_says_what_a_sitemap_changes(new_log, run):
     helpful = new_log(sitemaps=True).page("/", scripted("/a"), scripted("/b")).pages("/a", "/b").listed("/a").end()
-    assert "A sitemap lists 1 of the pages that only JavaScript links to" in run("compare", helpful).out
+    assert "A sitemap leads bots to 1 of the pages that only JavaScript links to" in run("compare", helpful).out
 
     elsewhere = "https://www.other.test/a"
     useless = new_log(sitemaps=True).page("/").skip(elsewhere, "scope").listed(elsewhere).end()
@@ -160,3 +152,31 @@ def test_the_gate_counts_the_hidden_pages_that_the_verdict_counts(new_log, run):
 
     assert "1 of 2 pages cannot be found" in result.out
     assert "Gate failed: 1 js_only_page, 1 soft_404." in result.err
+
+
+@pytest.mark.parametrize(
+    ("robots_txt", "path", "whom"),
+    [
+        ("", "/#/a", None),
+        ("User-agent: *\nDisallow: /a", "/a", None),
+        ("User-agent: *\nDisallow: /sitemap.xml", "/a", None),
+        ("User-agent: GPTBot\nUser-agent: CCBot\nDisallow: /a", "/a", "OAI-SearchBot, ClaudeBot and PerplexityBot"),
+    ],
+)
+def test_a_sitemap_helps_only_the_bots_that_can_use_its_entry(new_log, run, texts, robots_txt, path, whom):
+    log = new_log(sitemaps=True).robots(robots_txt).page("/", scripted(path)).page(path).listed(path).end()
+
+    assert re.findall("A sitemap leads (.*) to 1 of", run("compare", log).out) == ([whom] if whom else [])
+    assert ("The sitemap still leads" in texts(log, ".figures")[0]) == bool(whom)
+
+
+def test_a_route_without_a_file_is_said_to_need_spa_wherever_it_is_called_broken(new_log, run, texts):
+    def folder(path="/route", loaded="browser", **options):
+        return new_log(**{"from_folder": True, **options}).page("/", path, loaded=loaded).error(path).end()
+
+    for options in ([], ["--kind", "broken_link"], ["--markdown"]):
+        assert "crawl with --spa" in run("compare", folder(), *options).out.replace("\\", "")
+    assert "no file for 1 address, such as /route" in texts(folder(), "#verdict")[0]
+    assert "--spa" in texts(folder(), "#for-operator")[0]
+    for log in (folder(spa=True), folder(from_folder=False), folder("/a.pdf"), folder(loaded="http")):
+        assert "--spa" not in run("compare", log).out

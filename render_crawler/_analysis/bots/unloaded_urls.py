@@ -3,9 +3,10 @@
 from render_crawler._analysis.bots.page_access import PageAccess
 from render_crawler._analysis.bots.verdicts import Rule
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
-from render_crawler._analysis.derived.dead_ends import turned_crawler_away
-from render_crawler._model.bots import BOTS, Bot
+from render_crawler._analysis.derived.dead_ends import is_forbidden_for_missing, turned_crawler_away
+from render_crawler._model.bots import BOT_REFUSAL_STATUSES, BOTS, Bot
 from render_crawler._model.enums import SkipReason, UrlState
+from render_crawler._model.records import Page
 
 _NOT_LOADED_YET = (UrlState.QUEUED, UrlState.FAILED)
 # The other skipped URLs are outside what the user asked about.
@@ -16,7 +17,23 @@ def unloaded_urls(index: CrawlIndex) -> list[str]:
     nodes = [node for node, state in enumerate(index.graph.states) if state in _NOT_LOADED_YET]
     nodes += [node for node, skip in index.skips.items() if skip.reason in _HELD_BACK]
     nodes += [node for node, page in index.pages.items() if turned_crawler_away(page, index)]
-    return [index.graph.urls[node] for node in sorted(nodes)]
+    return [index.graph.urls[node] for node in sorted({*nodes, *refused_urls(index)})]
+
+
+@once_per_index
+def refused_urls(index: CrawlIndex) -> dict[int, Page]:
+    """By node, the answers with which the server turned away the bot of --as. They say nothing of other bots."""
+    if index.runs.bot is None:
+        return {}
+    return {
+        node: page
+        for node, page in index.pages.items()
+        if page.status in BOT_REFUSAL_STATUSES and not is_forbidden_for_missing(page.url, page.status, index)
+    }
+
+
+def urls_refused_to(bot: Bot, index: CrawlIndex) -> list[int]:
+    return list(refused_urls(index)) if bot is index.runs.bot else []
 
 
 @once_per_index

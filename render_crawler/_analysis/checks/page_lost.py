@@ -163,7 +163,9 @@ def _would_have_been_found(earlier: EarlierPage, index: CrawlIndex) -> bool:
 
 
 def _has_baseline(index: CrawlIndex) -> str | None:
-    return "there is no earlier crawl; give one with --baseline" if index.earlier_pages is None else None
+    return (
+        "there is nothing to compare with; give an earlier log with --baseline" if index.earlier_pages is None else None
+    )
 
 
 CHECK = Check(

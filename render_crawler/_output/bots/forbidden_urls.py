@@ -4,6 +4,7 @@ from collections import Counter
 
 from render_crawler._analysis.bots.unloaded_urls import forbidden_urls
 from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.notice import Notice
 from render_crawler._analysis.wording import counted, listed
 from render_crawler._model.bots import BOTS, Bot
 from render_crawler._output.bots.wording import address, describe_rule, grouped, named
@@ -12,15 +13,15 @@ _MOST_LINES = 2
 _REMEDY = "On your own site, crawl with --ignore-robots-txt to audit what is there."
 
 
-def forbidden_url_notices(index: CrawlIndex) -> list[str]:
+def forbidden_url_notices(index: CrawlIndex) -> list[Notice]:
     groups = grouped(BOTS.values(), lambda bot: frozenset(forbidden_urls(index)[bot]))
-    notices = [_notice(nodes, bots, index) for nodes, bots in groups.items() if nodes]
+    notices = [Notice(_describe_urls(nodes, bots, index)) for nodes, bots in groups.items() if nodes]
     if notices:
-        notices[-1] += f" {_REMEDY}"
+        notices[-1] = Notice(notices[-1].text, _REMEDY)
     return notices
 
 
-def _notice(nodes: frozenset[int], bots: list[Bot], index: CrawlIndex) -> str:
+def _describe_urls(nodes: frozenset[int], bots: list[Bot], index: CrawlIndex) -> str:
     in_sitemap = nodes & index.sitemaps.listed
     example = address(index.graph.urls[min(in_sitemap or nodes)], index)
     urls = f"{counted(len(nodes), 'URL')} that the crawl did not load, such as {example}"

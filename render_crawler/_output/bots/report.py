@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from render_crawler._analysis.bots.results import BotResult, results_by_bot
-from render_crawler._analysis.bots.unloaded_urls import forbidden_urls, unloaded_urls
+from render_crawler._analysis.bots.unloaded_urls import forbidden_urls, refused_urls, unloaded_urls, urls_refused_to
 from render_crawler._analysis.bots.verdicts import Reason
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
@@ -13,12 +13,12 @@ from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.wording import counted
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.advice import advice_lines
-from render_crawler._output.bots.caveats import caveats
+from render_crawler._output.bots.notices import bot_notices
 from render_crawler._output.bots.visibility_warning import visibility_warning_lines
 from render_crawler._output.bots.wording import grouped, named
 from render_crawler._output.escaping import one_line
 
-_HEADINGS: tuple[str, ...] = ("Bot", "Used for", "Runs JavaScript", "Readable", *Reason, "Unknown")
+_HEADINGS_BEFORE_REASONS = ("Bot", "Used for", "Runs JavaScript", "Readable")
 # The first ones. The others are aligned as numbers are.
 _TEXT_COLUMNS = 2
 _GAP = "  "
@@ -28,6 +28,9 @@ REASON_MEANINGS = {
     Reason.NOINDEX: "the page asks not to be indexed",
     Reason.CONTENT: "it does not get the page's main text",
 }
+# No `Reason`, since those are the words of the JSON, and apply to pages that loaded.
+_REFUSED = "refused"
+REFUSAL_MEANING = "the server turned away a crawl that was made under its name"
 _MEANING_WIDTH = max(map(len, REASON_MEANINGS)) + 2
 
 
@@ -36,6 +39,10 @@ class BotsReport:
         self._index = CrawlIndex.with_start_url(log)
         self._results = results_by_bot(self._index)
         self._unloaded = unloaded_urls(self._index)
+        # By the heading of each column of missed pages.
+        self._meanings = {str(reason): meaning for reason, meaning in REASON_MEANINGS.items()}
+        if refused_urls(self._index):
+            self._meanings[_REFUSED] = REFUSAL_MEANING
 
     def as_data(self) -> dict[str, object]:
         return {
@@ -44,7 +51,7 @@ class BotsReport:
         }
 
     def caveats(self) -> list[str]:
-        return [one_line(caveat) for caveat in caveats(self._index, self._results)]
+        return [one_line(str(notice)) for notice in bot_notices(self._index, self._results)]
 
     def lines(self) -> list[str]:
         index = self._index
@@ -52,7 +59,7 @@ class BotsReport:
         lines = [f"What each bot can read of the {describe_total(index)}{so_far} at {index.origin}", "", *self._table()]
         if lead := self._lead():
             lines = [*lead, "", *lines]
-        for part in (list(self._meanings()), list(advice_lines(index, self._results)), self.caveats()):
+        for part in (list(self._legend()), list(advice_lines(index, self._results)), self.caveats()):
             if part:
                 lines += ["", *part]
         return [one_line(line) for line in lines]
@@ -76,9 +83,10 @@ class BotsReport:
         return visibility_warning_lines(self._index, self._results)
 
     def _table(self) -> Iterator[str]:
-        rows = [_HEADINGS, *map(self._row, self._results)]
+        headings = (*_HEADINGS_BEFORE_REASONS, *self._meanings, "Unknown")
+        rows = [headings, *map(self._row, self._results)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        first_reason = _HEADINGS.index(Reason.ROBOTS)
+        first_reason = len(_HEADINGS_BEFORE_REASONS)
         yield _GAP.join(["", *(" " * width for width in widths[:first_reason]), "Missed because of"])
         for row in rows:
             cells = [cell.rjust(width) for cell, width in zip(row, widths, strict=True)]
@@ -87,20 +95,21 @@ class BotsReport:
 
     def _row(self, bot: Bot) -> tuple[str, ...]:
         counts = self._counts(bot)
-        figures = [f"{counts[reason]:,}" if counts[reason] else "-" for reason in (*Reason, None)]
+        figures = [f"{counts[reason]:,}" if counts[reason] else "-" for reason in (*self._meanings, None)]
         runs_scripts = "yes" if bot.runs_scripts else "no"
         return bot.title, bot.serves, runs_scripts, f"{self._results[bot].readable_count:,}", *figures
 
-    def _counts(self, bot: Bot) -> Counter[Reason | None]:
-        """With the URLs that the crawl did not load."""
-        counts = self._results[bot].counts.copy()
+    def _counts(self, bot: Bot) -> Counter[str | None]:
+        """With the URLs that the crawl did not load. None stands for unknown."""
+        counts: Counter[str | None] = Counter(self._results[bot].counts.elements())
         forbidden_count = len(forbidden_urls(self._index)[bot])
         counts[Reason.ROBOTS] += forbidden_count
-        counts[None] += len(self._unloaded) - forbidden_count
+        counts[_REFUSED] = len(urls_refused_to(bot, self._index))
+        counts[None] += len(self._unloaded) - forbidden_count - counts[_REFUSED]
         return counts
 
-    def _meanings(self) -> Iterator[str]:
-        for reason, meaning in REASON_MEANINGS.items():
+    def _legend(self) -> Iterator[str]:
+        for reason, meaning in self._meanings.items():
             if any(self._counts(bot)[reason] for bot in self._results):
                 yield f"  {reason + ':':<{_MEANING_WIDTH}}{meaning}"
 

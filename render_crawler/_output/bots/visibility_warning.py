@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from render_crawler._analysis.bots.results import BotResult
-from render_crawler._analysis.bots.unloaded_urls import forbidden_sitemap_urls
+from render_crawler._analysis.bots.unloaded_urls import forbidden_sitemap_urls, urls_refused_to
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
@@ -26,7 +26,7 @@ class VisibilityWarning(NamedTuple):
 def visibility_warning(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> VisibilityWarning | None:
     bot = index.runs.bot or GOOGLEBOT
     result = results[bot]
-    unloaded = forbidden_sitemap_urls(bot, index)
+    unloaded = [*forbidden_sitemap_urls(bot, index), *urls_refused_to(bot, index)]
     total = len(real_pages(index)) + len(unloaded)
     # A page that the log cannot judge may be readable.
     at_most = result.readable_count + result.counts[None]

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from render_crawler._analysis.bots.page_access import rule_of
 from render_crawler._analysis.bots.results import BotResult, results_by_bot
+from render_crawler._analysis.bots.unloaded_urls import refused_urls
 from render_crawler._analysis.bots.verdicts import Cause, Verdict
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.edges import ABILITY_MASK, TARGET_SHIFT, Ability
@@ -20,7 +21,7 @@ _WORDINGS = {
     Cause.SERVED_EMPTY: "it is served as an empty shell, and such a bot runs no JavaScript",
     Cause.STATUS_404: "it comes with status 404",
     Cause.TEXT_REMOVED: "JavaScript takes its main text away",
-    Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt; crawl with --fresh",
+    Cause.NO_ROBOTS_TXT: "the log does not hold robots.txt",
     Cause.SCRIPTS_NOT_RUN: "the crawl did not run its JavaScript",
     Cause.NOT_DRAWN: "it did not show its text even to the crawl",
     Cause.NO_TEXT: "the crawl found no main text on it, so it is blank or has only pictures or frames",
@@ -32,7 +33,8 @@ _WORDINGS = {
 
 def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
     is_forbidden_to_us = node in index.skips and index.skips[node].reason == SkipReason.ROBOTS
-    if not index.robots_files or (node not in index.ok_pages and not is_forbidden_to_us):
+    may_be_a_page = node in index.ok_pages or is_forbidden_to_us or node in refused_urls(index)
+    if not index.robots_files or not may_be_a_page:
         return
     results = results_by_bot(index)
     yield ""
@@ -56,6 +58,8 @@ def describe_page(node: int, bot: Bot, result: BotResult) -> tuple[str, str]:
     index = result.access.index
     if rule := result.access.forbidding_rule(index.graph.urls[node]):
         return "Missed by", f"{describe_rule(rule, bot, index)} forbids it"
+    if bot is index.runs.bot and node in refused_urls(index):
+        return "Missed by", f"the server refuses it with status {index.pages[node].status}"
     if node not in index.ok_pages:
         return "Unknown for", "the crawl itself was not allowed to load it"
     verdict = result.verdicts.get(node)

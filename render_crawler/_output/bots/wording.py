@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from render_crawler._analysis.bots.shut_out import ShutOut
 from render_crawler._analysis.bots.verdicts import Rule
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.wording import clipped
@@ -59,6 +60,13 @@ def describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:
     if rule.line == UNREADABLE_ROBOTS_TXT:
         return f"{address(url, index)}, whose robots.txt could not be read"
     return f"{address(url, index)}, which {describe_rule(rule, bot, index)} forbids"
+
+
+def describe_shut_out(shut_out: ShutOut, index: CrawlIndex) -> str:
+    bot, url, status, rule = shut_out
+    if rule:
+        return f"{bot.title} is shut out: {describe_rule(rule, bot, index)} forbids {url}."
+    return f"{bot.title} is shut out: the server refused it with status {status} at {url}."
 
 
 def place_of(rule: Rule, bot: Bot, index: CrawlIndex) -> RulePlace | None:

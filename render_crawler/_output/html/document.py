@@ -4,9 +4,12 @@ import jinja2
 from markupsafe import Markup
 
 from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.bots.shut_out import ShutOut
+from render_crawler._analysis.crawl_index import CrawlIndex
+from render_crawler._analysis.derived.dates import date_of_last_page
 from render_crawler._analysis.wording import counted
 from render_crawler._model.version import __version__
-from render_crawler._output.bots.wording import named
+from render_crawler._output.bots.wording import describe_shut_out, named
 from render_crawler._output.escaping import one_line
 from render_crawler._output.html import assets
 from render_crawler._output.html.data import screenshots
@@ -32,12 +35,11 @@ def report_html(analysis: Analysis) -> str:
     summary = summary_parts(analysis, findings, bot_results, filters)
     blocks = data_blocks(analysis, findings, bot_results, filters)
     script = assets.script()
-    _, _, site = readable_url(index.origin).partition("://")
     template = _environment().get_template("report.html.jinja")
     return template.render(
         summary,
         version=__version__,
-        site=summary["home_title"] if index.has_temporary_urls else site,
+        site=summary["home_title"] if index.has_temporary_urls else _host_of_site(index),
         style=assets.style(),
         script=script,
         script_hash=assets.policy_hash(script),
@@ -45,6 +47,23 @@ def report_html(analysis: Analysis) -> str:
         shortened_findings_notes=notes_on_shortened_findings(findings),
         screenshot_limits=(screenshots.MOST_MEGABYTES_EACH, screenshots.MOST_MEGABYTES_IN_ALL),
     )
+
+
+def shut_out_html(shut_out: ShutOut, index: CrawlIndex) -> str:
+    template = _environment().get_template("shut-out.html.jinja")
+    return template.render(
+        shut_out=shut_out,
+        headline=describe_shut_out(shut_out, index),
+        version=__version__,
+        site=_host_of_site(index),
+        date=date_of_last_page(index),
+        style=assets.style(),
+    )
+
+
+def _host_of_site(index: CrawlIndex) -> str:
+    _scheme, _, host = readable_url(index.origin).partition("://")
+    return host
 
 
 def _environment() -> jinja2.Environment:

@@ -49,7 +49,7 @@ class LlmsTxt:
                 f"The JavaScript of {counted(unrendered, 'page')} was not run, so titles are as served, "
                 "and a page that JavaScript makes noindex or a soft 404 is listed."
             )
-        yield from Coverage(index).doubts_about_pages()
+        yield from map(str, Coverage(index).doubts_about_pages())
 
     def _leave_out_copies(self) -> None:
         listed = self._published.pages

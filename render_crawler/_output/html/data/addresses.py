@@ -18,7 +18,7 @@ _SKIP_WORDINGS: dict[str, str] = {
     SkipReason.SCOPE: "outside the crawl",
     SkipReason.ROBOTS: "robots.txt forbids it",
     SkipReason.ROBOTS_UNREACHABLE: "robots.txt could not be read",
-    SkipReason.DEPTH: "beyond --max-depth",
+    SkipReason.DEPTH: "beyond the depth limit",
     SkipReason.TRAP: "part of an endless series",
 }
 

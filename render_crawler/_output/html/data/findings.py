@@ -84,7 +84,7 @@ def notes_on_shortened_findings(findings: ListedFindings) -> Iterator[str]:
         if count > MOST_FINDINGS_OF_A_KIND:
             yield (
                 f"This table is shortened to {MOST_FINDINGS_OF_A_KIND:,} of {count:,} findings of the kind "
-                f"\"{all_checks()[kind].label}\". 'render-crawl compare --kind {kind}' lists them all."
+                f'"{all_checks()[kind].label}". Whoever ran the crawl can export them all.'
             )
 
 

@@ -15,7 +15,7 @@ const { formatValue } = require("./wording");
 
 const SHORTENED_NOTE =
   "This site is so large that the report holds the links and details only of the pages nearest to the start. " +
-  "'render-crawl export --what links' lists all links.";
+  "Whoever ran the crawl can export all links.";
 
 /**
  * @param {string} url

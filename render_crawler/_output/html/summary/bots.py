@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from render_crawler._analysis.bots.best_change import Effect
 from render_crawler._analysis.bots.results import BotResult
-from render_crawler._analysis.bots.unloaded_urls import forbidden_sitemap_urls, forbidden_urls, unloaded_urls
+from render_crawler._analysis.bots.unloaded_urls import (
+    forbidden_sitemap_urls,
+    forbidden_urls,
+    unloaded_urls,
+    urls_refused_to,
+)
 from render_crawler._analysis.bots.verdicts import Reason
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
@@ -38,6 +43,8 @@ class BotGroup(NamedTuple):
     unknown_pages: Count
     # The addresses that robots.txt forbids to these bots, and that the crawl did not load.
     forbidden_addresses: Count
+    # Those at which the server turned away the bot of --as.
+    refused_addresses: Count
     # These two have the addresses that the crawl did not load, as `bots` counts them.
     all_by_reason: dict[Reason, Count]
     all_unknown: Count
@@ -71,10 +78,14 @@ def bot_groups(index: CrawlIndex, results: Mapping[Bot, BotResult], filters: Pag
 
     def fate_of(bot: Bot) -> Hashable:
         reasons = frozenset((node, verdict.reason) for node, verdict in results[bot].counted_verdicts.items())
-        return bot.runs_scripts, reasons, frozenset(forbidden_urls(index)[bot])
+        return bot.runs_scripts, reasons, frozenset(forbidden_urls(index)[bot]), bool(urls_refused_to(bot, index))
 
     groups = [_group(bots, results[bots[0]], index, filters) for bots in grouped(results, fate_of).values()]
-    return sorted(groups, key=lambda group: (-group.missed.number, -group.forbidden_addresses.number))
+    return sorted(groups, key=_miss_counts, reverse=True)
+
+
+def _miss_counts(group: BotGroup) -> tuple[int, int]:
+    return group.missed.number + group.refused_addresses.number, group.forbidden_addresses.number
 
 
 def why_search_is_kept_out(groups: list[BotGroup], page_count: int, forbidden_entries: Count) -> str:
@@ -140,7 +151,9 @@ def _group(bots: list[Bot], result: BotResult, index: CrawlIndex, filters: PageF
 
     unknown = with_reason(None)
     forbidden = forbidden_urls(index)[bots[0]]
-    unloaded = [node for url in unloaded_urls(index) if (node := index.graph.nodes[url]) not in forbidden]
+    refused = urls_refused_to(bots[0], index)
+    explained = {*forbidden, *refused}
+    unloaded = [node for url in unloaded_urls(index) if (node := index.graph.nodes[url]) not in explained]
     readable = add("readable", "Readable by", [node for node in real_pages(index) if node not in verdicts])
     missed = add("missed", "Missed by", [node for node, verdict in verdicts.items() if verdict.reason])
     by_reason = {reason: add(reason, f"{label}:", with_reason(reason)) for reason, label in REASON_LABELS.items()}
@@ -156,6 +169,7 @@ def _group(bots: list[Bot], result: BotResult, index: CrawlIndex, filters: PageF
         missed_by_reason=by_reason,
         unknown_pages=add("unknown", "Unknown for", unknown),
         forbidden_addresses=filters.add_list(f"forbidden-to-{key}", f"Not loaded, and forbidden to {name}", forbidden),
+        refused_addresses=filters.add_list(f"refused-to-{key}", f"Refused to {name} by the server", refused),
         all_by_reason=all_by_reason,
         all_unknown=filters.add_list(f"unknown-for-{key}", f"Unknown for {name}", [*unknown, *unloaded]),
         missed_by_section=filters.counts_by_section(Filter.BOT, f"{key}-missed"),

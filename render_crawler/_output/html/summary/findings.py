@@ -55,6 +55,13 @@ class FindingsSummary(NamedTuple):
     kinds: list[KindSummary]
 
 
+class UnjudgedKind(NamedTuple):
+    label: str
+    # The two parts of what a `Requirement` says.
+    lack: str
+    remedy: str
+
+
 def findings_summary(findings: list[Finding], index: CrawlIndex, filters: PageFilters) -> FindingsSummary:
     items = [item for heading in group_findings(findings) for item in heading.items]
     shared = [item for item in items if len(item.kind_counts) > 1]
@@ -75,13 +82,21 @@ def kind_summaries(findings: list[Finding], index: CrawlIndex, filters: PageFilt
     return [_kind_summary(all_checks()[kind], group, index, filters) for kind, group in by_kind(findings).items()]
 
 
-def notes_on_unjudged_kinds(analysis: Analysis) -> list[str]:
+def unjudged_kinds(analysis: Analysis) -> list[UnjudgedKind]:
     found_kinds = {finding.kind for finding in analysis.all_findings}
-    labels_by_reason: dict[str, list[str]] = defaultdict(list)
+    unjudged = []
     for kind, reason in analysis.not_checked.items():
         if kind not in found_kinds:
-            labels_by_reason[reason].append(in_a_sentence(all_checks()[kind].label))
-    return [f"Not checked: {', '.join(labels)} ({reason})." for reason, labels in labels_by_reason.items()]
+            lack, _, remedy = reason.rpartition("; ")
+            unjudged.append(UnjudgedKind(in_a_sentence(all_checks()[kind].label), lack, remedy))
+    return unjudged
+
+
+def notes_on_unjudged_kinds(analysis: Analysis) -> list[str]:
+    labels_by_lack: dict[str, list[str]] = defaultdict(list)
+    for kind in unjudged_kinds(analysis):
+        labels_by_lack[kind.lack].append(kind.label)
+    return [f"Not checked: {', '.join(labels)} ({lack})." for lack, labels in labels_by_lack.items()]
 
 
 def in_a_sentence(label: str) -> str:

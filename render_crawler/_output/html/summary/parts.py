@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from itertools import chain
 
 from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.bots.found_by_sitemap import found_by_sitemap
 from render_crawler._analysis.bots.results import BotResult
+from render_crawler._analysis.bots.unloaded_urls import refused_urls
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.dates import date_of_last_page
 from render_crawler._model.bots import Bot
 from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
-from render_crawler._output.bots.report import REASON_MEANINGS, describe_total
+from render_crawler._output.bots.report import REASON_MEANINGS, REFUSAL_MEANING, describe_total
 from render_crawler._output.bots.visibility_warning import visibility_warning
 from render_crawler._output.html.listed_findings import ListedFindings, pages_to_edit
 from render_crawler._output.html.page_filters import TO_EDIT, Filter, PageFilters
@@ -30,6 +32,7 @@ from render_crawler._output.html.summary.findings import findings_summary, kind_
 from render_crawler._output.html.summary.first_tasks import first_tasks
 from render_crawler._output.html.summary.fixes import fix_lists
 from render_crawler._output.html.summary.notes import bot_notes, crawl_notes, unfinished
+from render_crawler._output.html.summary.operator_notes import operator_notes
 from render_crawler._output.sentences import verdict
 
 
@@ -53,14 +56,14 @@ def summary_parts(
         "visibility_warning": visibility_warning(index, bot_results),
         "verdict": verdict(analysis),
         "search_is_kept_out": why_search_is_kept_out(groups, analysis.counts.total, forbidden_entries),
-        "forbidden_url_notices": forbidden_url_notices(index),
+        "forbidden_url_notices": [notice.text for notice in forbidden_url_notices(index)],
         "unfinished": unfinished(analysis, filters),
         "crawl_notes": crawl_notes(analysis, filters),
         "changes": changes_since_baseline(analysis, findings, bot_results, filters),
         "all_pages": Count(analysis.counts.total, route("pages")),
         "found": _counts_of(Filter.FOUND, filters),
         "read": _counts_of(Filter.READ, filters),
-        "found_by_sitemap": _hidden_pages_in_a_sitemap(index, filters),
+        "found_by_sitemap": _pages_found_by_sitemap(analysis, filters),
         "tasks": first_tasks(fixes, list(chain(*fixes_for_bots)), present.kinds, analysis, forbidden_entries),
         "fix_lists": fixes,
         "links": analysis.links,
@@ -68,15 +71,18 @@ def summary_parts(
         "bot_groups": groups,
         "bot_total": describe_total(index),
         "bot_fixes": fixes_for_bots,
-        "bot_notes": bot_notes(analysis, bot_results),
+        "bot_notes": [notice.text for notice in bot_notes(analysis)],
         "reason_labels": REASON_LABELS,
         "reason_meanings": REASON_MEANINGS,
+        "has_refusals": bool(refused_urls(index)),
+        "refusal_meaning": REFUSAL_MEANING,
         "sections_for_bots": sections_worst_for_bots(groups, filters),
         "picture": site_picture(filters),
         "depths": depth_chart(index, filters),
         "findings": present,
         "advice_kinds": kind_summaries(findings.advice, index, filters),
         "unjudged_notes": notes_on_unjudged_kinds(analysis),
+        "operator_notes": operator_notes(analysis),
     }
 
 
@@ -93,10 +99,10 @@ def _counts_of(name: Filter, filters: PageFilters) -> dict[str, Count]:
     return {value: filters.count(name, value) for value in filters.choices[name]}
 
 
-def _hidden_pages_in_a_sitemap(index: CrawlIndex, filters: PageFilters) -> Count:
-    hidden = filters.nodes(Filter.FOUND, "no")
-    listed = [node for node in hidden if node in index.sitemaps.listed and not index.graph.is_route(node)]
-    return filters.add_list("found-by-sitemap", "Found without JavaScript only by the sitemap", listed)
+def _pages_found_by_sitemap(analysis: Analysis, filters: PageFilters) -> Count:
+    """By any bot that runs no JavaScript."""
+    nodes = {node for found in found_by_sitemap(analysis.index, analysis.bot_results).values() for node in found}
+    return filters.add_list("found-by-sitemap", "Found without JavaScript only by the sitemap", sorted(nodes))
 
 
 def _pages_with_changed_links(index: CrawlIndex, filters: PageFilters) -> dict[str, Count]:
