@@ -29,11 +29,10 @@ REPORT_SIGNATURE = b'<meta name="generator" content="render-crawl'
 def report_html(analysis: Analysis) -> str:
     index = analysis.index
     findings = ListedFindings(analysis)
-    bot_results = analysis.bot_results
     filters = PageFilters(index)
     # The summary comes before the data, since it adds to the filters.
-    summary = summary_parts(analysis, findings, bot_results, filters)
-    blocks = data_blocks(analysis, findings, bot_results, filters)
+    summary = summary_parts(analysis, findings, filters)
+    blocks = data_blocks(analysis, findings, analysis.bot_results, filters)
     script = assets.script()
     template = _environment().get_template("report.html.jinja")
     return template.render(

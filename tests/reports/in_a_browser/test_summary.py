@@ -37,7 +37,7 @@ async def test_the_first_screen_has_the_verdict_the_bots_and_three_things_to_do_
         ]
     )
     await expect(page.locator("#first-tasks li").last).to_be_in_viewport(ratio=1)
-    await expect(page.locator("#verdict .note")).to_contain_text(re.compile("--max-pages.*go up or down", re.S))
+    await expect(page.locator("#verdict .note")).to_contain_text(re.compile("limit of pages.*go up or down", re.S))
 
 
 @pytest.mark.parametrize("is_old", [False, True], ids=["today", "release-0.1.0"])

@@ -36,11 +36,10 @@ from render_crawler._output.html.summary.operator_notes import operator_notes
 from render_crawler._output.sentences import verdict
 
 
-def summary_parts(
-    analysis: Analysis, findings: ListedFindings, bot_results: Mapping[Bot, BotResult], filters: PageFilters
-) -> dict[str, object]:
+def summary_parts(analysis: Analysis, findings: ListedFindings, filters: PageFilters) -> dict[str, object]:
     """Adds to `filters` each list of pages that a count opens."""
     index = analysis.index
+    bot_results = analysis.bot_results
     filters.add_list(TO_EDIT, "With findings to fix", pages_to_edit(findings.present, index))
     _add_sections(index, bot_results, filters)
     groups = bot_groups(index, bot_results, filters)
