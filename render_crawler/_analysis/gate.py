@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from render_crawler._analysis.analysis import Analysis
+from render_crawler._analysis.page_counts import soft_404_remark
 from render_crawler._analysis.wording import counted, listed
 from render_crawler._model.errors import InputError
 
@@ -56,7 +57,10 @@ class Gate:
         if self.result is GateResult.UNDECIDED:
             return f"Gate not passed: {nothing_found}, but {provisional}. Finish the crawl, or pass --allow-incomplete."
         if self.result is GateResult.FAILED:
-            counts = ", ".join(f"{len(findings):,} {new}{kind}" for kind, findings in self._failures.items())
+            counts = ", ".join(
+                f"{len(findings):,} {new}{kind}{soft_404_remark(findings, self._analysis.index)}"
+                for kind, findings in self._failures.items()
+            )
             verdict = f"Gate failed: {counts}"
         else:
             verdict = f"Gate passed: {nothing_found}"

@@ -68,6 +68,6 @@ def test_a_soft_404_is_one_item_and_no_page(run, new_log):
     out = run("compare", log).out
 
     assert "all 2 pages can be found, and all can be read" in out
-    assert "1 finding\n" in out
+    assert "2 findings with 1 cause" in out
     assert not {"Prerender", "Put"} & set(out.split())
-    assert [(f.kind, f.severity) for f in log.compare().findings] == [("soft_404", "medium")]
+    assert [(f.kind, f.severity) for f in log.compare().findings] == [("js_only_page", "low"), ("soft_404", "medium")]

@@ -143,7 +143,7 @@ def test_names_keep_their_capitals_in_a_task(new_log, texts):
     assert "Fix the JavaScript errors" in texts(log, "body")[0]
 
 
-def test_the_gate_counts_the_hidden_pages_that_the_verdict_counts(new_log, run):
+def test_a_count_of_hidden_pages_says_how_it_differs_from_the_verdict(new_log, run, texts):
     view = {"served": facts("missing"), "live": facts("missing"), "view_hash": "missing"}
     log = new_log().probe(status=200, **view).page("/", scripted("/a"), scripted("/gone"))
     log.page("/a").page("/gone", **view).end()
@@ -151,7 +151,10 @@ def test_the_gate_counts_the_hidden_pages_that_the_verdict_counts(new_log, run):
     result = run("compare", log, "--fail-on", "js_only_page,soft_404", code=3)
 
     assert "1 of 2 pages cannot be found" in result.out
-    assert "Gate failed: 1 js_only_page, 1 soft_404." in result.err
+    assert "Gate failed: 2 js_only_page (1 page and 1 soft 404), 1 soft_404." in result.err
+    for options in ([], ["--markdown"]):
+        assert ": 2 (1 page and 1 soft 404)" in run("compare", log, "--kind", "js_only_page", *options).out
+    assert "Pages that cannot be found without JavaScript (1 page and 1 soft 404)" in texts(log, "#causes h3")
 
 
 @pytest.mark.parametrize(

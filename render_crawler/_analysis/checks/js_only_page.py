@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._analysis.derived.causes import HASH_ROUTES, why_scripts_change
+from render_crawler._analysis.derived.causes import HASH_ROUTES, missing, why_scripts_change
 from render_crawler._analysis.derived.first_hidden import first_hidden_nodes
-from render_crawler._analysis.derived.soft_404s import real_pages
+from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._analysis.reach import ReachClass
 from render_crawler._analysis.requirements import scripts_ran
 from render_crawler._analysis.results import Finding
@@ -16,14 +16,18 @@ _NEEDS_INTERACTION = "the way here needs scrolling or clicking"
 
 
 def find(index: CrawlIndex) -> Iterator[Finding]:
-    for node, page in real_pages(index).items():
+    for node, page in index.ok_pages.items():
         if not index.reach.is_hidden(node):
             continue
         reach_class = index.reach.class_of(node)
         detail = _NO_SERVED_LINKS if reach_class is ReachClass.RENDER else _NEEDS_INTERACTION
         parent = index.reach.easiest_parent(node)
         sources = () if parent is None else (index.graph.urls[parent],)
-        yield Finding(CHECK.kind, page.url, detail, sources, cause=_cause_of(node, index))
+        if page.url in soft_404s(index):
+            # Its link is to be corrected, not served.
+            yield Finding(CHECK.kind, page.url, detail, sources, Severity.LOW, missing(page.url, index))
+        else:
+            yield Finding(CHECK.kind, page.url, detail, sources, cause=_cause_of(node, index))
 
 
 def _cause_of(node: int, index: CrawlIndex) -> str:

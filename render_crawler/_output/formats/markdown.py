@@ -7,6 +7,7 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.gate import Gate
 from render_crawler._analysis.items import worst_severity
+from render_crawler._analysis.page_counts import soft_404_remark
 from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
 from render_crawler._output.bots.report import headline
@@ -107,7 +108,8 @@ def _kind_section(analysis: Analysis, kind: str) -> Iterator[str]:
     check = all_checks()[kind]
     findings = analysis.findings_by_kind[kind]
     yield ""
-    yield f"#### {check.label}: {len(findings):,} (`{kind}`, {worst_severity(findings)})"
+    count = f"{len(findings):,}{soft_404_remark(findings, analysis.index)}"
+    yield f"#### {check.label}: {count} (`{kind}`, {worst_severity(findings)})"
     yield ""
     yield as_markdown(f"{check.why} {check.mend}")
     yield ""

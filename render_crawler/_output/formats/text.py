@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
+from render_crawler._analysis.page_counts import soft_404_remark
 from render_crawler._analysis.wording import listed
 from render_crawler._output.advice import Advice, advise
 from render_crawler._output.bots.report import headline
@@ -57,7 +58,7 @@ def _all_findings_of(kind: str, analysis: Analysis) -> Iterator[str]:
         yield f"{check.label} ({kind}): not judged, as {reason}"
         return
     findings = analysis.findings_by_kind.get(kind, [])
-    yield f"{check.label} ({kind}): {len(findings):,}"
+    yield f"{check.label} ({kind}): {len(findings):,}{soft_404_remark(findings, analysis.index)}"
     if findings:
         yield f"Why it matters: {check.why}"
         yield f"How to fix it: {check.mend}"

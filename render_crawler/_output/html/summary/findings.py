@@ -8,6 +8,7 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.items import Item, by_kind, group_findings, worst_severity
+from render_crawler._analysis.page_counts import soft_404_remark
 from render_crawler._analysis.results import Finding
 from render_crawler._output.html.listed_findings import count_findings, pages_to_edit
 from render_crawler._output.html.page_filters import PageFilters
@@ -32,6 +33,8 @@ class KindSummary(NamedTuple):
     check: Check
     severity: str
     findings: Count
+    # To follow their number. It may be empty.
+    remark: str
     # Those with that severity.
     worst_findings: Count
     # The pages on which they are fixed.
@@ -119,6 +122,7 @@ def _kind_summary(check: Check, findings: list[Finding], index: CrawlIndex, filt
         check=check,
         severity=severity,
         findings=count_findings(findings, kind=check.kind),
+        remark=soft_404_remark(findings, index),
         worst_findings=count_findings(worst, kind=check.kind, severity=severity),
         to_edit=filters.add_list(f"edit-{check.kind}", f"To edit for: {check.label}", pages_to_edit(findings, index)),
         examples=[_example(item, index) for item in items[:_MOST_CAUSES_OF_A_KIND]],
