@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from render_crawler._analysis.bots.shut_out import ShutOut
 from render_crawler._analysis.bots.verdicts import Rule
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.wording import clipped
@@ -40,8 +41,16 @@ def describe_rule(rule: Rule, bot: Bot, index: CrawlIndex) -> str:
     place = place_of(rule, bot, index)
     if place is None:
         return f"{quoted_line} (in {file_name})"
-    whom = "all bots" if place.agent == ANY_AGENT else BOTS[place.agent].title
-    return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {whom})"
+    return f"{quoted_line} (line {place.line_number:,} of {file_name}, for {_addressees(rule, place, index)})"
+
+
+def _addressees(rule: Rule, place: RulePlace, index: CrawlIndex) -> str:
+    """The bots that the line's group names. One group may have several User-agent lines."""
+    if place.agent == ANY_AGENT:
+        return "all bots"
+    places = filter(None, (place_of(rule, bot, index) for bot in BOTS.values()))
+    agents = {each.agent for each in places if each.line_number == place.line_number}
+    return "all bots" if ANY_AGENT in agents else named([bot for bot in BOTS.values() if bot.name in agents])
 
 
 def describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:
@@ -51,6 +60,13 @@ def describe_request(url: str, rule: Rule, bot: Bot, index: CrawlIndex) -> str:
     if rule.line == UNREADABLE_ROBOTS_TXT:
         return f"{address(url, index)}, whose robots.txt could not be read"
     return f"{address(url, index)}, which {describe_rule(rule, bot, index)} forbids"
+
+
+def describe_shut_out(shut_out: ShutOut, index: CrawlIndex) -> str:
+    bot, url, status, rule = shut_out
+    if rule:
+        return f"{bot.title} is shut out: {describe_rule(rule, bot, index)} forbids {url}."
+    return f"{bot.title} is shut out: the server refused it with status {status} at {url}."
 
 
 def place_of(rule: Rule, bot: Bot, index: CrawlIndex) -> RulePlace | None:

@@ -7,10 +7,11 @@ from render_crawler._analysis.analysis import Analysis
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.gate import Gate
 from render_crawler._analysis.items import worst_severity
+from render_crawler._analysis.page_counts import soft_404_remark
 from render_crawler._analysis.wording import clipped
 from render_crawler._output.advice import Advice, advise
-from render_crawler._output.bots.alarm import alarm_lines
 from render_crawler._output.bots.report import headline
+from render_crawler._output.bots.visibility_warning import visibility_warning_lines
 from render_crawler._output.escaping import as_markdown, as_markdown_code
 from render_crawler._output.finding_wording import describe_finding, describe_item
 from render_crawler._output.sentences import caveats, findings_heading, link_summary, reach_labels, verdict
@@ -24,7 +25,7 @@ _LONGEST_CELL = 300
 def markdown_lines(analysis: Analysis, gate: Gate | None, kinds: Sequence[str]) -> list[str]:
     """With `kinds`, lists all findings of those and no others."""
     lines = [f"## {as_markdown(verdict(analysis))}", ""]
-    if about_bot := alarm_lines(analysis.index, analysis.bot_results):
+    if about_bot := visibility_warning_lines(analysis.index, analysis.bot_results):
         lines += [f"**{as_markdown(' '.join(about_bot))}**", ""]
     if gate:
         lines += [f"**{as_markdown(gate.verdict())}**", ""]
@@ -107,7 +108,8 @@ def _kind_section(analysis: Analysis, kind: str) -> Iterator[str]:
     check = all_checks()[kind]
     findings = analysis.findings_by_kind[kind]
     yield ""
-    yield f"#### {check.label}: {len(findings):,} (`{kind}`, {worst_severity(findings)})"
+    count = f"{len(findings):,}{soft_404_remark(findings, analysis.index)}"
+    yield f"#### {check.label}: {count} (`{kind}`, {worst_severity(findings)})"
     yield ""
     yield as_markdown(f"{check.why} {check.mend}")
     yield ""

@@ -8,6 +8,7 @@ from render_crawler._analysis.check import Check, Severity
 from render_crawler._analysis.check_registry import all_checks
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.items import Item, by_kind, group_findings, worst_severity
+from render_crawler._analysis.page_counts import soft_404_remark
 from render_crawler._analysis.results import Finding
 from render_crawler._output.html.listed_findings import count_findings, pages_to_edit
 from render_crawler._output.html.page_filters import PageFilters
@@ -32,6 +33,8 @@ class KindSummary(NamedTuple):
     check: Check
     severity: str
     findings: Count
+    # To follow their number. It may be empty.
+    remark: str
     # Those with that severity.
     worst_findings: Count
     # The pages on which they are fixed.
@@ -55,6 +58,13 @@ class FindingsSummary(NamedTuple):
     kinds: list[KindSummary]
 
 
+class UnjudgedKind(NamedTuple):
+    label: str
+    # The two parts of what a `Requirement` says.
+    lack: str
+    remedy: str
+
+
 def findings_summary(findings: list[Finding], index: CrawlIndex, filters: PageFilters) -> FindingsSummary:
     items = [item for heading in group_findings(findings) for item in heading.items]
     shared = [item for item in items if len(item.kind_counts) > 1]
@@ -75,13 +85,21 @@ def kind_summaries(findings: list[Finding], index: CrawlIndex, filters: PageFilt
     return [_kind_summary(all_checks()[kind], group, index, filters) for kind, group in by_kind(findings).items()]
 
 
-def notes_on_unjudged_kinds(analysis: Analysis) -> list[str]:
+def unjudged_kinds(analysis: Analysis) -> list[UnjudgedKind]:
     found_kinds = {finding.kind for finding in analysis.all_findings}
-    labels_by_reason: dict[str, list[str]] = defaultdict(list)
+    unjudged = []
     for kind, reason in analysis.not_checked.items():
         if kind not in found_kinds:
-            labels_by_reason[reason].append(in_a_sentence(all_checks()[kind].label))
-    return [f"Not checked: {', '.join(labels)} ({reason})." for reason, labels in labels_by_reason.items()]
+            lack, _, remedy = reason.rpartition("; ")
+            unjudged.append(UnjudgedKind(in_a_sentence(all_checks()[kind].label), lack, remedy))
+    return unjudged
+
+
+def notes_on_unjudged_kinds(analysis: Analysis) -> list[str]:
+    labels_by_lack: dict[str, list[str]] = defaultdict(list)
+    for kind in unjudged_kinds(analysis):
+        labels_by_lack[kind.lack].append(kind.label)
+    return [f"Not checked: {', '.join(labels)} ({lack})." for lack, labels in labels_by_lack.items()]
 
 
 def in_a_sentence(label: str) -> str:
@@ -104,6 +122,7 @@ def _kind_summary(check: Check, findings: list[Finding], index: CrawlIndex, filt
         check=check,
         severity=severity,
         findings=count_findings(findings, kind=check.kind),
+        remark=soft_404_remark(findings, index),
         worst_findings=count_findings(worst, kind=check.kind, severity=severity),
         to_edit=filters.add_list(f"edit-{check.kind}", f"To edit for: {check.label}", pages_to_edit(findings, index)),
         examples=[_example(item, index) for item in items[:_MOST_CAUSES_OF_A_KIND]],
