@@ -35,6 +35,7 @@ class Runs:
     def __init__(self) -> None:
         self.last_options: dict[str, Any] = {}
         self.from_folder = False
+        self.folder = ""
         # The fields of `Facts` that every run recorded. An earlier release knew fewer.
         self.recorded_facts = set(FACT_NAMES)
         self.checks = CheckProgress()
@@ -76,6 +77,7 @@ class Runs:
             self._readings.append(Reading(record.version, record.facts, record.options.get("content")))
             self.last_options = record.options
             self.from_folder = record.from_folder
+            self.folder = record.folder
             self.recorded_facts.intersection_update(record.facts)
             self.end = None
         elif isinstance(record, End):

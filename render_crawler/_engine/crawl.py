@@ -111,13 +111,15 @@ class Crawl:
     async def run(self) -> None:
         """Crawls to the end, a limit, an error or cancellation, and says in the log which it was."""
         options = self.settings.options
+        server = self.settings.folder_server
         start = Start(
             version=__version__,
             time=timestamp(),
             seeds=list(self.settings.seeds),
             options=logged_options(self.settings),
             facts=FACT_NAMES,
-            from_folder=self.settings.folder_server is not None,
+            from_folder=server is not None,
+            folder=server.folder.as_posix() if server else "",
             browser_digest=browser_digest(self.settings),
         )
         self._recorder.record([start])

@@ -71,7 +71,7 @@ async def _serving(folder: Path, settings: Settings) -> AsyncIterator[Settings]:
             settings,
             options=options,
             seeds=(public_origin + base_path,),
-            folder_server=FolderServer(public_origin, local_origin, withheld, is_prerendered),
+            folder_server=FolderServer(folder, public_origin, local_origin, withheld, is_prerendered),
         )
 
 

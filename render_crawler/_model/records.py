@@ -82,6 +82,8 @@ class Start(Struct, frozen=True, kw_only=True, tag="start"):
     facts: tuple[str, ...] = _FIRST_FACT_NAMES
     # True if our own server stands in for the site's host.
     from_folder: bool = False
+    # That folder, as the user named it.
+    folder: str = ""
     # A digest of the `[browser]` settings that pages can notice. Empty if the run records no `sources`.
     browser_digest: str = ""
 

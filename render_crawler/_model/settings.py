@@ -48,6 +48,7 @@ class StorageState:
 class FolderServer:
     """The loopback server of a build folder. With --base-url it answers in place of another origin."""
 
+    folder: Path
     public_origin: str
     local_origin: str
     # The server adds the path of each file that it was asked for and withholds, such as a link out of the folder.

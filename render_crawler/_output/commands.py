@@ -1,12 +1,12 @@
 """Commands that follow from a log, as a user can paste them."""
 
+import posixpath
 import shlex
+from pathlib import Path
 
 from render_crawler._analysis.crawl_index import CrawlIndex
-from render_crawler._output.build_folder import build_folder
 from render_crawler._urls.parts import target_of
 
-_UNKNOWN_FOLDER = "./PATH/TO/BUILD"
 _PRERENDERED_FOLDER = "prerendered"
 
 
@@ -24,18 +24,16 @@ def prerender_command(index: CrawlIndex) -> str:
     if not index.runs.from_folder:
         return ""
     folder = _folder_argument(index)
-    # The copy may not lie inside the build.
-    parent = "../" if folder == "." else ""
-    words = [folder, "-o", parent + _PRERENDERED_FOLDER, *_base_url_words(index)]
+    # Beside the build, since the copy may not lie inside it.
+    out = posixpath.normpath(f"{folder}/../{_PRERENDERED_FOLDER}")
+    words = [folder, "-o", out, *_base_url_words(index)]
     return f"render-crawl prerender {shlex.join(words)}"
 
 
 def _folder_argument(index: CrawlIndex) -> str:
-    folder = build_folder(index)
-    if folder is None:
-        return _UNKNOWN_FOLDER
+    folder = index.runs.folder
     # Without "./", a name with a dot would be taken for a host.
-    return "/".join([".", *folder.parts])
+    return folder if Path(folder).anchor or folder in (".", "..") or folder.startswith("../") else f"./{folder}"
 
 
 def _base_url_words(index: CrawlIndex) -> list[str]:

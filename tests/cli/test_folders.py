@@ -107,14 +107,12 @@ def test_a_prerendered_folder_with_a_route_that_has_no_file_asks_for_spa(cli):
     assert "prerender wrote this folder, so crawl it with --spa" in cli("./out", "--mode", "static").stderr
 
 
-def test_a_hint_names_the_folder_that_was_crawled_until_it_is_built_again(cli):
+def test_a_hint_names_the_folder_that_was_crawled(cli):
     shell = html(body="<main id=app></main>", script="app.textContent = 'some words '.repeat(30)")
     build({"index.html": html(body="Another build"), "my app.v2/index.html": shell})
     cli("./dist/my app.v2", "-o", "dist.jsonl")
 
     commands = re.findall(r"render-crawl ((?:inspect|prerender) .*)", cli("compare", "dist.jsonl").stdout)
 
-    assert commands == ["prerender './dist/my app.v2' -o prerendered", "inspect './dist/my app.v2' /"]
+    assert commands == ["prerender './dist/my app.v2' -o dist/prerendered", "inspect './dist/my app.v2' /"]
     assert "some words" in cli(*shlex.split(commands[1])).stdout
-    build({"my app.v2/index.html": html(body="The next build")})
-    assert "inspect ./PATH/TO/BUILD /" in cli("compare", "dist.jsonl").stdout

@@ -61,7 +61,13 @@ class LogBuilder:
         self.path, self.origin = path, origin
         urls = [self.url(seed) for seed in seeds or "/"]
         self.records = [
-            Start(seeds=urls, options={"mode": "render", **options}, facts=FACT_NAMES, from_folder=from_folder)
+            Start(
+                seeds=urls,
+                options={"mode": "render", **options},
+                facts=FACT_NAMES,
+                from_folder=from_folder,
+                folder="dist" if from_folder else "",
+            )
         ]
         if options.get("mode") != "static":
             self.probe(status=404)

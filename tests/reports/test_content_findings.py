@@ -118,12 +118,12 @@ def test_a_crash_on_every_address_makes_no_soft_404s(new_log):
         (
             ["/", "/a"],
             {"from_folder": True},
-            "  To write them all:  render-crawl prerender ./PATH/TO/BUILD -o prerendered",
+            "  To write them all:  render-crawl prerender ./dist -o prerendered",
         ),
         (
             ["/", "/a?id=1"],
             {"from_folder": True, "base_url": "https://shop.test/"},
-            "  To write those without a query:  render-crawl prerender ./PATH/TO/BUILD -o prerendered --base-url https://shop.test/",
+            "  To write those without a query:  render-crawl prerender ./dist -o prerendered --base-url https://shop.test/",
         ),
         (["/", "/a"], {}, None),
     ],

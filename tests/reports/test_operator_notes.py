@@ -18,7 +18,7 @@ OLD_LOG = Path(__file__).parents[1] / "promises" / "format-1.jsonl"
         ({"mode": "auto"}, "max_pages", "A higher --max-pages continues it."),
         ({"mode": "static"}, "max_time", "crawl again without --mode static"),
         ({"mode": "static", "as_": "gptbot"}, "interrupted", "A crawl without --as also"),
-        ({"from_folder": True, "spa": True}, "finished", "render-crawl inspect ./PATH/TO/BUILD /app --spa"),
+        ({"from_folder": True, "spa": True}, "finished", "render-crawl inspect ./dist /app --spa"),
         ({"ignore_robots_txt": True}, "finished", "crawl without --ignore-robots-txt"),
     ],
 )

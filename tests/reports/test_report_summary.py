@@ -175,8 +175,8 @@ def test_each_advice_shows_its_commands_and_footnote(texts, new_log):
     notes = " ".join(texts(log, ".fix-list > p, #for-operator li"))
 
     assert "Bots ignore what follows the #, so no link can lead them there." in notes
-    assert "To write them all: render-crawl prerender ./PATH/TO/BUILD" in notes
-    assert "render-crawl inspect ./PATH/TO/BUILD /" in notes
+    assert "To write them all: render-crawl prerender ./dist" in notes
+    assert "render-crawl inspect ./dist /" in notes
 
 
 def test_the_pages_of_fixes_beyond_the_limit_open_as_one_list(texts, new_log):
