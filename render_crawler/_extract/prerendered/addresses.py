@@ -43,10 +43,16 @@ def without_origin(text: str, origin: str) -> str:
     host, _, port = authority.partition(":")
     if host not in text:
         return text
+    # The patterns would take long over a whole page with its style sheets, so they get only the parts that need them.
+    parts = (_part_without_origin(part, host, port) if host in part else part for part in text.split("<"))
+    return "<".join(parts)
+
+
+def _part_without_origin(part: str, host: str, port: str) -> str:
     # Such an attribute is built from `location.hostname`. In text, the same may be an example.
-    text = re.sub(rf'(?<==")(?:https?:)?//{re.escape(host)}/', "/", text)
+    part = re.sub(rf'(?<==")(?:https?:)?//{re.escape(host)}/', "/", part)
     pattern = rf"((?:(?:http|ws)s?{_COLON})?({_SLASH}){{2}})?{re.escape(host)}{_COLON}{port}(?!\d)({_SLASH})?"
-    return re.sub(pattern, lambda found: found[3] or found[2] or "", text, flags=re.IGNORECASE)
+    return re.sub(pattern, lambda found: found[3] or found[2] or "", part, flags=re.IGNORECASE)
 
 
 def other_loopback_origin(html: str) -> str | None:
