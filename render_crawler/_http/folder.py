@@ -3,7 +3,7 @@
 import mimetypes
 import os
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Container, Iterable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from pathlib import Path, PurePath
@@ -28,9 +28,11 @@ _ANY_FREE_PORT = 0
 
 
 @asynccontextmanager
-async def serve_folder(root: Path, base_path: str, spa: bool, withheld: set[str]) -> AsyncIterator[str]:
-    """Yields the origin. `withheld` gets the path of each request for a file that is there, but is not served."""
-    server = web.Server(_FolderHandler(root, base_path, spa, withheld).answer, access_log=None)
+async def serve_folder(
+    root: Path, base_path: str, spa: bool, withheld: set[str], uncached: Container[str] = ()
+) -> AsyncIterator[str]:
+    """Yields the origin. `FolderServer` explains the last two arguments."""
+    server = web.Server(_FolderHandler(root, base_path, spa, withheld, uncached).answer, access_log=None)
     runner = web.ServerRunner(server, shutdown_timeout=_SHUTDOWN_SECONDS)
     await runner.setup()
     try:
@@ -54,8 +56,9 @@ def file_names_for(path: str) -> list[str]:
 class _FolderHandler:
     """Finds the file for each request. Hidden files, and files outside the folder, are never served."""
 
-    def __init__(self, root: Path, base_path: str, spa: bool, withheld: set[str]) -> None:
+    def __init__(self, root: Path, base_path: str, spa: bool, withheld: set[str], uncached: Container[str]) -> None:
         self._withheld = withheld
+        self._uncached = uncached
         self._root = root.resolve()
         self._base_path = unquote(base_path, errors="surrogateescape")
         self._marker = read_marker(root)
@@ -76,7 +79,9 @@ class _FolderHandler:
         for name in file_names_for(path_in_folder):
             if file := self._file(name):
                 lacks_slash = name == f"{path_in_folder}/index.html" and self._needs_slash(name, file)
-                return _redirect_to_slash(request) if lacks_slash else _send(file)
+                if lacks_slash:
+                    return _redirect_to_slash(request)
+                return _send(file, may_be_cached=file.name not in self._uncached)
         self._note_if_withheld(path, request)
         # The hosts of a prerendered folder are set up to take any path for a route, even /tags/node.js.
         if self._fallback_page and (_wants_page(request) or (self._marker and _accepts_html(request))):
@@ -168,9 +173,9 @@ def _redirect_to_slash(request: web.BaseRequest) -> web.Response:
     return web.Response(status=HTTPStatus.MOVED_PERMANENTLY, headers={"Location": location})
 
 
-def _send(file: Path, status: int = HTTPStatus.OK) -> web.StreamResponse:
+def _send(file: Path, status: int = HTTPStatus.OK, *, may_be_cached: bool = True) -> web.StreamResponse:
     headers = {
         "Content-Type": _content_type(file) or "application/octet-stream",
-        "Cache-Control": "max-age=3600",
+        "Cache-Control": "max-age=3600" if may_be_cached else "no-cache",
     }
     return web.FileResponse(file, status=status, headers=headers)

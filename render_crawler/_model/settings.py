@@ -55,6 +55,8 @@ class FolderServer:
     withheld: set[str] = field(default_factory=set, compare=False)
     # True if `render-crawl prerender` wrote the folder.
     is_prerendered: bool = False
+    # The names of the files that the server has a browser ask for each time. `prerender` fills it for a while.
+    uncached: set[str] = field(default_factory=set, compare=False)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from render_crawler._browser.network.answers import Answers
 from render_crawler._browser.network.logins import Logins
 from render_crawler._browser.network.own_client import fetch_for_tab
 from render_crawler._browser.network.paused_request import PausedRequest
-from render_crawler._browser.network.response_order import ResponseOrder
 from render_crawler._browser.network.stub_responses import header_entries
 from render_crawler._browser.network.system_trust import SystemTrust
 from render_crawler._browser.replay.tab_player import TabPlayer
@@ -29,14 +28,12 @@ class Forwarder:
         fetcher: Fetcher,
         answers: Answers,
         recorder: ExchangeRecorder | None,
-        response_order: ResponseOrder,
     ) -> None:
         self._session = session
         self._settings = settings
         self._fetcher = fetcher
         self._answers = answers
         self._recorder = recorder
-        self._response_order = response_order
         self._tasks = BackgroundTasks()
         self._logins = Logins(session, fetcher)
         self._system_trust = SystemTrust(fetcher.browser_trust, insecure=settings.options.insecure)
@@ -66,7 +63,8 @@ class Forwarder:
             self._tasks.start(self._send_with_own_client(paused, headers))
             return
         is_recorded = self.player or (self._recorder and self._recorder.wants_response(paused.id))
-        is_ordered = self._response_order.must_see_response(paused.request)
+        order = paused.page_load.response_order
+        is_ordered = order and order.rules.must_see_response(paused.request)
         if is_recorded or is_ordered or self._system_trust.must_see_response(params.get("url", paused.request.url)):
             params["interceptResponse"] = True
         self._session.post("Fetch.continueRequest", params)
@@ -84,13 +82,8 @@ class Forwarder:
             self.player.record(event)
         elif self._recorder and self._recorder.wants_response(event["requestId"]):
             self._recorder.record(event)
-        elif self._response_order.holds_response(event):
-            self._response_order.hold(event, partial(self._continue, event))
         else:
-            self._continue(event)
-
-    def _continue(self, event: Json) -> None:
-        self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
+            self._session.post("Fetch.continueRequest", {"requestId": event["requestId"]})
 
     async def _answer_in_browsers_place(self, event: Json) -> None:
         """The browser sent nothing to a server that it does not trust, so no request is made twice."""

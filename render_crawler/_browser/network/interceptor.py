@@ -14,7 +14,6 @@ from render_crawler._browser.network.forwarder import Forwarder
 from render_crawler._browser.network.page_load import PageLoad
 from render_crawler._browser.network.paused_request import PausedRequest, paused_request
 from render_crawler._browser.network.requesters import Requesters, is_from_service_worker
-from render_crawler._browser.network.response_order import ResponseOrder
 from render_crawler._browser.network.stub_responses import document_response, stub_response
 from render_crawler._browser.observers.tab_observers import TabObservers
 from render_crawler._browser.replay.playback import Playback
@@ -40,7 +39,6 @@ class Interceptor:
         dns_cache: DnsCache,
         observers: TabObservers,
         recorder: ExchangeRecorder | None,
-        response_order: ResponseOrder,
         *,
         plain: bool,
     ) -> None:
@@ -55,13 +53,12 @@ class Interceptor:
         self._dns_cache = dns_cache
         self._observers = observers
         self._recorder = recorder
-        self._response_order = response_order
         self._page_load: PageLoad | None = None
         self._shows_blank_page = False
         self._tasks = BackgroundTasks()
         session.on("Fetch.requestPaused", self._on_pause)
         self._answers = Answers(session, recorder)
-        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder, response_order)
+        self._forwarder = Forwarder(session, settings, fetcher, self._answers, recorder)
 
     def use_playback(self, playback: Playback) -> None:
         self._forwarder.player = TabPlayer(self._session, playback)
@@ -83,9 +80,16 @@ class Interceptor:
 
     def _on_pause(self, event: Json) -> None:
         if "responseStatusCode" in event or "responseErrorReason" in event:
-            self._forwarder.receive(event)
+            self._on_response(event)
         else:
             self._on_request(event)
+
+    def _on_response(self, event: Json) -> None:
+        order = self._page_load.response_order if self._page_load else None
+        if order and order.rules.holds_response(event):
+            order.hold(event, partial(self._forwarder.receive, event))
+        else:
+            self._forwarder.receive(event)
 
     def _on_request(self, event: Json) -> None:
         page_load = self._page_load
@@ -100,8 +104,8 @@ class Interceptor:
         elif page_load.undelivered_document is not None and not is_from_service_worker(event):
             # The new page cannot have asked yet, so this comes from the tab's previous page.
             self._answers.fail(event["requestId"])
-        elif self._response_order.holds_request(event):
-            self._response_order.hold(event, partial(self._on_turn_of_request, event, page_load))
+        elif (order := page_load.response_order) and order.rules.holds_request(event):
+            order.hold(event, partial(self._on_turn_of_request, event, page_load))
         else:
             self._on_other_request(event, page_load)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from render_crawler._browser.ordering.response_order import ResponseOrder
 from render_crawler._http.document import Document
 from render_crawler._model.loading import Job
 
@@ -23,3 +24,5 @@ class PageLoad:
     refused_writes: int = 0
     # Where the page tried to go, if the page script could not stop it first.
     attempted_navigation: str | None = None
+    # Set while the page is loaded for a copy that must be the same each time.
+    response_order: ResponseOrder | None = None

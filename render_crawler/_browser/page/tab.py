@@ -14,9 +14,10 @@ from render_crawler._browser.network.dns_cache import DnsCache
 from render_crawler._browser.network.interceptor import Interceptor
 from render_crawler._browser.network.known_sources import KnownSources
 from render_crawler._browser.network.page_load import PageLoad
-from render_crawler._browser.network.response_order import ResponseOrder
 from render_crawler._browser.network.unanswered_requests import UnansweredRequests
 from render_crawler._browser.observers.tab_observers import TabObservers
+from render_crawler._browser.ordering.response_order import ResponseOrder
+from render_crawler._browser.ordering.rules import OrderingRules
 from render_crawler._browser.page.app_sources import AppSources
 from render_crawler._browser.page.rewriting import WindowSettings, page_to_write
 from render_crawler._browser.page.script_calls import ScriptCalls
@@ -93,8 +94,6 @@ class Tab:
         self.running_app: RunningApp | None = None
         self.origins_shown: set[str] = set()
         self._context = context
-        self._plain = shared.plain
-        self._response_order = ResponseOrder(session, self.script.call_meanwhile)
         self._interceptor = Interceptor(
             session,
             shared.settings,
@@ -102,10 +101,11 @@ class Tab:
             shared.dns_cache,
             self.observers,
             self.exchanges,
-            self._response_order,
             plain=shared.plain,
         )
         self._unanswered = shared.unanswered
+        self._folder_server = shared.settings.folder_server
+        self._plain = shared.plain
         self._page_load: PageLoad | None = None
         self._uses = 0
         # Service workers are not passed on, so a plain tab serves one page.
@@ -282,15 +282,21 @@ class Tab:
         # The page of a running app has not been stopped yet.
         self._stop_page()
         self._page_load = page_load
+        page_load.response_order = self._response_order_for(page_load.job)
         self._interceptor.start(page_load)
         self.observers.start(page_load)
-        if (task := page_load.job.prerender) and task.wants_copy:
-            self._response_order.start(origin_of(page_load.url))
         if self.exchanges:
             self.exchanges.start(page_load)
 
+    def _response_order_for(self, job: Job) -> ResponseOrder | None:
+        if self._folder_server is None or job.prerender is None or not job.prerender.wants_copy:
+            return None
+        return ResponseOrder(self.session, OrderingRules(self._folder_server), self.script.call_meanwhile)
+
     def _stop_page(self) -> None:
+        order = self._page_load.response_order if self._page_load else None
         self._page_load = None
         self._interceptor.stop()
         self.observers.stop()
-        self._response_order.stop()
+        if order:
+            order.stop()

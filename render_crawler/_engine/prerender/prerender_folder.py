@@ -11,6 +11,7 @@ import msgspec
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._engine.one_page import url_in_folder
 from render_crawler._engine.prerender.conclusion import conclude
+from render_crawler._engine.prerender.entry_scripts import entry_scripts
 from render_crawler._engine.prerender.file_names import NOT_FOUND_NAME, FileNames
 from render_crawler._engine.prerender.first_visits import FirstVisits
 from render_crawler._engine.prerender.not_found_view import not_found_route
@@ -24,6 +25,7 @@ from render_crawler._engine.single_run import SingleRun, open_single_run
 from render_crawler._inputs.request import CrawlRequest
 from render_crawler._model.listener import CrawlListener
 from render_crawler._model.prerendering import Layout, Prerendered
+from render_crawler._model.settings import FolderServer
 from render_crawler._urls.parts import path_of
 
 
@@ -46,6 +48,8 @@ async def prerender_folder(
         async with open_single_run(_request_for(site, request), log, listener.notice) as run:
             seeds = dict.fromkeys([*run.settings.seeds, *(url_in_folder(path, run.settings) for path in paths)])
             run = replace(run, settings=replace(run.settings, seeds=tuple(seeds), prerenders=True))
+            # A tab can put these in order only if it asks for them, and does not take them from its memory.
+            _server_of(run).uncached.update(entry_scripts(site))
             loader = await run.start_loader()
             try:
                 visits = FirstVisits(loader, run.fetcher, work, request.options.retries)
@@ -56,6 +60,11 @@ async def prerender_folder(
         site.finish()
         kept = output.replace_with(site.root)
     return msgspec.structs.replace(result, notices=[*result.notices, *about_kept_files(kept)])
+
+
+def _server_of(run: SingleRun) -> FolderServer:
+    assert run.settings.folder_server is not None
+    return run.settings.folder_server
 
 
 def _request_for(site: StagedSite, request: CrawlRequest) -> CrawlRequest:
@@ -77,12 +86,13 @@ async def _write_and_prove(
     layout: Layout,
     listener: PrerenderListener,
 ) -> Prerendered:
-    server = run.settings.folder_server
-    assert server is not None
+    server = _server_of(run)
     plan = Plan(index, FileNames(path_of(index.start_url), layout, site.build_names), visits)
     routes = list(plan.routes.values())
     if NOT_FOUND_NAME not in site.build_names and (route := await not_found_route(plan.not_found_url, index, visits)):
         routes.append(route)
+    # Every copy has been made.
+    server.uncached.clear()
     files = RouteFiles(site, visits, index.start_url, server.local_origin, run.fetcher.workers)
     proof = Proof(site, files, visits, run.fetcher.workers, on_done=partial(listener.file_is_done, len(routes)))
     proofs = await proof.prove(routes)

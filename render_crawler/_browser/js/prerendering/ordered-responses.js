@@ -1,4 +1,4 @@
-// What the page is allowed to do between two responses. network/response_order.py passes them on one at a time.
+// What the page is allowed to do between two responses. ordering/response_order.py passes them on one at a time.
 
 const { nextTimer, runEarly } = require("clock/fast-forward");
 const { FRAME_MS, pageNow } = require("clock/timer");
@@ -40,7 +40,6 @@ function hasLocalWork() {
 /** No real response is quicker than a frame, so an app may count on its shortest timers running first. */
 async function runForOneFrame() {
   const { clock } = state;
-  await untilReactionEnds();
   const end = pageNow() + FRAME_MS;
   for (let runs = 0; clock.isStopped && runs < MAX_TIMERS_IN_A_FRAME; runs++) {
     const timer = nextTimer();
