@@ -75,6 +75,9 @@ class PageSources(Observer[tuple[Source, ...] | None]):
         self._open_by_request_id: dict[str, _Open] = {}
         if not page_load.is_reload:
             self._seen = _Seen(page_load.job)
+        if page_load.job.prerender:
+            # No later crawl reuses such a load, so no body needs to be read.
+            self.note_unrepeatable()
 
     def note_sent(self, request: PageRequest) -> None:
         """The interceptor also sees the requests of workers, for which a tab has no events."""

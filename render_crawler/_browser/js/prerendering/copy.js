@@ -5,7 +5,17 @@
 const config = require("config");
 const { isTag } = require("dom/elements");
 const { textWithin } = require("dom/shadow-trees");
-const { ELEMENT_NODE, Set, TEXT_NODE, childNodesOf, getAttribute, matches, nodeTypeOf, textOf } = require("natives");
+const {
+  ELEMENT_NODE,
+  Map,
+  Set,
+  TEXT_NODE,
+  childNodesOf,
+  getAttribute,
+  matches,
+  nodeTypeOf,
+  textOf,
+} = require("natives");
 const { animatedStyles } = require("prerendering/animated-styles");
 const { attributesInCopy } = require("prerendering/attributes");
 const { blobsNamedIn } = require("prerendering/blobs");
@@ -44,6 +54,8 @@ class PageWriter {
   sharedSheets = [];
   /** @type {Set<string>} */
   #writtenSheets = new Set();
+  /** @type {Map<CSSStyleSheet, string>} A hundred shadow roots may have adopted each. */
+  #cssBySheet = new Map();
   #consentElements = consentElements();
   leftOutText = [...this.#consentElements].map(textWithin).join(" ").toWellFormed();
   #animatedStyles = animatedStyles();
@@ -141,7 +153,7 @@ class PageWriter {
   }
 
   #documentStylesHtml() {
-    const adopted = rules.adoptedCss(document).map((css) => this.#adoptedSheetHtml(css));
+    const adopted = this.#adoptedSheetsHtml(document);
     return adopted.join("") + styleTag(rules.cssForUndefinedElements());
   }
 
@@ -152,11 +164,20 @@ class PageWriter {
       return "";
     }
     const focus = root.delegatesFocus ? " shadowrootdelegatesfocus" : "";
-    const adopted = rules.adoptedCss(root).map((css) => this.#adoptedSheetHtml(css));
+    const adopted = this.#adoptedSheetsHtml(root);
     const children = this.#childrenHtml(root);
     // Adopted rules win over a root's own. Otherwise they come first, so that nothing is shown without them.
     const parts = root.styleSheets.length > 0 ? [children, ...adopted] : [...adopted, children];
     return `<template shadowrootmode="${root.mode}"${focus}>${parts.join("")}</template>`;
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  #adoptedSheetsHtml(root) {
+    return rules.adoptedSheets(root).map((sheet) => {
+      const css = this.#cssBySheet.get(sheet) ?? rules.cssOfConstructedSheet(sheet);
+      this.#cssBySheet.set(sheet, css);
+      return css && this.#adoptedSheetHtml(css);
+    });
   }
 
   /**

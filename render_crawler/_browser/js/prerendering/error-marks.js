@@ -12,6 +12,7 @@ const NAMES_A_MISSING_PAGE = /\bnot ?found\b|\b(result|status|page|code|error)\b
 const NAMES_NO_ERROR = /\b(no|without|boundary|handler|wrapper|provider|has)\b/;
 /** An alert can be good news too. */
 const NAMES_OTHER_NEWS = /\b(info|success|warning|primary|secondary|note|tip)\b/;
+const PART_OF_ANY_MARK = /error|exception|forbidden|unauthori|alert|found|[45][01]\d/i;
 const WORD_BOUNDARY = /[-_:]+|(?<=[a-z])(?=[A-Z\d])/g;
 const LETTER = /\p{L}/u;
 const MAX_NAMES_LENGTH = 500;
@@ -22,12 +23,22 @@ const MAX_TEXT_LENGTH = 2000;
 function errorMarks() {
   const elements = document.body ? elementsWithin(document.body) : [];
   return elements
+    .filter(mayBeMarked)
     .filter((element) => (isMarkedAsError(element) || isMarkedAsMissing(element)) && isShownOutsideForms(element))
     .slice(0, MAX_MARKS)
     .map((element) => ({
       text: textMarkedBy(element).slice(0, MAX_TEXT_LENGTH).toWellFormed(),
       meansMissing: isMarkedAsMissing(element),
     }));
+}
+
+/**
+ * A quick test, since a page has thousands of elements.
+ * @param {Element} element
+ */
+function mayBeMarked(element) {
+  const attributes = ["id", "class", "role"].map((name) => getAttribute(element, name));
+  return PART_OF_ANY_MARK.test(`${element.localName} ${attributes.join(" ")}`);
 }
 
 /** @param {Element} element */

@@ -77,15 +77,9 @@ function cssAddedToLink({ sheet }) {
   return cssOfRules(rulesOf(sheet).filter((rule) => state.prerendering.styleSources.has(rule) || hasChanged(rule)));
 }
 
-/**
- * The text of each adopted style sheet.
- * @param {Document | ShadowRoot} root
- */
-function adoptedCss(root) {
-  const sheets = root.adoptedStyleSheets.filter(
-    (sheet) => !sheet.disabled && sheet !== state.rendering.transparentSheet,
-  );
-  return sheets.map(cssOfConstructedSheet).filter((css) => css !== "");
+/** @param {Document | ShadowRoot} root */
+function adoptedSheets(root) {
+  return root.adoptedStyleSheets.filter((sheet) => !sheet.disabled && sheet !== state.rendering.transparentSheet);
 }
 
 /** @param {CSSStyleSheet} sheet */
@@ -160,4 +154,11 @@ function valueForAll(property, style) {
   return property === "visibility" ? "inherit" : style.getPropertyValue(property);
 }
 
-module.exports = { adoptedCss, cssAddedToLink, cssForUndefinedElements, cssOfStyleElement, watchStyleSheets };
+module.exports = {
+  adoptedSheets,
+  cssAddedToLink,
+  cssForUndefinedElements,
+  cssOfConstructedSheet,
+  cssOfStyleElement,
+  watchStyleSheets,
+};
