@@ -98,6 +98,24 @@ VIEWS = {
         app.querySelector('svg style').textContent = text;
         app.append(text, document.createComment(text));
     """,
+    "/nested": """
+        show('Nested');
+        const card = add(app, 'div', {id: 'card'});
+        const nestings = ['button span button', 'a div a', 'li div li', 'h2 h3', 'p div'];
+        for (const [number, tags] of nestings.entries()) {
+            const box = add(card, 'div');
+            const inner = tags.split(' ').reduce((parent, tag) => add(parent, tag, {className: 'box'}), box);
+            box.firstChild.id = `outer-${number}`;
+            Object.assign(inner, {id: `inner-${number}`, textContent: `Inside ${tags}`});
+        }
+        add(card, 'b', {textContent: 'Last'});
+    """,
+    "/chart": """
+        show('Chart', '<svg><rect width=0><animate attributeName=width to=80 dur=60s begin=indefinite /></svg>');
+        const growing = app.querySelector('animate');
+        growing.addEventListener('endEvent', () => growing.parentNode.setAttribute('width', 80));
+        setTimeout(() => growing.beginElement(), 100);
+    """,
     "/random": "show('Random', `<p id=${crypto.randomUUID()} class=a${Math.random()}>Chance</p>`)",
     "/remote": "show('Remote', await (await fetch(`${API}/text`)).json())",
     "/writes": "localStorage.seen = 'Seen before'; show('Writes', linksTo(['/reads']))",
@@ -163,7 +181,7 @@ async def styles_of(page, selector, name):
 
 def test_each_good_route_has_a_file_and_no_other(run):
     pages = "index shop/index shop/böots styled form blob scrolled banner hostile random remote writes reads find"
-    pages += " hidden-until-started tags/node.js car"
+    pages += " hidden-until-started tags/node.js car nested chart"
 
     written = {name.removesuffix(".html") for name in run.pages if name.endswith(".html")}
 
@@ -185,7 +203,7 @@ def test_the_others_are_named_with_the_reason(run):
     assert "/Shop/: its file would clash with /shop/" in said
     assert "/index: its file would be that of /\n" in said
     assert "escaped: no file can have its name" in said
-    assert said.endswith("25 of 25 pages needed JavaScript; now 6.\n")
+    assert said.endswith("27 of 27 pages needed JavaScript; now 6.\n")
 
 
 def test_a_page_has_the_builds_scripts_and_no_others(run):
@@ -247,6 +265,21 @@ async def test_scrolling_leaves_its_content_and_no_trace(run, without_scripts):
     assert "Loaded late" in run.pages["scrolled.html"]
     assert not re.search("shrunk|furthest|Back to top", run.pages["scrolled.html"])
     assert await styles_of(await without_scripts("scrolled.html"), "#fading", "opacity") == ["1"]
+
+
+@in_the_browser
+async def test_elements_that_html_cannot_nest_stay_inside_each_other(without_scripts):
+    page = await without_scripts("nested")
+
+    counts = [await page.locator(f"#card #outer-{number} #inner-{number}").count() for number in range(5)]
+
+    assert counts == [1] * 5
+    assert await page.locator("#card > b").count() == 1
+    assert await styles_of(page, "#outer-4", "marginTop") == ["16px"]
+
+
+def test_a_chart_has_the_shape_that_its_animation_leads_to(run):
+    assert '<rect width="80">' in run.pages["chart.html"]
 
 
 def test_a_consent_banner_goes_with_its_backdrop_and_its_lock(run):

@@ -22,6 +22,7 @@ const { settle } = require("waiting/readiness");
 
 const shownHtml = config.readsWhatIsShown ? require("content/shown-html") : null;
 const scrollingTraces = config.prerenders ? require("prerendering/scrolling-traces") : null;
+const svgAnimations = config.prerenders ? require("prerendering/svg-animations") : null;
 const leftovers = config.rewrites ? require("rewriting/leftovers") : null;
 
 /**
@@ -53,11 +54,13 @@ function endLoading() {
 /** Null if the page must settle before it is scrolled further. Reads the page if there is nowhere left to scroll. */
 async function scrollOrRead() {
   endLoading();
-  if (state.prerendering.hasReturnedToTop) {
-    return readPage();
+  if (!state.prerendering.hasReturnedToTop) {
+    const mustSettle = (await scrollUntilPageReacts()) || (await scrollingTraces?.returnToTop());
+    if (mustSettle) {
+      return null;
+    }
   }
-  const mustSettle = (await scrollUntilPageReacts()) || (await scrollingTraces?.returnToTop());
-  return mustSettle ? null : readPage();
+  return (await svgAnimations?.endSvgAnimations()) ? null : readPage();
 }
 
 function readPage() {

@@ -13,10 +13,10 @@ const SHOWS_ITS_ADDRESS = "img, image, picture > source, link";
 /**
  * @param {Element} element
  * @param {boolean} pageHasBanner
- * @param {string | undefined} animatedStyle
+ * @param {string | undefined} addedStyle
  * @returns {Map<string, string | null>} Null for one that is left out.
  */
-function attributesInCopy(element, pageHasBanner, animatedStyle) {
+function attributesInCopy(element, pageHasBanner, addedStyle) {
   /** @type {Map<string, string | null>} */
   const attributes = new Map();
   for (const { name, value } of attributesOf(element)) {
@@ -31,9 +31,9 @@ function attributesInCopy(element, pageHasBanner, animatedStyle) {
   for (const replacement of replacements) {
     replacement?.forEach((value, name) => attributes.set(name, value));
   }
-  if (animatedStyle) {
+  if (addedStyle) {
     const ownStyle = attributes.get("style");
-    attributes.set("style", ownStyle ? `${ownStyle}; ${animatedStyle}` : animatedStyle);
+    attributes.set("style", ownStyle ? `${ownStyle}; ${addedStyle}` : addedStyle);
   }
   return attributes;
 }

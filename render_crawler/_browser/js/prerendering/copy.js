@@ -20,6 +20,7 @@ const { animatedStyles } = require("prerendering/animated-styles");
 const { attributesInCopy } = require("prerendering/attributes");
 const { blobsNamedIn } = require("prerendering/blobs");
 const { consentElements } = require("prerendering/consent");
+const { isParagraphWithBlocks, keptInsideParent, styleOfParagraph } = require("prerendering/nesting");
 const { cssWithPaths } = require("prerendering/own-addresses");
 const { cameUpWithScrolling } = require("prerendering/scrolling-traces");
 const rules = require("prerendering/style-rules");
@@ -67,21 +68,22 @@ class PageWriter {
    * @returns {string}
    */
   elementHtml(element) {
-    const tag = element.localName;
+    const tag = isParagraphWithBlocks(element) ? "div" : element.localName;
     if (this.#isLeftOut(element)) {
       return "";
     }
     if (tag === "script") {
       return this.#scriptHtml(element);
     }
-    const startTag = this.#startTag(element);
+    const startTag = this.#startTag(element, tag);
     if (isTag(element, "link")) {
       return startTag + styleTag(rules.cssAddedToLink(element));
     }
     if (VOID_TAGS.has(tag) && element.namespaceURI === HTML_NAMESPACE) {
       return startTag;
     }
-    return `${startTag}${this.#shadowRootHtml(element)}${this.#contentHtml(element)}</${tag}>`;
+    const html = `${startTag}${this.#shadowRootHtml(element)}${this.#contentHtml(element)}</${tag}>`;
+    return keptInsideParent(element, html);
   }
 
   /** @param {Element} element */
@@ -93,10 +95,11 @@ class PageWriter {
   }
 
   /** @param {Element} element */
-  #startTag(element) {
-    let tag = `<${element.localName}`;
+  #startTag(element, tagName = element.localName) {
+    let tag = `<${tagName}`;
     const pageHasBanner = this.#consentElements.size > 0;
-    for (const [name, value] of attributesInCopy(element, pageHasBanner, this.#animatedStyles.get(element))) {
+    const addedStyle = tagName === element.localName ? this.#animatedStyles.get(element) : styleOfParagraph(element);
+    for (const [name, value] of attributesInCopy(element, pageHasBanner, addedStyle)) {
       tag += value === null ? "" : ` ${name}="${escaped(value)}"`;
     }
     return `${tag}>`;

@@ -20,6 +20,7 @@ class Prerendering {
   /** What the page has done since it was first scrolled. Null until then. */
   sinceScrolling = /** @type {ScrollingTraces | null} */ (null);
   hasReturnedToTop = false;
+  hasEndedSvgAnimations = false;
 
   /** True once the page has read something that differs from one visitor to the next. */
   hasReadVisitor = false;
