@@ -8,11 +8,10 @@ from render_crawler._analysis.derived.answers import answer_at
 from render_crawler._analysis.derived.dead_ends import turned_crawler_away
 from render_crawler._analysis.derived.search_signals import spelled_as_a_page
 from render_crawler._analysis.notice import Notice
-from render_crawler._analysis.wording import counted, withheld_notice
+from render_crawler._analysis.wording import counted, describe_unread_sitemaps, withheld_notice
 from render_crawler._model.enums import LoadedBy, SkipReason, UrlState
 from render_crawler._model.records import Page
 from render_crawler._policy.read_only import had_writes_held_back
-from render_crawler._policy.unread_pages import unread_sitemaps
 from render_crawler._urls.parts import is_http
 
 _URL_SHOWN_LENGTH = 100
@@ -53,9 +52,9 @@ class Coverage:
     def notices(self) -> list[Notice]:
         """What a reader should know before trusting the result, completeness aside."""
         withheld = self._index.runs.withheld
-        about_sitemaps = unread_sitemaps(self._index.runs.end)
+        end = self._index.runs.end
         others = (
-            Notice(about_sitemaps) if about_sitemaps else None,
+            Notice(describe_unread_sitemaps(end.unread_sitemaps)) if end and end.unread_sitemaps else None,
             withheld_notice(withheld) if withheld else None,
             self._unverified_addresses(),
             self._unloaded_targets(),

@@ -32,6 +32,11 @@ def describe_changes_by_javascript(names_by_verb: Mapping[str, Sequence[str]]) -
     return f"JavaScript {', and '.join(parts)}" if parts else ""
 
 
+def describe_unread_sitemaps(troubles_by_url: Mapping[str, str]) -> str:
+    troubles = [f"{url} ({trouble})" for url, trouble in troubles_by_url.items()]
+    return f"Pages may be missing, as a sitemap was not read in full: {listed(troubles)}."
+
+
 def withheld_notice(urls: Collection[str]) -> Notice:
     return Notice(
         f"Not served, and not counted as missing: {counted(len(urls), 'file')}, such as {min(urls)}. The crawl serves "

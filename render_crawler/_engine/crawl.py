@@ -142,7 +142,6 @@ class Crawl:
             if ran_out_of_work and await self._make_last_requests(began):
                 checked = options.check_kinds
                 reason = self._conclude()
-                detail = self._sitemaps.unread.detail_for_end()
             else:
                 reason = EndReason.MAX_TIME
         except asyncio.CancelledError:
@@ -156,7 +155,14 @@ class Crawl:
             for seed in self.settings.seeds:
                 # The file may have forbidden every page.
                 self._visitor.robots_records.record_for(seed)
-            end = End(time=timestamp(), reason=reason, detail=detail, checked=checked, withheld=self._withheld_urls())
+            end = End(
+                time=timestamp(),
+                reason=reason,
+                detail=detail,
+                checked=checked,
+                withheld=self._withheld_urls(),
+                unread_sitemaps=self._sitemaps.unread.troubles_by_url(),
+            )
             self._recorder.record([end])
             self.log.sync()
 

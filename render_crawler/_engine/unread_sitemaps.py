@@ -1,6 +1,5 @@
 """Keeps a crawl from ending as if all were well when a sitemap could not be read for trouble that may pass."""
 
-from render_crawler._analysis.wording import listed
 from render_crawler._engine.page_records import failure_record
 from render_crawler._engine.recorder import Recorder
 from render_crawler._frontier.admission import Admission
@@ -10,7 +9,6 @@ from render_crawler._http.sitemap_reader import SitemapReader, Unread
 from render_crawler._model.enums import LoadError, UrlState, Via
 from render_crawler._model.loading import Failure, Fault
 from render_crawler._model.records import Skipped
-from render_crawler._policy.unread_pages import UNREAD_SITEMAPS
 from render_crawler._urls.identity import Identity
 
 
@@ -27,10 +25,8 @@ class UnreadSitemaps:
         # The first on a start site that this run has given up. While there is one, the crawl is not finished.
         self.left_for_next_run: Unread | None = None
 
-    def detail_for_end(self) -> str | None:
-        """Without it, a reader of the log would take their pages for removed."""
-        troubles = [f"{url} ({trouble})" for url, trouble in sorted(self._reader.troubles.items())]
-        return f"{UNREAD_SITEMAPS}{listed(troubles)}." if troubles else None
+    def troubles_by_url(self) -> dict[str, str]:
+        return dict(sorted(self._reader.troubles.items()))
 
     def report(self, unread: Unread) -> None:
         """For one that --sitemaps has found."""

@@ -251,6 +251,8 @@ class End(Struct, frozen=True, kw_only=True, tag="end"):
     checked: tuple[str, ...] = ()
     # The URLs of a folder's files that our server answered with 404, though they are there.
     withheld: tuple[str, ...] = ()
+    # By URL: what kept a sitemap from being read in full. Its pages may be missing, though they are not removed.
+    unread_sitemaps: dict[str, str] = field(default_factory=dict)
 
 
 Record = Start | Queued | Skipped | ShorterPath | StartMoved | Listed | RobotsTxt | Page | Probe | Checked | End

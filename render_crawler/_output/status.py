@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from sys import intern
 
+from render_crawler._analysis.wording import describe_unread_sitemaps
 from render_crawler._log.reader import read_records
 from render_crawler._model.enums import EndReason, Outcome, UrlState
 from render_crawler._model.records import End, Page, Queued, Skipped, Start
@@ -65,6 +66,8 @@ class Status:
             return f"The crawl is running, or was killed. {self.command.how_to_continue(None)}"
         reason = self.end.reason
         sentences = [_ENDINGS.get(reason, f"The last run ended ({reason})."), self.end.detail]
+        if self.end.unread_sitemaps:
+            sentences.append(describe_unread_sitemaps(self.end.unread_sitemaps))
         if self.counts()[UrlState.QUEUED] or reason in (EndReason.MAX_TIME, EndReason.INTERRUPTED):
             sentences.append(self.command.how_to_continue(reason))
         return " ".join(filter(None, sentences))

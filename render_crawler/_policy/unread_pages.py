@@ -5,8 +5,6 @@ from http import HTTPStatus
 from render_crawler._model.enums import CheckOutcome, Outcome, SkipReason
 from render_crawler._model.records import Checked, End, Page, Record, Skipped
 
-# How the `detail` of an `end` record begins, if the run finished without all of its sitemaps.
-UNREAD_SITEMAPS = "Pages may be missing, as a sitemap was not read in full: "
 _GONE_STATUSES = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 _BUSY_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_EARLY, HTTPStatus.TOO_MANY_REQUESTS)
 
@@ -30,15 +28,10 @@ def is_unread(answer: Page | Checked) -> bool:
     return answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR or answer.status in _BUSY_STATUSES
 
 
-def unread_sitemaps(end: End | None) -> str | None:
-    """A sentence that names them, if there are any."""
-    return end.detail if end and end.detail and end.detail.startswith(UNREAD_SITEMAPS) else None
-
-
 def may_hide_links(record: Record) -> bool:
     """True if the crawl may have missed other pages because of what the record tells."""
     if isinstance(record, End):
-        return unread_sitemaps(record) is not None
+        return bool(record.unread_sitemaps)
     if isinstance(record, Skipped):
         return record.reason == SkipReason.ROBOTS_UNREACHABLE
     return isinstance(record, Page) and (is_unread(record) or not record.settled)

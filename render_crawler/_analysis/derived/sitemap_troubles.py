@@ -2,7 +2,7 @@
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._model.enums import EndReason
-from render_crawler._policy.unread_pages import is_unread, unread_sitemaps
+from render_crawler._policy.unread_pages import is_unread
 
 
 @once_per_index
@@ -10,8 +10,8 @@ def sitemap_troubles(index: CrawlIndex) -> frozenset[str]:
     """Only for comparing two crawls. Any start URL that could not be read may be a sitemap."""
     start_pages = (index.pages[node] for node in index.graph.seeds if node in index.pages)
     troubles = [index.portable_url(page.url) for page in start_pages if is_unread(page)]
-    if sentence := unread_sitemaps(index.runs.end):
-        troubles.append(sentence)
+    if end := index.runs.end:
+        troubles += [f"{index.portable_url(url)} {trouble}" for url, trouble in end.unread_sitemaps.items()]
     return frozenset(troubles)
 
 
