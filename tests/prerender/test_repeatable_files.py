@@ -90,3 +90,25 @@ def test_no_way_of_waiting_is_left_without_an_answer(site, cli):
 
     files = read_files("out")
     assert [path for path in views if b"<h1>Finished</h1>" not in files[f"{path[1:]}.html"]] == []
+
+
+def test_text_that_depends_on_timing_is_written_as_a_visitor_gets_it(site, cli):
+    site["/slow"] = api("Fresh", pause=0.5, headers=OPEN_TO_ALL)
+    site["/quick"] = api("Saved", headers=OPEN_TO_ALL)
+    ask = "const ask = (url) => fetch(url).then((it) => it.json());"
+    views = {
+        "/own-file": f"ask('{site.origin}/slow').then(show); ask('/saved.json').then(show)",
+        "/two-servers": f"ask('{site.origin}/slow').then(show); ask('{site.origin}/quick').then(show)",
+        "/elapsed": f"""
+            const began = Date.now();
+            await ask('{site.origin}/slow');
+            show(Date.now() - began > 400 ? 'Fresh' : 'Too soon');
+        """,
+    }
+    build(views, start=f"{ask} route()")
+    write_files("dist", {"saved.json": '"Saved"'})
+
+    cli("prerender", "./dist", "-o", "out")
+
+    files = read_files("out")
+    assert [path for path in views if b"<h1>Fresh</h1>" not in files[f"{path[1:]}.html"]] == []

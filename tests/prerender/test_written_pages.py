@@ -108,6 +108,7 @@ VIEWS = {
             box.firstChild.id = `outer-${number}`;
             Object.assign(inner, {id: `inner-${number}`, textContent: `Inside ${tags}`});
         }
+        add(add(add(card, 'p', {id: 'kept'}), 'button'), 'div');
         add(card, 'b', {textContent: 'Last'});
     """,
     "/chart": """
@@ -274,7 +275,7 @@ async def test_elements_that_html_cannot_nest_stay_inside_each_other(without_scr
     counts = [await page.locator(f"#card #outer-{number} #inner-{number}").count() for number in range(5)]
 
     assert counts == [1] * 5
-    assert await page.locator("#card > b").count() == 1
+    assert await page.locator("#card > p#kept + b").count() == 1
     assert await styles_of(page, "#outer-4", "marginTop") == ["16px"]
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from render_crawler._browser.cdp.protocol import EventListener, Json
 from render_crawler._browser.ordering.rules import FINITE_DATA_TYPES, OrderingRules
@@ -11,11 +12,18 @@ from render_crawler._policy.request_rules import ResourceType
 _CODE_TYPES = (ResourceType.SCRIPT, ResourceType.STYLESHEET)
 
 
+class AwaitedRequest(NamedTuple):
+    priority: str
+    is_own: bool
+    # On the event loop's clock.
+    made_at: float
+
+
 class OpenRequests:
     def __init__(self, rules: OrderingRules) -> None:
         self._rules = rules
-        # Those that are put in order, as the page made them, each with its priority.
-        self.awaited: dict[str, str] = {}
+        # Those that are put in order, as the page made them.
+        self.awaited: dict[str, AwaitedRequest] = {}
         # The other scripts and style sheets, and how often one of those has been requested or has ended.
         self.loading_code: set[str] = set()
         self.code_event_count = 0
@@ -46,8 +54,10 @@ class OpenRequests:
             return
         request = event["requestId"]
         resource_type = event.get("type", "")
-        if self._rules.is_put_in_order(event["request"]["url"], resource_type):
-            self.awaited[request] = event["request"]["initialPriority"]
+        url = event["request"]["url"]
+        if self._rules.is_put_in_order(url, resource_type):
+            now = asyncio.get_running_loop().time()
+            self.awaited[request] = AwaitedRequest(event["request"]["initialPriority"], self._rules.is_own(url), now)
         elif resource_type in _CODE_TYPES:
             self.loading_code.add(request)
             self.code_event_count += 1

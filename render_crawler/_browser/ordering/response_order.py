@@ -1,6 +1,7 @@
 """Holds one page's requests and responses, and lets each go on when the page has dealt with the one before."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
@@ -14,6 +15,8 @@ _PRIORITIES = ("VeryHigh", "High", "Medium", "Low", "VeryLow")
 # A hidden tab loads only three scripts or style sheets at a time. One that it has not started by then is waiting for
 # those that we hold.
 _SECONDS_TO_START = 0.05
+# A round is one frame on the page's clock. An app may count on its own files coming sooner than another server's data.
+_ROUNDS_FOR_OTHER_ORIGIN = 6
 # A response that takes longer, such as that to a long poll, loses its place.
 _SECONDS_TO_ARRIVE = 1.0
 # After that the order is given up, since the page's requests would otherwise be taken for unanswered.
@@ -29,6 +32,7 @@ class ResponseOrder:
         self._requests = OpenRequests(rules)
         # By network id: what lets each go on.
         self._held: dict[str, Callable[[], None]] = {}
+        self._rounds_waited: Counter[str] = Counter()
         self._has_stopped = False
         for event, listener in self._requests.listeners().items():
             session.on(event, listener)
@@ -69,10 +73,14 @@ class ResponseOrder:
         # These have lost their place, or are a worker's, of whose requests the tab reports nothing.
         for request in self._held.keys() - awaited.keys():
             self._release(request)
-        queue = sorted(awaited, key=lambda request: _PRIORITIES.index(awaited[request]))
+        self._rounds_waited.update(awaited.keys())
+        queue = sorted(filter(self._is_due, awaited), key=lambda request: _PRIORITIES.index(awaited[request].priority))
         while queue:
             await self._deliver(await self._first_started(queue))
             queue = [request for request in queue if request in awaited]
+
+    def _is_due(self, request: str) -> bool:
+        return self._requests.awaited[request].is_own or self._rounds_waited[request] >= _ROUNDS_FOR_OTHER_ORIGIN
 
     async def _first_started(self, queue: Sequence[str]) -> str:
         awaited = self._requests.awaited
@@ -81,11 +89,16 @@ class ResponseOrder:
         await self._requests.until(lambda: first in started or first not in awaited, _SECONDS_TO_START)
         if first not in awaited:
             return first
-        return next((request for request in (*queue, *awaited) if request in started and request in awaited), first)
+        candidates = (request for request in (*queue, *awaited) if request in awaited and self._is_due(request))
+        return next((request for request in candidates if request in started), first)
 
     async def _deliver(self, request: str) -> None:
         awaited = self._requests.awaited
-        await self._requests.until(lambda: request in self._held or request not in awaited, _SECONDS_TO_ARRIVE)
+        seconds = _SECONDS_TO_ARRIVE
+        if request in awaited and not awaited[request].is_own:
+            # Or else each slow one would hold up the others for a second of its own.
+            seconds -= asyncio.get_running_loop().time() - awaited[request].made_at
+        await self._requests.until(lambda: request in self._held or request not in awaited, seconds)
         if request in self._held:
             self._release(request)
             await self._requests.until(lambda: request not in awaited, _SECONDS_TO_ARRIVE)

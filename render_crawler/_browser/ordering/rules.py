@@ -24,18 +24,21 @@ class OrderingRules:
     def __init__(self, server: FolderServer) -> None:
         self._server = server
 
+    def is_own(self, url: str) -> bool:
+        return url.startswith("http") and origin_of(url) == self._server.public_origin
+
     def is_put_in_order(self, url: str, resource_type: str) -> bool:
         """Other scripts and style sheets may come from the tab's memory, where nothing can hold them."""
         if resource_type != ResourceType.SCRIPT:
             return resource_type in FINITE_DATA_TYPES
-        return self._is_own(url) and unquote(posixpath.basename(path_of(url))) in self._server.uncached
+        return self.is_own(url) and unquote(posixpath.basename(path_of(url))) in self._server.uncached
 
     def holds_request(self, paused_event: Json) -> bool:
         has_had_its_turn = "redirectedRequestId" in paused_event
-        return self._can_hold(paused_event) and self._is_own(paused_event["request"]["url"]) and not has_had_its_turn
+        return self._can_hold(paused_event) and self.is_own(paused_event["request"]["url"]) and not has_had_its_turn
 
     def must_see_response(self, request: PageRequest) -> bool:
-        return request.resource_type in FINITE_DATA_TYPES and not self._is_own(request.url)
+        return request.resource_type in FINITE_DATA_TYPES and not self.is_own(request.url)
 
     def holds_response(self, paused_event: Json) -> bool:
         # The page does not see a redirect, but only the response that follows.
@@ -50,6 +53,3 @@ class OrderingRules:
         if blocks_page or is_preflight or "networkId" not in paused_event:
             return False
         return self.is_put_in_order(request["url"], resource_type)
-
-    def _is_own(self, url: str) -> bool:
-        return url.startswith("http") and origin_of(url) == self._server.public_origin

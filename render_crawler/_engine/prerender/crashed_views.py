@@ -1,16 +1,17 @@
 """Finds the pages whose view has crashed, and left only the layout around it standing."""
 
-import statistics
 from collections import Counter
 from collections.abc import Callable, Collection
 
+from render_crawler._analysis.derived.blankness import MOST_WORDS_OF_A_PLACEHOLDER
 from render_crawler._analysis.derived.error_messages import MISSING_SCRIPT
 from render_crawler._extract.words import word_count
 from render_crawler._model.prerendering import AppView
 from render_crawler._model.records import Page
 from render_crawler._policy.not_found import SHELL_WORDS
+from render_crawler._urls.parts import path_of
 
-# A crashed view has less than this share of the words of other pages.
+# A crashed view has less than this share of the words of the longest.
 _SHARE_LEFT_BY_A_CRASH = 1 / 3
 # So many pages are enough to learn the layout from.
 _PAGES_SAMPLED = 30
@@ -24,13 +25,12 @@ def crashed_views(pages: Collection[Page], view_of: Callable[[str], AppView | No
     if not errors_by_url:
         return {}
     urls = sorted(page.url for page in pages)
-    layout = _layout_lines([view for url in urls[:_PAGES_SAMPLED] if (view := view_of(url))])
+    one_url_per_path = list({path_of(url): url for url in reversed(urls)}.values())
+    layout = _layout_lines([view for url in one_url_per_path[:_PAGES_SAMPLED] if (view := view_of(url))])
     own_words = {url: _words_outside(layout, view) for url in urls if (view := view_of(url))}
-    # Most of the pages may have crashed.
-    word_counts = [count for count in own_words.values() if count > 0] or [0]
-    limit_if_uncaught = min(SHELL_WORDS, _SHARE_LEFT_BY_A_CRASH * statistics.median(word_counts))
-    # A framework catches the error of a view that it cannot draw, so such an error is stronger evidence.
-    limit_if_caught = min(SHELL_WORDS, _SHARE_LEFT_BY_A_CRASH * max(word_counts))
+    # A framework catches the error of a view that it cannot draw, and may show a message in its place.
+    limit_if_caught = min(SHELL_WORDS, _SHARE_LEFT_BY_A_CRASH * max(own_words.values(), default=0))
+    limit_if_uncaught = min(MOST_WORDS_OF_A_PLACEHOLDER + 1, limit_if_caught)
     harmless: set[str] = set()
     for url, errors in errors_by_url.items():
         for error in errors:
@@ -46,7 +46,8 @@ def _thrown_errors(page: Page) -> list[str]:
 
 def _layout_lines(views: Collection[AppView]) -> set[str]:
     """Those that stand on several pages. An app may have more than one layout."""
-    page_counts = Counter(line for view in views for line in set(view.all_lines))
+    distinct_texts = {frozenset(view.all_lines) for view in views}
+    page_counts = Counter(line for text in distinct_texts for line in text)
     return {line for line, count in page_counts.items() if count > 1}
 
 

@@ -23,9 +23,9 @@ _SAYS_IT_FAILED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _BEGINS_WITH_AN_ERROR_STATUS = re.compile(r"(40[013]|50[0234])\s*($|[-|:\N{EN DASH}])")
-# Under any other folder, such a number may be a product's.
+# Under any other folder, such a name may be that of a product or an article.
 _PATH_OF_AN_ERROR_VIEW = re.compile(
-    r"(^|/errors?|/exception)/(40[013]|50[0234])/?$|/(error|forbidden|unauthori[sz]ed)/?$", re.IGNORECASE
+    r"((^|/errors?|/exception)/(40[013]|50[0234])|^/(error|forbidden|unauthori[sz]ed))/?$", re.IGNORECASE
 )
 # A number in a name, or a quoted message, is no message of the page's own.
 _ONLY_MENTIONED = re.compile(r"(?<=\w )(?<!error )404|[\"“«].*[\"”»]", re.IGNORECASE)

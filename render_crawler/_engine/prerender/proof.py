@@ -17,6 +17,7 @@ from render_crawler._engine.prerender.differences import (
 )
 from render_crawler._engine.prerender.first_visits import COPY_SEED, FirstVisits
 from render_crawler._engine.prerender.plan import Route, RouteKind
+from render_crawler._engine.prerender.real_time_copy import copy_in_real_time, may_depend_on_timing
 from render_crawler._engine.prerender.route_files import RouteFiles
 from render_crawler._engine.prerender.staged_site import StagedSite
 from render_crawler._engine.tasks import gather_or_cancel
@@ -52,10 +53,14 @@ class Proven:
     # None if it passed.
     fault: str | None = None
     restore: Restore = Restore.NOTHING
+    # None if no version passed.
+    file: PageFile | None = None
     # For each URL that the file answers: where its served links lead.
     served_links: dict[str, list[str]] = field(default_factory=dict)
     # Those of the URLs whose text it holds.
     readable: set[str] = field(default_factory=set)
+    # The main text that the route showed with scripts, if it loaded.
+    live_lines: list[str] | None = None
 
 
 class Proof:
@@ -103,37 +108,50 @@ class Proof:
         return await self._prove_route(route, least)
 
     async def _prove_route(self, route: Route, least: Restore, *, follows_link: bool = False) -> Proven:
-        view = self._visits.view_of(route.url)
-        versions = await self._files.versions(route, view)
-        if isinstance(versions, str):
-            proven = Proven(versions, least)
-        else:
-            link = self._link_to_follow(view) if follows_link else None
-            proven = await self._try_in_turn(route, Load(route.before, view), versions, least, link)
+        before = Load(route.before, self._visits.view_of(route.url))
+        proven = await self._prove_copy(route, before, least, follows_link=follows_link)
+        if route.kind is RouteKind.PAGE and may_depend_on_timing(before, proven.live_lines):
+            # The new copy is of the build, and not of the written file.
+            self._site.take_back_page(route.file_name)
+            if again := await copy_in_real_time(route.url, before, self._visits):
+                log_page(logger, route.url, "its text depends on timing, so it is copied again in real time")
+                proven = await self._prove_copy(route, again, least, follows_link=follows_link)
+            elif proven.file:
+                self._site.write_page(route.file_name, proven.file)
         self._on_done()
         return proven
+
+    async def _prove_copy(self, route: Route, before: Load, least: Restore, *, follows_link: bool) -> Proven:
+        versions = await self._files.versions(route, before.view)
+        if isinstance(versions, str):
+            return Proven(versions, least)
+        link = self._link_to_follow(before.view) if follows_link else None
+        return await self._try_in_turn(route, before, versions, least, link)
 
     async def _try_in_turn(
         self, route: Route, before: Load, versions: Mapping[Restore, PageFile], least: Restore, link: str | None
     ) -> Proven:
         # A version is missing where it would be the same as the one before it.
         first = max((restore for restore in versions if restore <= least), default=least)
-        fault = None
+        proven = Proven()
         for restore in (each for each in versions if each >= first):
             link_to_follow = None if restore is Restore.WHOLE_SHELL else link
             proven = await self._try(route, before, versions[restore], restore, link_to_follow)
-            if (fault := proven.fault) is None:
+            if proven.fault is None:
                 return proven
-            log_page(logger, route.url, "with %s put back, %s", _PUT_BACK[restore], fault)
+            log_page(logger, route.url, "with %s put back, %s", _PUT_BACK[restore], proven.fault)
         self._site.take_back_page(route.file_name)
-        return Proven(fault, least)
+        return Proven(proven.fault, least, live_lines=proven.live_lines)
 
     async def _try(self, route: Route, before: Load, file: PageFile, restore: Restore, link: str | None) -> Proven:
         self._site.write_page(route.file_name, file)
-        proven = Proven(restore=restore)
+        proven = Proven(restore=restore, file=file)
         after = await self._load(route.url, restore, link)
         proven.fault = self._judge(route.url, before, after, proven)
-        if proven.fault or isinstance(after, Failure):
+        if isinstance(after, Failure):
+            return proven
+        proven.live_lines = after.app_view.main_lines if after.app_view else None
+        if proven.fault:
             return proven
         if route.kind is RouteKind.REDIRECT:
             proven.readable.add(route.url)

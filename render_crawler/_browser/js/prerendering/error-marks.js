@@ -10,8 +10,8 @@ const NAMES_AN_ERROR_STATUS = /\b(result|status|page|code)\b.*\b(40[013]|50[0234
 const NAMES_A_MISSING_PAGE = /\bnot ?found\b|\b(result|status|page|code|error)\b.*\b(404|410)\b/;
 /** These stand around content that may be healthy. */
 const NAMES_NO_ERROR = /\b(no|without|boundary|handler|wrapper|provider|has)\b/;
-/** An alert can be good news too. */
-const NAMES_OTHER_NEWS = /\b(info|success|warning|primary|secondary|note|tip)\b/;
+/** Red text is about an error, but a red icon may be a heart. */
+const NAMES_A_COLOUR = /^(text|bg|fill|stroke|color|border) /;
 const PART_OF_ANY_MARK = /error|exception|forbidden|unauthori|alert|found|[45][01]\d/i;
 const WORD_BOUNDARY = /[-_:]+|(?<=[a-z])(?=[A-Z\d])/g;
 const LETTER = /\p{L}/u;
@@ -37,16 +37,13 @@ function errorMarks() {
  * @param {Element} element
  */
 function mayBeMarked(element) {
-  const attributes = ["id", "class", "role"].map((name) => getAttribute(element, name));
+  const attributes = ["id", "class"].map((name) => getAttribute(element, name));
   return PART_OF_ANY_MARK.test(`${element.localName} ${attributes.join(" ")}`);
 }
 
 /** @param {Element} element */
 function isMarkedAsError(element) {
-  const names = namesOf(element);
-  if (matches(element, "[role=alert]") && !names.some((name) => NAMES_OTHER_NEWS.test(name))) {
-    return true;
-  }
+  const names = namesOf(element).filter((name) => !(NAMES_A_COLOUR.test(name) && isIcon(element)));
   return names.some((name) => NAMES_AN_ERROR.test(name) || NAMES_AN_ERROR_STATUS.test(name));
 }
 
@@ -82,10 +79,14 @@ function isShownOutsideForms(element) {
  * @param {Element} element
  */
 function textMarkedBy(element) {
-  const isIcon = matches(element, "svg, img, :has(svg, img)");
-  const candidates = isIcon ? withAncestors(element) : [element];
+  const candidates = isIcon(element) ? withAncestors(element) : [element];
   const holder = candidates.find((candidate) => LETTER.test(textWithin(candidate)));
   return holder ? textWithin(holder) : "";
+}
+
+/** @param {Element} element */
+function isIcon(element) {
+  return matches(element, "svg, img, :has(svg, img)");
 }
 
 module.exports = { errorMarks };

@@ -8,13 +8,14 @@ const HEADINGS = "h1, h2, h3, h4, h5, h6";
 const BLOCKS = `${HEADINGS}, address, article, aside, blockquote, center, dd, details, dialog, div, dl, dt, fieldset,
   figcaption, figure, footer, form, header, hgroup, hr, li, main, menu, nav, ol, p, pre, search, section, summary,
   table, ul`;
+const KEPT_IN_PARAGRAPH = ":scope :is(button, object, svg) *";
 
 /**
  * Such a paragraph is written as a `<div>`.
  * @param {Element} element
  */
 function isParagraphWithBlocks(element) {
-  return element.localName === "p" && element.querySelector(BLOCKS) !== null;
+  return element.localName === "p" && element.querySelector(`:is(${BLOCKS}):not(${KEPT_IN_PARAGRAPH})`) !== null;
 }
 
 /**

@@ -1,5 +1,6 @@
 // Waits for messages from workers, sockets, event streams and message ports.
 
+const { startClock } = require("clock/stopping");
 const config = require("config");
 const { contentSize } = require("dom/content");
 const { addLastingListener } = require("dom/lasting-listeners");
@@ -62,6 +63,8 @@ class Connection {
     /** @type {number | null} */
     this.linksAfterFirstBurst = null;
     state.waiting.connections.add(this);
+    // Its messages come in real time.
+    startClock();
     this.endWait = beginWait({ what: this.name, timeoutMs: this.timeoutMs, key: this.key });
     listen(target, "message", () => this.onReceived());
     endOnEvent(target, ["error", "close"], () => this.endWait());

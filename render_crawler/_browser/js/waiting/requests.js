@@ -1,6 +1,7 @@
 // Waits for data requests (fetch and XMLHttpRequest), and for the streams that carry their bodies.
 
 const { countRequestOfRunningTimer, isEndlessTimerRunning } = require("clock/fast-forward");
+const { startClock } = require("clock/stopping");
 const { Math, String, Symbol, WeakMap, apply, realNow } = require("natives");
 const { doNothing, watchMethod, wrapMethod } = require("patching");
 const { state } = require("state");
@@ -141,6 +142,8 @@ function waitForStreams(win) {
    */
   function waitForRead(read) {
     return function (...args) {
+      // Its chunks come in real time.
+      startClock();
       const firstReadTime = firstReadTimes.get(this) ?? realNow();
       firstReadTimes.set(this, firstReadTime);
       const remainingMs = firstReadTime + TIMEOUT_MS.request - realNow();
