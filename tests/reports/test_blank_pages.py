@@ -66,3 +66,16 @@ def test_a_bot_without_scripts_misses_the_empty_shell_that_it_was_served(new_log
     assert "It was served 1 page with JavaScript but no text." in run("compare", log).out
     assert "under 50 words were served on 1 page, such as /short" in run("bots", log).out
     assert "Prerender the 1 page" in texts(log, "#first-tasks li")[0]
+
+
+def test_a_served_page_that_a_refusal_turns_into_not_found_is_no_soft_404(new_log, run):
+    url = f"{ORIGIN}/data/boots.json"
+    audit = Audit(forbidden_to_bots=(ForbiddenRequest(url=url, bots=RENDERERS, line="Disallow: /data/"),))
+    gone = facts("gone", title="Page not found", robots="noindex", words=8, main_words=8)
+    log = new_log(as_="googlebot", strict_robots=True).robots("User-agent: *\nDisallow: /data/").page("/", "/boots")
+    log.page("/boots", served=facts("boots", words=100, main_words=100), live=gone, blocked=[url], audit=audit).end()
+
+    said = run("bots", log).out
+
+    assert "of the 2 pages" in said and "soft 404" not in said
+    assert log.bots()["googlebot"]["/boots"] == "unknown"

@@ -222,3 +222,35 @@ def test_a_line_for_several_bots_is_advised_once_even_if_they_gain_different_pag
     assert "bingbot: 2 more pages can then be read" in text and "GPTBot and CCBot: 1 more page can" in text
     [item] = [each for each in texts(log, "#bots li") if "Disallow: /a" in each]
     assert advice in item and "GPTBot and CCBot: 1 more page" in item
+
+
+def test_the_way_ends_at_the_link_that_is_surely_lost_and_not_at_one_in_doubt(new_log, run):
+    log = new_log().robots("User-agent: Googlebot\nDisallow: /api/")
+
+    def page(path, target, lost_links):
+        request = ForbiddenRequest(
+            url=log.url("/api/list"),
+            bots=("googlebot",),
+            line="Disallow: /api/",
+            holds_text=True,
+            holds_links=lost_links,
+        )
+        audit = Audit(words_added=100, forbidden_to_bots=(request,))
+        log.page(path, LINKS["data"](target), served=facts("shell", main_words=0), live=facts(path), audit=audit)
+
+    page("/", "/list", ())
+    page("/list", "/item", (log.url("/item"),))
+    log.page("/item").end()
+
+    assert "Googlebot: the link /list → /item needs /api/list" in " ".join(run("why", log, "/item").out.split())
+
+
+def test_a_forbidden_answer_is_not_said_to_hold_all_of_the_text(new_log, run):
+    log = new_log().robots("User-agent: Googlebot\nDisallow: /api/")
+    request = ForbiddenRequest(url=log.url("/api/list"), bots=("googlebot",), line="Disallow: /api/", holds_text=True)
+    audit = Audit(words_added=100, forbidden_to_bots=(request,))
+    log.page("/", served=facts("shell", main_words=0), live=facts("home"), audit=audit).end()
+
+    said = " ".join(run("bots", log).out.split())
+
+    assert said.startswith("Googlebot can read nothing in full: 0 of 1 page.") and "or a part of it, needs" in said

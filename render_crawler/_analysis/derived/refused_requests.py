@@ -26,6 +26,13 @@ def may_lack_its_text(page: Page, index: CrawlIndex) -> bool:
     return max(main_words_of(page.served), main_words_of(page.live)) < SHELL_WORDS
 
 
+def may_have_lost_its_text(page: Page, index: CrawlIndex) -> bool:
+    """It is served as a whole page, which its app may replace by "not found" only because of the refusal."""
+    if not refused_requests(page, index) or page.served is None:
+        return False
+    return main_words_of(page.served) >= SHELL_WORDS and not says_not_found(page.served.title, page.served.h1)
+
+
 @once_per_index
 def pages_left_blank(index: CrawlIndex) -> dict[int, Page]:
     return {

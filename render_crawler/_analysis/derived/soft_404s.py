@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index, shown_facts
 from render_crawler._analysis.derived.pattern_soft_404s import Soft404, missing_under_patterns
-from render_crawler._analysis.derived.refused_requests import may_lack_its_text
+from render_crawler._analysis.derived.refused_requests import may_have_lost_its_text, may_lack_its_text
 from render_crawler._analysis.derived.search_signals import robots_rules
 from render_crawler._extract.hashing import digest
 from render_crawler._model.enums import Outcome
@@ -43,7 +43,8 @@ def soft_404s(index: CrawlIndex) -> dict[str, Soft404]:
         found |= _missing_routes(probe, pages_by_origin[origin], index)
     found = dict(_declared_missing(index)) | found
     alike = dict(missing_under_patterns(index)) | {url: Soft404(sign) for url, sign in found.items()}
-    undrawn = {page.url for page in index.ok_pages.values() if may_lack_its_text(page, index)}
+    pages = index.ok_pages.values()
+    undrawn = {page.url for page in pages if may_lack_its_text(page, index) or may_have_lost_its_text(page, index)}
     return {url: soft_404 for url, soft_404 in alike.items() if url not in undrawn}
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from render_crawler._analysis.bots.results import BotResult
 from render_crawler._analysis.bots.unloaded_urls import forbidden_sitemap_urls, urls_refused_to
+from render_crawler._analysis.bots.verdicts import Cause
 from render_crawler._analysis.coverage import Coverage
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.soft_404s import real_pages
@@ -33,6 +34,8 @@ def visibility_warning(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> V
     if not total or at_most > _SHARE_OF_ALMOST_NOTHING * total:
         return None
     amount = "almost nothing" if at_most else "nothing"
+    if any(_may_read_a_part(node, result) for node in result.counted_verdicts):
+        amount += " in full"
     limit = "at most " if result.counts[None] else ""
     so_far = "" if Coverage(index).complete else " so far"
     headline = f"{bot.title} can read {amount}{so_far}: {limit}{at_most:,} of {counted(total, 'page')}."
@@ -44,6 +47,14 @@ def visibility_warning(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> V
 
 def visibility_warning_lines(index: CrawlIndex, results: Mapping[Bot, BotResult]) -> list[str]:
     return list(visibility_warning(index, results) or ())
+
+
+def _may_read_a_part(node: int, result: BotResult) -> bool:
+    """A forbidden answer is known to hold some of the page's text, and scripts may write the rest without it."""
+    if result.verdicts[node].cause is not Cause.REQUEST_FORBIDDEN:
+        return False
+    requests = result.access.forbidden_requests(result.access.index.pages[node])
+    return any(request.holds_text for request in requests)
 
 
 def _typical_miss(result: BotResult, unloaded: list[int]) -> int:

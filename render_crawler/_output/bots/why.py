@@ -46,7 +46,7 @@ def describe_bots(node: int, index: CrawlIndex) -> Iterator[str]:
 def describe_verdict(verdict: Verdict, bot: Bot, index: CrawlIndex) -> str | None:
     """None for a page that the bot does not reach, since the reason then lies on the way there."""
     if verdict.rule and verdict.request:
-        needs = "its main text needs" if verdict.reason else "what its JavaScript does may depend on"
+        needs = "its main text, or a part of it, needs" if verdict.reason else "what its JavaScript does may depend on"
         return f"{needs} {describe_request(verdict.request, verdict.rule, bot, index)}"
     if verdict.rule and verdict.cause is Cause.PAGE_FORBIDDEN:
         return f"{describe_rule(verdict.rule, bot, index)} forbids it"
@@ -80,11 +80,11 @@ def _describe_reservation(page: Page, bot: Bot, result: BotResult) -> str:
 
 
 def _describe_way(node: int, bot: Bot, result: BotResult) -> str:
-    """Says where the easiest chain of links to the page ends for the bot."""
+    """Says where the easiest chain of links to the page ends for the bot, even if it gets past all that is in doubt."""
     index = result.access.index
     paths = index.reach.easiest_paths(node)
     steps = pairwise(paths.chain(node)) if paths else ()
-    reached_steps = [(source, target) for source, target in steps if result.reach.is_certain(source)]
+    reached_steps = [(source, target) for source, target in steps if result.reach.is_possible(source)]
     if not reached_steps:
         return "no link leads there"
     source, target = reached_steps[-1]
