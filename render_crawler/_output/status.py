@@ -83,7 +83,7 @@ def read_status(log: Path) -> Status:
         if isinstance(record, Start):
             start_url = start_url or next(iter(record.seeds), None)
             end = None
-            command = Command(has_fresh=bool(record.options.get("fresh")), can_continue=not record.from_folder)
+            command = Command.from_log(record.options, record.from_folder)
         elif isinstance(record, End):
             end = record
         elif isinstance(record, Queued):

@@ -15,7 +15,7 @@ OLD_LOG = Path(__file__).parents[1] / "promises" / "format-1.jsonl"
     ("options", "ending", "hint"),
     [
         ({}, "finished", "To check missing assets: crawl with --check assets."),
-        ({"mode": "auto"}, "max_pages", "A higher --max-pages continues it."),
+        ({"mode": "auto"}, "max_pages", "That is --max-pages. To continue, run the same command with a higher"),
         ({"mode": "static"}, "max_time", "crawl again without --mode static"),
         ({"mode": "static", "as_": "gptbot"}, "interrupted", "A crawl without --as also"),
         ({"from_folder": True, "spa": True}, "finished", "render-crawl inspect ./dist /app --spa"),
@@ -34,6 +34,22 @@ def test_the_main_text_has_none(new_log, texts, options, ending, hint):
     assert hint in texts(log, "#for-operator")[0]
 
 
-def test_nor_for_a_log_of_the_first_release(texts):
+@pytest.mark.parametrize(
+    ("options", "ending", "advice"),
+    [
+        ({"from_folder": True}, "max_pages", "Another run starts over."),
+        ({"from_folder": True}, "finished", "That is --max-depth. Another run starts over."),
+        ({"fresh": True}, "finished", "the same command with a higher limit and without --fresh."),
+        ({"fresh": True}, "interrupted", "To continue, run the same command without --fresh."),
+        ({}, "max_time", "That is --max-time. To continue, run the same command."),
+    ],
+)
+def test_the_advice_on_continuing_fits_the_command(new_log, texts, options, ending, advice):
+    log = new_log(**options).page("/", "/deep").skip("/deep", "depth").end(ending)
+
+    assert advice in texts(log, "#for-operator")[0]
+
+
+def test_the_main_text_has_none_for_a_log_of_the_first_release(texts):
     assert OPTION_OR_COMMAND.findall(" ".join(texts(OLD_LOG, CLIENT_PARTS))) == []
     assert "--fresh" in texts(OLD_LOG, "#for-operator")[0]

@@ -9,15 +9,16 @@ from render_crawler._analysis.notice import Notice
 from render_crawler._model.enums import EndReason, SkipReason
 from render_crawler._output.bots.forbidden_urls import forbidden_url_notices
 from render_crawler._output.bots.notices import bot_notices
+from render_crawler._output.continuing import Command
 from render_crawler._output.html.page_filters import PageFilters
 from render_crawler._output.html.routes import Count
 from render_crawler._output.sentences import baseline_caveats, notices, soft_404_notice
 
 _ENDINGS: dict[str, Notice] = {
     EndReason.FINISHED: Notice("It ran to its end, but could not or was not allowed to load everything."),
-    EndReason.MAX_PAGES: Notice("It stopped at its limit of pages.", "A higher --max-pages continues it."),
-    EndReason.MAX_TIME: Notice("It stopped at its time limit.", "That is --max-time. The same command goes on."),
-    EndReason.INTERRUPTED: Notice("It was interrupted.", "The same command continues it."),
+    EndReason.MAX_PAGES: Notice("It stopped at its limit of pages.", "That is --max-pages. {advice}"),
+    EndReason.MAX_TIME: Notice("It stopped at its time limit.", "That is --max-time. {advice}"),
+    EndReason.INTERRUPTED: Notice("It was interrupted.", "{advice}"),
     EndReason.ERROR: Notice("It stopped with an error."),
 }
 
@@ -74,7 +75,9 @@ def why_it_stopped(index: CrawlIndex) -> Notice:
     end = index.runs.end
     if end is None:
         return Notice("It was still running when this report was written, or it had been killed.")
+    command = Command.from_log(index.options, index.runs.from_folder)
     if end.reason == EndReason.FINISHED and any(skip.reason == SkipReason.DEPTH for skip in index.skips.values()):
-        return Notice("It stopped at the depth that it was limited to.", "A higher --max-depth continues it.")
+        hint = f"That is --max-depth. {command.advice(needs_higher_limit=True)}"
+        return Notice("It stopped at the depth that it was limited to.", hint)
     ending = _ENDINGS.get(end.reason, Notice(f"It stopped ({end.reason})."))
-    return Notice(ending.text, end.detail or ending.hint)
+    return Notice(ending.text, end.detail or ending.hint.format(advice=command.how_to_continue(end.reason)))
