@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from render_crawler._analysis.crawl_index import CrawlIndex, shown_facts
 from render_crawler._analysis.derived.indexability import why_not_indexable
-from render_crawler._analysis.derived.page_text import needs_scripts_to_read
+from render_crawler._analysis.derived.page_text import loses_its_text, needs_scripts_to_read
 from render_crawler._analysis.derived.search_signals import agents_named, has_expired, other_canonical, robots_rules
 from render_crawler._analysis.derived.soft_404s import soft_404s
 from render_crawler._model.records import Facts, Page
@@ -27,6 +27,8 @@ def describe_signals(node: int, index: CrawlIndex) -> Iterator[str]:
         yield f"Its canonical link says that it is a copy of {canonical}."
     if needs_scripts_to_read(page, index):
         yield "Its main text can be read only with JavaScript."
+    if loses_its_text(page, index):
+        yield "Its main text is served, but JavaScript takes most of it away."
     if reason := why_not_indexable(page, index):
         yield f"It is not indexable for Google at this address: {reason}."
 

@@ -79,3 +79,29 @@ def test_a_served_page_that_a_refusal_turns_into_not_found_is_no_soft_404(new_lo
 
     assert "of the 2 pages" in said and "soft 404" not in said
     assert log.bots()["googlebot"]["/boots"] == "unknown"
+
+
+@pytest.mark.parametrize("words", [8, 80])
+def test_text_that_is_lost_after_a_refusal_is_missed_only_by_the_bots_that_are_refused_too(new_log, run, words):
+    url = f"{ORIGIN}/data/boots.json"
+    request = ForbiddenRequest(url=url, bots=("bingbot",), line="Disallow: /data/")
+    audit = Audit(forbidden_to_bots=(request,), words_added=words, words_removed=100)
+    gone = facts("gone", title="Page not found", robots="noindex", main_words=words)
+    log = new_log(strict_robots=True).robots()
+    log.page("/", served=facts("boots", main_words=100), live=gone, blocked=[url], audit=audit).end()
+
+    assert [log.bots()[bot]["/"] for bot in ("googlebot", "bingbot", "gptbot")] == ["unknown", "content", "readable"]
+    assert log.found("content_removed")["/"].endswith("robots.txt forbade a request such as /data/boots.json")
+    assert "Disallow: /data/" in run("why", log, "/").out
+
+
+def test_the_rule_that_turns_served_pages_into_errors_is_the_change_that_helps_most(new_log, run):
+    urls = [f"{ORIGIN}/data/{name}.json" for name in ("stock", "boots")]
+    requests = tuple(ForbiddenRequest(url=url, bots=RENDERERS, line="Disallow: /data/") for url in urls)
+    audit = Audit(forbidden_to_bots=requests, words_added=80, words_removed=100)
+    gone = facts("gone", title="Page not found", robots="noindex", main_words=80)
+    log = new_log(as_="googlebot", strict_robots=True).robots("User-agent: *\nDisallow: /data/").page("/", "/boots")
+    log.page("/boots", served=facts("boots", main_words=100), live=gone, blocked=urls, audit=audit).end()
+
+    assert "Up to 1 more page can then be read: /boots" in run("bots", log).out
+    assert "needs a request such as /data/stock.json" in run("why", log, "/boots").out

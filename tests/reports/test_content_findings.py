@@ -35,6 +35,27 @@ def test_the_main_text_is_judged_by_how_much_of_it_changes(new_log, counts, expe
     assert bool(result.content.scripted) == (expected == [("js_only_content", "medium")])
 
 
+@pytest.mark.parametrize(
+    ("served", "live", "kind"),
+    [
+        ({}, {"title": "Page not found | Shop"}, "content_removed"),
+        ({}, {"h1": "Something went wrong"}, "content_removed"),
+        ({}, {"h1": "Boots"}, "js_only_content"),
+        ({}, {"h1": "What a 404 means", "main_words": 150}, "js_only_content"),
+        ({"h1": "What a 404 means"}, {"h1": "What a 404 means"}, "js_only_content"),
+        ({"main_words": 40}, {"h1": "What a 404 means"}, "js_only_content"),
+    ],
+)
+def test_a_wordy_error_view_is_not_taken_for_the_pages_text(new_log, run, served, live, kind):
+    served, live = facts("served", **{"main_words": 130, **served}), facts("live", **{"main_words": 80, **live})
+    audit = Audit(words_added=live.main_words, words_removed=served.main_words)
+    log = new_log().page("/", served=served, live=live, audit=audit)
+
+    assert {finding.kind for finding in log.compare().findings} & {"content_removed", "js_only_content"} == {kind}
+    assert ("Prerender" in run("compare", log).out) == (kind == "js_only_content")
+    assert ("JavaScript takes most of it away" in run("why", log, "/").out) == (kind == "content_removed")
+
+
 def test_the_samples_are_shown(new_log):
     log = rewritten(new_log(), served=600, live=1, added=1, removed=600)
 

@@ -71,6 +71,9 @@ class PageAccess:
             return None
         if forbidden := self.forbidden_requests(page):
             return Verdict(Cause.MAY_NEED_REQUEST, rule_of(forbidden[0]), forbidden[0].url)
+        # An app makes its error view `noindex`, and the crawl may have caused that view.
+        if refused_requests(page, self.index) and loses_its_text(page, self.index):
+            return Verdict(Cause.NOT_DRAWN)
         return Verdict(Cause.NOINDEX)
 
     def verdict_on_text(self, node: int, page: Page) -> Verdict | None:
@@ -84,7 +87,7 @@ class PageAccess:
         if page.live is None:
             return self._verdict_on_unrendered(page)
         if node in pages_left_blank(self.index):
-            return self._verdict_on_blank(page)
+            return self._verdict_after_refusal(page) if self.bot.runs_scripts else Verdict(Cause.SERVED_EMPTY)
         if self._may_show_only_a_notice(page):
             return Verdict(Cause.NOT_DRAWN)
         if is_text_served(page, self.index):
@@ -92,9 +95,11 @@ class PageAccess:
         return self._verdict_on_scripted_text(page) if self.bot.runs_scripts else Verdict(Cause.NEEDS_SCRIPTS)
 
     def _verdict_on_served_text(self, node: int, page: Page) -> Verdict | None:
-        if loses_its_text(page, self.index):
-            return Verdict(Cause.TEXT_REMOVED) if self.sees_live_page(node, page) else None
-        return Verdict(Cause.NO_TEXT) if may_be_blank(page) else None
+        if not loses_its_text(page, self.index):
+            return Verdict(Cause.NO_TEXT) if may_be_blank(page) else None
+        if not self.sees_live_page(node, page):
+            return None
+        return self._verdict_after_refusal(page) if refused_requests(page, self.index) else Verdict(Cause.TEXT_REMOVED)
 
     def _may_show_only_a_notice(self, page: Page) -> bool:
         """Such as that it is loading, after the crawl was refused one of its requests."""
@@ -111,15 +116,14 @@ class PageAccess:
         serves_text = page.served is not None and main_words_of(page.served) >= SHELL_WORDS
         return None if serves_text and not self.bot.runs_scripts else Verdict(Cause.SCRIPTS_NOT_RUN)
 
-    def _verdict_on_blank(self, page: Page) -> Verdict:
-        """A bot gets the same blank page if it is refused all that the crawl was."""
-        if not self.bot.runs_scripts:
-            return Verdict(Cause.SERVED_EMPTY)
+    def _verdict_after_refusal(self, page: Page) -> Verdict:
+        """For a page that showed the crawl no text. A bot gets the same if it is refused all that the crawl was."""
         forbidden = self.forbidden_requests(page)
         is_refused_the_same = {request.url for request in forbidden}.issuperset(refused_requests(page, self.index))
         for request in forbidden:
             if request.stops_scripts or is_refused_the_same or self.bot is self.index.runs.bot:
-                return Verdict(Cause.REQUEST_FORBIDDEN, rule_of(request), request.url)
+                is_an_example = len(forbidden) > 1 and not request.stops_scripts
+                return Verdict(Cause.REQUEST_FORBIDDEN, rule_of(request), request.url, is_an_example)
         return Verdict(Cause.NOT_DRAWN)
 
     def _verdict_on_scripted_text(self, page: Page) -> Verdict | None:

@@ -69,6 +69,8 @@ class Verdict(NamedTuple):
     # These two are set where a cause is about them.
     rule: Rule | None = None
     request: str | None = None
+    # True if the log does not say which of several forbidden requests is the needed one.
+    request_is_an_example: bool = False
 
     @property
     def reason(self) -> Reason | None:

@@ -8,8 +8,9 @@ from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.earlier_pages import EarlierPage
 from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.enums import LoadedBy
-from render_crawler._model.records import Page
-from render_crawler._policy.not_found import main_words_of
+from render_crawler._model.records import Facts, Page
+from render_crawler._policy.failure_words import says_it_failed
+from render_crawler._policy.not_found import NOT_FOUND_WORDS, SHELL_WORDS, main_words_of, says_not_found
 from render_crawler._urls.parts import is_hash_route
 
 # A banner or a widget that we failed to recognise stays under these.
@@ -50,7 +51,7 @@ def is_redirect_for_all(page: Page, index: CrawlIndex) -> bool:
 
 
 def loses_its_text(page: Page, index: CrawlIndex) -> bool:
-    """True if scripts take away most of the served main text, and put little in its place."""
+    """True if scripts take away most of the served main text, and put little or only an error in its place."""
     audit = page.audit
     removed = audit.words_removed
     if page.served is None or removed < _FEWEST_REMOVED_WORDS:
@@ -59,8 +60,23 @@ def loses_its_text(page: Page, index: CrawlIndex) -> bool:
         return False
     if removed <= _LONGEST_NOTICE_ABOUT_SCRIPTS and any("javascript" in text.lower() for text in audit.text_removed):
         return False
-    is_a_stand_in = is_hash_route(page.url) or has_many_views(page, index)
-    return audit.words_added < _SHARE_WRITTEN_INSTEAD * removed and not is_a_stand_in
+    if is_hash_route(page.url) or has_many_views(page, index):
+        # The served text only stood in for the page's own.
+        return False
+    return audit.words_added < _SHARE_WRITTEN_INSTEAD * removed or _turns_into_an_error(page)
+
+
+def _turns_into_an_error(page: Page) -> bool:
+    """An error view with an apology and suggestions can be as long as the page that it replaces."""
+    if page.served is None or page.live is None or main_words_of(page.served) < SHELL_WORDS:
+        return False
+    return (
+        main_words_of(page.live) < NOT_FOUND_WORDS and _names_an_error(page.live) and not _names_an_error(page.served)
+    )
+
+
+def _names_an_error(facts: Facts) -> bool:
+    return any(says_not_found(heading) or says_it_failed(heading) for heading in (facts.title, facts.h1) if heading)
 
 
 def has_many_views(page: Page, index: CrawlIndex) -> bool:

@@ -7,21 +7,10 @@ from http import HTTPStatus
 from render_crawler._extract.words import words_to_compare
 from render_crawler._model.prerendering import AppView
 from render_crawler._model.records import Facts, Page
+from render_crawler._policy.failure_words import says_it_failed
 from render_crawler._policy.not_found import NOT_FOUND_WORDS, SHELL_WORDS, main_words_of, says_not_found
 from render_crawler._urls.parts import path_of
 
-_SAYS_IT_FAILED = re.compile(
-    r"""
-      (something|server)\ (has\ )?(went|gone)\ wrong | (application|server|unexpected|internal|network)\ error
-    | error\ (has\ )?occurred | error\ (loading|fetching) | ^(oops\W*)?error\W*(\d{3}\W*)?$ | ^\w*error:
-    | (failed|unable)\ to\ (load|fetch) | (could|can).?(not|n.t|.t)\ (be\ )?load | (access|permission)\b.{0,50}\ denied
-    | ^(wh)?oops\b | ^(forbidden|unauthori[sz]ed|bad\ gateway|service\ unavailable)\W*$
-    | fehler\ (ist\ )?aufgetreten | schief\ ?gelaufen | erreur\ (est\ survenue|s.est\ produite)
-    | algo\ (salió|ha\ ido)\ mal | (ocurrió|ocorreu|producido)\ u[nm]\ err | verificato\ un\ errore
-    | iets\ mis\ ?gegaan | что-то\ пошло\ не\ так | произошла\ ошибка | エラーが発生 | 出错了 | 发生错误
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 _BEGINS_WITH_AN_ERROR_STATUS = re.compile(r"(40[013]|50[0234])\s*($|[-|:\N{EN DASH}])")
 # Under any other folder, such a name may be that of a product or an article.
 _PATH_OF_AN_ERROR_VIEW = re.compile(
@@ -52,7 +41,7 @@ def error_message(page: Page, live: Facts, view: AppView) -> str | None:
         return None
     openings = filter(None, (live.h1, *view.main_lines[:1]))
     messages = (text for text in openings if len(text.split()) <= _MOST_WORDS_OF_A_MESSAGE)
-    return next(filter(_SAYS_IT_FAILED.search, messages), None)
+    return next(filter(says_it_failed, messages), None)
 
 
 def _message_of_short_page(page: Page, live: Facts, view: AppView) -> str | None:
@@ -60,7 +49,7 @@ def _message_of_short_page(page: Page, live: Facts, view: AppView) -> str | None
     # Further down, such a number may be a price.
     if status := next(filter(_BEGINS_WITH_AN_ERROR_STATUS.match, headings), None):
         return status
-    if message := next(filter(_SAYS_IT_FAILED.search, [*headings, *view.main_lines]), None):
+    if message := next(filter(says_it_failed, [*headings, *view.main_lines]), None):
         return message
     # The remaining signs hold in any language.
     if mark := next((mark for mark in view.error_marks if _is_most_of_main_text(mark.text, view)), None):

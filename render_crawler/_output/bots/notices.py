@@ -122,7 +122,8 @@ def _about_doubtful_requests(index: CrawlIndex, results: Mapping[Bot, BotResult]
         nodes = _pages_with(Cause.MAY_NEED_REQUEST, {bot: results[bot]})
         if not nodes:
             return None
-        _cause, rule, request = results[bot].verdicts[nodes[0]]
+        verdict = results[bot].verdicts[nodes[0]]
+        rule, request = verdict.rule, verdict.request
         assert rule and request
         return Notice(
             f"what JavaScript does on {counted(len(nodes), 'page')} may depend on a request such as "

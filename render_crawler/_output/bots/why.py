@@ -47,6 +47,8 @@ def describe_verdict(verdict: Verdict, bot: Bot, index: CrawlIndex) -> str | Non
     """None for a page that the bot does not reach, since the reason then lies on the way there."""
     if verdict.rule and verdict.request:
         needs = "its main text, or a part of it, needs" if verdict.reason else "what its JavaScript does may depend on"
+        if verdict.request_is_an_example:
+            needs += " a request such as"
         return f"{needs} {describe_request(verdict.request, verdict.rule, bot, index)}"
     if verdict.rule and verdict.cause is Cause.PAGE_FORBIDDEN:
         return f"{describe_rule(verdict.rule, bot, index)} forbids it"
