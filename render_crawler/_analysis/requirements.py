@@ -3,6 +3,7 @@
 from render_crawler._analysis.check import Requirement
 from render_crawler._analysis.crawl_index import CrawlIndex
 from render_crawler._analysis.derived.refused_requests import pages_left_blank
+from render_crawler._analysis.derived.soft_404s import doubtful_soft_404s
 from render_crawler._analysis.wording import counted
 from render_crawler._frontier.start_sitemaps import SITEMAP_DETAIL
 from render_crawler._model.enums import CHECKS_WHILE_READING, CheckKind
@@ -26,9 +27,19 @@ def every_page_rendered(index: CrawlIndex) -> str | None:
 
 def no_page_left_blank(index: CrawlIndex) -> str | None:
     if blank := pages_left_blank(index):
-        option = "--as" if index.runs.bot else "--strict-robots"
-        return f"robots.txt left {counted(len(blank), 'page')} blank; crawl without {option}"
+        return f"robots.txt left {counted(len(blank), 'page')} blank; {_how_to_send_all_requests(index)}"
     return None
+
+
+def no_soft_404_in_doubt(index: CrawlIndex) -> str | None:
+    if doubtful := doubtful_soft_404s(index):
+        pages = counted(len(doubtful), "page")
+        return f"{pages} may look missing only because robots.txt forbade a request; {_how_to_send_all_requests(index)}"
+    return None
+
+
+def _how_to_send_all_requests(index: CrawlIndex) -> str:
+    return "crawl without --as" if index.runs.bot else "crawl without --strict-robots"
 
 
 def fact_recorded(name: str) -> Requirement:

@@ -9,14 +9,19 @@ from render_crawler._model.audit import Audit, ForbiddenRequest
 RENDERERS = ("googlebot", "bingbot", "applebot")
 EMPTY = facts("empty", words=0, main_words=0)
 MENU_AND_NOTICE = facts("notice", words=40, main_words=8)
+WORDY_ERROR = facts("apology", h1="Page not found", words=110, main_words=80)
 
 
-def app(log, shown=EMPTY, path="/static/app.js", bots=RENDERERS, stops_scripts=True):
+def app(log, shown=EMPTY, live=None, path="/static/app.js", bots=RENDERERS, stops_scripts=True):
     """Each address shows the same, since robots.txt refuses a request."""
     url = ORIGIN + path
     request = ForbiddenRequest(url=url, bots=bots, line="Disallow: /static/", stops_scripts=stops_scripts)
-    audit = Audit(forbidden_to_bots=(request,), blocked_for_google={url: request.line} if "googlebot" in bots else {})
-    view = {"served": shown, "live": shown, "view_hash": digest("") if shown is EMPTY else "notice"}
+    audit = Audit(
+        forbidden_to_bots=(request,),
+        blocked_for_google={url: request.line} if "googlebot" in bots else {},
+        words_added=live.main_words if live else 0,
+    )
+    view = {"served": shown, "live": live or shown, "view_hash": digest("") if shown is EMPTY else "notice"}
     log.robots("User-agent: *\nDisallow: /static/").probe(status=200, **view)
     for page in ("/", "/a", "/b"):
         log.page(page, blocked=[url], audit=audit, **view)
@@ -46,10 +51,12 @@ def test_a_refusal_of_the_crawl_alone_is_not_held_against_a_bot(new_log, run):
     assert run("compare", log).out.startswith("3 pages stayed blank, and robots.txt forbids")
 
 
-def test_pages_that_all_show_a_notice_are_no_copies_and_not_known_to_be_readable(new_log):
-    log = app(new_log(as_="googlebot", strict_robots=True), shown=MENU_AND_NOTICE, stops_scripts=False)
+@pytest.mark.parametrize("live", [None, WORDY_ERROR], ids=["notice", "wordy error"])
+def test_pages_that_all_show_a_notice_are_no_copies_and_not_known_to_be_readable(new_log, live):
+    log = app(new_log(as_="googlebot", strict_robots=True), shown=MENU_AND_NOTICE, live=live, stops_scripts=False)
 
     assert log.found("soft_404") == log.found("duplicate") == {}
+    assert "may look missing only because robots.txt" in log.compare().not_checked["soft_404"]
     assert set(log.bots()["googlebot"].values()) == {"unknown"}
 
 

@@ -8,7 +8,7 @@ from render_crawler._analysis.derived.causes import missing
 from render_crawler._analysis.derived.replaced_links import is_replaced
 from render_crawler._analysis.derived.search_signals import has_rule
 from render_crawler._analysis.derived.soft_404s import soft_404s
-from render_crawler._analysis.requirements import no_page_left_blank, scripts_ran
+from render_crawler._analysis.requirements import no_page_left_blank, no_soft_404_in_doubt, scripts_ran
 from render_crawler._analysis.results import Finding
 
 
@@ -55,5 +55,5 @@ CHECK = Check(
     mend="Correct or remove the links or the sitemap's entry for it, and answer unknown addresses with status 404.",
     find=find,
     needs=[scripts_ran],
-    needs_for_all_clear=[_probe_was_sent, no_page_left_blank],
+    needs_for_all_clear=[_probe_was_sent, no_page_left_blank, no_soft_404_in_doubt],
 )

@@ -8,9 +8,9 @@ from render_crawler._analysis.derived.soft_404s import real_pages
 from render_crawler._analysis.earlier_pages import EarlierPage
 from render_crawler._analysis.runs import is_from_first_release
 from render_crawler._model.enums import LoadedBy
-from render_crawler._model.records import Facts, Page
-from render_crawler._policy.failure_words import says_it_failed
-from render_crawler._policy.not_found import NOT_FOUND_WORDS, SHELL_WORDS, main_words_of, says_not_found
+from render_crawler._model.records import Page
+from render_crawler._policy.error_wording import is_error_view, names_an_error
+from render_crawler._policy.not_found import SHELL_WORDS, main_words_of
 from render_crawler._urls.parts import is_hash_route
 
 # A banner or a widget that we failed to recognise stays under these.
@@ -70,13 +70,7 @@ def _turns_into_an_error(page: Page) -> bool:
     """An error view with an apology and suggestions can be as long as the page that it replaces."""
     if page.served is None or page.live is None or main_words_of(page.served) < SHELL_WORDS:
         return False
-    return (
-        main_words_of(page.live) < NOT_FOUND_WORDS and _names_an_error(page.live) and not _names_an_error(page.served)
-    )
-
-
-def _names_an_error(facts: Facts) -> bool:
-    return any(says_not_found(heading) or says_it_failed(heading) for heading in (facts.title, facts.h1) if heading)
+    return is_error_view(page.live) and not names_an_error(page.served)
 
 
 def has_many_views(page: Page, index: CrawlIndex) -> bool:

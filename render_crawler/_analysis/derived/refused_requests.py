@@ -6,6 +6,7 @@ Such pages look like each other and like a made-up address, whether they exist o
 from render_crawler._analysis.crawl_index import CrawlIndex, once_per_index
 from render_crawler._analysis.derived.blankness import is_blank
 from render_crawler._model.records import Page
+from render_crawler._policy.error_wording import is_error_view
 from render_crawler._policy.not_found import SHELL_WORDS, main_words_of, says_not_found
 from render_crawler._urls.parts import path_of
 
@@ -23,7 +24,8 @@ def may_lack_its_text(page: Page, index: CrawlIndex) -> bool:
         return False
     if says_not_found(page.served.title, page.served.h1):
         return False
-    return max(main_words_of(page.served), main_words_of(page.live)) < SHELL_WORDS
+    shows_little = main_words_of(page.live) < SHELL_WORDS or is_error_view(page.live)
+    return shows_little and main_words_of(page.served) < SHELL_WORDS
 
 
 def may_have_lost_its_text(page: Page, index: CrawlIndex) -> bool:

@@ -31,6 +31,20 @@ _EMPTY_VIEW_HASH = digest("")
 @once_per_index
 def soft_404s(index: CrawlIndex) -> dict[str, Soft404]:
     """By URL."""
+    in_doubt = doubtful_soft_404s(index)
+    return {url: soft_404 for url, soft_404 in _seemingly_missing(index).items() if url not in in_doubt}
+
+
+@once_per_index
+def doubtful_soft_404s(index: CrawlIndex) -> set[str]:
+    """The URLs of the pages that may look missing only because robots.txt kept a request from the crawl."""
+    pages = index.ok_pages.values()
+    undrawn = {page.url for page in pages if may_lack_its_text(page, index) or may_have_lost_its_text(page, index)}
+    return undrawn & _seemingly_missing(index).keys()
+
+
+@once_per_index
+def _seemingly_missing(index: CrawlIndex) -> dict[str, Soft404]:
     pages_by_origin: dict[str, list[Page]] = defaultdict(list)
     for page in index.pages.values():
         pages_by_origin[origin_of(page.url)].append(page)
@@ -42,10 +56,7 @@ def soft_404s(index: CrawlIndex) -> dict[str, Soft404]:
     for origin, probe in index.probes.routes.items():
         found |= _missing_routes(probe, pages_by_origin[origin], index)
     found = dict(_declared_missing(index)) | found
-    alike = dict(missing_under_patterns(index)) | {url: Soft404(sign) for url, sign in found.items()}
-    pages = index.ok_pages.values()
-    undrawn = {page.url for page in pages if may_lack_its_text(page, index) or may_have_lost_its_text(page, index)}
-    return {url: soft_404 for url, soft_404 in alike.items() if url not in undrawn}
+    return dict(missing_under_patterns(index)) | {url: Soft404(sign) for url, sign in found.items()}
 
 
 @once_per_index

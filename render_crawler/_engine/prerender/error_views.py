@@ -7,7 +7,7 @@ from http import HTTPStatus
 from render_crawler._extract.words import words_to_compare
 from render_crawler._model.prerendering import AppView
 from render_crawler._model.records import Facts, Page
-from render_crawler._policy.failure_words import says_it_failed
+from render_crawler._policy.error_wording import says_it_failed
 from render_crawler._policy.not_found import NOT_FOUND_WORDS, SHELL_WORDS, main_words_of, says_not_found
 from render_crawler._urls.parts import path_of
 

@@ -1,6 +1,9 @@
-"""The words in which an app says that it has failed."""
+"""Tells by their words whether a text or a view reports an error."""
 
 import re
+
+from render_crawler._model.records import Facts
+from render_crawler._policy.not_found import NOT_FOUND_WORDS, main_words_of, says_not_found
 
 _SAYS_IT_FAILED = re.compile(
     r"""
@@ -19,3 +22,12 @@ _SAYS_IT_FAILED = re.compile(
 def says_it_failed(text: str) -> bool:
     """An article may say so too, so this is never enough by itself."""
     return _SAYS_IT_FAILED.search(text) is not None
+
+
+def names_an_error(facts: Facts) -> bool:
+    """True if its title or its heading says that something has failed or is not found."""
+    return any(says_it_failed(heading) or says_not_found(heading) for heading in (facts.title, facts.h1) if heading)
+
+
+def is_error_view(facts: Facts) -> bool:
+    return main_words_of(facts) < NOT_FOUND_WORDS and names_an_error(facts)
