@@ -64,15 +64,15 @@ async def _serving(folder: Path, settings: Settings) -> AsyncIterator[Settings]:
         # The rest of that origin is not in this folder, so links to it are not broken.
         options = replace(options, scope=ScopeKind.PREFIX)
     withheld: set[str] = set()
-    uncached: set[str] = set()
+    ordered_scripts: set[str] = set()
     is_prerendered = read_marker(folder) is not None
-    async with serve_folder(folder, base_path, options.spa, withheld, uncached) as local_origin:
+    async with serve_folder(folder, base_path, options.spa, withheld, ordered_scripts) as local_origin:
         public_origin = origin_of(base_url) if options.base_url else local_origin
         yield replace(
             settings,
             options=options,
             seeds=(public_origin + base_path,),
-            folder_server=FolderServer(folder, public_origin, local_origin, withheld, is_prerendered, uncached),
+            folder_server=FolderServer(folder, public_origin, local_origin, withheld, is_prerendered, ordered_scripts),
         )
 
 

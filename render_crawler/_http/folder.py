@@ -29,10 +29,10 @@ _ANY_FREE_PORT = 0
 
 @asynccontextmanager
 async def serve_folder(
-    root: Path, base_path: str, spa: bool, withheld: set[str], uncached: Container[str] = ()
+    root: Path, base_path: str, spa: bool, withheld: set[str], ordered_scripts: Container[str] = ()
 ) -> AsyncIterator[str]:
     """Yields the origin. `FolderServer` explains the last two arguments."""
-    server = web.Server(_FolderHandler(root, base_path, spa, withheld, uncached).answer, access_log=None)
+    server = web.Server(_FolderHandler(root, base_path, spa, withheld, ordered_scripts).answer, access_log=None)
     runner = web.ServerRunner(server, shutdown_timeout=_SHUTDOWN_SECONDS)
     await runner.setup()
     try:
@@ -56,9 +56,11 @@ def file_names_for(path: str) -> list[str]:
 class _FolderHandler:
     """Finds the file for each request. Hidden files, and files outside the folder, are never served."""
 
-    def __init__(self, root: Path, base_path: str, spa: bool, withheld: set[str], uncached: Container[str]) -> None:
+    def __init__(
+        self, root: Path, base_path: str, spa: bool, withheld: set[str], ordered_scripts: Container[str]
+    ) -> None:
         self._withheld = withheld
-        self._uncached = uncached
+        self._ordered_scripts = ordered_scripts
         self._root = root.resolve()
         self._base_path = unquote(base_path, errors="surrogateescape")
         self._marker = read_marker(root)
@@ -81,7 +83,7 @@ class _FolderHandler:
                 lacks_slash = name == f"{path_in_folder}/index.html" and self._needs_slash(name, file)
                 if lacks_slash:
                     return _redirect_to_slash(request)
-                return _send(file, may_be_cached=file.name not in self._uncached)
+                return _send(file, may_be_cached=file.name not in self._ordered_scripts)
         self._note_if_withheld(path, request)
         # The hosts of a prerendered folder are set up to take any path for a route, even /tags/node.js.
         if self._fallback_page and (_wants_page(request) or (self._marker and _accepts_html(request))):

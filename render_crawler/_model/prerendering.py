@@ -17,7 +17,7 @@ class PrerenderTask(Struct, frozen=True, kw_only=True):
     random_seed: int
     wants_copy: bool = False
     # True if the page gets its responses and timers in a fixed order.
-    is_repeatable: bool = False
+    in_fixed_order: bool = False
     # The URL of a link to click once the page has been read.
     link_to_follow: str | None = None
 

@@ -55,8 +55,9 @@ class FolderServer:
     withheld: set[str] = field(default_factory=set, compare=False)
     # True if `render-crawl prerender` wrote the folder.
     is_prerendered: bool = False
-    # The names of the files that the server has a browser ask for each time. `prerender` fills it for a while.
-    uncached: set[str] = field(default_factory=set, compare=False)
+    # The file names of the scripts that `prerender` has a tab receive in a fixed order, while it copies pages. The
+    # server forbids caching them, since a tab cannot hold back what it takes from its memory.
+    ordered_scripts: set[str] = field(default_factory=set, compare=False)
 
 
 @dataclass(frozen=True)

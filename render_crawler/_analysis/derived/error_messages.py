@@ -7,8 +7,10 @@ from render_crawler._model.records import Page
 
 # As `_browser/observers/missing_scripts.py` words it.
 MISSING_SCRIPT = re.compile(r"The script (?P<url>http\S+) (?P<is_gone>answered with status (404|410))?")
+# How `_browser/js/caught-errors.js` begins its messages.
+CAUGHT = "Caught "
 _LENGTH_COMPARED = 400
-_HOW_IT_SURFACED = re.compile(r"^(Uncaught \(in promise\)|Uncaught|Caught) ")
+_HOW_IT_SURFACED = re.compile(rf"^(Uncaught \(in promise\) |Uncaught |{CAUGHT})")
 _ADDRESS = re.compile(r"(?:http|ws)s?://[^/\s]*(?P<path>[^\s?#]*)\S*")
 _HASH_IN_FILE_NAME = re.compile(r"[-.][\w-]{8,}(?=(\.chunk|\.min)?\.(m?js|css)\b)")
 _HASH_OR_ID = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{8,}")

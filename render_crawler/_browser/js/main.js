@@ -60,8 +60,8 @@ async function runCall(name, ...args) {
   return handler(...args);
 }
 
-/** What the top window offers to Python, and to its frames. `runCall` may be used while a `call` is under way. */
-const api = { call, runCall, instrumentWindow };
+/** What the top window offers to Python, and to its frames. `callMeanwhile` may be used while a `call` is under way. */
+const api = { call, callMeanwhile: runCall, instrumentWindow };
 
 /** @returns {typeof api | undefined} Undefined in a frame of another origin. */
 function apiOfTopWindow() {

@@ -31,7 +31,7 @@ class OrderingRules:
         """Other scripts and style sheets may come from the tab's memory, where nothing can hold them."""
         if resource_type != ResourceType.SCRIPT:
             return resource_type in FINITE_DATA_TYPES
-        return self.is_own(url) and unquote(posixpath.basename(path_of(url))) in self._server.uncached
+        return self.is_own(url) and unquote(posixpath.basename(path_of(url))) in self._server.ordered_scripts
 
     def holds_request(self, paused_event: Json) -> bool:
         has_had_its_turn = "redirectedRequestId" in paused_event

@@ -101,7 +101,7 @@ class ScriptCalls:
 
     async def call_meanwhile(self, name: str) -> None:
         """For a call that needs no frame and has no answer. Another may be under way."""
-        await self._evaluate({"expression": f"{script.NAME}.runCall({json.dumps(name)})", "awaitPromise": True})
+        await self._evaluate({"expression": f"{script.NAME}.callMeanwhile({json.dumps(name)})", "awaitPromise": True})
 
     def _call_in_new_documents(self, name: str, *arguments: object) -> None:
         argument_list = ", ".join(map(json.dumps, (name, *arguments)))

@@ -148,7 +148,7 @@ class Tab:
         """Shows the document, and waits until the page is ready or wants to leave."""
         if job.prerender:
             self.script.seed_random(job.prerender.random_seed)
-            self.script.set_clock_stopped(job.prerender.is_repeatable and not self._plain)
+            self.script.set_clock_stopped(job.prerender.in_fixed_order and not self._plain)
         try:
             async with asyncio.timeout(_STUCK_SECONDS if self._uses else None):
                 await self._give_state(job)
@@ -289,7 +289,7 @@ class Tab:
             self.exchanges.start(page_load)
 
     def _response_order_for(self, job: Job) -> ResponseOrder | None:
-        if self._folder_server is None or job.prerender is None or not job.prerender.is_repeatable:
+        if self._folder_server is None or job.prerender is None or not job.prerender.in_fixed_order:
             return None
         return ResponseOrder(self.session, OrderingRules(self._folder_server), self.script.call_meanwhile)
 

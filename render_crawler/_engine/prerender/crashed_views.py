@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from render_crawler._analysis.derived.blankness import MOST_WORDS_OF_A_PLACEHOLDER
-from render_crawler._analysis.derived.error_messages import MISSING_SCRIPT
+from render_crawler._analysis.derived.error_messages import CAUGHT, MISSING_SCRIPT
 from render_crawler._extract.words import word_count
 from render_crawler._model.prerendering import AppView
 from render_crawler._model.records import Page
@@ -15,8 +15,6 @@ from render_crawler._urls.parts import path_of
 _SHARE_LEFT_BY_A_CRASH = 1 / 3
 # So many pages are enough to learn the layout from.
 _PAGES_SAMPLED = 30
-# As js/caught-errors.js words it.
-_CAUGHT = "Caught "
 
 
 def crashed_views(pages: Collection[Page], view_of: Callable[[str], AppView | None]) -> dict[str, str]:
@@ -34,7 +32,7 @@ def crashed_views(pages: Collection[Page], view_of: Callable[[str], AppView | No
     harmless: set[str] = set()
     for url, errors in errors_by_url.items():
         for error in errors:
-            limit = limit_if_caught if error.startswith(_CAUGHT) else limit_if_uncaught
+            limit = limit_if_caught if error.startswith(CAUGHT) else limit_if_uncaught
             if own_words.get(url, limit) >= limit:
                 harmless.add(error)
     return {url: error for url, errors in errors_by_url.items() for error in errors if error not in harmless}

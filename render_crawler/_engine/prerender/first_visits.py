@@ -37,7 +37,7 @@ class FirstVisits:
             return await self._loader.load(replace(job, prerender=PrerenderTask(random_seed=COPY_SEED)))
         self._jobs[job.url] = job
         can_have_file = target_of(job.url) == path_of(job.url)
-        task = PrerenderTask(random_seed=COPY_SEED, wants_copy=can_have_file, is_repeatable=can_have_file)
+        task = PrerenderTask(random_seed=COPY_SEED, wants_copy=can_have_file, in_fixed_order=can_have_file)
         result = await self._loader.load(replace(job, prerender=task))
         if isinstance(result, Failure):
             return replace(result, state_after=None)
@@ -55,7 +55,7 @@ class FirstVisits:
 
     async def load_unlinked(self, url: str) -> Snapshot | Failure:
         """Like `load`, for an address that the crawl may not have met."""
-        result = await self.load_again(url, PrerenderTask(random_seed=COPY_SEED, wants_copy=True, is_repeatable=True))
+        result = await self.load_again(url, PrerenderTask(random_seed=COPY_SEED, wants_copy=True, in_fixed_order=True))
         if isinstance(result, Snapshot):
             self._keep_view(url, result)
         return result

@@ -48,8 +48,7 @@ async def prerender_folder(
         async with open_single_run(_request_for(site, request), log, listener.notice) as run:
             seeds = dict.fromkeys([*run.settings.seeds, *(url_in_folder(path, run.settings) for path in paths)])
             run = replace(run, settings=replace(run.settings, seeds=tuple(seeds), prerenders=True))
-            # A tab can put these in order only if it asks for them, and does not take them from its memory.
-            _server_of(run).uncached.update(entry_scripts(site))
+            _server_of(run).ordered_scripts.update(entry_scripts(site))
             loader = await run.start_loader()
             try:
                 visits = FirstVisits(loader, run.fetcher, work, request.options.retries)
@@ -92,7 +91,7 @@ async def _write_and_prove(
     if NOT_FOUND_NAME not in site.build_names and (route := await not_found_route(plan.not_found_url, index, visits)):
         routes.append(route)
     # Every copy has been made.
-    server.uncached.clear()
+    server.ordered_scripts.clear()
     files = RouteFiles(site, visits, index.start_url, server.local_origin, run.fetcher.workers)
     proof = Proof(site, files, visits, run.fetcher.workers, on_done=partial(listener.file_is_done, len(routes)))
     proofs = await proof.prove(routes)

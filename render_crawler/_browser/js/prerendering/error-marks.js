@@ -1,7 +1,7 @@
 // Finds what the markup itself calls an error. Code has English names, whatever the language of the page.
 
 const { elementsWithin, textWithin, withAncestors } = require("dom/shadow-trees");
-const { getAttribute, matches } = require("natives");
+const { Map, getAttribute, matches } = require("natives");
 
 /** Each is tried on one name, with its words in lower case and joined by spaces. */
 const NAMES_AN_ERROR = /\b(error|exception|forbidden|unauthori[sz]ed|alert danger)\b/;
@@ -12,7 +12,6 @@ const NAMES_A_MISSING_PAGE = /\bnot ?found\b|\b(result|status|page|code|error)\b
 const NAMES_NO_ERROR = /\b(no|without|boundary|handler|wrapper|provider|has)\b/;
 /** Red text is about an error, but a red icon may be a heart. */
 const NAMES_A_COLOUR = /^(text|bg|fill|stroke|color|border) /;
-const PART_OF_ANY_MARK = /error|exception|forbidden|unauthori|alert|found|[45][01]\d/i;
 const WORD_BOUNDARY = /[-_:]+|(?<=[a-z])(?=[A-Z\d])/g;
 const LETTER = /\p{L}/u;
 const MAX_NAMES_LENGTH = 500;
@@ -21,35 +20,20 @@ const MAX_TEXT_LENGTH = 2000;
 
 /** @returns {{ text: string, meansMissing: boolean }[]} */
 function errorMarks() {
-  const elements = document.body ? elementsWithin(document.body) : [];
-  return elements
-    .filter(mayBeMarked)
-    .filter((element) => (isMarkedAsError(element) || isMarkedAsMissing(element)) && isShownOutsideForms(element))
-    .slice(0, MAX_MARKS)
-    .map((element) => ({
-      text: textMarkedBy(element).slice(0, MAX_TEXT_LENGTH).toWellFormed(),
-      meansMissing: isMarkedAsMissing(element),
-    }));
-}
-
-/**
- * A quick test, since a page has thousands of elements.
- * @param {Element} element
- */
-function mayBeMarked(element) {
-  const attributes = ["id", "class"].map((name) => getAttribute(element, name));
-  return PART_OF_ANY_MARK.test(`${element.localName} ${attributes.join(" ")}`);
-}
-
-/** @param {Element} element */
-function isMarkedAsError(element) {
-  const names = namesOf(element).filter((name) => !(NAMES_A_COLOUR.test(name) && isIcon(element)));
-  return names.some((name) => NAMES_AN_ERROR.test(name) || NAMES_AN_ERROR_STATUS.test(name));
-}
-
-/** @param {Element} element */
-function isMarkedAsMissing(element) {
-  return namesOf(element).some((name) => NAMES_A_MISSING_PAGE.test(name));
+  const marks = [];
+  /** @type {Map<string, string[]>} A page has thousands of elements, but most are named as another is. */
+  const known = new Map();
+  for (const element of document.body ? elementsWithin(document.body) : []) {
+    const names = namesOf(element);
+    const marking = known.get(names) ?? markingNames(names);
+    known.set(names, marking);
+    const meansMissing = marking.some((name) => NAMES_A_MISSING_PAGE.test(name));
+    const isMarked = meansMissing || marking.some((name) => !(NAMES_A_COLOUR.test(name) && isIcon(element)));
+    if (isMarked && marks.length < MAX_MARKS && isShownOutsideForms(element)) {
+      marks.push({ text: textMarkedBy(element).slice(0, MAX_TEXT_LENGTH).toWellFormed(), meansMissing });
+    }
+  }
+  return marks;
 }
 
 /**
@@ -59,11 +43,19 @@ function isMarkedAsMissing(element) {
 function namesOf(element) {
   const id = getAttribute(element, "id") ?? "";
   const names = `${element.localName} ${/page|view/i.test(id) ? id : ""} ${getAttribute(element, "class") ?? ""}`;
+  return names.slice(0, MAX_NAMES_LENGTH);
+}
+
+/**
+ * Those that stand for an error or a missing page.
+ * @param {string} names Separated by spaces.
+ */
+function markingNames(names) {
   return names
-    .slice(0, MAX_NAMES_LENGTH)
     .split(/\s+/)
     .map((name) => name.replace(WORD_BOUNDARY, " ").toLowerCase())
-    .filter((name) => !NAMES_NO_ERROR.test(name));
+    .filter((name) => !NAMES_NO_ERROR.test(name))
+    .filter((name) => NAMES_AN_ERROR.test(name) || NAMES_AN_ERROR_STATUS.test(name) || NAMES_A_MISSING_PAGE.test(name));
 }
 
 /**

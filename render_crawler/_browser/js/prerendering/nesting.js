@@ -38,7 +38,8 @@ function keptInsideParent(element, html) {
 }
 
 /** @param {Element} element */
-function endsOuterElement({ localName, parentElement }) {
+function endsOuterElement(element) {
+  const { localName, parentElement } = element;
   switch (localName) {
     case "a":
     case "button":
@@ -46,7 +47,7 @@ function endsOuterElement({ localName, parentElement }) {
     case "li":
       return parentElement?.closest("li, ul, ol, menu")?.localName === "li";
     default:
-      return /^h[1-6]$/.test(localName) && parentElement !== null && matches(parentElement, HEADINGS);
+      return parentElement !== null && matches(element, HEADINGS) && matches(parentElement, HEADINGS);
   }
 }
 

@@ -5,10 +5,8 @@ const { FRAME_MS, pageNow } = require("clock/timer");
 const { Math, realNow } = require("natives");
 const { state } = require("state");
 const { nextTurn, sleep } = require("waiting/event-loop");
-const { MAX_BUSY_TURNS, noteActivity } = require("waiting/pending");
+const { MAX_BUSY_TURNS, QUIET_TURNS, noteActivity } = require("waiting/pending");
 
-/** How many turns of the event loop must pass without activity. */
-const QUIET_TURNS = 2;
 /** Work that takes longer may be waiting for a response that is held back, as a streamed body does. */
 const MAX_LOCAL_WORK_MS = 1000;
 /** A timer that sets itself again without a delay does not move the clock. */

@@ -21,6 +21,8 @@ const TIMEOUT_MS = {
   knownEndless: 750,
 };
 
+/** How many turns of the event loop must pass without activity. */
+const QUIET_TURNS = 2;
 /** A page that keeps scheduling work, as by posting itself messages, is let go after this many turns. */
 const MAX_BUSY_TURNS = 2000;
 
@@ -160,6 +162,7 @@ function endOnEvent(target, eventTypes, endWait) {
 
 module.exports = {
   MAX_BUSY_TURNS,
+  QUIET_TURNS,
   TIMEOUT_MS,
   beginWait,
   endOnEvent,

@@ -6,12 +6,10 @@ const { Math, Promise, realClearTimeout, realNow, realSetTimeout } = require("na
 const { noteRunningAnimations } = require("rendering/animations");
 const { Phase, state } = require("state");
 const { nextTurn } = require("waiting/event-loop");
-const { MAX_BUSY_TURNS, giveUpWait } = require("waiting/pending");
+const { MAX_BUSY_TURNS, QUIET_TURNS, giveUpWait } = require("waiting/pending");
 
 /** @import { Wait } from "waiting/pending" */
 
-/** How many turns of the event loop must pass without activity. */
-const QUIET_TURNS = 2;
 /** The longer timeout of a request that the page seems to need. */
 const NEEDED_REQUEST_TIMEOUT_MS = 12000;
 const NEEDED_REQUEST_CHECK_MS = 500;
