@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check-js bench browser generated
+.PHONY: demo test check-python pytest check-js bench browser generated
 
 demo: browser
 	@mkdir -p demo
@@ -9,13 +9,19 @@ demo: browser
 	$(BIN)/render-crawl compare demo/shop.jsonl
 	$(BIN)/render-crawl report demo/shop.jsonl -o demo/report.html
 
-# The browser comes after the tools, so that `make -j2 test` never runs the command while pip installs it anew.
-test: check-js .venv/with-dev-tools
-	$(MAKE) browser
+test: check-js check-python pytest
+
+check-python: .venv/with-dev-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+# The tests start Playwright's driver, a Node.js program, some hundred times.
+pytest: export NODE_COMPILE_CACHE := $(CURDIR)/.venv/node-compile-cache
+# The browser comes after the tools, so that `make -j2 test` never runs the command while pip installs it anew.
+pytest: .venv/with-dev-tools
+	$(MAKE) browser
 	@# Most tests wait for a browser, hence more workers than cores. Reordering would leave the longest file for last.
 	$(BIN)/pytest -n 5 --dist loadfile --no-loadscope-reorder -ra
 
@@ -34,14 +40,16 @@ browser: .venv/with-product
 	@$(BIN)/python -m compileall -q render_crawler
 	$(BIN)/render-crawl doctor --install
 
-.venv/with-product: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/with-product: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
 	@touch $@
 
-.venv/with-dev-tools: .venv/with-product
+.venv/with-dev-tools: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
-	@touch $@
+	@touch .venv/with-product $@
 
 node_modules/.installed: package.json package-lock.json
 	@command -v npm >/dev/null || { \
