@@ -5,6 +5,7 @@ A fork is still a process with streams, signal handlers and an exit code of its 
 Run as a script, this file is the server.
 """
 
+import atexit
 import gc
 import importlib
 import json
@@ -22,9 +23,11 @@ _PRELOADED_MODULES = (
     "_analysis.analysis",
     "_browser.loader",
     "_cli.app",
+    "_cli.exporting",
     "_cli.running",
     "_engine.inspection.inspect_page",
     "_engine.prerender.prerender_folder",
+    "_output.formats",
     "_output.html.document",
 )
 _MESSAGE_BYTES = 100_000
@@ -96,11 +99,27 @@ def _leave_the_parent():
         os._exit(0)
 
 
+def _parse_some_arguments():
+    """Typer imports its validation when it first needs it."""
+    import typer
+
+    app = typer.Typer()
+
+    @app.command()
+    def command(number: int):
+        pass
+
+    app(["1"], standalone_mode=False)
+
+
 def _warm_up():
+    from render_crawler._analysis.check_registry import all_checks
     from render_crawler._browser.process.playwright_browser import begin_lookup
 
     for name in _PRELOADED_MODULES:
         importlib.import_module(f"render_crawler.{name}")
+    all_checks()
+    _parse_some_arguments()
     begin_lookup().result()
     # A fork has no thread but the one that made it.
     for thread in set(threading.enumerate()) - {threading.current_thread()}:
@@ -123,7 +142,24 @@ def _fork_for_each_request(connection):
         connection.send(b"%d" % os.waitstatus_to_exitcode(status))
 
 
+class _QuickExit:
+    """Ends the process after its threads and exit handlers, but before Python frees every module, which is slow."""
+
+    def __init__(self):
+        # None leaves the exit to Python.
+        self.code = None
+        # The handler that is registered first runs last.
+        atexit.register(self._exit)
+
+    def _exit(self):
+        if isinstance(self.code, int):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(self.code)
+
+
 def _serve():
+    quick_exit = _QuickExit()
     from render_crawler._cli import main
 
     _warm_up()
@@ -135,7 +171,11 @@ def _serve():
         os.close(descriptor)
     os.chdir(request["folder"])
     sys.argv = ["render-crawl", *request["arguments"]]
-    main()
+    try:
+        main()
+    except SystemExit as ending:
+        quick_exit.code = ending.code
+        raise
 
 
 if __name__ == "__main__":
